@@ -1,0 +1,43 @@
+import type { Diagnostic } from "@ambience/lidl-lang";
+import type { Plan, ProjectFiles } from "@ambience/manifest-model";
+
+export interface BuildProgress {
+  message: string;
+  done: number;
+  total: number;
+}
+
+export interface BuildRequest {
+  plan: Plan;
+  /** The compiler sees these texts and never the project's folder. */
+  files: ProjectFiles;
+  /** Where the images and their generated C++ go, such as the project's `.ambience/build`. */
+  outputDirectory: string;
+  /** Builds every node as wasm, for the simulator. */
+  sim: boolean;
+  /** All by default. */
+  nodes?: string[];
+  signal?: AbortSignal;
+  onProgress?: (progress: BuildProgress) => void;
+}
+
+export interface BuiltImage {
+  node: string;
+  platform: string;
+  /** An absolute path. A board's is its ELF, with `.hex` and `.bin` beside it. */
+  file: string;
+  /** Of `file`. */
+  sha256: string;
+  /** The hash that a node running this image announces. */
+  identity: string;
+  flash: number;
+  ram: number;
+  /** Whether it differs from the image that `outputDirectory` held for this node. */
+  rebuilt: boolean;
+  /** The same as the files, which a later build may replace. */
+  bytes: { image: Uint8Array; hex?: Uint8Array; bin?: Uint8Array };
+}
+
+export type BuildResult =
+  | { ok: true; images: BuiltImage[]; diagnostics: Diagnostic[] }
+  | { ok: false; diagnostics: Diagnostic[] };

@@ -1,0 +1,33 @@
+/** A program of the toolchain by its bare name, such as `clang++`, then its arguments. No shell. */
+export type Step = readonly [program: string, ...args: string[]];
+
+export interface Job {
+  /** The working folder, and the only one that the job may write. */
+  directory: string;
+  /** Other folders that it reads, all inside the cache. Steps name them through `pathInJob`. */
+  reads: readonly string[];
+  /** Run in order, up to the first that fails. */
+  steps: readonly Step[];
+  signal?: AbortSignal;
+}
+
+export interface JobResult {
+  ok: boolean;
+  /** What the steps printed, both streams together, cut at a limit. */
+  output: string;
+  /** Set when the runner ended the job, or something killed it. */
+  stopped?: "timeout" | "killed";
+}
+
+/** The one way to the compiler. */
+export interface Runner {
+  readonly name: string;
+  /** Changes whenever the compiler or its libraries do. */
+  readonly toolchainId: string;
+  /** The toolchain's prefix as a job sees it. */
+  readonly toolchainPrefix: string;
+  /** How a job sees a path of the cache: the same in every job. */
+  pathInJob(hostPath: string): string;
+  /** Rejects with the signal's reason once a cancelled job's processes are gone. */
+  run(job: Job): Promise<JobResult>;
+}

@@ -1,0 +1,29 @@
+/** Lines and columns count from 1; columns are UTF-16 code units, as in an editor. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** `file` is relative to the project and uses `/`. `end` is exclusive. */
+export interface Location {
+  file: string;
+  start: Position;
+  end: Position;
+}
+
+export interface Diagnostic extends Location {
+  severity: "error" | "warning";
+  /** Stable and kebab-case, such as `unknown-type`. */
+  code: string;
+  message: string;
+  hint?: string;
+}
+
+export function formatDiagnostic({ file, start, severity, message, hint }: Diagnostic): string {
+  const line = `${file}:${start.line}:${start.column}: ${severity}: ${message}`;
+  return hint === undefined ? line : `${line}\n  hint: ${hint}`;
+}
+
+export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some((diagnostic) => diagnostic.severity === "error");
+}

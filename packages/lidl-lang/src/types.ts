@@ -1,0 +1,60 @@
+// Checked lidl, with every name resolved. All of it is plain data that survives JSON.
+
+export type IntegerName = "i8" | "i16" | "i32" | "i64" | "u8" | "u16" | "u32" | "u64";
+export type ScalarName = "bool" | IntegerName | "f32" | "f64";
+
+export interface Field {
+  name: string;
+  type: Type;
+}
+
+export interface EnumType {
+  kind: "enum";
+  /** Qualified, such as `orchard::water::Valve`. */
+  name: string;
+  base: IntegerName;
+  members: { name: string; value: number }[];
+}
+
+export interface RecordType {
+  kind: "struct" | "union";
+  /** Qualified, with the arguments of a generic: `orchard::Maybe<u8>`. */
+  name: string;
+  fields: Field[];
+}
+
+/** `string_view` is a `string` here and `span<T>` a `vector<T>`: the wire does not tell them apart. */
+export type Type =
+  | { kind: "scalar"; name: ScalarName }
+  | { kind: "string" }
+  | { kind: "vector"; element: Type }
+  | { kind: "array"; element: Type; length: number }
+  | { kind: "ptr"; target: Type }
+  | EnumType
+  | RecordType;
+
+export interface Procedure {
+  name: string;
+  parameters: Field[];
+  result: Type;
+  /**
+   * Selects the procedure on the wire: a 32-bit hash of its declaring service, its name and the
+   * whole shape of its parameters and result. Unique within an interface.
+   */
+  fingerprint: number;
+}
+
+export interface Interface {
+  /** Qualified, such as `greenhouse::sensor`. */
+  name: string;
+  /** The qualified names of all that it inherits from, nearest first. */
+  bases: string[];
+  /** Inherited procedures come first. */
+  procedures: Procedure[];
+}
+
+/**
+ * A JSON-shaped value: an enum is its member's name, a union is `{ variant: value }`, and a decoded
+ * 64-bit integer is a bigint.
+ */
+export type Value = boolean | number | bigint | string | Value[] | { [name: string]: Value };

@@ -1,0 +1,113 @@
+// The plan: all that building and running need to know. Plain data that survives JSON.
+
+import type { Field, Interface, Location } from "@ambience/lidl-lang";
+
+export type NetworkKind = "udp" | "websocket" | "serial" | "radio" | "xbee";
+export type Role = "calls" | "serves" | "both";
+export type BindingKind = "direct" | "ipc" | "network";
+
+export interface Platform {
+  /** As written in a manifest, such as `microbit-v2`. */
+  name: string;
+  /** For people, such as "micro:bit v2". */
+  title: string;
+  links: NetworkKind[];
+  /** What its real image is. Absent while the platform runs only in the simulator. */
+  port?: { cpu: "wasm32" } | BoardPort;
+  /** Boards only. Sizes are in bytes. */
+  memory?: { flashStart: number; flashSize: number; ramStart: number; ramSize: number };
+}
+
+export interface BoardPort {
+  cpu: "cortex-m4";
+  chip: "nrf52";
+  /** The UART that the board's probe bridges to USB. A pin is 32 * port + number. */
+  console: { tx: number; rx: number };
+  /** How the studio writes it; absent where a downloaded file is the only way. */
+  probe?: { protocol: "daplink"; boardIdPrefixes: string[] };
+}
+
+export interface ServiceDefinition {
+  name: string;
+  /** Such as `services/probe`. */
+  folder: string;
+  implements: Interface;
+  needs: { slot: string; interface: Interface }[];
+  config: Field[];
+  /** Its service.yaml. */
+  location: Location;
+}
+
+export interface PlannedNetwork {
+  name: string;
+  kind: NetworkKind;
+  cost: number;
+  /** The largest frame, in bytes. */
+  mtu: number;
+  // These five shape the simulation. Each kind has defaults.
+  latencyMicros: number;
+  jitterMicros: number;
+  bitsPerSecond: number;
+  loss: number;
+  duplicate: number;
+}
+
+export interface PlannedLink {
+  network: string;
+  role: Role;
+  /** As written. Where it is left out, a live cluster assigns one on loopback as it starts. */
+  address?: string;
+}
+
+export interface PlannedNode {
+  name: string;
+  /** `idOf(name)`. The planner refuses two names with one id. */
+  id: number;
+  platform: Platform;
+  links: PlannedLink[];
+  location: Location;
+}
+
+export interface PlannedGroup {
+  /** An instance placed straight on a node has a group of its own, named after it. */
+  name: string;
+  node: string;
+  kernel: boolean;
+  /** In bytes, where the manifest sets it. */
+  memory?: number;
+  /** In start order: after what they depend on, with cycles and ties broken by name. */
+  instances: string[];
+  location: Location;
+}
+
+export interface PlannedInstance {
+  name: string;
+  /** `idOf(name)`. The planner refuses two names with one id. */
+  id: number;
+  service: string;
+  group: string;
+  node: string;
+  /** The service's config fields, defaults filled in, as one encoded lidl message. */
+  config: number[];
+  location: Location;
+}
+
+export interface Binding {
+  client: string;
+  slot: string;
+  server: string;
+  kind: BindingKind;
+  /** Node, network, node, ... from client to server. Just the node for `direct` and `ipc`. */
+  path: string[];
+}
+
+/** Every list is in name order, except that a node's groups are in start order among `groups`. */
+export interface Plan {
+  networks: PlannedNetwork[];
+  nodes: PlannedNode[];
+  groups: PlannedGroup[];
+  instances: PlannedInstance[];
+  bindings: Binding[];
+  /** Only those that have an instance. */
+  services: ServiceDefinition[];
+}

@@ -1,0 +1,86 @@
+import type { Diagnostic, Location, Schema, Value } from "@ambience/lidl-lang";
+import type { Binding, NetworkKind, Plan, Role, ServiceDefinition } from "./plan-types.ts";
+
+/** A project's text files, by relative path with `/`. */
+export type ProjectFiles = ReadonlyMap<string, string>;
+
+/**
+ * A manifest as written, in file order, for drawing. Its shape is right, but the names in it may
+ * point at nothing. `settings` holds an entry's other scalar fields as the file spells them.
+ */
+export interface Manifest {
+  networks: { name: string; kind: NetworkKind; settings: Record<string, string> }[];
+  nodes: {
+    name: string;
+    platform: string;
+    networks: { name: string; role: Role; address?: string }[];
+  }[];
+  groups: { name: string; node: string; kernel: boolean; memory?: string }[];
+  instances: {
+    name: string;
+    service: string;
+    in: string;
+    deps: Record<string, string>;
+    config: Record<string, Value>;
+  }[];
+}
+
+export interface Project {
+  /** Of the lidl files, every service.yaml and the manifest. Scenarios are checked apart. */
+  diagnostics: Diagnostic[];
+  schema: Schema;
+  /** Every service whose service.yaml is right, placed or not, in name order. */
+  services: ServiceDefinition[];
+  /** Absent when the file is missing, is not YAML or has the wrong shape. */
+  manifest?: Manifest;
+  /** The bindings that could be worked out, even while other parts have errors. */
+  bindings: Binding[];
+  /** Present exactly when there is no error. */
+  plan?: Plan;
+}
+
+export type EntityKind = "network" | "node" | "group" | "instance";
+
+/** One action on the canvas. `applyEdit` turns it into the smallest change to the YAML. */
+export type ManifestEdit =
+  | { type: "add-network"; name: string; kind: NetworkKind }
+  | { type: "add-node"; name: string; platform: string }
+  | { type: "add-group"; name: string; node: string; kernel?: boolean }
+  | { type: "add-instance"; name: string; service: string; in: string }
+  | { type: "move-instance"; instance: string; in: string }
+  | { type: "move-group"; group: string; node: string }
+  | { type: "wire"; client: string; slot: string; server: string }
+  | { type: "unwire"; client: string; slot: string }
+  | { type: "join"; node: string; network: string }
+  | { type: "leave"; node: string; network: string }
+  /** Sets a field of an entry, such as `["latency"]` or `["config", "target"]`; no value removes it. */
+  | { type: "set"; kind: EntityKind; name: string; field: string[]; value?: Value }
+  /** Also renames every mention of it. */
+  | { type: "rename"; kind: EntityKind; name: string; to: string }
+  /** Also removes what it contains, and every mention of those. */
+  | { type: "remove"; kind: EntityKind; name: string };
+
+export type CallError =
+  "timeout" | "crashed" | "denied" | "busy" | "too_large" | "incompatible" | "failed";
+
+export type ScenarioStep = { location: Location } & (
+  | {
+      type: "call";
+      instance: string;
+      procedure: string;
+      /** Checked against the procedure, as is `expect`. */
+      with: Record<string, Value>;
+      expect?: Value;
+      error?: CallError;
+      repeat: number;
+      withinMicros?: number;
+    }
+  | { type: "wait"; micros: number }
+  | { type: "cut" | "heal"; network: string }
+  | { type: "restart"; node: string }
+);
+
+export interface Scenario {
+  file: string;
+  steps: ScenarioStep[];
+}

@@ -1,0 +1,100 @@
+// The routes of the studio's server, and what travels over them. Any refusal is a `Failure`.
+
+import type { Diagnostic } from "@ambience/lidl-lang";
+import type { Plan } from "@ambience/manifest-model";
+import { z } from "zod";
+
+export interface Failure {
+  message: string;
+}
+
+export interface StoredFile {
+  path: string;
+  /** Without a BOM and with LF line ends; a save puts back what the file had. */
+  text: string;
+  /** A hash of the bytes on disk. */
+  revision: string;
+}
+
+/** `GET /api/project` */
+export interface ProjectSnapshot {
+  name: string;
+  /** Tells this folder from others of that name; unsent edits are kept under it in the browser. */
+  id: string;
+  /** The manifest that is built, such as `deployment.yaml`. */
+  deployment: string;
+  files: StoredFile[];
+  /** Files that could not be read as text, and why. */
+  unreadable: Diagnostic[];
+}
+
+/** `PUT /api/file` answers a `SaveResult`, with status 409 when `saved` is false. */
+export const saveRequest = z.strictObject({
+  path: z.string(),
+  /** Null deletes the file. */
+  text: z.string().nullable(),
+  /** The revision that the edit started from; null for a new file. */
+  base: z.string().nullable(),
+});
+export type SaveRequest = z.infer<typeof saveRequest>;
+export type SaveResult =
+  { saved: true; revision: string | null } | { saved: false; current: StoredFile | null };
+
+/** The WebSocket `/api/changes` sends one whenever a file changes on disk, whoever wrote it. */
+export interface FileChange {
+  path: string;
+  current: StoredFile | null;
+}
+
+/** `POST /api/builds` builds the saved files and streams a `BuildEvent` a line. Hanging up cancels. */
+export const buildRequest = z.strictObject({
+  /** Builds every node as wasm, for the simulator. */
+  sim: z.boolean(),
+  /** All by default. */
+  nodes: z.array(z.string()).optional(),
+});
+export type BuildRequest = z.infer<typeof buildRequest>;
+
+/**
+ * `GET /api/images/SHA256` answers the image: wasm, or a board's ELF. A board's also comes as
+ * `SHA256.hex` and `SHA256.bin`.
+ */
+export interface ImageSummary {
+  node: string;
+  platform: string;
+  sha256: string;
+  /** The hash that a node running this image announces. */
+  identity: string;
+  flash: number;
+  ram: number;
+  rebuilt: boolean;
+}
+
+export type BuildEvent =
+  | { type: "progress"; message: string; done: number; total: number }
+  | { type: "built"; plan: Plan; images: ImageSummary[]; diagnostics: Diagnostic[] }
+  | { type: "failed"; diagnostics: Diagnostic[]; message?: string };
+
+/**
+ * Opening the WebSocket `/api/live` builds and starts the cluster, all but the node that the tab
+ * itself runs. Closing it stops the cluster.
+ */
+export type LiveEvent =
+  | BuildEvent
+  | {
+      type: "started";
+      /** The first `browser` node, if any. The server hosts the others. */
+      tab: string | null;
+      /** What that node dials: one URL for each neighbour on each of its WebSocket networks. */
+      peers: { network: string; node: string; url: string }[];
+    }
+  | OwnerMessage
+  | { type: "ended"; message: string };
+
+/** One message of a node's owner's channel, in base64. The only kind that the tab sends. */
+export const ownerMessage = z.strictObject({
+  type: z.literal("owner"),
+  node: z.string(),
+  data: z.base64(),
+});
+export type OwnerMessage = z.infer<typeof ownerMessage>;

@@ -1,0 +1,38 @@
+import type { Value } from "@ambience/lidl-lang";
+import type { BindingKind, CallError } from "@ambience/manifest-model";
+
+/** `micros` is how long the call took on the clock of the instance's node. */
+export type CallOutcome = { micros: number } & (
+  | { ok: true; value: Value }
+  | { ok: false; error: CallError }
+);
+
+export interface CallRequest {
+  instance: string;
+  procedure: string;
+  with: Record<string, Value>;
+  /** 5 s by default. */
+  withinMicros?: number;
+}
+
+/** What a node reports on its owner's channel. `micros` is its clock. */
+export type NodeEvent = { node: string; micros: number } & (
+  | { type: "booted"; identity: string }
+  | { type: "log"; instance: string; text: string }
+  /** One instance called another, and this is the way that the call really took. */
+  | { type: "call"; client: string; server: string; procedure: string; kind: BindingKind }
+  | { type: "crashed"; group: string; reason: string }
+);
+
+/** A running deployment, simulated or live, as its owner sees it. */
+export interface Cluster {
+  /** Rejects with a `ValueError` if the arguments do not fit the procedure. */
+  call(request: CallRequest): Promise<CallOutcome>;
+  /** Lets this much of the nodes' own time pass. */
+  wait(micros: number): Promise<void>;
+  cut(network: string): Promise<void>;
+  heal(network: string): Promise<void>;
+  /** Resolves once the node answers again. */
+  restart(node: string): Promise<void>;
+  stop(): Promise<void>;
+}
