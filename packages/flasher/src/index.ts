@@ -1,0 +1,1 @@
+export { toIntelHex } from "./intel-hex.ts";
