@@ -44,6 +44,8 @@ export type SaveResult =
 export interface FileChange {
   path: string;
   current: StoredFile | null;
+  /** Set, with `current` null, when the file is there but cannot be read as text. */
+  unreadable?: Diagnostic;
 }
 
 /** `POST /api/builds` builds the saved files and streams a `BuildEvent` a line. Hanging up cancels. */

@@ -1,0 +1,9 @@
+import { isVacant, type Template, writeTemplate } from "../templates.ts";
+
+export async function newProject(dir: string, options: { template: Template }): Promise<void> {
+  if (!(await isVacant(dir))) {
+    throw new Error(`${dir} is already there and is not an empty folder. Nothing was written.`);
+  }
+  await writeTemplate(dir, options.template);
+  console.log(`Made a project in ${dir}. Open it with \`ambience studio\`.`);
+}

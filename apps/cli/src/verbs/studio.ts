@@ -1,0 +1,55 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { startServer } from "@ambience/server";
+import { ProjectFolder } from "@ambience/server/project";
+import open from "open";
+import { interruption, whenAborted } from "../exit.ts";
+import { findDeployment, type ProjectOptions } from "../project.ts";
+import { isVacant, writeTemplate } from "../templates.ts";
+
+interface StudioOptions extends ProjectOptions {
+  port?: number;
+  open: boolean;
+  example?: boolean;
+  runner?: string;
+}
+
+export async function studio(dir: string | undefined, options: StudioOptions): Promise<void> {
+  if (options.example && dir !== undefined)
+    throw new Error("Give a folder or --example, not both.");
+  const folder = await ProjectFolder.open(options.example ? await exampleCopy() : (dir ?? "."));
+  if (await isVacant(folder.root)) await writeTemplate(folder.root, "empty");
+
+  const server = await startServer({
+    directory: folder.root,
+    deployment: await findDeployment(folder, options.deployment),
+    port: options.port,
+    runner: options.runner,
+    onProgress: (message) => console.error(message),
+  });
+  const interrupted = whenAborted(interruption());
+  console.log(`Ambience Studio is at ${server.url}`);
+  console.log(`The project is ${folder.root}. Ctrl-C stops the studio.`);
+  if (options.open) {
+    await open(server.url).catch(() =>
+      console.error("No browser opened. Open the address in one."),
+    );
+  }
+  await interrupted;
+  await server.close();
+}
+
+/** Made once and then left alone, so that edits to the example last. */
+async function exampleCopy(): Promise<string> {
+  const directory = join(dataDirectory(), "ambience", "greenhouse");
+  if (await isVacant(directory)) await writeTemplate(directory, "greenhouse");
+  return directory;
+}
+
+function dataDirectory(): string {
+  const { XDG_DATA_HOME, LOCALAPPDATA } = process.env;
+  if (XDG_DATA_HOME) return XDG_DATA_HOME;
+  if (process.platform === "darwin") return join(homedir(), "Library", "Application Support");
+  if (process.platform === "win32" && LOCALAPPDATA) return LOCALAPPDATA;
+  return join(homedir(), ".local", "share");
+}

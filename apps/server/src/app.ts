@@ -1,0 +1,38 @@
+import fastifyWebsocket from "@fastify/websocket";
+import Fastify, { type FastifyInstance } from "fastify";
+import { addFailureHandlers } from "./plugins/failures.ts";
+import { addGuards } from "./plugins/guards.ts";
+import { page } from "./plugins/page.ts";
+import { defaultDeployment, ProjectFolder } from "./project/index.ts";
+import { projectRoutes } from "./routes/project.ts";
+
+export interface AppOptions {
+  /** The project's folder. */
+  directory: string;
+  /** The manifest's file name, `deployment.yaml` by default. */
+  deployment?: string;
+  /** The runner's name. By default, the builder picks one. */
+  runner?: string;
+  /** The built studio. Without it, only the routes are served. */
+  pageDirectory?: string;
+}
+
+const maxSocketMessageBytes = 4 << 20;
+
+export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
+  const folder = await ProjectFolder.open(options.directory);
+  const deployment = options.deployment ?? defaultDeployment;
+  const app = Fastify({
+    logger: { level: "error", stream: { write: (line) => console.error(JSON.parse(line).msg) } },
+    forceCloseConnections: true,
+  });
+
+  await app.register(fastifyWebsocket, { options: { maxPayload: maxSocketMessageBytes } });
+
+  addGuards(app);
+  addFailureHandlers(app);
+  if (options.pageDirectory !== undefined) app.register(page, { root: options.pageDirectory });
+
+  app.register(projectRoutes, { folder, deployment });
+  return app;
+}

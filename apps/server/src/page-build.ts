@@ -1,0 +1,81 @@
+// Builds apps/studio with Vite, when what it is made from has changed.
+
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+
+const repository = fileURLToPath(new URL("../../..", import.meta.url));
+const studio = join(repository, "apps/studio");
+const dist = join(studio, "dist");
+const stampName = ".inputs";
+
+const inputFolders = [
+  "apps/studio",
+  "packages/flasher",
+  "packages/lidl-lang",
+  "packages/manifest-model",
+  "packages/studio-api",
+  "wasm-node",
+];
+const notInputs = new Set(["dist", "node_modules", "test"]);
+
+/** Returns the folder of the built page. */
+export async function ensurePageBuilt(onProgress?: (message: string) => void): Promise<string> {
+  const stamp = await hashInputs();
+  if ((await builtStamp()) === stamp) return dist;
+  onProgress?.("Building the studio's page");
+
+  // Built aside and then moved in, so that no interrupted or concurrent build leaves half a page.
+  await mkdir(join(studio, "node_modules"), { recursive: true });
+  const scratch = await mkdtemp(join(studio, "node_modules/.page-"));
+  try {
+    await runVite(join(scratch, "new"));
+    await writeFile(join(scratch, "new", stampName), stamp);
+    if ((await builtStamp()) !== stamp) {
+      await rename(dist, join(scratch, "old")).catch(() => {});
+      await rename(join(scratch, "new"), dist);
+    }
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+  return dist;
+}
+
+function builtStamp(): Promise<string | undefined> {
+  return readFile(join(dist, stampName), "utf8").catch(() => undefined);
+}
+
+async function runVite(outDir: string): Promise<void> {
+  const manifest = createRequire(join(studio, "package.json")).resolve("vite/package.json");
+  const command = [join(dirname(manifest), "bin/vite.js"), "build", "--logLevel", "error"];
+  try {
+    await promisify(execFile)(process.execPath, [...command, "--outDir", outDir], {
+      cwd: studio,
+      // A test runner's NODE_ENV would give React's development build.
+      env: { ...process.env, NODE_ENV: "production" },
+    });
+  } catch (error) {
+    const { stderr = String(error) } = error as { stderr?: string };
+    throw new Error(`The studio's page did not build:\n${stderr.replace(/^\s+at .*\n/gm, "")}`);
+  }
+}
+
+async function hashInputs(): Promise<string> {
+  const hash = createHash("sha256");
+  const lockFile = await readFile(join(repository, "package-lock.json")).catch(() => "");
+  hash.update(lockFile);
+  const folders = [...inputFolders];
+  for (const folder of folders) {
+    const entries = await readdir(join(repository, folder), { withFileTypes: true });
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const path = `${folder}/${entry.name}`;
+      if (entry.isFile()) hash.update(`\0${path}\0`).update(await readFile(join(repository, path)));
+      else if (entry.isDirectory() && !notInputs.has(entry.name)) folders.push(path);
+    }
+  }
+  return hash.digest("hex");
+}

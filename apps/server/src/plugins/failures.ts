@@ -1,0 +1,30 @@
+import type { Failure } from "@ambience/studio-api";
+import type { FastifyError, FastifyInstance } from "fastify";
+import { prettifyError, ZodError } from "zod";
+
+const diskFaults: Record<string, string> = {
+  EACCES: "The project's folder may not be written. Check its permissions.",
+  EPERM: "The project's folder may not be written. Check its permissions.",
+  EROFS: "The project is on a read-only disk.",
+  ENOSPC: "The disk is full.",
+  EDQUOT: "The disk quota is used up.",
+  ENOTDIR: "A file is in the way of that folder.",
+  EEXIST: "A file is in the way of that folder.",
+};
+
+/** Answers every refusal with a `Failure`, and keeps the text of our own faults for the log. */
+export function addFailureHandlers(app: FastifyInstance): void {
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    const fail = (status: number, message: string) =>
+      reply.code(status).send({ message } satisfies Failure);
+    if (error instanceof ZodError) return fail(400, prettifyError(error));
+    if (error.statusCode !== undefined && error.statusCode < 500) {
+      return fail(error.statusCode, error.message);
+    }
+    request.log.error(`${request.method} ${request.url}: ${error.message}`);
+    return fail(500, diskFaults[error.code] ?? "The server failed. Its terminal says why.");
+  });
+  app.setNotFoundHandler((_request, reply) =>
+    reply.code(404).send({ message: "There is nothing at this address." } satisfies Failure),
+  );
+}

@@ -1,0 +1,41 @@
+import type { FastifyInstance } from "fastify";
+import { Refusal } from "../refusal.ts";
+
+/** Any port, so that a tunnel works. Any other name may be a page that rebound its DNS to us. */
+const loopbackHost = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
+
+const contentSecurityPolicy = [
+  "default-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  // Monaco and React Flow position with inline styles.
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "font-src 'self' data:",
+  "worker-src 'self' blob:",
+  // The tab's node dials its neighbours, at whatever addresses the manifest gives them.
+  "connect-src 'self' ws:",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'self'",
+  "frame-ancestors 'none'",
+].join("; ");
+
+/** Keeps other web pages away from every route, WebSockets included. */
+export function addGuards(app: FastifyInstance): void {
+  app.addHook("onRequest", async (request, reply) => {
+    reply.headers({
+      "content-security-policy": contentSecurityPolicy,
+      "cross-origin-resource-policy": "same-origin",
+      "x-content-type-options": "nosniff",
+      "referrer-policy": "same-origin",
+      "cache-control": "no-store",
+    });
+    const { host = "", origin } = request.headers;
+    if (!loopbackHost.test(host)) {
+      throw new Refusal(403, "The studio answers only at localhost or 127.0.0.1.");
+    }
+    if (origin !== undefined && origin !== `http://${host.toLowerCase()}`) {
+      throw new Refusal(403, "The studio answers only its own page.");
+    }
+  });
+}

@@ -1,0 +1,17 @@
+import { basename, dirname } from "node:path";
+import fastifyStatic from "@fastify/static";
+import type { FastifyInstance } from "fastify";
+
+/** Serves the built studio. Over loopback, compressing would cost more time than it saves. */
+export async function page(app: FastifyInstance, { root }: { root: string }): Promise<void> {
+  await app.register(fastifyStatic, {
+    root,
+    dotfiles: "ignore",
+    cacheControl: false,
+    setHeaders(reply, path) {
+      // Vite names what is in assets/ by its content.
+      const hashed = basename(dirname(path)) === "assets";
+      reply.header("cache-control", hashed ? "max-age=31536000, immutable" : "no-cache");
+    },
+  });
+}

@@ -1,0 +1,37 @@
+import type { Diagnostic } from "@ambience/lidl-lang";
+import { loadProject, type Plan, type ProjectFiles } from "@ambience/manifest-model";
+import type { ProjectFolder } from "./folder.ts";
+
+export const defaultDeployment = "deployment.yaml";
+
+export interface CheckedProject {
+  folder: ProjectFolder;
+  deployment: string;
+  files: ProjectFiles;
+  diagnostics: Diagnostic[];
+  /** Scenario files that are not text. They are no reason not to build. */
+  unreadableScenarios: Diagnostic[];
+  /** Present exactly when `diagnostics` holds no error. */
+  plan?: Plan;
+}
+
+export type PlannedProject = CheckedProject & { plan: Plan };
+
+/** Reads the saved files and plans one deployment of them. */
+export async function checkProject(
+  folder: ProjectFolder,
+  deployment: string,
+): Promise<CheckedProject> {
+  const contents = await folder.read();
+  const files = new Map(contents.files.map(({ path, text }) => [path, text]));
+  const unreadableScenarios = contents.unreadable.filter(({ file }) => /^tests(\/|$)/.test(file));
+  const missed = contents.unreadable.filter(
+    ({ file }) => file === deployment || /^(\.$|(interfaces|services)(\/|$))/.test(file),
+  );
+  // Checking without a file would bury the cause under complaints about what it declares.
+  const { diagnostics, plan } =
+    missed.length > 0
+      ? { diagnostics: missed, plan: undefined }
+      : loadProject(files, { deployment });
+  return { folder, deployment, files, diagnostics, unreadableScenarios, plan };
+}
