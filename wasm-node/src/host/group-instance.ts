@@ -1,0 +1,39 @@
+import { Memory } from "./memory.ts";
+
+/** What kernel/ports/wasm/group.cpp exports. */
+interface GroupExports {
+  memory: WebAssembly.Memory;
+  start(memoryLimit: number): number;
+  turn(): void;
+}
+
+export interface GroupClock {
+  now(): number;
+  /** Tells the clock that the node has computed for this long, by the count of its fuel. */
+  spend(micros: number): void;
+}
+
+/** One life of one group: a wasm instance whose memory nothing but the kernel can reach. */
+export class GroupInstance {
+  readonly memory: Memory;
+  /** Where its rings are. */
+  readonly mailbox: number;
+  readonly #exports: GroupExports;
+
+  constructor(module: WebAssembly.Module, memoryLimit: number, clock: GroupClock) {
+    const ae = { now: () => clock.now(), spend: (micros: number) => clock.spend(micros) };
+    this.#exports = new WebAssembly.Instance(module, { ae }).exports as unknown as GroupExports;
+    this.memory = new Memory(this.#exports.memory);
+    this.mailbox = this.#exports.start(memoryLimit);
+  }
+
+  /** False if the group trapped, or overflowed the engine's own stack. */
+  runTurn(): boolean {
+    try {
+      this.#exports.turn();
+      return true;
+    } catch {
+      return false;
+    }
+  }
+}

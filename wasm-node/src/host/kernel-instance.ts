@@ -1,0 +1,103 @@
+import { type GroupClock, GroupInstance } from "./group-instance.ts";
+import type { WasmImage } from "./image.ts";
+import { Memory } from "./memory.ts";
+
+/** All that a kernel has of the world. Links and neighbours go by their ids. */
+export interface Surroundings extends GroupClock {
+  random(): number;
+  sendFrame(link: number, neighbour: number, frame: Uint8Array): void;
+  sendOwner(message: Uint8Array): void;
+  /** Asks to be replaced by a fresh instance. */
+  reboot(): void;
+}
+
+/** What kernel/ports/wasm/kernel.cpp exports. */
+interface KernelExports {
+  memory: WebAssembly.Memory;
+  reserve_table(size: number): number;
+  boot(): void;
+  reserve_input(size: number): number;
+  receive_frame(link: number, neighbour: number): void;
+  receive_owner(): void;
+  poll(): number;
+}
+
+/** One life of one node: the kernel's wasm instance and those of its groups. */
+export class KernelInstance {
+  readonly #exports: KernelExports;
+  readonly #memory: Memory;
+  readonly #groups: GroupInstance[] = [];
+
+  /** The node announces itself at once. Its groups start in the first `poll`. */
+  constructor(image: WasmImage, surroundings: Surroundings) {
+    const ae = this.#imports(image, surroundings);
+    const instance = new WebAssembly.Instance(image.kernel, { ae });
+    this.#exports = instance.exports as unknown as KernelExports;
+    this.#memory = new Memory(this.#exports.memory);
+    this.#write(this.#exports.reserve_table(image.table.length), image.table);
+    this.#exports.boot();
+  }
+
+  /** Does what is due. Returns when to poll again, unless input comes first: perhaps never. */
+  poll(): number {
+    return this.#exports.poll();
+  }
+
+  receiveFrame(link: number, neighbour: number, frame: Uint8Array): void {
+    if (this.#offer(frame)) this.#exports.receive_frame(link, neighbour);
+  }
+
+  receiveOwner(message: Uint8Array): void {
+    if (this.#offer(message)) this.#exports.receive_owner();
+  }
+
+  /** A kernel with no room for its input loses it, as a real link would. */
+  #offer(input: Uint8Array): boolean {
+    const address = this.#exports.reserve_input(input.length);
+    if (address !== 0) this.#write(address, input);
+    return address !== 0;
+  }
+
+  #write(address: number, bytes: Uint8Array): void {
+    this.#memory.range(address, bytes.length)?.set(bytes);
+  }
+
+  #join(head: number, headSize: number, body: number, bodySize: number): Uint8Array {
+    const joined = new Uint8Array(headSize + bodySize);
+    joined.set(this.#memory.range(head, headSize) ?? []);
+    joined.set(this.#memory.range(body, bodySize) ?? [], headSize);
+    return joined;
+  }
+
+  #imports(image: WasmImage, surroundings: Surroundings) {
+    type Parts = [head: number, headSize: number, body: number, bodySize: number];
+    const inGroup = (group: number, address: number, size: number) =>
+      this.#groups[group]?.memory.range(address, size);
+    return {
+      now: () => surroundings.now(),
+      random: () => surroundings.random(),
+      reboot: () => surroundings.reboot(),
+      send_frame: (link: number, neighbour: number, ...parts: Parts) =>
+        surroundings.sendFrame(link >>> 0, neighbour >>> 0, this.#join(...parts)),
+      send_owner: (...parts: Parts) => surroundings.sendOwner(this.#join(...parts)),
+      start_group: (group: number, memoryLimit: number) => {
+        const module = image.groups[group];
+        if (!module) throw new Error(`The image lacks group ${group} of its table.`);
+        const instance = new GroupInstance(module, memoryLimit, surroundings);
+        this.#groups[group] = instance;
+        return instance.mailbox;
+      },
+      run_group: (group: number) => this.#groups[group]?.runTurn() ?? false,
+      read_group: (group: number, address: number, to: number, size: number) =>
+        copy(inGroup(group, address, size), this.#memory.range(to, size)),
+      write_group: (group: number, address: number, from: number, size: number) =>
+        copy(this.#memory.range(from, size), inGroup(group, address, size)),
+    };
+  }
+}
+
+function copy(from: Uint8Array | undefined, to: Uint8Array | undefined): boolean {
+  if (!from || !to) return false;
+  to.set(from);
+  return true;
+}

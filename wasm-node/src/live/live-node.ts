@@ -1,0 +1,102 @@
+import { idOf, type Plan } from "@ambience/manifest-model";
+import { loadImage, type WasmImage } from "../host/image.ts";
+import { KernelInstance } from "../host/kernel-instance.ts";
+import { Names } from "../names.ts";
+
+const REBOOT_MILLISECONDS = 100;
+/** How long a busy node keeps the thread before sockets and timers get their turn. */
+const SLICE_MICROS = 10_000;
+/** `setTimeout` fires at once for more than this. */
+const LONGEST_TIMER_MILLISECONDS = 2 ** 31 - 1;
+
+export interface LiveNodeOptions {
+  plan: Plan;
+  image: Uint8Array;
+  /** A link may lose a frame. The kernel sends it again. */
+  sendFrame(network: string, neighbour: string, frame: Uint8Array): void;
+  sendOwner(message: Uint8Array): void;
+}
+
+/** One wasm image on the real clock: the node in a tab, or under Node.js. */
+export class LiveNode {
+  readonly #options: LiveNodeOptions;
+  readonly #image: WasmImage;
+  readonly #names: Names;
+  #kernel: KernelInstance | undefined;
+  #bootedAt = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #isPollQueued = false;
+
+  static async start(options: LiveNodeOptions): Promise<LiveNode> {
+    return new LiveNode(options, await loadImage(options.image));
+  }
+
+  private constructor(options: LiveNodeOptions, image: WasmImage) {
+    this.#options = options;
+    this.#image = image;
+    this.#names = new Names(options.plan);
+    this.#boot();
+  }
+
+  receiveFrame(network: string, neighbour: string, frame: Uint8Array): void {
+    this.#kernel?.receiveFrame(idOf(network), idOf(neighbour), frame);
+    this.#pollSoon();
+  }
+
+  receiveOwner(message: Uint8Array): void {
+    this.#kernel?.receiveOwner(message);
+    this.#pollSoon();
+  }
+
+  /** Loses all of the node's state, as a power cycle does. */
+  restart(): void {
+    this.stop();
+    this.#timer = setTimeout(() => this.#boot(), REBOOT_MILLISECONDS);
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#kernel = undefined;
+  }
+
+  #now(): number {
+    return Math.floor((performance.now() - this.#bootedAt) * 1000);
+  }
+
+  #boot(): void {
+    const { sendFrame, sendOwner } = this.#options;
+    this.#bootedAt = performance.now();
+    // Output leaves in a microtask, so that a listener which answers cannot re-enter the kernel.
+    this.#kernel = new KernelInstance(this.#image, {
+      now: () => this.#now(),
+      spend: () => {},
+      random: () => crypto.getRandomValues(new Uint32Array(1))[0] ?? 0,
+      sendFrame: (link, to, frame) =>
+        queueMicrotask(() => sendFrame(this.#names.of(link), this.#names.of(to), frame)),
+      sendOwner: (message) => queueMicrotask(() => sendOwner(message)),
+      reboot: () => this.restart(),
+    });
+    this.#pollSoon();
+  }
+
+  #pollSoon(): void {
+    if (this.#isPollQueued) return;
+    this.#isPollQueued = true;
+    queueMicrotask(() => {
+      this.#isPollQueued = false;
+      this.#poll();
+    });
+  }
+
+  #poll(): void {
+    const sliceEnd = this.#now() + SLICE_MICROS;
+    let next = 0;
+    while (this.#kernel && next <= this.#now() && this.#now() < sliceEnd) {
+      next = this.#kernel.poll();
+    }
+    if (!this.#kernel) return;
+    clearTimeout(this.#timer);
+    const delay = Math.min(Math.max(0, next - this.#now()) / 1000, LONGEST_TIMER_MILLISECONDS);
+    this.#timer = setTimeout(() => this.#poll(), Math.ceil(delay));
+  }
+}

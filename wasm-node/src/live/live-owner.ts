@@ -1,0 +1,130 @@
+import type { CallOutcome, CallRequest } from "../cluster.ts";
+import { type NodeStatus, Owner, type OwnerOptions } from "../owner/owner.ts";
+
+/** How often a node that is being waited for is asked for its status. */
+const GREETING_MILLISECONDS = 100;
+/** A node that has not answered for this long is taken to be gone. An emulator boots sooner. */
+const SILENCE_MILLISECONDS = 30_000;
+/** How far past a call's deadline its node's clock may run before the call counts as lost. */
+const LOST_CALL_MICROS = 1_000_000;
+
+export class SilentNodeError extends Error {
+  constructor(node: string) {
+    super(`Node ${node} has not answered for ${SILENCE_MILLISECONDS / 1000} s.`);
+  }
+}
+
+/**
+ * The owner of nodes that run on clocks of their own. An emulator's clock is not the wall's, so
+ * every wait here is measured by asking the node.
+ */
+export class LiveOwner {
+  readonly #owner: Owner;
+  readonly #nodes: string[];
+  readonly #wakers = new Set<() => void>();
+  #isClosed = false;
+
+  constructor(options: OwnerOptions) {
+    this.#owner = new Owner(options, crypto.getRandomValues(new Uint32Array(1))[0]);
+    this.#nodes = options.plan.nodes.map(({ name }) => name);
+  }
+
+  receive(node: string, message: Uint8Array): void {
+    this.#owner.receive(node, message);
+    this.#wake();
+  }
+
+  /** Resolves once the node answers. Rejects with a `SilentNodeError` if it does not. */
+  status(node: string): Promise<NodeStatus> {
+    return this.#watch(node, () => true);
+  }
+
+  /** Runs `restart`, then resolves once the node answers in a new life. */
+  async restarted(node: string, restart: () => void | Promise<void>): Promise<void> {
+    const before = this.#owner.statusOf(node)?.epoch;
+    await restart();
+    await this.#watch(node, ({ epoch }) => epoch !== before);
+  }
+
+  /** Resolves once every node's clock has advanced this far. */
+  async wait(micros: number): Promise<void> {
+    await Promise.all(this.#nodes.map((node) => this.#watch(node, hasAdvanced(micros))));
+  }
+
+  call(request: CallRequest): Promise<CallOutcome> {
+    return new Promise((resolve) => {
+      let isOpen = true;
+      let watchdog: ReturnType<typeof setTimeout> | undefined;
+      const { node, withinMicros, fail } = this.#owner.call(request, (outcome) => {
+        isOpen = false;
+        clearTimeout(watchdog);
+        resolve(outcome);
+      });
+      if (this.#isClosed) fail("crashed", 0);
+      if (!isOpen) return;
+      // The node keeps the deadline. This is for a message lost on a line, or a node that is gone.
+      watchdog = setTimeout(() => {
+        const isOverdue = hasAdvanced(withinMicros + LOST_CALL_MICROS);
+        const giveUp = () => fail("timeout", withinMicros);
+        this.#watch(node, (status) => !isOpen || isOverdue(status)).then(giveUp, giveUp);
+      }, GREETING_MILLISECONDS);
+    });
+  }
+
+  /** Ends open calls with `crashed`, and rejects every wait. */
+  close(): void {
+    this.#isClosed = true;
+    this.#owner.abandon();
+    this.#wake();
+  }
+
+  /** Greets the node until one of its answers satisfies `isEnough`. */
+  async #watch(node: string, isEnough: (status: NodeStatus) => boolean): Promise<NodeStatus> {
+    let seen = this.#owner.statusOf(node);
+    let heardAt = performance.now();
+    let greetedAt = -Infinity;
+    while (!this.#isClosed) {
+      if (performance.now() - greetedAt >= GREETING_MILLISECONDS) {
+        greetedAt = performance.now();
+        this.#owner.greet(node);
+      }
+      await this.#nextMessage();
+      const status = this.#owner.statusOf(node);
+      if (status && status !== seen) {
+        if (isEnough(status)) return status;
+        seen = status;
+        heardAt = performance.now();
+      } else if (performance.now() - heardAt > SILENCE_MILLISECONDS) {
+        throw new SilentNodeError(node);
+      }
+    }
+    throw new Error("The cluster has stopped.");
+  }
+
+  #nextMessage(): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = () => {
+        clearTimeout(timer);
+        this.#wakers.delete(wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, GREETING_MILLISECONDS);
+      this.#wakers.add(wake);
+    });
+  }
+
+  #wake(): void {
+    for (const wake of [...this.#wakers]) wake();
+  }
+}
+
+/** Counts a node's time from the first status that it is shown, across restarts. */
+function hasAdvanced(micros: number): (status: NodeStatus) => boolean {
+  let last: NodeStatus | undefined;
+  let elapsed = 0;
+  return (status) => {
+    if (last) elapsed += status.micros - (status.epoch === last.epoch ? last.micros : 0);
+    last = status;
+    return elapsed >= micros;
+  };
+}

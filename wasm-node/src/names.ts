@@ -1,0 +1,25 @@
+import { idOf, type Plan } from "@ambience/manifest-model";
+
+/** Kernels know things by id. This gives the names back. */
+export class Names {
+  readonly #names = new Map<number, string>();
+  readonly #procedures = new Map<number, string>();
+
+  constructor(plan: Plan) {
+    for (const { name } of [...plan.networks, ...plan.nodes, ...plan.groups, ...plan.instances]) {
+      this.#names.set(idOf(name), name);
+    }
+    for (const { name, fingerprint } of plan.services.flatMap((s) => s.implements.procedures)) {
+      this.#procedures.set(fingerprint, name);
+    }
+  }
+
+  /** A node built from another plan may use ids that this one lacks. Those show as numbers. */
+  of(id: number): string {
+    return this.#names.get(id) ?? `#${id.toString(16)}`;
+  }
+
+  ofProcedure(fingerprint: number): string {
+    return this.#procedures.get(fingerprint) ?? `#${fingerprint.toString(16)}`;
+  }
+}

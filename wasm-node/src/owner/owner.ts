@@ -1,0 +1,150 @@
+import {
+  decodeMessage,
+  encodeMessage,
+  type Procedure,
+  resultFields,
+  WireError,
+} from "@ambience/lidl-lang";
+import { type CallError, callErrors, findProcedure, type Plan } from "@ambience/manifest-model";
+import type { CallOutcome, CallRequest, NodeEvent } from "../cluster.ts";
+import { Names } from "../names.ts";
+import { toEvent } from "./events.ts";
+import { callMessage, helloMessage, parseReport, type Report } from "./messages.ts";
+
+const DEFAULT_DEADLINE_MICROS = 5_000_000;
+
+export interface OwnerOptions {
+  plan: Plan;
+  send(node: string, message: Uint8Array): void;
+  onEvent?: (event: NodeEvent) => void;
+  /** Asks nodes for a `call` event whenever one instance calls another. */
+  trace?: boolean;
+}
+
+export interface NodeStatus {
+  identity: string;
+  /** Differs from one boot to the next. */
+  epoch: number;
+  micros: number;
+  messageLimit: number;
+}
+
+export interface OpenCall {
+  node: string;
+  withinMicros: number;
+  /** Ends the call from this side, if it is still open. */
+  fail(error: CallError, micros: number): void;
+}
+
+interface AwaitedResult {
+  node: string;
+  procedure: Procedure;
+  settle(outcome: CallOutcome): void;
+}
+
+/** Speaks the owner's channels of a whole cluster. It has no clock: nodes keep the deadlines. */
+export class Owner {
+  readonly #options: OwnerOptions;
+  readonly #names: Names;
+  readonly #statuses = new Map<string, NodeStatus>();
+  readonly #awaited = new Map<number, AwaitedResult>();
+  #lastId: number;
+
+  /** Owners that share a channel start from different ids, and ignore each other's results. */
+  constructor(options: OwnerOptions, firstId = 0) {
+    this.#options = options;
+    this.#names = new Names(options.plan);
+    this.#lastId = firstId;
+  }
+
+  /** What the node last said of itself: a new object for each answer to `greet`. */
+  statusOf(node: string): NodeStatus | undefined {
+    return this.#statuses.get(node);
+  }
+
+  greet(node: string): void {
+    this.#options.send(node, helloMessage(this.#nextId(), this.#options.trace ?? false));
+  }
+
+  call(request: CallRequest, settle: (outcome: CallOutcome) => void): OpenCall {
+    const { plan, send } = this.#options;
+    const instance = plan.instances.find(({ name }) => name === request.instance);
+    const procedure = findProcedure(plan, request.instance, request.procedure);
+    if (!instance || !procedure) {
+      throw new Error(`There is no procedure ${request.instance}.${request.procedure}.`);
+    }
+    const { node } = instance;
+    const payload = encodeMessage(procedure.parameters, request.with);
+    const withinMicros = request.withinMicros ?? DEFAULT_DEADLINE_MICROS;
+    const id = this.#nextId();
+    const fail = (error: CallError, micros: number) =>
+      this.#settle(id, { ok: false, error, micros });
+
+    this.#awaited.set(id, { node, procedure, settle });
+    if (payload.length > (this.statusOf(node)?.messageLimit ?? Infinity)) {
+      fail("too_large", 0);
+    } else {
+      const target = { instance: instance.id, procedure: procedure.fingerprint };
+      send(node, callMessage(id, target, withinMicros, payload));
+    }
+    return { node, withinMicros, fail };
+  }
+
+  /** Ends the open calls of a node that will not answer them, or of all nodes. */
+  abandon(node?: string): void {
+    for (const [id, awaited] of this.#awaited) {
+      if (node === undefined || awaited.node === node) {
+        this.#settle(id, { ok: false, error: "crashed", micros: 0 });
+      }
+    }
+  }
+
+  receive(node: string, message: Uint8Array): void {
+    const report = parseReport(message);
+    if (!report) return;
+    if (report.type === "identity") this.#noteIdentity(node, report);
+    else if (report.type === "result") this.#noteResult(node, report);
+    else this.#options.onEvent?.(toEvent(node, report, this.#names));
+  }
+
+  #noteIdentity(node: string, report: Extract<Report, { type: "identity" }>): void {
+    const { identity, epoch, micros, messageLimit } = report;
+    const before = this.#statuses.get(node);
+    this.#statuses.set(node, { identity, epoch, micros, messageLimit });
+    if (before?.epoch === epoch) return;
+    if (before) this.abandon(node);
+    this.#options.onEvent?.({ type: "booted", node, micros, identity });
+    // A node boots with tracing off.
+    if (this.#options.trace) this.greet(node);
+  }
+
+  #noteResult(node: string, report: Extract<Report, { type: "result" }>): void {
+    const awaited = this.#awaited.get(report.id);
+    if (awaited?.node === node) this.#settle(report.id, toOutcome(awaited.procedure, report));
+  }
+
+  #settle(id: number, outcome: CallOutcome): void {
+    const awaited = this.#awaited.get(id);
+    this.#awaited.delete(id);
+    awaited?.settle(outcome);
+  }
+
+  #nextId(): number {
+    this.#lastId = (this.#lastId + 1) >>> 0;
+    return this.#lastId;
+  }
+}
+
+function toOutcome(procedure: Procedure, report: Extract<Report, { type: "result" }>): CallOutcome {
+  const micros = report.elapsed;
+  if (report.status !== 0) {
+    return { ok: false, error: callErrors[report.status - 1] ?? "failed", micros };
+  }
+  try {
+    const [value] = Object.values(decodeMessage(resultFields(procedure), report.payload));
+    if (value !== undefined) return { ok: true, value, micros };
+  } catch (error) {
+    if (!(error instanceof WireError)) throw error;
+  }
+  return { ok: false, error: "incompatible", micros };
+}

@@ -1,0 +1,99 @@
+import type { WasmImage } from "../host/image.ts";
+import { KernelInstance } from "../host/kernel-instance.ts";
+import type { Random } from "./random.ts";
+import type { Timeline } from "./timeline.ts";
+
+/** How long a node is down when it restarts. */
+const REBOOT_MICROS = 100_000;
+/** Every poll takes time, so that services calling each other for ever cannot stop the clock. */
+const POLL_MICROS = 5;
+
+export interface SimulatedWiring {
+  sendFrame(link: number, neighbour: number, frame: Uint8Array, micros: number): void;
+  sendOwner(message: Uint8Array, micros: number): void;
+}
+
+/** A node on virtual time. While it computes, its clock runs ahead and its input waits. */
+export class SimulatedNode {
+  readonly #image: WasmImage;
+  readonly #timeline: Timeline;
+  readonly #random: Random;
+  readonly #wiring: SimulatedWiring;
+  #kernel: KernelInstance | undefined;
+  #bootedAt = 0;
+  #busyUntil = 0;
+  #pollAt = Infinity;
+  /** Polls already on the timeline, which cannot be taken off it. */
+  readonly #scheduledPolls = new Set<number>();
+
+  constructor(image: WasmImage, timeline: Timeline, random: Random, wiring: SimulatedWiring) {
+    this.#image = image;
+    this.#timeline = timeline;
+    this.#random = random;
+    this.#wiring = wiring;
+    this.#boot();
+  }
+
+  restart(): void {
+    if (!this.#kernel) return;
+    this.#kernel = undefined;
+    this.#bootedAt = this.#now + REBOOT_MICROS;
+    this.#timeline.at(this.#bootedAt, () => this.#boot());
+  }
+
+  receiveFrame(link: number, neighbour: number, frame: Uint8Array): void {
+    this.#kernel?.receiveFrame(link, neighbour, frame);
+    this.#pollBy(this.#now);
+  }
+
+  /** The owner's channel is reliable: what comes while the node is down waits for its boot. */
+  receiveOwner(message: Uint8Array): void {
+    if (!this.#kernel) {
+      this.#timeline.at(this.#bootedAt + POLL_MICROS, () => this.receiveOwner(message));
+      return;
+    }
+    this.#kernel.receiveOwner(message);
+    this.#pollBy(this.#now);
+  }
+
+  get #now(): number {
+    return Math.max(this.#timeline.now, this.#busyUntil);
+  }
+
+  #spend(micros: number): void {
+    this.#busyUntil = this.#now + micros;
+  }
+
+  #boot(): void {
+    this.#kernel = new KernelInstance(this.#image, {
+      now: () => this.#now - this.#bootedAt,
+      spend: (micros) => this.#spend(micros),
+      random: () => this.#random.word(),
+      sendFrame: (link, to, frame) => this.#wiring.sendFrame(link, to, frame, this.#now),
+      sendOwner: (message) => this.#wiring.sendOwner(message, this.#now),
+      reboot: () => this.restart(),
+    });
+    // A little later, so that the owner can answer the announcement before any group runs.
+    this.#pollAt = Infinity;
+    this.#pollBy(this.#now + POLL_MICROS);
+  }
+
+  #pollBy(micros: number): void {
+    if (micros >= this.#pollAt) return;
+    this.#pollAt = micros;
+    if (this.#scheduledPolls.has(micros)) return;
+    this.#scheduledPolls.add(micros);
+    this.#timeline.at(micros, () => {
+      this.#scheduledPolls.delete(micros);
+      if (micros === this.#pollAt) this.#poll();
+    });
+  }
+
+  #poll(): void {
+    this.#pollAt = Infinity;
+    if (!this.#kernel) return;
+    const next = this.#bootedAt + this.#kernel.poll();
+    this.#spend(POLL_MICROS);
+    this.#pollBy(Math.max(next, this.#now));
+  }
+}
