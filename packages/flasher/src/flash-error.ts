@@ -1,0 +1,6 @@
+/** A failure whose message is meant for the user, and says what to do next. */
+export class FlashError extends Error {
+  override readonly name = "FlashError";
+}
+
+export const REPLUG = "Unplug the board and any battery, plug it in again, and retry.";
