@@ -14,6 +14,8 @@ export interface EnumType {
   name: string;
   base: IntegerName;
   members: { name: string; value: number }[];
+  /** For an implicit type, such as `U::alternatives`: the declaration that it comes from. */
+  impliedBy?: string;
 }
 
 export interface RecordType {
@@ -21,6 +23,10 @@ export interface RecordType {
   /** Qualified, with the arguments of a generic: `orchard::Maybe<u8>`. */
   name: string;
   fields: Field[];
+  /** Only for an instance of a generic. */
+  arguments?: Type[];
+  /** For an implicit type, such as `S::call_union`: the declaration that it comes from. */
+  impliedBy?: string;
 }
 
 /** `string_view` is a `string` here and `span<T>` a `vector<T>`: the wire does not tell them apart. */

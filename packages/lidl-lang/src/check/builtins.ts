@@ -1,0 +1,42 @@
+import type { Problems } from "../problems.ts";
+import { isScalarName } from "../scalars.ts";
+import type { TypeSyntax } from "../syntax/tree.ts";
+import type { Type } from "../types.ts";
+import { builtinForms } from "./scopes.ts";
+
+export function isBuiltin(name: string): boolean {
+  return isScalarName(name) || builtinForms.has(name);
+}
+
+/** `given` holds the resolved arguments of `syntax`. */
+export function resolveBuiltin(
+  syntax: TypeSyntax,
+  given: (Type | number)[],
+  problems: Problems,
+): Type | undefined {
+  const name = syntax.path.join("::");
+  const [element, length] = given;
+  if (given.length === 0) {
+    if (isScalarName(name)) return { kind: "scalar", name };
+    if (name === "string" || name === "string_view") return { kind: "string" };
+  }
+  if (given.length === 1 && typeof element === "object") {
+    if (name === "vector" || name === "span") return { kind: "vector", element };
+    if (name === "ptr") return { kind: "ptr", target: element };
+  }
+  if (name === "array" && given.length === 2 && typeof element === "object") {
+    if (length === 0)
+      return problems.add(syntax.at, "empty-array", "an array has at least 1 element");
+    if (typeof length === "number") return { kind: "array", element, length };
+  }
+  return reportArguments(syntax, builtinForms.get(name) ?? name, problems);
+}
+
+/** `form` is how the type should be written, such as `array<T, N>`. */
+export function reportArguments(syntax: TypeSyntax, form: string, problems: Problems): undefined {
+  const name = syntax.path.join("::");
+  const message = form.endsWith(">")
+    ? `\`${name}\` takes arguments as in \`${form}\``
+    : `\`${name}\` takes no arguments`;
+  return problems.add(syntax.at, "generic-arguments", message);
+}

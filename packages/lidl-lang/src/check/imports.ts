@@ -1,0 +1,79 @@
+import { limits } from "../limits.ts";
+import { abbreviate, didYouMean, nearest } from "../names.ts";
+import { Problems } from "../problems.ts";
+import { parseFile } from "../syntax/parse.ts";
+import type { Word } from "../syntax/tree.ts";
+
+/**
+ * Reads `entry` and all that it imports, for `checkLidl` with the same search paths. Paths use `/`.
+ * `read` gives `undefined` for a missing file, which `checkLidl` then reports at its import.
+ */
+export function loadImports(
+  entry: string,
+  searchPaths: string[],
+  read: (path: string) => string | undefined,
+): Map<string, string> {
+  const files = new Map<string, string>();
+  const loaded = new Set<string>();
+  const load = (path: string) => {
+    if (loaded.has(normalizePath(path))) return true;
+    const text = files.size < limits.importedFiles ? read(path) : undefined;
+    if (text === undefined) return false;
+    files.set(path, text);
+    loaded.add(normalizePath(path));
+    return true;
+  };
+  load(entry);
+  // Iterating a Map also visits what is added on the way.
+  for (const [file, text] of files) {
+    for (const imported of parseFile(file, text, new Problems()).imports) {
+      importCandidates(imported, searchPaths).some(load);
+    }
+  }
+  return files;
+}
+
+/** `files` holds normalised paths. */
+export function checkImport(
+  imported: Word,
+  files: ReadonlySet<string>,
+  searchPaths: string[],
+  problems: Problems,
+): void {
+  const { text, at } = imported;
+  const candidates = importCandidates(imported, searchPaths);
+  if (candidates.some((path) => files.has(path)) || problems.isFull(at.file)) return;
+  const sibling = normalizePath(`${at.file}/../${withExtension(text)}`);
+  const similar = nearest(stemOf(text), [...files].map(stemOf));
+  let hint =
+    candidates.length > 0 ? `looked for ${candidates.join(", ")}` : "no search path is set";
+  if (/\.ya?ml$/.test(text)) hint = "only `.lidl` files can be imported";
+  else if (files.has(sibling)) hint = `write "./${text}" for a file beside this one`;
+  else if (similar !== stemOf(text)) hint = didYouMean(similar) ?? hint;
+  problems.add(at, "unknown-import", `cannot find "${abbreviate(text)}"`, hint);
+}
+
+/** The files that an import may mean, best first. */
+function importCandidates({ text, at }: Word, searchPaths: string[]): string[] {
+  const name = withExtension(text);
+  if (name.startsWith("/")) return [normalizePath(name)];
+  const folders = /^\.\.?\//.test(name) ? [`${at.file}/..`] : searchPaths;
+  return folders.map((folder) => normalizePath(`${folder || "."}/${name}`));
+}
+
+function withExtension(name: string): string {
+  return name.endsWith(".lidl") ? name : `${name}.lidl`;
+}
+
+function stemOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1).replace(/\.lidl$/, "");
+}
+
+export function normalizePath(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.split("/")) {
+    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else if (part !== "." && part !== "") parts.push(part);
+  }
+  return (path.startsWith("/") ? "/" : "") + parts.join("/");
+}

@@ -1,0 +1,75 @@
+import type { Diagnostic } from "../diagnostic.ts";
+import { limits } from "../limits.ts";
+import { Problems } from "../problems.ts";
+import { parseFile, parseTypeSyntax } from "../syntax/parse.ts";
+import type { Interface, Type } from "../types.ts";
+import { checkImport, normalizePath } from "./imports.ts";
+import { measure } from "./measure.ts";
+import { Resolver } from "./resolver.ts";
+import { type Declaration, Scopes } from "./scopes.ts";
+
+/** Plain data that survives JSON. */
+export interface Schema {
+  /** Those without errors, by file name and then in the order written. */
+  interfaces: Interface[];
+  /** For `parseType`. Their form is private to this package. */
+  declarations: Declaration[];
+}
+
+/** Checks files, given by path, as one schema. What has no error stays usable. */
+export function checkLidl(
+  files: ReadonlyMap<string, string>,
+  { searchPaths = [] }: { searchPaths?: string[] } = {},
+): { schema: Schema; diagnostics: Diagnostic[] } {
+  const problems = new Problems();
+  const paths = new Set([...files.keys()].map(normalizePath));
+  const written = [...files.keys()].sort().flatMap((file) => {
+    const { namespace, imports, declarations } = parseFile(file, files.get(file) ?? "", problems);
+    for (const imported of imports) checkImport(imported, paths, searchPaths, problems);
+    const prefix = `${namespace.join("::")}::`;
+    return declarations.map((syntax) => ({ name: prefix + syntax.name.text, namespace, syntax }));
+  });
+
+  const scopes = new Scopes(written, problems);
+  const resolver = new Resolver(scopes, problems);
+  const schema: Schema = { interfaces: [], declarations: scopes.declarations };
+  let parts = 0;
+  for (const declaration of schema.declarations) {
+    const service = resolver.check(declaration);
+    if (service === undefined) continue;
+    const total = parts + countParts(service);
+    if (total > limits.schemaParts) {
+      const message = `the services expand to more than ${limits.schemaParts} parts in all`;
+      problems.add(declaration.syntax.name.at, "schema-too-large", message);
+    } else {
+      parts = total;
+      schema.interfaces.push(service);
+    }
+  }
+  return { schema, diagnostics: problems.list() };
+}
+
+function countParts({ procedures }: Interface): number {
+  return procedures
+    .flatMap(({ parameters, result }) => [...parameters.map(({ type }) => type), result])
+    .reduce((sum, type) => sum + measure(type).parts, 0);
+}
+
+/** `name` is qualified, unless its file has no namespace. */
+export function findInterface({ interfaces }: Schema, name: string): Interface | undefined {
+  const named = (wanted: string) => interfaces.find((candidate) => candidate.name === wanted);
+  return named(name) ?? named(`module::${name}`);
+}
+
+/** Reads a type such as `vector<greenhouse::reading>`, as a file with no namespace would. */
+export function parseType(schema: Schema, text: string): { type: Type } | { error: string } {
+  const problems = new Problems();
+  const syntax = parseTypeSyntax(text, problems);
+  const resolver = new Resolver(new Scopes(schema.declarations, problems), problems);
+  const type = syntax && resolver.resolve(syntax, ["module"]);
+  if (type !== undefined) return { type };
+  // A problem inside a declaration has been reported by `checkLidl`, where it belongs.
+  const problem = problems.list().find(({ file }) => file === "");
+  if (problem === undefined) return { error: `the definition of \`${text}\` has errors` };
+  return { error: problem.hint ? `${problem.message}; ${problem.hint}` : problem.message };
+}

@@ -1,0 +1,12 @@
+export { loadImports } from "./check/imports.ts";
+export { checkLidl, findInterface, parseType, type Schema } from "./check/schema.ts";
+export { decodeMessage } from "./codec/decode.ts";
+export { encodeMessage } from "./codec/encode.ts";
+export { ValueError, WireError } from "./codec/errors.ts";
+export { formatValue, parseValue } from "./codec/json.ts";
+export { defaultValue, normalizeValue, valuesEqual } from "./codec/values.ts";
+export * from "./diagnostic.ts";
+export { type Layout, layoutOf } from "./layout.ts";
+export { hashName, nearest, typeName } from "./names.ts";
+export { resultFields } from "./parts.ts";
+export type * from "./types.ts";
