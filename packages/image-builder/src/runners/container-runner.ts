@@ -1,0 +1,108 @@
+import { execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { isAbsolute, posix, relative, sep } from "node:path";
+import { text } from "node:stream/consumers";
+import { SetupError, type ToolchainImage } from "@ambience/toolchain";
+import { defaultLimits, type Ending, type JobWatch, watchJob } from "./job-watch.ts";
+import type { Job, Runner } from "./runner.ts";
+
+const processLimit = 256;
+const stopGraceMs = 5000;
+
+/**
+ * The container's first process. Its arguments are each step's length and then its words, which
+ * it passes on unread. It reports the status itself, since an engine may lose that of a killed
+ * container. It leaves when its input closes, so the job ends with us even if we are killed.
+ */
+const driver = `
+  steps() { while (($#)); do (exec "\${@:2:$1}") || return; shift $(($1 + 1)); done; }
+  echo "job started" >&2
+  { steps "$@" 2>&1; echo "job ended with $?" >&2; } &
+  read -r <&0 &
+  wait -n`;
+
+function endingOf(report: string): Ending {
+  const status = Number(/^job ended with (\d+)$/m.exec(report)?.[1]);
+  if (status === 0) return "succeeded";
+  return status <= 128 ? "failed" : "killed";
+}
+
+/** An engine reads this option as a line of CSV, so a path with a comma needs quotes. */
+function mount(source: string, target: string, ...options: string[]): string[] {
+  const fields = ["type=bind", `source=${source}`, `target=${target}`, ...options];
+  return ["--mount", fields.map((field) => `"${field.replaceAll('"', '""')}"`).join(",")];
+}
+
+/** What a job writes must belong to the caller, who is root inside a rootless engine. */
+function callerAsUser({ engine }: ToolchainImage): string {
+  return engine.rootless ? "0:0" : `${process.getuid?.() ?? 0}:${process.getgid?.() ?? 0}`;
+}
+
+/** Runs each job in a container of its own, which sees only the job's folders and no network. */
+export function containerRunner(
+  image: ToolchainImage,
+  cacheDirectory: string,
+  limits = defaultLimits,
+): Runner {
+  const { program, kind } = image.engine;
+
+  function placeInCache(hostPath: string): string | undefined {
+    const inside = relative(cacheDirectory, hostPath);
+    const parts = inside.split(sep);
+    return isAbsolute(inside) || parts[0] === ".." ? undefined : posix.join("/cache", ...parts);
+  }
+
+  function pathInJob(hostPath: string): string {
+    const place = placeInCache(hostPath);
+    if (!place) throw new Error(`${hostPath} is outside the cache, ${cacheDirectory}`);
+    return place;
+  }
+
+  function runArguments(job: Job, name: string): string[] {
+    const workdir = placeInCache(job.directory) ?? "/job";
+    const reads = new Set(job.reads.filter((folder) => pathInJob(folder) !== workdir));
+    return [
+      ...["run", "--rm", "--interactive", "--name", name, "--pull=never", "--log-driver=none"],
+      ...["--network=none", "--read-only", "--cap-drop=all", `--user=${callerAsUser(image)}`],
+      // SELinux would otherwise refuse the mounts, short of relabelling the user's cache.
+      ...["--security-opt=no-new-privileges", "--security-opt=label=disable"],
+      ...[`--memory=${limits.memoryBytes}`, `--memory-swap=${limits.memoryBytes}`],
+      ...[`--pids-limit=${processLimit}`, "--ulimit=core=0"],
+      ...(kind === "podman" ? ["--read-only-tmpfs=false", "--http-proxy=false"] : []),
+      ...[...reads].flatMap((folder) => mount(folder, pathInJob(folder), "readonly")),
+      ...mount(job.directory, workdir),
+      ...[`--workdir=${workdir}`, `--env=TMPDIR=${workdir}`, "--env=LC_ALL=C"],
+      ...["--entrypoint=bash", image.tag, "-c", driver, "job"],
+      ...job.steps.flatMap((step) => [String(step.length), ...step]),
+    ];
+  }
+
+  async function runContainer(job: Job, watch: JobWatch): Promise<Ending> {
+    const name = `ambience-${randomUUID()}`;
+    const client = spawn(program, runArguments(job, name));
+    watch.collect(client.stdout);
+    let lastResort: NodeJS.Timeout | undefined;
+    watch.stop.addEventListener("abort", () => {
+      client.stdin.destroy();
+      lastResort = setTimeout(() => {
+        execFile(program, ["rm", "--force", name], () => client.kill("SIGKILL"));
+      }, stopGraceMs);
+    });
+    const [report] = await Promise.all([text(client.stderr), once(client, "close")]);
+    clearTimeout(lastResort);
+    if (!watch.stop.aborted && !report.includes("job started")) {
+      throw new SetupError(`${kind} could not start a container:\n  ${report.trim()}`);
+    }
+    return endingOf(report);
+  }
+
+  return {
+    name: "container",
+    // Not the direct runner's: a precompiled header holds the paths that it was made with.
+    toolchainId: image.tag,
+    toolchainPrefix: image.prefix,
+    pathInJob,
+    run: (job) => watchJob(job, limits, (watch) => runContainer(job, watch)),
+  };
+}

@@ -1,0 +1,32 @@
+import {
+  defaultRoute,
+  ensureToolchain,
+  ensureToolchainImage,
+  SetupError,
+  type SetupOptions,
+} from "@ambience/toolchain";
+import { containerRunner } from "./container-runner.ts";
+import { directRunner } from "./direct-runner.ts";
+import type { Runner } from "./runner.ts";
+
+export const runnerNames = ["direct", "container"] as const;
+
+export interface RunnerOptions extends SetupOptions {
+  /** One of `runnerNames`. By default direct if this machine allows, else container. */
+  name?: string;
+  /** The build cache, which holds every folder that a job reads. */
+  cacheDirectory: string;
+}
+
+/** Installs what the runner lacks, or throws a `SetupError` that says what the user must. */
+export async function openRunner(options: RunnerOptions): Promise<Runner> {
+  const name = options.name ?? (await defaultRoute());
+  switch (name) {
+    case "direct":
+      return directRunner(await ensureToolchain(options));
+    case "container":
+      return containerRunner(await ensureToolchainImage(options), options.cacheDirectory);
+    default:
+      throw new SetupError(`There is no runner "${name}". Choose ${runnerNames.join(" or ")}.`);
+  }
+}

@@ -1,0 +1,20 @@
+import { posix } from "node:path";
+import { readList } from "./recipe.ts";
+
+export const targets = ["wasm32", "cortex-m4"] as const;
+export type Target = (typeof targets)[number];
+
+/** What clang needs to compile C or C++ for a target. `prefix` is as the compiler sees it. */
+export function targetFlags(target: Target, prefix: string): string[] {
+  const include = posix.join(prefix, "sysroots", target, "include");
+  return [
+    ...readList(`runtime/${target}.flags`),
+    ...readList("runtime/common.flags"),
+    ...["-isystem", `${include}/c++`, "-isystem", `${include}/c`],
+  ];
+}
+
+/** The one archive to link: compiler builtins, the C library and the C++ library. */
+export function runtimeLibrary(target: Target, prefix: string): string {
+  return posix.join(prefix, "sysroots", target, "lib", "libruntime.a");
+}
