@@ -6,22 +6,30 @@ export type ProjectFiles = ReadonlyMap<string, string>;
 
 /**
  * A manifest as written, in file order, for drawing. Its shape is right, but the names in it may
- * point at nothing. `settings` holds an entry's other scalar fields as the file spells them.
+ * point at nothing. `settings` holds an entry's other scalar fields as the file spells them,
+ * and `location` spans an entry from its name to the end of its value.
  */
 export interface Manifest {
-  networks: { name: string; kind: NetworkKind; settings: Record<string, string> }[];
+  networks: {
+    name: string;
+    kind: NetworkKind;
+    settings: Record<string, string>;
+    location: Location;
+  }[];
   nodes: {
     name: string;
     platform: string;
     networks: { name: string; role: Role; address?: string }[];
+    location: Location;
   }[];
-  groups: { name: string; node: string; kernel: boolean; memory?: string }[];
+  groups: { name: string; node: string; kernel: boolean; memory?: string; location: Location }[];
   instances: {
     name: string;
     service: string;
     in: string;
     deps: Record<string, string>;
     config: Record<string, Value>;
+    location: Location;
   }[];
 }
 

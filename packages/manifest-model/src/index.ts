@@ -1,0 +1,10 @@
+export { emptyManifest } from "./manifest.ts";
+export { idOf, isValidName } from "./names.ts";
+export type * from "./plan-types.ts";
+export { satisfies } from "./planner/wiring.ts";
+export { networkKinds, platforms } from "./platforms.ts";
+export { findProcedure, loadProject } from "./project.ts";
+export { isProjectFile, scenarioFiles } from "./project-files.ts";
+export type * from "./project-types.ts";
+export { parseDuration } from "./quantities.ts";
+export { callErrors, type LoadedScenario, loadScenario } from "./scenario.ts";

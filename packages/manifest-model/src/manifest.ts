@@ -1,0 +1,181 @@
+// The shape of deployment.yaml. Whether its names and settings make sense is the planner's job.
+
+import { groupBy, recordOf } from "./collections.ts";
+import type { NetworkKind, Role } from "./plan-types.ts";
+import { networkKinds } from "./platforms.ts";
+import type { Manifest } from "./project-types.ts";
+import type { Fields, Reader } from "./yaml/reader.ts";
+import { quote, type Report } from "./yaml/report.ts";
+import { type Entry, isNull, type Scalar, type Span } from "./yaml/tree.ts";
+import { untypedValue } from "./yaml/values.ts";
+
+export const emptyManifest = "format: 1\n";
+
+/** In the order in which a tidy file has them. */
+export const sections = ["format", "networks", "nodes", "groups", "instances", "exports"] as const;
+
+const networkSettings = [
+  "cost",
+  "mtu",
+  "channel",
+  "latency",
+  "jitter",
+  "bandwidth",
+  "loss",
+  "duplicate",
+] as const;
+
+interface Written {
+  name: Scalar;
+  /** The whole entry. */
+  span: Span;
+}
+
+export interface WrittenNetwork extends Written {
+  kind: NetworkKind;
+  settings: Fields<(typeof networkSettings)[number]>;
+}
+
+export interface WrittenLink {
+  network: Scalar;
+  role: Role;
+  address?: string;
+}
+
+export interface WrittenNode extends Written {
+  platform: Scalar;
+  links: WrittenLink[];
+  sleep?: Entry;
+}
+
+export interface WrittenGroup extends Written {
+  node: Scalar;
+  kernel: boolean;
+  memory?: Entry;
+}
+
+export interface WrittenInstance extends Written {
+  service: Scalar;
+  in: Scalar;
+  deps: { slot: Scalar; server: Scalar }[];
+  config?: Entry;
+}
+
+/** A manifest of the right shape, with every part still tied to its place in the text. */
+export interface WrittenManifest {
+  networks: WrittenNetwork[];
+  nodes: WrittenNode[];
+  groups: WrittenGroup[];
+  instances: WrittenInstance[];
+  exports: Entry[];
+}
+
+export function readManifest(reader: Reader): WrittenManifest | undefined {
+  const top = reader.fields(reader.root, sections, ["format"]);
+  const section = <T>(entry: Entry | undefined, read: (r: Reader, e: Entry) => T | undefined) =>
+    reader.named(entry).flatMap((each) => read(reader, each) ?? []);
+  const manifest = {
+    networks: section(top.networks, readNetwork),
+    nodes: section(top.nodes, readNode),
+    groups: section(top.groups, readGroup),
+    instances: section(top.instances, readInstance),
+    exports: reader.entries(top.exports),
+  };
+  return reader.failed ? undefined : manifest;
+}
+
+function written({ key, value }: Entry): Written {
+  return { name: key, span: { start: key.start, end: value.end } };
+}
+
+function readNetwork(reader: Reader, entry: Entry): WrittenNetwork | undefined {
+  const { kind: kindEntry, ...settings } = reader.fields(
+    entry,
+    ["kind", ...networkSettings],
+    ["kind"],
+  );
+  const kind = reader.choice(kindEntry, "network kind", networkKinds);
+  return kind && { ...written(entry), kind, settings };
+}
+
+function readNode(reader: Reader, entry: Entry): WrittenNode | undefined {
+  const fields = reader.fields(entry, ["platform", "networks", "sleep"], ["platform"]);
+  const platform = reader.scalar(fields.platform);
+  const links = readLinks(reader, fields.networks);
+  return platform && { ...written(entry), platform, links, sleep: fields.sleep };
+}
+
+function readLinks(reader: Reader, entry: Entry | undefined): WrittenLink[] {
+  if (entry?.value.kind === "map") {
+    return entry.value.entries.map((link) => {
+      const fields = reader.fields(link, ["address", "role"]);
+      const role = reader.choice<Role>(fields.role, "role", ["calls", "serves", "both"]) ?? "both";
+      const address = reader.scalar(fields.address, "an address")?.text;
+      return { network: link.key, role, ...(address !== undefined && { address }) };
+    });
+  }
+  const names = reader.items(entry).flatMap((item) => reader.scalar(item) ?? []);
+  for (const [name, [, again]] of groupBy(names, ({ text }) => text)) {
+    if (again)
+      reader.error(again, "duplicate-link", `${quote(name)} is listed twice`, "remove one");
+  }
+  return names.map((network) => ({ network, role: "both" }));
+}
+
+function readGroup(reader: Reader, entry: Entry): WrittenGroup | undefined {
+  const fields = reader.fields(entry, ["node", "kernel", "memory"], ["node"]);
+  const node = reader.scalar(fields.node);
+  const kernel = reader.boolean(fields.kernel) ?? false;
+  return node && { ...written(entry), node, kernel, memory: fields.memory };
+}
+
+function readInstance(reader: Reader, entry: Entry): WrittenInstance | undefined {
+  const fields = reader.fields(entry, ["service", "in", "deps", "config"], ["service", "in"]);
+  const service = reader.scalar(fields.service);
+  const place = reader.scalar(fields.in, "a group or a node");
+  const deps = reader.entries(fields.deps).flatMap((dep) => {
+    const server = reader.scalar(dep, "an instance");
+    return server ? { slot: dep.key, server } : [];
+  });
+  const config = reader.entries(fields.config).length > 0 ? fields.config : undefined;
+  return service && place && { ...written(entry), service, in: place, deps, config };
+}
+
+/** The manifest as plain data, for drawing. */
+export function plainManifest(report: Report, manifest: WrittenManifest): Manifest {
+  const common = ({ name, span }: Written) => ({ name: name.text, location: report.locate(span) });
+  return {
+    networks: manifest.networks.map(({ kind, settings, ...rest }) => ({
+      ...common(rest),
+      kind,
+      settings: recordOf(Object.values(settings).flatMap(spelling)),
+    })),
+    nodes: manifest.nodes.map(({ platform, links, ...rest }) => ({
+      ...common(rest),
+      platform: platform.text,
+      networks: links.map(({ network, ...link }) => ({ name: network.text, ...link })),
+    })),
+    groups: manifest.groups.map(({ node, kernel, memory, ...rest }) => ({
+      ...common(rest),
+      node: node.text,
+      kernel,
+      ...(memory && Object.fromEntries(spelling(memory))),
+    })),
+    instances: manifest.instances.map(({ service, in: place, deps, config, ...rest }) => ({
+      ...common(rest),
+      service: service.text,
+      in: place.text,
+      deps: recordOf(deps.map(({ slot, server }) => [slot.text, server.text])),
+      config: recordOf(
+        (config?.value.kind === "map" ? config.value.entries : []).map(({ key, value }) => [
+          key.text,
+          untypedValue(value),
+        ]),
+      ),
+    })),
+  };
+}
+
+function spelling({ key, value }: Entry): [string, string][] {
+  return value.kind === "scalar" && !isNull(value) ? [[key.text, value.text]] : [];
+}

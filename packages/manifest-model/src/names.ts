@@ -1,0 +1,24 @@
+import { hashName } from "@ambience/lidl-lang";
+
+/** Names end up in file names, which most file systems cut at 255 bytes. */
+export const maxNameLength = 128;
+
+export function isValidName(name: string): boolean {
+  return name.length <= maxNameLength && /^[A-Za-z][A-Za-z0-9_-]*$/.test(name);
+}
+
+export const nameRule = `a name starts with a letter, and has up to ${maxNameLength} ASCII letters, digits, '_' and '-'`;
+
+/** The 32-bit identifier that stands for a name on the wire. Never 0, which means "nobody". */
+export function idOf(name: string): number {
+  return hashName(name) || 1;
+}
+
+/** Name order is by code unit, so that a plan is the same in every locale. */
+export function compareNames(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function inNameOrder<T extends { name: string }>(items: Iterable<T>): T[] {
+  return [...items].sort((a, b) => compareNames(a.name, b.name));
+}

@@ -1,0 +1,38 @@
+// How each wire's calls travel.
+
+import { groupBy } from "../collections.ts";
+import { compareNames } from "../names.ts";
+import type { Binding } from "../plan-types.ts";
+import type { Reader } from "../yaml/reader.ts";
+import { quote } from "../yaml/report.ts";
+import type { Placement } from "./placement.ts";
+import { routeAdvice } from "./route-advice.ts";
+import { Router } from "./router.ts";
+import type { Topology } from "./topology.ts";
+import type { Wire } from "./wiring.ts";
+
+export function bind(reader: Reader, wires: Wire[], { groupOf }: Placement, topology: Topology) {
+  const placed = wires.flatMap((wire) => {
+    const from = groupOf.get(wire.client);
+    const to = groupOf.get(wire.server.text);
+    return from && to ? { ...wire, from, to } : [];
+  });
+  const nodes = [...topology.nodes.values()].flatMap((node) => node ?? []);
+  const router = new Router(topology.networks.values(), nodes);
+  const advise = routeAdvice(topology.networks, nodes);
+  const bindings: Binding[] = [];
+  for (const [node, incoming] of groupBy(placed, ({ to }) => to.node)) {
+    const clients = incoming.map(({ from }) => from.node).filter((each) => each !== node);
+    const routes = router.routesTo(node, clients);
+    for (const { client, slot, server, from, to } of incoming) {
+      const kind = from === to ? "direct" : from.node === node ? "ipc" : "network";
+      const path = kind === "network" ? routes.get(from.node) : [node];
+      if (path) bindings.push({ client, slot, server: server.text, kind, path });
+      else if (topology.complete && !reader.full) {
+        const message = `no route from ${quote(client)} on node ${quote(from.node)} to ${quote(server.text)} on node ${quote(node)}`;
+        reader.error(server, "no-route", message, advise(from.node, node));
+      }
+    }
+  }
+  return bindings.sort((a, b) => compareNames(a.client, b.client) || compareNames(a.slot, b.slot));
+}

@@ -1,0 +1,88 @@
+// Which group each instance is in, and which node each group is on.
+
+import type { WrittenInstance, WrittenManifest } from "../manifest.ts";
+import type { PlannedGroup } from "../plan-types.ts";
+import { formatSize, MiB, size } from "../quantities.ts";
+import type { Reader } from "../yaml/reader.ts";
+import { quote } from "../yaml/report.ts";
+import type { Topology } from "./topology.ts";
+
+export interface Placement {
+  /** Declared groups and instances' own. Their `instances` are not filled in yet. */
+  groups: PlannedGroup[];
+  /** By instance. One that could not be placed is left out. */
+  groupOf: Map<string, PlannedGroup>;
+}
+
+type Groups = ReadonlyMap<string, PlannedGroup>;
+type Nodes = Topology["nodes"];
+
+export function place(reader: Reader, manifest: WrittenManifest, { nodes }: Topology): Placement {
+  const declared = declaredGroups(reader, manifest, nodes);
+  const groupOf = new Map<string, PlannedGroup>();
+  for (const instance of manifest.instances) {
+    const group = findGroup(reader, instance, declared, nodes);
+    if (group && nodes.has(group.node)) groupOf.set(instance.name.text, group);
+  }
+  return { groups: [...new Set([...declared.values(), ...groupOf.values()])], groupOf };
+}
+
+function declaredGroups(reader: Reader, manifest: WrittenManifest, nodes: Nodes): Groups {
+  const groups = new Map<string, PlannedGroup>();
+  const claimed = new Map<string, number>();
+  for (const { name, node, kernel, memory: written } of manifest.groups) {
+    if (!nodes.has(node.text)) reader.unknown(node, "node", nodes.keys(), "add it under 'nodes'");
+    const memory = reader.quantity(written, size(1, 2048 * MiB));
+    groups.set(name.text, {
+      name: name.text,
+      node: node.text,
+      kernel,
+      ...(memory !== undefined && { memory }),
+      instances: [],
+      location: reader.locate(name),
+    });
+
+    const platform = nodes.get(node.text)?.platform;
+    if (!written || memory === undefined || !platform?.memory) continue;
+    const others = claimed.get(node.text) ?? 0;
+    if (others + memory <= platform.memory.ramSize) claimed.set(node.text, others + memory);
+    else {
+      const rest = others > 0 ? `, and its other groups take ${formatSize(others)}` : "";
+      reader.error(
+        written.value,
+        "over-ram",
+        `group ${quote(name.text)} asks for ${formatSize(memory)} of memory, but node ${quote(node.text)} (${platform.name}) has ${formatSize(platform.memory.ramSize)} of RAM${rest}`,
+        "ask for less, or leave 'memory' out to get a share of what is free",
+      );
+    }
+  }
+  return groups;
+}
+
+function findGroup(
+  reader: Reader,
+  { name, in: where }: WrittenInstance,
+  declared: Groups,
+  nodes: Nodes,
+): PlannedGroup | undefined {
+  const group = declared.get(where.text);
+  if (!nodes.has(where.text)) {
+    if (group || reader.full) return group;
+    const places = [...declared.keys(), ...nodes.keys()];
+    return reader.unknown(where, "group or node", places, "add it under 'groups' or 'nodes'");
+  }
+  if (group) {
+    const message = `${quote(where.text)} is ambiguous: it names both a group and a node`;
+    return reader.error(where, "ambiguous-place", message, "rename the group or the node");
+  }
+  if (declared.has(name.text)) {
+    return reader.error(
+      where,
+      "name-clash",
+      `instance ${quote(name.text)} gets a group of its own on ${quote(where.text)}, but there is already a group named ${quote(name.text)}`,
+      `write 'in: ${name.text}' to join that group, or rename the group or the instance`,
+    );
+  }
+  const location = reader.locate(name);
+  return { name: name.text, node: where.text, kernel: false, instances: [], location };
+}

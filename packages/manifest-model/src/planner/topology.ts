@@ -1,0 +1,105 @@
+// Networks and the nodes on them.
+
+import type { WrittenManifest, WrittenNetwork, WrittenNode } from "../manifest.ts";
+import { idOf } from "../names.ts";
+import type { NetworkKind, PlannedNetwork, PlannedNode } from "../plan-types.ts";
+import { platforms } from "../platforms.ts";
+import {
+  anyNumber,
+  bitRate,
+  duration,
+  KiB,
+  MiB,
+  positiveDuration,
+  probability,
+  size,
+  wholeNumber,
+} from "../quantities.ts";
+import type { Reader } from "../yaml/reader.ts";
+import { quote } from "../yaml/report.ts";
+import type { Entry } from "../yaml/tree.ts";
+
+export interface Topology {
+  networks: Map<string, PlannedNetwork>;
+  /** A node whose platform is unknown has a key and no value. */
+  nodes: Map<string, PlannedNode | undefined>;
+  /** False if a faulty node or link was left out, so that a missing route may be its echo. */
+  complete: boolean;
+}
+
+/** What every XBee can carry, and so what the frame format is made to fit. */
+const leastMtu = 95;
+
+type Traits = Pick<PlannedNetwork, "mtu" | "bitsPerSecond" | "latencyMicros">;
+const defaults: Record<NetworkKind, Traits> = {
+  udp: { mtu: 1200, bitsPerSecond: 100e6, latencyMicros: 500 },
+  websocket: { mtu: 16 * KiB, bitsPerSecond: 100e6, latencyMicros: 1000 },
+  serial: { mtu: 256, bitsPerSecond: 115_200, latencyMicros: 1000 },
+  radio: { mtu: 240, bitsPerSecond: 1e6, latencyMicros: 500 },
+  xbee: { mtu: leastMtu, bitsPerSecond: 250e3, latencyMicros: 10_000 },
+};
+
+export function planTopology(reader: Reader, manifest: WrittenManifest): Topology {
+  const networks = new Map(manifest.networks.map((n) => [n.name.text, planNetwork(reader, n)]));
+  const nodes = new Map(manifest.nodes.map((n) => [n.name.text, planNode(reader, n, networks)]));
+  const complete = manifest.nodes.every(
+    ({ name, links }) => nodes.get(name.text)?.links.length === links.length,
+  );
+  return { networks, nodes, complete };
+}
+
+function planNetwork(reader: Reader, { name, kind, settings }: WrittenNetwork): PlannedNetwork {
+  // The nRF's radio tunes from 2400 to 2500 MHz, in steps of one.
+  reader.quantity(settings.channel, wholeNumber(0, 100));
+  return {
+    name: name.text,
+    kind,
+    cost: reader.quantity(settings.cost, anyNumber(0, 1e9)) ?? 1000,
+    mtu: reader.quantity(settings.mtu, size(leastMtu, MiB)) ?? defaults[kind].mtu,
+    latencyMicros: reader.quantity(settings.latency, duration) ?? defaults[kind].latencyMicros,
+    jitterMicros: reader.quantity(settings.jitter, duration) ?? 0,
+    bitsPerSecond: reader.quantity(settings.bandwidth, bitRate) ?? defaults[kind].bitsPerSecond,
+    loss: reader.quantity(settings.loss, probability) ?? 0,
+    duplicate: reader.quantity(settings.duplicate, probability) ?? 0,
+  };
+}
+
+function planNode(
+  reader: Reader,
+  node: WrittenNode,
+  networks: Topology["networks"],
+): PlannedNode | undefined {
+  if (node.sleep) checkSleep(reader, node.sleep);
+  const platform = platforms.find(({ name }) => name === node.platform.text);
+  if (!platform) {
+    const names = platforms.map(({ name }) => name);
+    return reader.unknown(node.platform, "platform", names);
+  }
+  const links = node.links.flatMap(({ network: written, ...link }) => {
+    const network = networks.get(written.text);
+    if (!network) reader.unknown(written, "network", networks.keys(), "add it under 'networks'");
+    else if (platform.links.includes(network.kind)) return { network: network.name, ...link };
+    else {
+      reader.error(
+        written,
+        "unsupported-link",
+        `node ${quote(node.name.text)} cannot join ${quote(network.name)}: ${platform.name} has no ${network.kind} link`,
+        `${platform.name} has these links: ${platform.links.join(", ")}`,
+      );
+    }
+    return [];
+  });
+  const name = node.name.text;
+  return { name, id: idOf(name), platform, links, location: reader.locate(node.name) };
+}
+
+function checkSleep(reader: Reader, sleep: Entry): void {
+  const fields = reader.fields(sleep, ["every", "awake"], ["every", "awake"]);
+  const every = reader.quantity(fields.every, positiveDuration);
+  const awake = reader.quantity(fields.awake, positiveDuration);
+  if (fields.awake && every && awake && awake > every) {
+    reader.mismatch(fields.awake, "a duration no longer than 'every'");
+  }
+  const message = "'sleep' has no effect in this version: the node stays awake";
+  reader.warning(sleep.key, "no-effect", message);
+}

@@ -1,0 +1,34 @@
+// Which files make up a project.
+
+import { compareNames } from "./names.ts";
+import type { ProjectFiles } from "./project-types.ts";
+
+export const defaultDeployment = "deployment.yaml";
+
+const manifestPath = /^deployment(-[^/]+)?\.yaml$/;
+const interfacePath = /^interfaces\/.+\.lidl$/;
+const scenarioPath = /^tests\/[^/]+\.ya?ml$/;
+const projectPaths = [
+  manifestPath,
+  interfacePath,
+  scenarioPath,
+  /^layout\.json$/,
+  /^services\/[^/]+\/(service\.yaml|.+\.(cpp|h|hh|hpp|hxx|inc|inl|ipp))$/,
+  /\.md$/,
+];
+
+/** Whether a relative path may be read or saved as part of a project. */
+export function isProjectFile(path: string): boolean {
+  // A colon would start a drive or a stream on Windows.
+  if (path.length > 1024 || /[\\:\p{Cc}]/u.test(path)) return false;
+  const plain = (part: string) => part !== "" && !part.startsWith(".") && part !== "node_modules";
+  return path.split("/").every(plain) && projectPaths.some((pattern) => pattern.test(path));
+}
+
+function matching(files: ProjectFiles, pattern: RegExp): string[] {
+  return [...files.keys()].filter((path) => pattern.test(path)).sort(compareNames);
+}
+
+export const manifestFiles = (files: ProjectFiles) => matching(files, manifestPath);
+export const interfaceFiles = (files: ProjectFiles) => matching(files, interfacePath);
+export const scenarioFiles = (files: ProjectFiles) => matching(files, scenarioPath);

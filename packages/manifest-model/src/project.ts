@@ -1,0 +1,66 @@
+import { checkLidl, hasErrors, type Procedure } from "@ambience/lidl-lang";
+import { plainManifest, readManifest } from "./manifest.ts";
+import type { Plan } from "./plan-types.ts";
+import { planManifest } from "./planner/plan.ts";
+import { defaultDeployment, interfaceFiles, manifestFiles } from "./project-files.ts";
+import type { Project, ProjectFiles } from "./project-types.ts";
+import { loadServices, type Services } from "./services.ts";
+import { Reader } from "./yaml/reader.ts";
+import { Report, suggest } from "./yaml/report.ts";
+
+/** Checks a project and plans one of its deployments. Every fault is a diagnostic, never a throw. */
+export function loadProject(files: ProjectFiles, options: { deployment?: string } = {}): Project {
+  const sources = new Map(interfaceFiles(files).map((path) => [path, files.get(path) ?? ""]));
+  const lidl = checkLidl(sources, { searchPaths: ["interfaces"] });
+  const { schema } = lidl;
+  const loaded = loadServices(files, { schema, complete: !hasErrors(lidl.diagnostics) });
+  const deployment = loadDeployment(
+    files,
+    options.deployment ?? defaultDeployment,
+    loaded.services,
+  );
+  const diagnostics = [...lidl.diagnostics, ...loaded.diagnostics, ...deployment.diagnostics];
+  return {
+    diagnostics,
+    schema,
+    services: [...loaded.services.values()].flatMap((service) => service?.definition ?? []),
+    manifest: deployment.manifest,
+    bindings: deployment.plan?.bindings ?? [],
+    plan: hasErrors(diagnostics) ? undefined : deployment.plan,
+  };
+}
+
+function loadDeployment(
+  files: ProjectFiles,
+  file: string,
+  services: Services,
+): Pick<Project, "diagnostics" | "manifest" | "plan"> {
+  const text = files.get(file);
+  if (text === undefined) {
+    const report = new Report(file, "");
+    const hint = suggest(file, manifestFiles(files)) ?? "'ambience new' creates a project";
+    report.error({ start: 0, end: 0 }, "missing-file", `the project has no ${file}`, hint);
+    return { diagnostics: report.diagnostics };
+  }
+  const reader = new Reader(file, text);
+  const written = readManifest(reader);
+  const plan = written && planManifest(reader, written, services);
+  return {
+    diagnostics: reader.diagnostics,
+    manifest: written && plainManifest(reader, written),
+    plan,
+  };
+}
+
+export function findProcedure(
+  plan: Plan,
+  instance: string,
+  procedure: string,
+): Procedure | undefined {
+  return proceduresOf(plan, instance)?.find(({ name }) => name === procedure);
+}
+
+export function proceduresOf(plan: Plan, instance: string): Procedure[] | undefined {
+  const service = plan.instances.find(({ name }) => name === instance)?.service;
+  return plan.services.find(({ name }) => name === service)?.implements.procedures;
+}

@@ -1,0 +1,155 @@
+import type { Diagnostic } from "@ambience/lidl-lang";
+import type { Plan } from "./plan-types.ts";
+import { proceduresOf } from "./project.ts";
+import { defaultDeployment } from "./project-files.ts";
+import type { CallError, Scenario, ScenarioStep } from "./project-types.ts";
+import { duration, positiveDuration, wholeNumber } from "./quantities.ts";
+import { Reader } from "./yaml/reader.ts";
+import { quote } from "./yaml/report.ts";
+import { type Entry, findEntry, type Scalar } from "./yaml/tree.ts";
+import { readFields, readValue } from "./yaml/values.ts";
+
+export const callErrors: readonly CallError[] = [
+  "timeout",
+  "crashed",
+  "denied",
+  "busy",
+  "too_large",
+  "incompatible",
+  "failed",
+];
+
+export interface LoadedScenario {
+  /** Absent if it has an error or is skipped. */
+  scenario?: Scenario;
+  /** Its `deployments` leave this one out. */
+  skipped?: true;
+  diagnostics: Diagnostic[];
+}
+
+const verbs = ["call", "wait", "cut", "heal", "restart"] as const;
+const callOptions = ["with", "expect", "error", "repeat", "within"] as const;
+
+export function loadScenario(
+  file: string,
+  text: string,
+  plan: Plan,
+  deployment = defaultDeployment,
+): LoadedScenario {
+  const reader = new Reader(file, text);
+  const fields = reader.fields(reader.root, ["format", "deployments", "steps"], ["steps"]);
+  const included = runsUnder(reader, fields.deployments, deployment);
+  if (reader.failed) return { diagnostics: reader.diagnostics };
+  if (!included) return { skipped: true, diagnostics: [] };
+
+  const steps = reader.items(fields.steps).flatMap((step) => readStep(reader, step, plan) ?? []);
+  if (fields.steps && steps.length === 0 && !reader.failed) {
+    const hint = "add one, such as '- call: INSTANCE.PROCEDURE'";
+    reader.error(fields.steps.key, "no-steps", "a scenario with no steps tests nothing", hint);
+  }
+  const { diagnostics } = reader;
+  return reader.failed ? { diagnostics } : { scenario: { file, steps }, diagnostics };
+}
+
+function runsUnder(reader: Reader, deployments: Entry | undefined, deployment: string): boolean {
+  if (!deployments) return true;
+  const names = reader.items(deployments).map((item) => reader.scalar(item)?.text);
+  if (names.length === 0 && !reader.failed) {
+    const message = "'deployments' is empty, so this scenario would never run";
+    reader.error(deployments.key, "no-deployments", message, "name one, or remove the key");
+  }
+  const spellings = (name = "") => [
+    name,
+    `${name}.yaml`,
+    `deployment-${name}.yaml`,
+    ...(name === "default" ? [defaultDeployment] : []),
+  ];
+  return names.flatMap(spellings).includes(deployment);
+}
+
+function readStep(reader: Reader, item: Entry, plan: Plan): ScenarioStep | undefined {
+  const { value } = item;
+  if (value.kind !== "map") return reader.mismatch(item, "a step such as 'wait: 2s'");
+  const [first, second] = verbs.filter((verb) => findEntry(value, verb));
+  if (second) {
+    const message = `a step does one thing, but this has both '${first}' and '${second}'`;
+    const hint = "start each step with '- '";
+    return reader.error(findEntry(value, second)?.key ?? value, "bad-step", message, hint);
+  }
+  const entry = first && findEntry(value, first);
+  if (!entry) {
+    const known = Object.keys(reader.fields(item, [...verbs, ...callOptions]));
+    if (known.length < value.entries.length) return undefined;
+    return reader.error(value, "bad-step", `a step needs one of: ${verbs.join(", ")}`);
+  }
+  if (first === "call") return readCall(reader, entry, { key: entry.key, value }, plan);
+
+  reader.fields({ key: entry.key, value }, [first]);
+  const location = reader.locate({ start: entry.key.start, end: entry.value.end });
+  if (first === "wait") {
+    const micros = reader.quantity(entry, duration);
+    return micros === undefined ? undefined : { type: first, micros, location };
+  }
+  if (first === "restart") {
+    const node = reader.choice(entry, "node", namesOf(plan.nodes));
+    return node === undefined ? undefined : { type: first, node, location };
+  }
+  const network = reader.choice(entry, "network", namesOf(plan.networks));
+  return network === undefined ? undefined : { type: first, network, location };
+}
+
+function readCall(reader: Reader, call: Entry, step: Entry, plan: Plan): ScenarioStep | undefined {
+  const fields = reader.fields(step, ["call", ...callOptions]);
+  const error = reader.choice(fields.error, "error", callErrors);
+  const repeat = reader.quantity(fields.repeat, wholeNumber(1, 1_000_000)) ?? 1;
+  const withinMicros = reader.quantity(fields.within, positiveDuration);
+  if (fields.expect && fields.error) {
+    const message = "a call cannot have both 'expect' and 'error'";
+    reader.error(fields.error.key, "bad-step", message, "keep one of them");
+  }
+  const target = readTarget(reader, call, plan);
+  if (!target) return undefined;
+  const { written, instance, procedure } = target;
+  const given = {
+    key: written,
+    value: fields.with?.value ?? { ...written, text: "", style: "plain" },
+  } as const;
+  const values = readFields(reader, given, procedure.parameters, "argument");
+  const expect = fields.expect && readValue(reader, fields.expect, procedure.result);
+  return (
+    values && {
+      type: "call",
+      instance,
+      procedure: procedure.name,
+      with: values,
+      ...(expect !== undefined && { expect }),
+      ...(error && { error }),
+      repeat,
+      ...(withinMicros && { withinMicros }),
+      location: reader.locate({ start: call.key.start, end: call.value.end }),
+    }
+  );
+}
+
+function readTarget(reader: Reader, call: Entry, plan: Plan) {
+  const expected = "INSTANCE.PROCEDURE";
+  const written = reader.scalar(call, expected);
+  if (!written) return undefined;
+  const [instance, name, ...rest] = written.text.split(".");
+  const part = (text: string): Scalar => ({ ...written, text });
+  if (!instance || !name) return reader.mismatch(call, expected);
+  const procedures = proceduresOf(plan, instance);
+  if (!procedures && rest.length === 1 && namesOf(plan.nodes).includes(instance)) {
+    const message = `${quote(`${instance}.${name}`)} names a device, and no platform provides devices in this version`;
+    return reader.error(written, "no-devices", message);
+  }
+  if (rest.length > 0) return reader.mismatch(call, expected);
+  if (!procedures) return reader.unknown(part(instance), "instance", namesOf(plan.instances));
+  const procedure = procedures.find((each) => each.name === name);
+  if (!procedure) return reader.unknown(part(name), "procedure", namesOf(procedures));
+  return { written, instance, procedure };
+}
+
+function namesOf(items: readonly { name: string }[]): string[] {
+  return items.map(({ name }) => name);
+}

@@ -1,0 +1,166 @@
+import * as yaml from "yaml";
+import type { Entry, Scalar, Span, YamlNode } from "./tree.ts";
+
+export const limits = { characters: 2_000_000, depth: 64, values: 1_000_000 };
+
+export class YamlError extends Error {
+  readonly span: Span;
+  readonly code: string;
+  readonly hint?: string;
+
+  constructor(span: Span, code: string, message: string, hint?: string) {
+    super(message);
+    this.span = span;
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+/** Throws a `YamlError` at the first fault, since those after it are mostly its echoes. */
+export function parseYaml(text: string): YamlNode {
+  refuseNonYaml(text);
+  // The library does not end a line at a lone CR. Swapping it keeps every offset.
+  const document = yaml.parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
+    schema: "failsafe",
+    // Its own search for duplicates takes quadratic time.
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
+  const [error] = document.errors;
+  if (error) throw syntaxError(error);
+  return new TreeBuilder().build(document.contents, 0, 0);
+}
+
+function refuseNonYaml(text: string): void {
+  const top = { start: 0, end: 0 };
+  if (text.length > limits.characters) {
+    throw new YamlError(top, "too-large", `the file has over ${limits.characters} characters`);
+  }
+  if (text.includes("\0")) {
+    throw new YamlError(top, "encoding", "the file is UTF-16 or not text", "save it as UTF-8");
+  }
+  const marker = /^(<{7}|={7}|>{7}|\|{7})( .*)?$/m.exec(text);
+  if (marker) {
+    throw new YamlError(
+      { start: marker.index, end: marker.index + marker[0].length },
+      "conflict-marker",
+      "the file has an unresolved git merge conflict",
+      "keep the lines that you want, and delete the <<<<<<<, ======= and >>>>>>> lines",
+    );
+  }
+}
+
+const alignHint = "check the indentation, and put a value in quotes if it contains ': '";
+const syntaxHints: Partial<Record<yaml.ErrorCode, string>> = {
+  TAB_AS_INDENT: "indent with spaces",
+  BAD_INDENT: "line up the entries of a block, and close every { and [",
+  BLOCK_AS_IMPLICIT_KEY: alignHint,
+  MULTILINE_IMPLICIT_KEY: "look for a missing ': ' after a key",
+  MISSING_CHAR: "look for a missing ': ', comma, quote or bracket",
+};
+
+function syntaxError({ code, message, pos: [start, end] }: yaml.YAMLError): YamlError {
+  if (code === "RESOURCE_EXHAUSTION") return tooDeep({ start, end });
+  if (code === "MULTIPLE_DOCS") {
+    const hint = "remove the '---' line";
+    return new YamlError({ start, end }, "yaml-syntax", "a file holds one YAML document", hint);
+  }
+  return new YamlError({ start, end }, "yaml-syntax", `bad YAML: ${message}`, syntaxHints[code]);
+}
+
+function tooDeep(span: Span): YamlError {
+  return new YamlError(span, "too-deep", `values are nested over ${limits.depth} deep`);
+}
+
+const scalarStyles = {
+  PLAIN: "plain",
+  QUOTE_SINGLE: "single",
+  QUOTE_DOUBLE: "double",
+  BLOCK_FOLDED: "block",
+  BLOCK_LITERAL: "block",
+} as const;
+
+/** Resolves aliases and merges, and counts what they would expand to without expanding them. */
+class TreeBuilder {
+  #anchors = new Map<string, { node: YamlNode; values: number }>();
+  #values = 0;
+
+  /** `at` is where a value that was left out would stand. */
+  build(source: yaml.ParsedNode | null, at: number, depth: number): YamlNode {
+    if (!source) return { kind: "scalar", text: "", style: "plain", start: at, end: at };
+    const span = { start: source.range[0], end: source.range[1] };
+    if (depth > limits.depth) throw tooDeep(span);
+    if (yaml.isAlias(source)) return this.#alias(source.source, span);
+    if (source.tag && !/^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)$/.test(source.tag)) {
+      const hint = "put text that starts with '!' in quotes";
+      throw new YamlError(span, "yaml-tag", `the tag ${source.tag} means nothing here`, hint);
+    }
+    const before = this.#values++;
+    const node = this.#content(source, span, depth + 1);
+    if (source.anchor) this.#anchors.set(source.anchor, { node, values: this.#values - before });
+    return node;
+  }
+
+  #content(source: Exclude<yaml.ParsedNode, yaml.Alias>, span: Span, depth: number): YamlNode {
+    if (yaml.isScalar(source)) {
+      const style = scalarStyles[source.type ?? "PLAIN"];
+      return { kind: "scalar", text: source.source, style, ...span };
+    }
+    const flow = source.flow === true;
+    // The library lets a block run on over the line break and the comments after its last value.
+    const upTo = (last?: Span) => (flow || !last ? span : { start: span.start, end: last.end });
+    if (yaml.isMap(source)) {
+      const own = source.items.map((pair) => this.#entry(pair, span.start, depth));
+      return { kind: "map", flow, entries: merge(own), ...upTo(own.at(-1)?.value) };
+    }
+    const items = source.items.map((item) => this.build(item, span.start, depth));
+    return { kind: "list", flow, items, ...upTo(items.at(-1)) };
+  }
+
+  #alias(name: string, span: Span): YamlNode {
+    const anchor = this.#anchors.get(name);
+    if (!anchor) {
+      const hint = `define &${name} above it, or put text that starts with '*' in quotes`;
+      throw new YamlError(span, "unknown-anchor", `*${name} refers to no finished anchor`, hint);
+    }
+    this.#values += anchor.values;
+    if (this.#values > limits.values) {
+      throw new YamlError(span, "too-large", `aliases expand to over ${limits.values} values`);
+    }
+    return { ...anchor.node, ...span, alias: true };
+  }
+
+  #entry(pair: yaml.YAMLMap.Parsed["items"][number], at: number, depth: number): Entry {
+    const key = this.build(pair.key, at, depth);
+    if (key.kind !== "scalar") throw new YamlError(key, "yaml-syntax", "a key must be plain text");
+    return { key, value: this.build(pair.value, key.end, depth) };
+  }
+}
+
+/** A map's own entries, then those of its `<<` that it does not override. */
+function merge(own: Entry[]): Entry[] {
+  const entries = new Map<string, Entry>();
+  for (const entry of own) {
+    if (entries.has(entry.key.text)) throw duplicateKey(entry.key);
+    entries.set(entry.key.text, entry);
+  }
+  const bases = entries.get("<<");
+  if (!bases) return own;
+  entries.delete("<<");
+  for (const entry of mergedEntries(bases.value)) {
+    if (!entries.has(entry.key.text)) entries.set(entry.key.text, entry);
+  }
+  return [...entries.values()];
+}
+
+function mergedEntries(value: YamlNode): Entry[] {
+  return (value.kind === "list" ? value.items : [value]).flatMap((part) => {
+    if (part.kind === "map") return part.entries;
+    throw new YamlError(part, "yaml-syntax", "'<<' merges a map, such as *defaults");
+  });
+}
+
+function duplicateKey(key: Scalar): YamlError {
+  const hint = "rename or remove one of them";
+  return new YamlError(key, "duplicate-key", `duplicate key '${key.text}'`, hint);
+}
