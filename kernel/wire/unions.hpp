@@ -1,0 +1,76 @@
+#ifndef AE_WIRE_UNIONS_HPP
+#define AE_WIRE_UNIONS_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <variant>
+
+#include "wire/buffer.hpp"
+#include "wire/descriptor.hpp"
+#include "wire/structs.hpp"
+
+namespace ae::wire {
+
+// The base of a generated union. Variants go by index, since two may have one type.
+template <class Alternatives, class... T>
+struct one_of {
+  using alternatives = Alternatives;
+
+  // The monostate is only ever held by a union with no variants.
+  std::variant<T..., std::monostate> storage;
+
+  [[nodiscard]] Alternatives alternative() const {
+    return static_cast<Alternatives>(storage.index());
+  }
+
+  bool operator==(const one_of&) const = default;
+
+ protected:
+  template <std::size_t Index>
+  static one_of make(auto value) {
+    return {decltype(storage){std::in_place_index<Index>, std::move(value)}};
+  }
+
+  template <std::size_t Index>
+  [[nodiscard]] const auto* get() const {
+    return std::get_if<Index>(&storage);
+  }
+};
+
+// A one-byte tag, then the variant, at the alignment of the most aligned one.
+template <class... D>
+constexpr std::size_t union_size =
+    largest({align_up(members_align<D...> + slot<D>::size, members_align<D...>)...});
+
+template <class T, class... D>
+struct tagged : fixed_layout<union_size<D...>, members_align<D...>, (slot<D>::has_pointers || ...)>,
+                passed_by_reference<T> {
+  static void write(writer& out, std::size_t at, const T& value) {
+    const auto& storage = value.one_of::storage;
+    out.store(at, static_cast<std::uint8_t>(storage.index()));
+    choose(storage.index(), [&]<class Slot, std::size_t Index> {
+      Slot::write(out, at + members_align<D...>, *std::get_if<Index>(&storage));
+      return true;
+    });
+  }
+
+  static bool read(reader& in, std::size_t at, T& value) {
+    auto& storage = value.one_of::storage;
+    return choose(in.load<std::uint8_t>(at), [&]<class Slot, std::size_t Index> {
+      return Slot::read(in, at + members_align<D...>, storage.template emplace<Index>());
+    });
+  }
+
+ private:
+  // Runs `action` for the variant with this tag. False if there is none.
+  static bool choose(std::size_t tag, const auto& action) {
+    return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+      return ((tag == Index && action.template operator()<slot<D>, Index>()) || ...);
+    }(std::index_sequence_for<D...>{});
+  }
+};
+
+}  // namespace ae::wire
+
+#endif

@@ -1,0 +1,124 @@
+import { defaultMember } from "../codec/values.ts";
+import { alternativesOf, partsOf } from "../parts.ts";
+import type { EnumType, RecordType, Type } from "../types.ts";
+import { cppName, escapeName } from "./identifiers.ts";
+import {
+  cppOwnedType,
+  cppScalar,
+  declaredName,
+  descriptorIn,
+  type NamedType,
+  templateArguments,
+} from "./spelling.ts";
+
+/**
+ * Defines every named type that `types` reach, and its descriptor. The text goes at global scope,
+ * after `#include "wire/wire.hpp"`.
+ */
+export function cppTypes(types: Type[]): string {
+  const named = inDependencyOrder(types);
+  const blocks: { namespace: string; parts: string[] }[] = [];
+  const add = (namespace: string, part: string) => {
+    if (blocks.at(-1)?.namespace !== namespace) blocks.push({ namespace, parts: [] });
+    blocks.at(-1)?.parts.push(part);
+  };
+  for (const type of named) add(declaredName(type).namespace, define(type));
+  for (const type of named) add("ae::wire", defineDescriptor(type));
+  return blocks
+    .map(({ namespace, parts }) =>
+      [`namespace ${namespace} {`, ...parts, `}  // namespace ${namespace}\n`].join("\n\n"),
+    )
+    .join("\n");
+}
+
+function inDependencyOrder(types: Type[]): NamedType[] {
+  const ordered = new Map<string, NamedType>();
+  const visit = (type: Type): void => {
+    const isNamed = type.kind === "enum" || "fields" in type;
+    if (isNamed && ordered.has(type.name)) return;
+    if (type.kind === "union") visit(alternativesFor(type));
+    partsOf(type).forEach(visit);
+    if (isNamed) ordered.set(type.name, type);
+  };
+  types.forEach(visit);
+  return [...ordered.values()];
+}
+
+/** All instances of a generic union share one. */
+function alternativesFor({ name, fields, impliedBy }: RecordType): EnumType {
+  const variants = fields.map((field) => field.name);
+  return alternativesOf(name.replace(/<.*/, ""), variants, impliedBy);
+}
+
+function define(type: NamedType): string {
+  const { name } = declaredName(type);
+  if (type.kind === "enum") {
+    const members = type.members.map((member) => `${cppName(member.name)} = ${member.value},`);
+    return `enum class ${name} : ${cppScalar(type.base)} ${braces(members)};`;
+  }
+  const generic = type.arguments ? `template <class...>\nstruct ${name};\ntemplate <>\n` : "";
+  const rest = type.kind === "struct" ? structBody(type, name) : unionBody(type, name);
+  return `${generic}struct ${name}${templateArguments(type)} ${rest};`;
+}
+
+function structBody({ fields }: RecordType, self: string): string {
+  const members = fields.map(
+    ({ name, type }) => `${cppOwnedType(type)} ${cppName(name)}{${initializer(type)}};`,
+  );
+  // A field may have the struct's own name, and would hide it.
+  const tag = fields.some(({ name }) => cppName(name) === self) ? "struct " : "";
+  return braces([...members, `bool operator==(const ${tag}${self}&) const = default;`]);
+}
+
+/** Zero, unless that is not a value of the enum. */
+function initializer(type: Type): string {
+  const member = type.kind === "enum" ? defaultMember(type) : undefined;
+  return member?.value ? `${cppOwnedType(type)}::${cppName(member.name)}` : "";
+}
+
+/** `U::a(value)` makes a union, and `u.a()` points at that variant or is null. */
+function unionBody(union: RecordType, self: string): string {
+  const taken = new Set(["alternative", "alternatives", self.replace(/(?<!_)_+$/, "")]);
+  const members = union.fields.flatMap((field, index) => {
+    const [name, owned] = [escapeName(field.name, taken), cppOwnedType(field.type)];
+    return [
+      `static ${self} ${name}(${owned} value) { return {one_of::make<${index}>(std::move(value))}; }`,
+      `const ${owned}* ${name}() const { return one_of::get<${index}>(); }`,
+    ];
+  });
+  const parts = [alternativesFor(union), ...union.fields.map((field) => field.type)];
+  return `: ::ae::wire::one_of<${parts.map(cppOwnedType).join(", ")}> ${braces(members)}`;
+}
+
+function defineDescriptor(type: NamedType): string {
+  const owned = cppOwnedType(type);
+  const derive = (base: string, parts: string[]) =>
+    `template <>\nstruct named<${owned}> : ${base}<\n    ${[owned, ...parts].join(",\n    ")}> {};`;
+  if (type.kind === "enum") return derive("enumeration", valueRuns(type));
+  if (type.kind === "union") {
+    return derive(
+      "tagged",
+      type.fields.map((field) => descriptorIn("", field.type)),
+    );
+  }
+  const fields = type.fields.map(
+    (field) => `field<${descriptorIn("", field.type)}, &${owned}::${cppName(field.name)}>`,
+  );
+  return derive("structure", fields);
+}
+
+/** An enum's values, as few runs as possible. */
+function valueRuns({ members }: EnumType): string[] {
+  const values = new Set(members.map(({ value }) => value));
+  return [...values]
+    .filter((value) => !values.has(value - 1))
+    .map((first) => {
+      let last = first;
+      while (values.has(last + 1)) last++;
+      return `values<${first}, ${last}>`;
+    });
+}
+
+function braces(lines: string[]): string {
+  return lines.length === 0 ? "{}" : `{\n${lines.map((line) => `  ${line}\n`).join("")}}`;
+}
