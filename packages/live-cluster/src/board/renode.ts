@@ -1,0 +1,92 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { withDeadline } from "../deadline.ts";
+
+interface RenodeInstallation {
+  program: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/**
+ * Runs Renode until descriptor 3 closes, then removes its folder. The system closes that descriptor
+ * however we end, so nothing is left even after a SIGKILL.
+ */
+const keeper = `
+  folder=$1; shift
+  exec 4<&0
+  "$@" <&4 3<&- & emulator=$!
+  exec >/dev/null 2>&1
+  { read -r _ <&3; kill -9 $emulator; } & lifeline=$!
+  wait $emulator
+  kill $lifeline
+  rm -rf "$folder"
+`;
+
+const commandSeconds = 90;
+const endOfBatch = "# done";
+const keptOutput = 4000;
+const commandFailed = /There was an error executing command|No such command or device|Error E\d+/;
+
+/** One Renode process, driven through its monitor on standard input. It opens no socket. */
+export class Renode {
+  /** Its working folder, which goes when it does. The monitor garbles a path that is not ASCII. */
+  readonly folder = mkdtempSync(join(tmpdir(), "ambience-board-"));
+  /** Resolves once the process and the folder are gone. */
+  readonly ended: Promise<void>;
+  readonly #keeper: ChildProcess;
+  #output = "";
+  #onOutput = () => {};
+
+  constructor({ program, env }: RenodeInstallation) {
+    const options = ["--disable-gui", "--console", "--plain", "--hide-log"];
+    this.#keeper = spawn("/bin/sh", ["-c", keeper, "keeper", this.folder, program, ...options], {
+      cwd: this.folder,
+      env: {
+        ...process.env,
+        ...env,
+        // Renode's own scratch files, settings and history go with the folder.
+        TMPDIR: this.folder,
+        XDG_CONFIG_HOME: this.folder,
+        DOTNET_EnableDiagnostics: "0",
+      },
+      stdio: ["pipe", "pipe", "pipe", "pipe"],
+      // Out of reach of a signal to our process group, which would end it before it had cleaned up.
+      detached: true,
+    });
+    for (const stream of this.#keeper.stdio) stream?.on("error", () => {});
+    for (const stream of [this.#keeper.stdout, this.#keeper.stderr]) {
+      stream?.setEncoding("utf8").on("data", (text) => {
+        this.#output = (this.#output + text).slice(-keptOutput);
+        this.#onOutput();
+      });
+    }
+    this.ended = new Promise((resolve) => {
+      this.#keeper.once("exit", () => resolve());
+      this.#keeper.once("error", () => resolve());
+    });
+  }
+
+  /** Resolves once the monitor has done them all. One batch at a time. */
+  async run(commands: readonly string[]): Promise<void> {
+    this.#output = "";
+    const failure = (what: string) => `Renode ${what}. It said:\n${this.#output.trim()}`;
+    const done = new Promise<void>((resolve, reject) => {
+      this.#onOutput = () => {
+        // The monitor repeats each line as it comes to it.
+        if (!this.#output.includes(endOfBatch)) return;
+        if (commandFailed.test(this.#output)) reject(new Error(failure("refused a command")));
+        else resolve();
+      };
+      this.ended.then(() => reject(new Error(failure("ended early"))));
+    });
+    this.#keeper.stdin?.write(`${[...commands, endOfBatch].join("\n")}\n`);
+    await withDeadline(done, commandSeconds, () => failure(`was silent for ${commandSeconds} s`));
+  }
+
+  stop(): Promise<void> {
+    this.#keeper.stdio[3]?.destroy();
+    return this.ended;
+  }
+}

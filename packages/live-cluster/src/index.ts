@@ -1,0 +1,1 @@
+export { type BoardOptions, EmulatedBoard } from "./board/emulated-board.ts";
