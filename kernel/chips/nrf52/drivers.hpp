@@ -1,0 +1,21 @@
+// What the drivers offer one another. The rest of them implements cpu/cortex_m/kernel/chip.hpp.
+
+#ifndef AE_CHIPS_NRF52_DRIVERS_HPP
+#define AE_CHIPS_NRF52_DRIVERS_HPP
+
+#include "chips/nrf52/board.hpp"
+
+namespace ae::nrf52 {
+
+void keep_debug_port_open();
+
+void start_timers();
+void on_alarm_interrupt();
+
+void start_console(const board& pins);
+bool console_has_input();
+void on_console_interrupt();
+
+}  // namespace ae::nrf52
+
+#endif

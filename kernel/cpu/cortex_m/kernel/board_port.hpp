@@ -1,0 +1,40 @@
+#ifndef AE_CPU_CORTEX_M_KERNEL_BOARD_PORT_HPP
+#define AE_CPU_CORTEX_M_KERNEL_BOARD_PORT_HPP
+
+#include <cstdint>
+#include <memory>
+
+#include "node/port.hpp"
+#include "node/serial_line.hpp"
+#include "node/table.hpp"
+
+namespace ae::cortex_m {
+
+// The kernel's machine on any Cortex-M chip. Its one line is the console.
+class board_port final : public kernel::port, kernel::byte_sink {
+ public:
+  explicit board_port(const kernel::table& plan);
+
+  micros now() override;
+  std::uint32_t random() override;
+  void reboot() override;
+
+  void send_frame(kernel::hop to, byte_view head, byte_view body) override;
+  void send_owner(byte_view head, byte_view body) override;
+
+  std::uintptr_t start_group(std::uint32_t group) override;
+  bool run_group(std::uint32_t group) override;
+  bool read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) override;
+  bool write_group(std::uint32_t group, std::uintptr_t to, byte_view from) override;
+
+ private:
+  void put(std::uint8_t byte) override;
+  bool owns(std::uint32_t group, std::uintptr_t start, std::size_t size) const;
+
+  const kernel::table& plan_;
+  std::unique_ptr<std::uintptr_t[]> mailboxes_;
+};
+
+}  // namespace ae::cortex_m
+
+#endif

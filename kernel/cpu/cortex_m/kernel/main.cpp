@@ -1,0 +1,62 @@
+#include "cpu/cortex_m/kernel/main.hpp"
+
+#include "base/fault.hpp"
+#include "cpu/cortex_m/cpu.hpp"
+#include "cpu/cortex_m/kernel/board_port.hpp"
+#include "cpu/cortex_m/kernel/chip.hpp"
+#include "cpu/cortex_m/program.hpp"
+#include "libc/heap.hpp"
+#include "node/node.hpp"
+
+namespace ae::cortex_m {
+
+// docs/images.md has the format. The image builder stamps the last two fields after the link.
+struct image_header {
+  std::uint32_t magic = 0x4942'4D41;  // "AMBI"
+  std::uint32_t format = 1;
+  std::uint32_t table_address = 0;
+  std::uint32_t image_size = 0;
+};
+
+extern "C" [[gnu::used, gnu::section(".head.2")]] const image_header ae_image_header{};
+
+namespace {
+
+const kernel::table& stamped_table() {
+  return *reinterpret_cast<const kernel::table*>(reg(address_of(&ae_image_header.table_address)));
+}
+
+// Stops after one packet, so that a busy line cannot starve the groups.
+void read_console(kernel::serial_reader& reader, kernel::node& node) {
+  while (const std::optional<std::uint8_t> byte = chip::console_take()) {
+    const std::optional<kernel::serial_packet> packet = reader.feed(*byte);
+    if (!packet) continue;
+    if (packet->channel == kernel::serial_channel::owner) {
+      node.receive_owner(packet->payload);
+    } else {
+      node.receive_frame({.link = node.plan().console_link, .neighbour = 0}, packet->payload);
+    }
+    return;
+  }
+}
+
+}  // namespace
+
+void run_node() {
+  const kernel::table& plan = stamped_table();
+  set_heap(address_of(ae_bss_end), address_of(ae_ram_start) + plan.memory);
+  run_constructors();
+  chip::start();
+
+  board_port machine(plan);
+  kernel::node node(machine, plan, kernel::this_network);
+  kernel::serial_reader reader(plan.message_limit + sizeof(kernel::owner_head));
+  while (true) {
+    chip::sleep_until(node.poll());
+    read_console(reader, node);
+  }
+}
+
+}  // namespace ae::cortex_m
+
+void ae::fail(fault /*reason*/) { cortex_m::reset_system(); }
