@@ -5,6 +5,7 @@ import type { Duplex } from "node:stream";
 import { ReadStream } from "node:tty";
 import type { Platform } from "@ambience/manifest-model";
 import { ensureRenode } from "@ambience/toolchain";
+import { unlessAborted } from "../waiting.ts";
 import { Renode } from "./renode.ts";
 
 type Memory = NonNullable<Platform["memory"]>;
@@ -45,7 +46,7 @@ export class EmulatedBoard {
     if (!isElf && image.length > memory.flashSize) {
       throw new Error(`${image.length} bytes do not fit the flash of ${platform.title}.`);
     }
-    const installation = await ensureRenode({ onProgress });
+    const installation = await unlessAborted(ensureRenode({ onProgress }), signal);
     const stock = await readFile(join(installation.directory, "platforms/cpus/nrf52840.repl"));
     signal?.throwIfAborted();
 
@@ -64,7 +65,11 @@ export class EmulatedBoard {
         "connector Connect sysbus.uart0 console",
         isElf ? 'sysbus LoadELF "image"' : `sysbus LoadBinary "image" ${memory.flashStart}`,
         // Start as the chip does, from the vector table, whatever an ELF says its entry is.
-        `macro reset "sysbus.cpu VectorTableOffset ${memory.flashStart}"`,
+        'macro reset """',
+        `sysbus.cpu VectorTableOffset ${memory.flashStart}`,
+        // Otherwise the chip's random numbers, and so the node's epoch, repeat after a reset.
+        'python "import System; emulationManager.CurrentEmulation.SetSeed(System.Random().Next())"',
+        '"""',
         "machine Reset",
       ]);
       uart = openPty(path("uart"));

@@ -1,0 +1,140 @@
+import { randomBytes } from "node:crypto";
+import type { Plan, PlannedNode } from "@ambience/manifest-model";
+import { parseAddress } from "./address.ts";
+import { hostBoard } from "./board/board-host.ts";
+import { EmulatedBoard } from "./board/emulated-board.ts";
+import type { Host, HostListener } from "./host.ts";
+import type { Admission, Peer } from "./process/messages.ts";
+import { ProcessHost } from "./process/process-host.ts";
+import { linkUrl } from "./process/websocket-listener.ts";
+import { consoleNetwork, dials, isBoard, kindOf, listeningLinks, neighboursOf } from "./wiring.ts";
+
+export interface HostingOptions {
+  /** One that `checkLive` accepts. */
+  plan: Plan;
+  /** Each node's real image, by the node's name. */
+  images: ReadonlyMap<string, Uint8Array>;
+  /** A `browser` node that is left to a real tab, and the origin of that tab's page. */
+  tab?: { node: string; origin?: string };
+  onOwner(node: string, message: Uint8Array): void;
+  onProgress?: (message: string) => void;
+}
+
+/** A plan's nodes as processes and emulators, with the links between them. */
+export class HostedNodes {
+  readonly #options: HostingOptions;
+  readonly #admission: Admission;
+  readonly #hosts = new Map<string, Host>();
+  readonly #processes = new Map<string, ProcessHost>();
+  readonly #cut = new Set<string>();
+  readonly #life = new AbortController();
+  #starting: Promise<unknown> = Promise.resolve();
+
+  constructor(options: HostingOptions) {
+    this.#options = options;
+    this.#admission = { secret: randomBytes(16).toString("hex"), origin: options.tab?.origin };
+  }
+
+  /** Aborts on `stop`, or when a node is lost. Its reason says which. */
+  get signal(): AbortSignal {
+    return this.#life.signal;
+  }
+
+  /** Resolves once every node is booting. Call `stop` afterwards, even if it rejects. */
+  async start(): Promise<void> {
+    const { plan, tab } = this.#options;
+    const launches = plan.nodes
+      .filter(({ name }) => name !== tab?.node)
+      .map((node) => (isBoard(node) ? this.#launchBoard(node) : this.#launchProcess(node)));
+    this.#starting = Promise.allSettled(launches);
+    // An emulator takes seconds to start, and a call made at boot would time out meanwhile.
+    await Promise.all(launches);
+    await Promise.all([...this.#processes].map(([name, host]) => host.boot(this.peersOf(name))));
+    this.signal.throwIfAborted();
+  }
+
+  /** Where a node sends its datagrams, and which WebSockets it opens. */
+  peersOf(name: string): Peer[] {
+    const { plan } = this.#options;
+    const node = plan.nodes.find((each) => each.name === name);
+    return (node?.links ?? []).flatMap(({ network }) =>
+      neighboursOf(plan, name, network).flatMap((neighbour): Peer[] => {
+        const address = this.#processes.get(neighbour.name)?.addressOn(network);
+        if (!node || !address) return [];
+        const peer = { network, node: neighbour.name };
+        if (kindOf(plan, network) === "udp") return [{ ...peer, address }];
+        const url = linkUrl(address, this.#admission, name);
+        return dials(node, neighbour) ? [{ ...peer, url }] : [];
+      }),
+    );
+  }
+
+  sendOwner(node: string, message: Uint8Array): void {
+    this.#hosts.get(node)?.receiveOwner(message);
+  }
+
+  /** A network that is cut keeps its sockets and loses every frame. */
+  async setCut(network: string, isCut: boolean): Promise<void> {
+    if (isCut) this.#cut.add(network);
+    else this.#cut.delete(network);
+    await Promise.all([...this.#processes.values()].map((host) => host.setCut([...this.#cut])));
+  }
+
+  async restart(node: string): Promise<void> {
+    await this.#hosts.get(node)?.restart();
+  }
+
+  /** Resolves once every process is gone. It may be called at any time, and more than once. */
+  async stop(): Promise<void> {
+    this.#life.abort(new Error("The cluster has stopped."));
+    const stopAll = () => Promise.all([...this.#hosts.values()].map((host) => host.stop()));
+    await Promise.all([stopAll(), this.#starting.then(stopAll)]);
+  }
+
+  async #launchBoard(node: PlannedNode): Promise<void> {
+    const { plan, onProgress } = this.#options;
+    onProgress?.(`Starting ${node.name} in the emulator`);
+    const board = await EmulatedBoard.start({
+      platform: node.platform,
+      image: this.#imageOf(node),
+      onProgress,
+      signal: this.signal,
+    });
+    this.#hosts.set(node.name, hostBoard(board, consoleNetwork(plan, node), this.#listener(node)));
+  }
+
+  async #launchProcess(node: PlannedNode): Promise<void> {
+    this.signal.throwIfAborted();
+    const { plan } = this.#options;
+    const endpoints = listeningLinks(plan, node).flatMap(({ network, kind, address: written }) => {
+      const address = parseAddress(written);
+      return address ? [{ network, kind, address }] : [];
+    });
+    const image = this.#imageOf(node);
+    const setup = { node: node.name, plan, image, endpoints, admission: this.#admission };
+    const host = new ProcessHost(setup, this.#listener(node));
+    this.#hosts.set(node.name, host);
+    this.#processes.set(node.name, host);
+    await host.listen();
+  }
+
+  #imageOf({ name }: PlannedNode): Uint8Array {
+    const image = this.#options.images.get(name);
+    if (!image) throw new Error(`There is no image for node ${name}.`);
+    return image;
+  }
+
+  #listener({ name }: PlannedNode): HostListener {
+    const { plan, onOwner } = this.#options;
+    return {
+      onOwner: (message) => onOwner(name, message),
+      // A board's UART also carries its owner's channel, so every serial line passes through here.
+      onSerial: (network, frame) => {
+        const [otherEnd] = neighboursOf(plan, name, network);
+        if (!otherEnd || this.#cut.has(network)) return;
+        this.#hosts.get(otherEnd.name)?.receiveSerial(network, name, frame);
+      },
+      onLost: (reason) => this.#life.abort(new Error(`Node ${name} is gone: ${reason}.`)),
+    };
+  }
+}

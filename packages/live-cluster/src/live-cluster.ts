@@ -1,0 +1,83 @@
+import {
+  type CallOutcome,
+  type CallRequest,
+  type Cluster,
+  LiveOwner,
+  type NodeEvent,
+} from "@ambience/wasm-node";
+import { HostedNodes, type HostingOptions } from "./hosted-nodes.ts";
+
+export interface LiveClusterOptions extends Omit<HostingOptions, "tab" | "onOwner"> {
+  onEvent?: (event: NodeEvent) => void;
+  /** Asks for a `call` event whenever one instance calls another. */
+  trace?: boolean;
+  /** Stops the cluster, at any stage. */
+  signal?: AbortSignal;
+}
+
+/** Every node of a plan running for real, tabs included, with this process as their owner. */
+export class LiveCluster implements Cluster {
+  readonly #nodes: HostedNodes;
+  readonly #owner: LiveOwner;
+
+  /** Resolves once every node answers. */
+  static async start(options: LiveClusterOptions): Promise<LiveCluster> {
+    options.signal?.throwIfAborted();
+    const cluster = new LiveCluster(options);
+    try {
+      await cluster.#nodes.start();
+      const answers = options.plan.nodes.map(({ name }) => cluster.#owner.status(name));
+      await cluster.#whileWhole(Promise.all(answers));
+      return cluster;
+    } catch (error) {
+      await cluster.stop();
+      options.signal?.throwIfAborted();
+      throw error;
+    }
+  }
+
+  private constructor({ onEvent, trace, signal, ...hosting }: LiveClusterOptions) {
+    const send = (node: string, message: Uint8Array) => this.#nodes.sendOwner(node, message);
+    this.#owner = new LiveOwner({ plan: hosting.plan, send, onEvent, trace });
+    this.#nodes = new HostedNodes({
+      ...hosting,
+      onOwner: (node, message) => this.#owner.receive(node, message),
+    });
+    this.ended.addEventListener("abort", () => this.#owner.close());
+    signal?.addEventListener("abort", () => void this.stop(), { signal: this.ended });
+  }
+
+  /** Aborts on `stop`, or when a node's process is lost. Its reason says which. */
+  get ended(): AbortSignal {
+    return this.#nodes.signal;
+  }
+
+  call(request: CallRequest): Promise<CallOutcome> {
+    return this.#whileWhole(this.#owner.call(request));
+  }
+
+  wait(micros: number): Promise<void> {
+    return this.#whileWhole(this.#owner.wait(micros));
+  }
+
+  cut(network: string): Promise<void> {
+    return this.#whileWhole(this.#nodes.setCut(network, true));
+  }
+
+  heal(network: string): Promise<void> {
+    return this.#whileWhole(this.#nodes.setCut(network, false));
+  }
+
+  restart(node: string): Promise<void> {
+    return this.#whileWhole(this.#owner.restarted(node, () => this.#nodes.restart(node)));
+  }
+
+  stop(): Promise<void> {
+    return this.#nodes.stop();
+  }
+
+  /** A lost process must not pass for a service's `crashed`, which a scenario may expect. */
+  #whileWhole<T>(work: Promise<T>): Promise<T> {
+    return work.finally(() => this.ended.throwIfAborted());
+  }
+}

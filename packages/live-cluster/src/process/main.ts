@@ -1,0 +1,42 @@
+// The program of a node's process. It does as its parent says, and ends when its parent does.
+
+import { LinkedNode } from "./linked-node.ts";
+import type { FromNode, Request, ToNode } from "./messages.ts";
+
+let node: LinkedNode | undefined;
+let requests = Promise.resolve();
+
+function tell(message: FromNode): void {
+  if (process.connected) process.send?.(message);
+}
+
+async function answer(request: Request): Promise<void> {
+  try {
+    if (request.type === "listen") {
+      node = new LinkedNode(request.setup, tell);
+      await node.listen();
+    } else if (request.type === "boot") {
+      await node?.boot(request.peers);
+    } else if (node) {
+      node.cut = request.networks;
+    }
+    tell({ type: "done", endpoints: node?.endpoints ?? [] });
+  } catch (error) {
+    tell({ type: "failed", reason: (error as Error).message });
+  }
+}
+
+process.on("message", (message: ToNode) => {
+  if (message.type === "owner") node?.receiveOwner(message.message);
+  else if (message.type !== "serial") requests = requests.then(() => answer(message));
+  else node?.receiveFrame(message.network, message.neighbour, message.frame);
+});
+
+// The system closes the channel however the parent ends, so even a SIGKILL leaves no orphan.
+process.on("disconnect", () => process.exit());
+if (!process.connected) process.exit();
+
+process.on("uncaughtException", (error) => {
+  console.error(String(error));
+  process.exit(1);
+});
