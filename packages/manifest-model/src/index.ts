@@ -1,3 +1,7 @@
+export { applyEdit } from "./edits/apply-edit.ts";
+export { EditError } from "./edits/edit-error.ts";
+export { freeName } from "./edits/free-name.ts";
+export { newServiceFiles } from "./edits/new-service.ts";
 export { emptyManifest } from "./manifest.ts";
 export { idOf, isValidName } from "./names.ts";
 export type * from "./plan-types.ts";

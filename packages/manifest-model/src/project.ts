@@ -10,8 +10,7 @@ import { Report, suggest } from "./yaml/report.ts";
 
 /** Checks a project and plans one of its deployments. Every fault is a diagnostic, never a throw. */
 export function loadProject(files: ProjectFiles, options: { deployment?: string } = {}): Project {
-  const sources = new Map(interfaceFiles(files).map((path) => [path, files.get(path) ?? ""]));
-  const lidl = checkLidl(sources, { searchPaths: ["interfaces"] });
+  const lidl = checkInterfaces(files);
   const { schema } = lidl;
   const loaded = loadServices(files, { schema, complete: !hasErrors(lidl.diagnostics) });
   const deployment = loadDeployment(
@@ -28,6 +27,11 @@ export function loadProject(files: ProjectFiles, options: { deployment?: string 
     bindings: deployment.plan?.bindings ?? [],
     plan: hasErrors(diagnostics) ? undefined : deployment.plan,
   };
+}
+
+export function checkInterfaces(files: ProjectFiles) {
+  const sources = new Map(interfaceFiles(files).map((path) => [path, files.get(path) ?? ""]));
+  return checkLidl(sources, { searchPaths: ["interfaces"] });
 }
 
 function loadDeployment(

@@ -111,7 +111,7 @@ class TreeBuilder {
     const upTo = (last?: Span) => (flow || !last ? span : { start: span.start, end: last.end });
     if (yaml.isMap(source)) {
       const own = source.items.map((pair) => this.#entry(pair, span.start, depth));
-      return { kind: "map", flow, entries: merge(own), ...upTo(own.at(-1)?.value) };
+      return { kind: "map", flow, own, entries: merge(own), ...upTo(own.at(-1)?.value) };
     }
     const items = source.items.map((item) => this.build(item, span.start, depth));
     return { kind: "list", flow, items, ...upTo(items.at(-1)) };
@@ -127,7 +127,7 @@ class TreeBuilder {
     if (this.#values > limits.values) {
       throw new YamlError(span, "too-large", `aliases expand to over ${limits.values} values`);
     }
-    return { ...anchor.node, ...span, alias: true };
+    return { ...anchor.node, ...span, aliasOf: anchor.node };
   }
 
   #entry(pair: yaml.YAMLMap.Parsed["items"][number], at: number, depth: number): Entry {

@@ -8,8 +8,8 @@ export interface Span {
 }
 
 interface Written extends Span {
-  /** It was written as `*name`. Its span is the alias's, but its parts' spans are the anchor's. */
-  alias?: boolean;
+  /** It was written as `*name`, for the value at this span. Its parts' spans lie in there too. */
+  aliasOf?: Span;
 }
 
 export interface Scalar extends Written {
@@ -29,6 +29,8 @@ export interface Mapping extends Written {
   flow: boolean;
   /** Includes what `<<` merges in. */
   entries: Entry[];
+  /** As written, with `<<` as an entry like any other. */
+  own: Entry[];
 }
 
 export interface Entry {

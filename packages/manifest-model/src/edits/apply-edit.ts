@@ -1,0 +1,121 @@
+import { emptyManifest, readManifest } from "../manifest.ts";
+import { defaultDeployment } from "../project-files.ts";
+import type { ManifestEdit } from "../project-types.ts";
+import { Reader } from "../yaml/reader.ts";
+import { quote } from "../yaml/report.ts";
+import { findEntry, isNull, type YamlNode } from "../yaml/tree.ts";
+import { type Draft, draftOf, draftOfPlain, draftOfValue } from "./draft.ts";
+import { EditError, requireValidName } from "./edit-error.ts";
+import { ManifestDraft } from "./manifest-draft.ts";
+import { rewrite } from "./rewrite.ts";
+import { lineBreakOf, Source } from "./source.ts";
+
+/**
+ * The manifest with one action made, and all else as it was written. The result has the right
+ * shape, but it may not plan: a drawing passes through unfinished states. Throws `EditError`.
+ */
+export function applyEdit(text: string, edit: ManifestEdit): string {
+  const { root, problem } = inspect(text);
+  if (root && isNull(root) && root.start === root.end && !/^(---|\.\.\.)/m.test(text)) {
+    const lineBreak = lineBreakOf(text);
+    const gap = /(^\uFEFF?|[\r\n])$/.test(text) ? "" : lineBreak;
+    return applyEdit(text + gap + emptyManifest.replace("\n", lineBreak), edit);
+  }
+  const draft = root && draftOf(root);
+  if (problem || !root || !(draft instanceof Map)) {
+    throw new EditError(`Mend line ${problem?.start.line} first: ${problem?.message}.`);
+  }
+  const source = new Source(text);
+  change(new ManifestDraft(draft, (path) => hasComment(source, root, path)), edit);
+  const edited = rewrite(text, draft, prefersBlock);
+  const harm = inspect(edited).problem;
+  if (harm) throw new EditError(`This change would break the manifest: ${harm.message}.`);
+  return edited;
+}
+
+function inspect(text: string) {
+  const reader = new Reader(defaultDeployment, text);
+  readManifest(reader);
+  return { root: reader.root?.value, problem: reader.diagnostics[0] };
+}
+
+/** Sections and instances grow, so they get a line for each key. */
+function prefersBlock(path: readonly string[]): boolean {
+  return path.length === 1 || (path.length === 2 && path[0] === "instances");
+}
+
+/** On the line of a block's key, or between the key and its first member. */
+function hasComment(source: Source, root: YamlNode, path: readonly string[]): boolean {
+  const parent = path
+    .slice(0, -1)
+    .reduce<YamlNode | undefined>((node, key) => findEntry(node, key)?.value, root);
+  const entry = findEntry(parent, path.at(-1) ?? "");
+  if (!entry || parent?.kind !== "map" || parent.flow) return false;
+  const end = Math.max(source.nextLine(entry.key.end), entry.value.start);
+  return /\s#/.test(source.text.slice(entry.key.end, end));
+}
+
+function change(manifest: ManifestDraft, edit: ManifestEdit): void {
+  const requirePlace = (name: string) => {
+    if (manifest.has("group", name) || manifest.has("node", name)) return;
+    throw new EditError(`There is no group or node named ${quote(name)}.`);
+  };
+  switch (edit.type) {
+    case "add-network":
+      manifest.add("network", edit.name, { kind: edit.kind });
+      break;
+    case "add-node":
+      manifest.add("node", edit.name, { platform: edit.platform });
+      break;
+    case "add-group":
+      manifest.find("node", edit.node);
+      manifest.add("group", edit.name, { node: edit.node, ...(edit.kernel && { kernel: true }) });
+      break;
+    case "add-instance":
+      requirePlace(edit.in);
+      manifest.add("instance", edit.name, { service: edit.service, in: edit.in });
+      break;
+    case "move-instance":
+      requirePlace(edit.in);
+      manifest.set([...manifest.find("instance", edit.instance), "in"], edit.in);
+      break;
+    case "move-group":
+      manifest.find("node", edit.node);
+      manifest.set([...manifest.find("group", edit.group), "node"], edit.node);
+      break;
+    case "wire":
+      requireValidName(edit.slot);
+      manifest.find("instance", edit.server);
+      manifest.set([...manifest.find("instance", edit.client), "deps", edit.slot], edit.server);
+      break;
+    case "unwire":
+      manifest.delete([...manifest.find("instance", edit.client), "deps", edit.slot]);
+      break;
+    case "join":
+      manifest.find("network", edit.network);
+      manifest.join(edit.node, edit.network);
+      break;
+    case "leave":
+      manifest.delete([...manifest.find("node", edit.node), "networks", edit.network]);
+      break;
+    case "set": {
+      if (edit.field.length === 0) throw new EditError("Name the field to set.");
+      const path = [...manifest.find(edit.kind, edit.name), ...edit.field];
+      if (edit.value === undefined) manifest.delete(path);
+      else manifest.set(path, fieldDraft(edit.field, draftOfValue(edit.value)));
+      break;
+    }
+    case "rename":
+      manifest.rename(edit.kind, edit.name, edit.to);
+      break;
+    case "remove":
+      manifest.find(edit.kind, edit.name);
+      manifest.remove(edit.kind, [edit.name]);
+      break;
+  }
+}
+
+/** Outside `config`, a form's "5" is the number, and needs no quotes. */
+function fieldDraft([first]: string[], value: Draft): Draft {
+  return first !== "config" && typeof value === "string" && value ? draftOfPlain(value) : value;
+}

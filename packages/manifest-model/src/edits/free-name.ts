@@ -1,0 +1,18 @@
+import { maxNameLength } from "../names.ts";
+import type { Manifest } from "../project-types.ts";
+
+/** `base`, `base2`, `base3` and so on: the first that nothing in the manifest is called. */
+export function freeName(manifest: Manifest, base: string): string {
+  const { networks, nodes, groups, instances } = manifest;
+  const taken = new Set([...networks, ...nodes, ...groups, ...instances].map(({ name }) => name));
+  return firstFree(base, (name) => !taken.has(name));
+}
+
+export function firstFree(base: string, isFree: (name: string) => boolean): string {
+  let name = base;
+  for (let count = 2; !isFree(name); count++) {
+    const suffix = /\d$/.test(base) ? `_${count}` : `${count}`;
+    name = base.slice(0, maxNameLength - suffix.length) + suffix;
+  }
+  return name;
+}

@@ -1,0 +1,192 @@
+// A manifest as a draft, and what the entities in it mean to each other.
+
+import type { Value } from "@ambience/lidl-lang";
+import { sections } from "../manifest.ts";
+import type { EntityKind } from "../project-types.ts";
+import { quote } from "../yaml/report.ts";
+import { type Draft, type DraftMap, draftOfValue, textOf } from "./draft.ts";
+import { EditError, requireValidName } from "./edit-error.ts";
+
+type Path = readonly string[];
+
+/** Where a new key goes among those that are there. */
+const keyOrder: Path = [...sections, "service", "in", "deps", "config"];
+
+export class ManifestDraft {
+  readonly root: DraftMap;
+  #hasComment: (path: Path) => boolean;
+
+  /** A key that has a comment stays when its last member goes. */
+  constructor(root: DraftMap, hasComment: (path: Path) => boolean) {
+    this.root = root;
+    this.#hasComment = hasComment;
+  }
+
+  has(kind: EntityKind, name: string): boolean {
+    return this.#get([`${kind}s`, name]) !== undefined;
+  }
+
+  /** The path of an entity that must exist. */
+  find(kind: EntityKind, name: string): Path {
+    if (this.has(kind, name)) return [`${kind}s`, name];
+    throw new EditError(`There is no ${kind} named ${quote(name)}.`);
+  }
+
+  add(kind: EntityKind, name: string, fields: Record<string, Value>): void {
+    this.#requireFree(kind, name);
+    this.set([`${kind}s`, name], draftOfValue(fields));
+  }
+
+  set(path: Path, value: Draft): void {
+    let map = this.root;
+    for (const [depth, key] of path.entries()) {
+      const isLast = depth === path.length - 1;
+      const inner = asMap(map.get(key));
+      if (!map.has(key) && (depth === 0 || depth === 2)) makeRoom(map, key);
+      map.set(key, isLast ? value : inner);
+      map = inner;
+    }
+  }
+
+  /** Of a map's key or a list's item. A section or a field that this empties goes too. */
+  delete(path: Path): void {
+    const [above, key = ""] = [path.slice(0, -1), path.at(-1)];
+    const parent = this.#get(above);
+    if (!lists(parent, key)) return;
+    if (parent instanceof Map) parent.delete(key);
+    else if (Array.isArray(parent)) parent.splice(namesIn(parent).indexOf(key), 1);
+    const isOptional = above.length === 1 || above.length === 3;
+    if (isOptional && isEmpty(parent) && !this.#hasComment(above)) this.delete(above);
+  }
+
+  join(node: string, network: string): void {
+    const path = [...this.find("node", node), "networks"];
+    const links = this.#get(path);
+    if (lists(links, network)) return;
+    if (links instanceof Map) links.set(network, new Map());
+    else this.set(path, [...(Array.isArray(links) ? links : []), network]);
+  }
+
+  rename(kind: EntityKind, name: string, to: string): void {
+    this.find(kind, name);
+    if (to === name) return;
+    this.#requireFree(kind, to);
+    for (const path of this.#listings(kind, name)) {
+      const parent = this.#get(path.slice(0, -1));
+      const index = namesIn(parent).indexOf(name);
+      if (Array.isArray(parent)) parent[index] = to;
+      else if (parent instanceof Map) {
+        refill(
+          parent,
+          [...parent].map(([key, value]) => [key === name ? to : key, value]),
+        );
+      }
+    }
+    for (const { path, text } of this.#references(kind, new Set([name]))) {
+      this.set(path, to + text.slice(name.length));
+    }
+  }
+
+  remove(kind: EntityKind, names: string[]): void {
+    const references = this.#references(kind, new Set(names));
+    for (const path of names.flatMap((name) => this.#listings(kind, name))) this.delete(path);
+    const within = (field: string) =>
+      references.flatMap(({ path }) => (path[2] === field ? (path[1] ?? []) : []));
+    for (const { path } of references) {
+      if (path[2] === "deps") this.delete(path);
+      if (path[2] === "via") this.delete(path.slice(0, 2));
+    }
+    if (kind === "node") this.remove("group", within("node"));
+    if (kind === "node" || kind === "group") this.remove("instance", within("in"));
+  }
+
+  #get(path: Path): Draft | undefined {
+    return path.reduce<Draft | undefined>(
+      (draft, key) => (draft instanceof Map ? draft.get(key) : undefined),
+      this.root,
+    );
+  }
+
+  /** The paths that exist and match `pattern`, in which `*` is any key. */
+  #paths(...pattern: string[]): Path[] {
+    return pattern.reduce<Path[]>(
+      (paths, part) =>
+        paths.flatMap((path) => {
+          const draft = this.#get(path);
+          if (part !== "*") return lists(draft, part) ? [[...path, part]] : [];
+          return namesIn(draft).map((key) => [...path, key]);
+        }),
+      [[]],
+    );
+  }
+
+  /** Where an entity's name is a key or a list's item. */
+  #listings(kind: EntityKind, name: string): Path[] {
+    return [
+      ...this.#paths(`${kind}s`, name),
+      ...(kind === "network" ? this.#paths("nodes", "*", "networks", name) : []),
+      ...(kind === "instance" ? this.#paths("exports", name) : []),
+    ];
+  }
+
+  /** The values that name one of these entities, or a device of one of these nodes. */
+  #references(kind: EntityKind, names: ReadonlySet<string>) {
+    const places = this.#paths("instances", "*", "in");
+    const wires = this.#paths("instances", "*", "deps", "*");
+    const hosts = [...this.#paths("groups", "*", "node"), ...this.#paths("exports", "*", "via")];
+    const paths = {
+      network: [],
+      node: [...hosts, ...places, ...wires],
+      group: places,
+      instance: wires,
+    };
+    return paths[kind].flatMap((path) => {
+      const text = textOf(this.#get(path)) ?? "";
+      const name = kind === "node" && path[2] === "deps" ? /^(.*)\./.exec(text)?.[1] : text;
+      return name !== undefined && names.has(name) ? { path, text } : [];
+    });
+  }
+
+  #requireFree(kind: EntityKind, name: string): void {
+    requireValidName(name);
+    // `in` names a group or a node, so those two cannot share a name.
+    const rivals: EntityKind[] = kind === "node" || kind === "group" ? ["node", "group"] : [kind];
+    const rival = rivals.find((each) => this.has(each, name));
+    if (rival)
+      throw new EditError(
+        `The name ${quote(name)} is taken by ${rival === "instance" ? "an" : "a"} ${rival}.`,
+      );
+  }
+}
+
+/** A map's keys, or a list's items. */
+function namesIn(draft: Draft | undefined): string[] {
+  if (draft instanceof Map) return [...draft.keys()];
+  return Array.isArray(draft) ? draft.map((item) => textOf(item) ?? "") : [];
+}
+
+function lists(draft: Draft | undefined, name: string): boolean {
+  return draft instanceof Map ? draft.has(name) : namesIn(draft).includes(name);
+}
+
+function isEmpty(draft: Draft | undefined): boolean {
+  return draft instanceof Map ? draft.size === 0 : namesIn(draft).length === 0;
+}
+
+/** A list of networks becomes a map when one of them gets a role or an address. */
+function asMap(draft: Draft | undefined): DraftMap {
+  return draft instanceof Map ? draft : new Map(namesIn(draft).map((name) => [name, new Map()]));
+}
+
+/** Puts `key` after the last of those that it should follow. */
+function makeRoom(map: DraftMap, key: string): void {
+  const earlier = keyOrder.slice(0, Math.max(keyOrder.indexOf(key), 0));
+  const entries = [...map];
+  const previous = entries.findLastIndex(([each]) => earlier.includes(each));
+  if (previous >= 0) refill(map, entries.toSpliced(previous + 1, 0, [key, ""]));
+}
+
+function refill(map: DraftMap, entries: [string, Draft][]): void {
+  map.clear();
+  for (const [key, value] of entries) map.set(key, value);
+}

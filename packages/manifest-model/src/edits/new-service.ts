@@ -1,0 +1,64 @@
+import { checkLidl, hasErrors } from "@ambience/lidl-lang";
+import { checkInterfaces } from "../project.ts";
+import type { ProjectFiles } from "../project-types.ts";
+import { quote } from "../yaml/report.ts";
+import { EditError, requireValidName } from "./edit-error.ts";
+import { firstFree } from "./free-name.ts";
+
+/** A small working service, with an interface of its own, that clashes with none of `files`. */
+export function newServiceFiles(
+  name: string,
+  files: ProjectFiles = new Map(),
+): [path: string, text: string][] {
+  requireValidName(name);
+  // Some file systems ignore case.
+  const paths = new Set([...files.keys()].map((path) => path.toLowerCase()));
+  const folder = `services/${name}`;
+  if ([...paths].some((path) => path.startsWith(`${folder.toLowerCase()}/`))) {
+    throw new EditError(`There is already a service named ${quote(name)}.`);
+  }
+  const identifier = name.replace(/[-_]+/g, "_").replace(/_$/, "");
+  const declared = new Set(checkInterfaces(files).schema.declarations.map((each) => each.name));
+  const interfaceName = firstFree(
+    identifier,
+    (each) =>
+      !paths.has(`interfaces/${each.toLowerCase()}.lidl`) &&
+      !declared.has(`app::${each}`) &&
+      !isReserved(each),
+  );
+  return [
+    [`interfaces/${interfaceName}.lidl`, lidlText(interfaceName)],
+    [`${folder}/service.yaml`, `implements: app::${interfaceName}\n`],
+    // The suffix keeps the class clear of keywords, namespaces and the C library.
+    [`${folder}/${name}.cpp`, cppText(`${identifier}_service`)],
+  ];
+}
+
+function isReserved(interfaceName: string): boolean {
+  return hasErrors(checkLidl(new Map([["new.lidl", lidlText(interfaceName)]])).diagnostics);
+}
+
+const lidlText = (interfaceName: string) => `namespace app;
+
+service ${interfaceName} {
+    // Adds to a running total, and returns the total.
+    add(amount: u32) -> u32;
+}
+`;
+
+const cppText = (className: string) => `#include "service.hpp"
+
+class ${className} : public ae::service {
+ public:
+  std::uint32_t add(std::uint32_t amount) {
+    total_ += amount;
+    ae::log("the total is", total_);
+    return total_;
+  }
+
+ private:
+  std::uint32_t total_ = 0;
+};
+
+AE_SERVICE(${className});
+`;
