@@ -6,8 +6,8 @@ int* __errno_location(void) {
   static int number;
   return &number;
 }
-weak_alias(__errno_location, ___errno_location);
+__attribute__((__weak__, alias("__errno_location"))) int* ___errno_location(void);
 
-int __lockfile(FILE* file) { return 0; }
-void __unlockfile(FILE* file) {}
+int __lockfile(__attribute__((unused)) FILE* file) { return 0; }
+void __unlockfile(__attribute__((unused)) FILE* file) {}
 void __stdio_exit_needed(void) {}
