@@ -2,8 +2,7 @@
 // packages are in place. Usage: node scripts/bootstrap.js TASK [ARGUMENT...]
 
 import { spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 
 const root = new URL("..", import.meta.url);
 
@@ -19,13 +18,24 @@ function requireRecentNode() {
   }
 }
 
-/** The stamp is written last, so an interrupted installation starts again. */
-function installPackages() {
-  const stamp = new URL("node_modules/.lock-file-hash", root);
-  const lockFile = readFileSync(new URL("package-lock.json", root));
-  const hash = createHash("sha256").update(lockFile).digest("hex");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === hash) return;
+function lockedPackages(file) {
+  return JSON.parse(readFileSync(new URL(file, root), "utf8")).packages;
+}
 
+/** npm writes its record of node_modules last, so an interrupted installation starts again. */
+function hasPackages() {
+  try {
+    const installed = lockedPackages("node_modules/.package-lock.json");
+    return Object.entries(lockedPackages("package-lock.json")).every(([path, wanted]) => {
+      if (!path.includes("node_modules/")) return true;
+      return installed[path] ? installed[path].version === wanted.version : wanted.optional;
+    });
+  } catch {
+    return false;
+  }
+}
+
+function installPackages() {
   console.error("Installing the npm packages");
   // Through a shell, because npm is a batch file on Windows.
   const { status } = spawnSync("npm ci --include=dev --no-audit --no-fund", {
@@ -33,12 +43,12 @@ function installPackages() {
     shell: true,
     stdio: "inherit",
   });
-  if (status !== 0) refuse("Could not install the npm packages. Mend the above and run this again.");
-  writeFileSync(stamp, hash);
+  if (status !== 0)
+    refuse("Could not install the npm packages. Fix what npm reports and run this again.");
 }
 
 requireRecentNode();
-installPackages();
+if (!hasPackages()) installPackages();
 const [task] = process.argv.splice(2, 1);
 (await import("tsx/esm/api")).register();
 await (await import("./task.ts")).runTask(task);

@@ -34,7 +34,13 @@ async function installChromium(): Promise<void> {
     await run("env", ...apt, "update");
     await run("env", ...apt, "install", "--no-install-recommends", "chromium");
   } else {
-    await run("playwright", "install", "--no-shell", ...(isRoot ? ["--with-deps"] : []), "chromium");
+    await run(
+      "playwright",
+      "install",
+      "--no-shell",
+      ...(isRoot ? ["--with-deps"] : []),
+      "chromium",
+    );
   }
 }
 

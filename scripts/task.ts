@@ -14,7 +14,11 @@ export const withProgress = { onProgress: (message: string) => console.error(mes
 /** Runs a program in the repository's root, where it prints for itself. */
 export async function run(program: string, ...args: string[]): Promise<void> {
   const PATH = [join(root, "node_modules", ".bin"), process.env.PATH].join(delimiter);
-  const child = spawn(program, args, { cwd: root, env: { ...process.env, PATH }, stdio: "inherit" });
+  const child = spawn(program, args, {
+    cwd: root,
+    env: { ...process.env, PATH },
+    stdio: "inherit",
+  });
   const [status] = await once(child, "close");
   if (status !== 0) throw new CheckFailed(`Failed: ${[program, ...args.slice(0, 4)].join(" ")}`);
 }

@@ -1,0 +1,71 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { ensureToolchain, forEachInParallel, shortHash, type Toolchain } from "@ambience/toolchain";
+import { CheckFailed, root, withProgress } from "../task.ts";
+import { compileFlags } from "./cpp-targets.ts";
+import { isCHeader, isCSource } from "./files.ts";
+
+const config = join(root, ".clang-tidy");
+/** Holds an empty file for each check that passed, named by a hash of all that it read. */
+const passes = join(root, "node_modules", ".cache", "clang-tidy");
+
+async function tool({ prefix }: Toolchain, name: string, args: string[]): Promise<string> {
+  const options = { cwd: root, maxBuffer: 64 * 2 ** 20 };
+  try {
+    return (await promisify(execFile)(join(prefix, "bin", name), args, options)).stdout;
+  } catch (error) {
+    const { stdout, stderr, message } = error as Error & { stdout?: string; stderr?: string };
+    throw new CheckFailed((name === "clang-tidy" && stdout) || stderr || message);
+  }
+}
+
+/** The file and the headers of ours that it includes, from the Make rule that clang prints. */
+async function inputsOf(toolchain: Toolchain, file: string, flags: string[]): Promise<string[]> {
+  const rule = await tool(toolchain, "clang", [...flags, "-MM", "-MT", "rule", file]);
+  const [, ...words] = rule.match(/(?:\\ |[^\s\\])+/g) ?? [];
+  return words.map((word) => resolve(root, word.replaceAll("\\ ", " ")));
+}
+
+async function tidyUnlessPassed(
+  toolchain: Toolchain,
+  file: string,
+  flags: string[],
+  inputs: string[],
+): Promise<void> {
+  const texts = [config, ...inputs].map((input) => readFileSync(input, "utf8"));
+  const pass = join(passes, shortHash([toolchain.id, file, ...flags, ...texts]));
+  if (existsSync(pass)) return;
+  await tool(toolchain, "clang-tidy", ["--quiet", `--config-file=${config}`, file, "--", ...flags]);
+  mkdirSync(passes, { recursive: true });
+  writeFileSync(pass, "");
+}
+
+/** Checks each source with its headers, then each header that no source includes. */
+export async function clangTidy(files: readonly string[]): Promise<void> {
+  const [sources, headers] = [files.filter(isCSource), files.filter(isCHeader)];
+  if (sources.length + headers.length === 0) return;
+  const toolchain = await ensureToolchain(withProgress);
+  const included = new Set<string>();
+  // A set, since a header's fault is found once for each file that includes it.
+  const findings = new Set<string>();
+
+  async function check(file: string): Promise<void> {
+    try {
+      const flags = compileFlags(file, toolchain.prefix);
+      const inputs = await inputsOf(toolchain, file, flags);
+      for (const input of inputs) included.add(input);
+      await tidyUnlessPassed(toolchain, file, flags, inputs);
+    } catch (error) {
+      if (!(error instanceof CheckFailed)) throw error;
+      for (const finding of error.message.split(/^(?=\S.*: error: )/m)) findings.add(finding);
+    }
+  }
+
+  await forEachInParallel(sources, check);
+  await forEachInParallel(headers, async (header) => {
+    if (!included.has(resolve(root, header))) await check(header);
+  });
+  if (findings.size > 0) throw new CheckFailed([...findings].join(""));
+}

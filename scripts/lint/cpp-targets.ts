@@ -1,0 +1,25 @@
+// How each C and C++ file of the repository is compiled, for clang-tidy.
+
+import { type Target, targetFlags } from "@ambience/toolchain";
+import { isCHeader } from "./files.ts";
+
+/** The portable core is checked as wasm, whose pointers are as narrow as a board's. */
+export function targetOf(file: string): Target | "native" {
+  if (/(^|\/)test\//.test(file)) return "native";
+  if (/^(kernel\/(cpu|chips|boards)|toolchain-container)\//.test(file)) return "cortex-m4";
+  return "wasm32";
+}
+
+function languageFlags(file: string): string[] {
+  const kind = isCHeader(file) ? "-header" : "";
+  return /\.[ch]$/.test(file) ? [`-xc${kind}`, "-ffreestanding"] : [`-xc++${kind}`, "-std=c++20"];
+}
+
+export function compileFlags(file: string, prefix: string): string[] {
+  const target = targetOf(file);
+  return [
+    ...languageFlags(file),
+    ...(target === "native" ? ["-isystem", `${prefix}/include`] : targetFlags(target, prefix)),
+    ...["-Ikernel", "-Wall", "-Wextra"],
+  ];
+}

@@ -1,0 +1,3 @@
+import { lint } from "../lint/lint.ts";
+
+await lint(process.argv.slice(2));

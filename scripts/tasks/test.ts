@@ -1,0 +1,14 @@
+// Everything that needs neither an emulator nor a container. `.ci/run` runs the rest.
+
+import { ensureToolchain } from "@ambience/toolchain";
+import { ensureChromium } from "../chromium.ts";
+import { lint } from "../lint/lint.ts";
+import { run, stage, withProgress } from "../task.ts";
+
+await stage("Set-up", async () => {
+  await ensureToolchain(withProgress);
+  await ensureChromium();
+});
+await lint([]);
+await stage("Unit tests", () => run("vitest", "run", "--project", "unit"));
+await stage("Browser tests", () => run("playwright", "test", "--grep-invert", "@emulator"));
