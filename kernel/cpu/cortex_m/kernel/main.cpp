@@ -26,6 +26,15 @@ const kernel::table& stamped_table() {
   return *reinterpret_cast<const kernel::table*>(reg(address_of(&ae_image_header.table_address)));
 }
 
+// A reset is over sooner than the kernel counts on. What arrives meanwhile was for the last life.
+void sit_out_downtime() {
+  while (chip::now() < kernel::port::least_downtime) {
+    chip::sleep_until(kernel::port::least_downtime);
+    while (chip::console_take()) {
+    }
+  }
+}
+
 // Stops after one packet, so that a busy line cannot starve the groups.
 void read_console(kernel::serial_reader& reader, kernel::node& node) {
   while (const std::optional<std::uint8_t> byte = chip::console_take()) {
@@ -47,6 +56,7 @@ void run_node() {
   set_heap(address_of(ae_bss_end), address_of(ae_ram_start) + plan.memory);
   run_constructors();
   chip::start();
+  sit_out_downtime();
 
   board_port machine(plan);
   kernel::node node(machine, plan, kernel::this_network);
