@@ -1,0 +1,74 @@
+import { EdgeLabelRenderer, type EdgeProps } from "@xyflow/react";
+import { useEffect, useState } from "react";
+import { useRun } from "../run/state.ts";
+import { pairOf } from "../run/worker/reports.ts";
+import { select, useIsSelected } from "../shell/view.ts";
+import { bindingKinds } from "../wording.ts";
+import type { LinkEdge, WireEdge } from "./flow.ts";
+import { roundedPath } from "./geometry.ts";
+
+function Link({ thing, path }: NonNullable<LinkEdge["data"]>) {
+  return (
+    <g className="network-link" data-selected={useIsSelected(thing)}>
+      <path className="reach" d={path} />
+      <path className="stroke" d={path} />
+    </g>
+  );
+}
+
+/** A dot that runs along a wire when a call has used it. */
+function Packet({ pair, path }: { pair: string; path: string }) {
+  const [isUnderWay, setUnderWay] = useState(false);
+  useEffect(
+    () =>
+      useRun.subscribe(({ traffic }, before) => {
+        if (traffic !== before.traffic && traffic.includes(pair)) setUnderWay(true);
+      }),
+    [pair],
+  );
+  if (!isUnderWay) return null;
+  const style = { offsetPath: `path("${path}")` };
+  return (
+    <circle className="packet" r="5" style={style} onAnimationEnd={() => setUnderWay(false)} />
+  );
+}
+
+function Wire({ thing, server, course, binding }: NonNullable<WireEdge["data"]>) {
+  const selected = useIsSelected(thing);
+  const { points, label } = course;
+  const path = roundedPath(points, 12);
+  const [corner, tip] = points.slice(-2);
+  const back = corner && tip ? Math.sign(corner.x - tip.x) * 8 : 0;
+  const kind = binding?.kind ?? "broken";
+  const words = binding ? bindingKinds[binding.kind] : "broken";
+
+  return (
+    <g className={`wire ${kind}`} data-selected={selected}>
+      <path className="reach" d={path} />
+      <path className="stroke" d={path} />
+      {tip && <path className="arrow" d={`M${tip.x} ${tip.y}l${back} -4.5v9z`} />}
+      <Packet pair={pairOf(thing.client, server)} path={path} />
+      <EdgeLabelRenderer>
+        <button
+          type="button"
+          className={`wire-label nopan ${kind}`}
+          style={{ left: label.x, top: label.y }}
+          aria-label={`${thing.client}.${thing.slot} calls ${server}: ${words}`}
+          aria-pressed={selected}
+          title={binding?.path.join(" → ")}
+          onClick={() => select(thing)}
+        >
+          {words}
+        </button>
+      </EdgeLabelRenderer>
+    </g>
+  );
+}
+
+export function LinkLine({ data }: EdgeProps<LinkEdge>) {
+  return data && <Link {...data} />;
+}
+
+export function WireLine({ data }: EdgeProps<WireEdge>) {
+  return data && <Wire {...data} />;
+}

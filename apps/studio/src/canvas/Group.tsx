@@ -1,0 +1,109 @@
+import { Handle, Position } from "@xyflow/react";
+import type { MouseEvent, PointerEvent } from "react";
+import { openSource } from "../project/actions.ts";
+import { useProject } from "../project/project.ts";
+import { type Entity, keyOf, select } from "../shell/view.ts";
+import { ProblemMark, useBoxState } from "./box.tsx";
+import { type GroupBox, metrics, type ServiceBox } from "./cards.ts";
+import { startDrag } from "./drag.ts";
+import type { CardNode } from "./flow.ts";
+import type { Rect } from "./geometry.ts";
+
+type SlotSides = CardNode["data"]["slotSides"];
+
+const at = ({ x, y, width, height }: Rect) => ({ left: x, top: y, width, height });
+
+/** Makes a box one that is selected by a click and carried by a drag, apart from its card. */
+function carriable(entity: Entity & { kind: "instance" | "group" }) {
+  return {
+    onClick(event: MouseEvent) {
+      event.stopPropagation();
+      select(entity);
+    },
+    onPointerDown: (event: PointerEvent) => startDrag(event, entity, entity.name),
+  };
+}
+
+function Service({ box, slotSides }: { box: ServiceBox; slotSides: SlotSides }) {
+  const { name, service, rect, slots } = box;
+  const entity = { kind: "instance", name } as const;
+  const implemented = useProject(
+    ({ model }) => model.services.find((each) => each.name === service)?.implements.name,
+  );
+  return (
+    <section
+      className="service nodrag nopan"
+      aria-label={`Service ${name}`}
+      style={at(rect)}
+      onDoubleClick={() => openSource(service)}
+      {...carriable(entity)}
+      {...useBoxState(entity)}
+    >
+      <div className="row" style={{ height: metrics.serviceRow }}>
+        <button type="button" className="name clipped">
+          {name}
+        </button>
+        <ProblemMark entity={entity} />
+        <code className="caption clipped">{implemented?.split("::").at(-1)}</code>
+      </div>
+      {slots.map(({ name: slot, server }) => {
+        const id = keyOf({ kind: "wire", client: name, slot });
+        return (
+          <div key={slot} className="slot row" style={{ height: metrics.slotRow }}>
+            <code className="clipped">{slot}</code>
+            <span className="caption clipped">{server ? `→ ${server}` : "not wired"}</span>
+            <Handle
+              id={id}
+              type="source"
+              position={slotSides[id] === "left" ? Position.Left : Position.Right}
+              data-wired={server !== undefined}
+              title={`Drag to the service that ${name}.${slot} should call`}
+              onPointerDown={(event) => event.stopPropagation()}
+            />
+          </div>
+        );
+      })}
+    </section>
+  );
+}
+
+function NamedGroup({ group: { name, style, rect, services } }: { group: GroupBox }) {
+  const entity = { kind: "group", name } as const;
+  return (
+    <section
+      className={`group nodrag nopan ${style}`}
+      aria-label={`Group ${name}`}
+      style={at(rect)}
+      {...carriable(entity)}
+      {...useBoxState(entity)}
+    >
+      <div className="row" style={{ height: metrics.groupLabel }}>
+        <button type="button" className="clipped">
+          {name}
+        </button>
+        <ProblemMark entity={entity} />
+        {style === "kernel" && <span className="caption">in the kernel</span>}
+      </div>
+      {services.length === 0 && <p className="caption hint">Drop a service here</p>}
+    </section>
+  );
+}
+
+export function Group({ group, slotSides }: { group: GroupBox; slotSides: SlotSides }) {
+  return (
+    <>
+      {group.style === "own" ? (
+        <div className="group own" style={at(group.rect)}>
+          <div className="row caption" style={{ height: metrics.groupLabel }}>
+            a group of its own
+          </div>
+        </div>
+      ) : (
+        <NamedGroup group={group} />
+      )}
+      {group.services.map((box) => (
+        <Service key={box.name} box={box} slotSides={slotSides} />
+      ))}
+    </>
+  );
+}

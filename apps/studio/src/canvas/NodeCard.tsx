@@ -1,0 +1,87 @@
+import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
+import { memo, useEffect } from "react";
+import { useIsOutOfDate, useRun } from "../run/state.ts";
+import type { Entity } from "../shell/view.ts";
+import { platformNamed } from "../wording.ts";
+import { ProblemMark, useBoxState } from "./box.tsx";
+import { CardFooter } from "./CardFooter.tsx";
+import { metrics } from "./cards.ts";
+import { useDrag } from "./drag.ts";
+import { type CardNode, joinHandle } from "./flow.ts";
+import { Group } from "./Group.tsx";
+
+function NodeState({ node }: { node: string }) {
+  const isOutOfDate = useIsOutOfDate();
+  const state = useRun(({ build, running, paused, mode }) => {
+    const isUp = running.includes(node);
+    if (build.phase === "building" && !(isUp && mode === "live")) return "building";
+    if (!isUp) return "stopped";
+    if (isOutOfDate) return "out of date";
+    return paused ? "paused" : "running";
+  });
+  return (
+    <span className="state" data-state={state}>
+      {state}
+    </span>
+  );
+}
+
+const Contents = memo(
+  function Contents({ id, data: { card, slotSides } }: Pick<CardNode, "id" | "data">) {
+    const { name, platform, groups } = card;
+    const entity: Entity = { kind: "node", name };
+    const state = useBoxState(entity);
+    const carried = useDrag(({ drag }) => drag?.cargo.kind);
+    const takesService = state["data-target"] && carried?.endsWith("instance");
+
+    // This renders only when the card has changed, and its handles may have moved with it.
+    const updateHandles = useUpdateNodeInternals();
+    useEffect(() => updateHandles(id));
+
+    return (
+      <section className="card" aria-label={platform ? `Node ${name}` : name} {...state}>
+        <header style={{ height: metrics.header }}>
+          <div className="row">
+            <button type="button" className="name clipped">
+              {name}
+            </button>
+            <ProblemMark entity={entity} />
+            {platform && <NodeState node={name} />}
+          </div>
+          <div className="caption clipped">
+            {platformNamed(platform)?.title ?? platform ?? "Drag these onto a node"}
+          </div>
+        </header>
+        {groups.map((group) => (
+          <Group key={`${group.style} ${group.name}`} group={group} slotSides={slotSides} />
+        ))}
+        {groups.length === 0 && (
+          <p className="vacancy" style={{ height: metrics.emptyRow }}>
+            Drop a service here
+          </p>
+        )}
+        <footer style={{ height: metrics.footer }}>
+          {takesService ? (
+            <p className="drop-zone">Drop for a group of its own</p>
+          ) : (
+            <CardFooter node={name} platform={platformNamed(platform)} />
+          )}
+        </footer>
+        <Handle
+          id={joinHandle}
+          type="source"
+          position={Position.Bottom}
+          className="join"
+          isConnectableStart={platform !== undefined}
+          title={`Drag to a network to join ${name} to it`}
+        />
+      </section>
+    );
+  },
+  // Every edit and every step of a drag draws all cards anew, and few of them differ.
+  (before, after) => JSON.stringify(before) === JSON.stringify(after),
+);
+
+export function NodeCard({ id, data }: NodeProps<CardNode>) {
+  return <Contents id={id} data={data} />;
+}

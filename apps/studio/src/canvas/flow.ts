@@ -1,0 +1,105 @@
+// Turns a drawing into React Flow's nodes and edges.
+
+import type { Binding } from "@ambience/manifest-model";
+import type { Edge, Node } from "@xyflow/react";
+import type { Model } from "../project/project.ts";
+import { keyOf, type Selection } from "../shell/view.ts";
+import type { Card } from "./cards.ts";
+import { metrics } from "./cards.ts";
+import type { Drawing, Network } from "./drawing.ts";
+import { type Rect, roundedPath, shifted } from "./geometry.ts";
+import { type Course, routeLink, routeWire, type Side } from "./routes.ts";
+
+export type CardNode = Node<{ card: Card; slotSides: Record<string, Side> }, "node">;
+export type NetworkNode = Node<{ network: Network }, "network">;
+export type FlowNode = CardNode | NetworkNode;
+
+type Wire = Extract<Selection, { kind: "wire" }>;
+export type WireEdge = Edge<
+  { thing: Wire; server: string; course: Course; binding?: Binding },
+  "wire"
+>;
+export type LinkEdge = Edge<{ thing: Selection; path: string }, "link">;
+export type FlowEdge = WireEdge | LinkEdge;
+
+/** The handle that joins nodes and networks. Any other handle is a slot, named by its wire's key. */
+export const joinHandle = "join";
+const lanes = 4;
+
+// React Flow wants each edge between two handles, though the courses here are our own.
+const between = (source: string, target: string) => {
+  return { source, target, sourceHandle: joinHandle, targetHandle: joinHandle };
+};
+const cardId = (name: string) => keyOf({ kind: "node", name });
+
+function wiresOf({ cards, networks }: Drawing, { bindings }: Model): WireEdge[] {
+  const boxes = [...cards, ...networks].map(({ rect }) => rect);
+  const services = cards.flatMap(({ card, rect }) =>
+    card.groups.flatMap((group) =>
+      group.services.map((service) => {
+        return { ...service, node: card.name, card: rect, box: shifted(service.rect, rect) };
+      }),
+    ),
+  );
+  const wires: WireEdge[] = [];
+  for (const client of services) {
+    for (const slot of client.slots) {
+      const server = services.find(({ name }) => name === slot.server);
+      if (!server) continue;
+      const from = { ...client, y: client.card.y + slot.y };
+      const to = { ...server, y: server.box.y + metrics.serviceRow / 2 };
+      const thing: Wire = { kind: "wire", client: client.name, slot: slot.name };
+      const binding = bindings.find(
+        (each) => each.client === client.name && each.slot === slot.name,
+      );
+      const course = routeWire(from, to, boxes, wires.length % lanes);
+      wires.push({
+        id: keyOf(thing),
+        type: "wire",
+        ...between(cardId(client.node), cardId(server.node)),
+        zIndex: 2,
+        ariaLabel: `Wire from ${client.name}.${slot.name} to ${server.name}`,
+        data: { thing, server: server.name, course, binding },
+      });
+    }
+  }
+  return wires;
+}
+
+function linksOf({ cards, networks }: Drawing, { manifest }: Model): LinkEdge[] {
+  return manifest.nodes.flatMap(({ name: node, networks: joined }) => {
+    const card = cards.find((each) => each.card.name === node);
+    return networks.flatMap(({ network: { name }, rect }): LinkEdge[] => {
+      if (!card || !joined.some((link) => link.name === name)) return [];
+      const thing: Selection = { kind: "link", node, network: name };
+      const link: LinkEdge = {
+        id: keyOf(thing),
+        type: "link",
+        ...between(cardId(node), keyOf({ kind: "network", name })),
+        zIndex: 0,
+        ariaLabel: `Link from ${node} to ${name}`,
+        data: { thing, path: roundedPath(routeLink(card.rect, rect), 10) },
+      };
+      return [link];
+    });
+  });
+}
+
+export function toFlow(drawing: Drawing, model: Model): { nodes: FlowNode[]; edges: FlowEdge[] } {
+  const wires = wiresOf(drawing, model);
+  const placed = ({ x, y, width, height }: Rect) => {
+    return { position: { x, y }, width, height, measured: { width, height }, zIndex: 1 };
+  };
+  const cards = drawing.cards.map(({ card, rect }): CardNode => {
+    const id = cardId(card.name);
+    const own = wires.filter(({ source }) => source === id);
+    const slotSides = Object.fromEntries(own.map((w) => [w.id, w.data?.course.side ?? "right"]));
+    const draggable = card.platform !== undefined;
+    return { id, type: "node", ...placed(rect), draggable, data: { card, slotSides } };
+  });
+  const networks = drawing.networks.map(({ network, rect }): NetworkNode => {
+    const id = keyOf({ kind: "network", name: network.name });
+    return { id, type: "network", ...placed(rect), data: { network } };
+  });
+  return { nodes: [...cards, ...networks], edges: [...linksOf(drawing, model), ...wires] };
+}

@@ -1,0 +1,117 @@
+import type { Diagnostic } from "@ambience/lidl-lang";
+import type { FileChange, ProjectSnapshot, SaveRequest, SaveResult } from "@ambience/studio-api";
+import { createStore } from "zustand/vanilla";
+import { type Document, type Documents, isUnsaved } from "./documents.ts";
+
+/** The server answered, and said no. Any other failure means that it could not be reached. */
+export class Refusal extends Error {}
+
+export interface FileServer {
+  fetchProject(): Promise<ProjectSnapshot>;
+  saveFile(request: SaveRequest): Promise<SaveResult>;
+}
+
+export interface SyncState {
+  online: boolean;
+  unreadable: Diagnostic[];
+}
+
+const saveDelay = 150;
+const retryDelay = 1000;
+
+const awaitsSave = (document: Document) =>
+  isUnsaved(document) && !document.conflict && !document.refusal;
+
+/**
+ * Keeps documents and disk alike. It makes one request at a time, so no answer is older than one
+ * that it has already taken in.
+ */
+export class Sync {
+  readonly store = createStore<SyncState>(() => ({ online: true, unreadable: [] }));
+  readonly #documents: Documents;
+  readonly #server: FileServer;
+  #queue = Promise.resolve();
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #announced: FileChange[] = [];
+  #outOfTouch = false;
+
+  constructor(documents: Documents, server: FileServer) {
+    this.#documents = documents;
+    this.#server = server;
+    documents.store.subscribe(() => {
+      if (documents.all().some(([, document]) => awaitsSave(document))) this.#flushIn(saveDelay);
+    });
+  }
+
+  load({ files, unreadable }: ProjectSnapshot): void {
+    const gone = this.#documents.all().map(([path]) => [path, null] as const);
+    this.#documents.receive(new Map([...gone, ...files.map((file) => [file.path, file] as const)]));
+    this.store.setState({ unreadable });
+  }
+
+  /** An announcement may be the late echo of an older save, so it is only a reason to look. */
+  announce(change: FileChange): void {
+    this.#announced.push(change);
+    void this.flush();
+  }
+
+  /** Reads the whole project again, as announcements may have been missed. */
+  refresh(): Promise<void> {
+    this.#outOfTouch = true;
+    return this.flush();
+  }
+
+  /** Resolves once all that can be saved is, or the server has proved to be out of reach. */
+  flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#queue = this.#queue.then(() => this.#exchange());
+    return this.#queue;
+  }
+
+  #flushIn(delay: number): void {
+    this.#timer ??= setTimeout(() => void this.flush(), delay);
+  }
+
+  async #exchange(): Promise<void> {
+    const isNews = ({ path, current }: FileChange) => {
+      const { base, conflict } = this.#documents.get(path);
+      return !current || current.revision !== (conflict ? conflict.theirs : base)?.revision;
+    };
+    try {
+      if (this.#announced.splice(0).some(isNews) || this.#outOfTouch) {
+        this.#outOfTouch = false;
+        this.load(await this.#server.fetchProject());
+      }
+      for (const [path] of this.#documents.all()) {
+        while (awaitsSave(this.#documents.get(path))) await this.#save(path);
+      }
+      this.store.setState({ online: true });
+    } catch {
+      this.#outOfTouch = true;
+      this.store.setState({ online: false });
+      this.#flushIn(retryDelay);
+    }
+  }
+
+  async #save(path: string): Promise<void> {
+    const { text, base } = this.#documents.get(path);
+    this.#documents.mark(path, { sent: text });
+    try {
+      const result = await this.#server.saveFile({ path, text, base: base?.revision ?? null });
+      if (result.saved) {
+        const { revision } = result;
+        const saved = text === null || revision === null ? null : { path, text, revision };
+        this.#documents.mark(path, { sent: undefined, base: saved });
+      } else if (result.current?.revision === base?.revision) {
+        throw new Refusal("the file on disk cannot be read as text");
+      } else {
+        this.#documents.receive([[path, result.current]]);
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const refusal = this.#documents.get(path).text === text ? error.message : undefined;
+      this.#documents.mark(path, { sent: undefined, refusal });
+    }
+  }
+}

@@ -1,0 +1,108 @@
+import type { Location } from "@ambience/lidl-lang";
+import { useLayoutEffect, useRef, useState } from "react";
+import { entryOf } from "../project/entries.ts";
+import { useProject } from "../project/project.ts";
+import { useView } from "../shell/view.ts";
+import { isOutsideChange, modelOf } from "./models.ts";
+import { monaco } from "./monaco.ts";
+
+type Editor = monaco.editor.IStandaloneCodeEditor;
+
+const options: monaco.editor.IStandaloneEditorConstructionOptions = {
+  model: null,
+  theme: "ambience",
+  automaticLayout: true,
+  fontFamily: '"JetBrains Mono", ui-monospace, monospace',
+  fontSize: 12,
+  lineHeight: 19,
+  tabSize: 2,
+  lineNumbersMinChars: 3,
+  lineDecorationsWidth: 0,
+  padding: { top: 8, bottom: 8 },
+  minimap: { enabled: false },
+  overviewRulerBorder: false,
+  scrollbar: { verticalScrollbarSize: 10, useShadows: false },
+  scrollBeyondLastLine: false,
+  wordWrap: "on",
+  wrappingIndent: "indent",
+  fixedOverflowWidgets: true,
+  renderLineHighlightOnlyWhenFocus: true,
+  bracketPairColorization: { enabled: false },
+};
+
+const viewStates = new Map<string, monaco.editor.ICodeEditorViewState | null>();
+
+function wholeLines(first: number, last: number, className: string) {
+  return { range: new monaco.Range(first, 1, last, 1), options: { isWholeLine: true, className } };
+}
+
+/** Tints the lines that the canvas, an undo or another editor changed, until the next change. */
+function showOutsideChanges(editor: Editor): void {
+  const tint = editor.createDecorationsCollection();
+  editor.onDidChangeModelContent(({ changes }) => {
+    const model = editor.getModel();
+    if (!model || !isOutsideChange()) return tint.clear();
+    let shift = 0;
+    const spans = changes.toReversed().map(({ rangeOffset, rangeLength, text }) => {
+      const start = rangeOffset + shift;
+      shift += text.length - rangeLength;
+      const lineAt = (offset: number) => model.getPositionAt(offset).lineNumber;
+      const first = start + (text.startsWith("\n") ? 1 : 0);
+      return wholeLines(
+        lineAt(first),
+        lineAt(Math.max(first, start + text.length - 1)),
+        "changed-line",
+      );
+    });
+    tint.set(spans);
+    if (spans[0] && !editor.hasTextFocus())
+      editor.revealRangeInCenterIfOutsideViewport(spans[0].range);
+  });
+}
+
+function useSelectedEntry(): Location | undefined {
+  const selection = useView((state) => state.selection);
+  return useProject(({ project }) => selection && entryOf(project.manifest, selection)?.location);
+}
+
+export function CodeEditor({ path }: { path: string }) {
+  const frame = useRef<HTMLDivElement>(null);
+  const [editor, setEditor] = useState<Editor>();
+  const reveal = useView((state) => state.reveal);
+  const entry = useSelectedEntry();
+  const [first, last] = entry?.file === path ? [entry.start.line, entry.end.line] : [];
+
+  useLayoutEffect(() => {
+    if (!frame.current) return;
+    const created = monaco.editor.create(frame.current, options);
+    showOutsideChanges(created);
+    setEditor(created);
+    return () => created.dispose();
+  }, []);
+
+  useLayoutEffect(() => {
+    if (!editor) return;
+    editor.updateOptions({ ariaLabel: path });
+    editor.setModel(modelOf(path));
+    editor.restoreViewState(viewStates.get(path) ?? null);
+    return () => void viewStates.set(path, editor.saveViewState());
+  }, [editor, path]);
+
+  useLayoutEffect(() => {
+    if (!editor || !reveal) return;
+    const position = { lineNumber: reveal.line, column: reveal.column };
+    editor.setPosition(position);
+    editor.revealPositionInCenterIfOutsideViewport(position);
+    editor.focus();
+    useView.setState({ reveal: undefined });
+  }, [editor, reveal]);
+
+  useLayoutEffect(() => {
+    if (!editor || first === undefined || last === undefined) return;
+    const bar = editor.createDecorationsCollection([wholeLines(first, last, "selected-line")]);
+    if (!editor.hasTextFocus()) editor.revealLinesInCenterIfOutsideViewport(first, last);
+    return () => bar.clear();
+  }, [editor, first, last]);
+
+  return <div className="code-editor" ref={frame} />;
+}

@@ -1,0 +1,32 @@
+import "./no-eval.ts";
+import "./styles/index.css";
+import { createRoot } from "react-dom/client";
+import { followProblems } from "./project/problems.ts";
+import { openProject, useProject } from "./project/project.ts";
+import { keepRunning } from "./run/control.ts";
+import { App } from "./shell/App.tsx";
+import { Breakdown } from "./shell/Breakdown.tsx";
+import { listenToKeys } from "./shell/keys.ts";
+import { openFile } from "./shell/view.ts";
+import { messageOf } from "./wording.ts";
+
+const root = createRoot(document.getElementById("root") ?? document.body, {
+  onUncaughtError: showBreakdown,
+});
+
+function showBreakdown(error: unknown): void {
+  root.render(<Breakdown message={messageOf(error)} />);
+}
+
+async function start(): Promise<void> {
+  await openProject();
+  const { name, deployment } = useProject.getState();
+  document.title = `${name} · Ambience Studio`;
+  openFile(deployment);
+  followProblems();
+  keepRunning();
+  listenToKeys();
+  root.render(<App />);
+}
+
+start().catch(showBreakdown);

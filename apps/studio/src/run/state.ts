@@ -1,0 +1,59 @@
+import type { Diagnostic } from "@ambience/lidl-lang";
+import type { Plan, ProjectFiles } from "@ambience/manifest-model";
+import type { ImageSummary } from "@ambience/studio-api";
+import { create } from "zustand";
+import { changedPaths, useProject } from "../project/project.ts";
+import type { BuildProgress } from "../server.ts";
+import type { LogEvent } from "./worker/reports.ts";
+
+export type Mode = "simulate" | "live";
+
+export type BuildState =
+  | { phase: "idle" }
+  | { phase: "building"; progress?: BuildProgress }
+  | { phase: "built"; millis: number }
+  /** The project has errors, or the build or the cluster failed or was cancelled. */
+  | { phase: "stopped"; message: string; failed: boolean };
+
+export interface RunState {
+  mode: Mode;
+  build: BuildState;
+  /** The latest build's progress messages. */
+  steps: string[];
+  /** What the compiler said in the latest build, and in the latest one for flashing. */
+  compileProblems: Diagnostic[];
+  flashProblems: Diagnostic[];
+  images: ImageSummary[];
+  /** Real images, by node, that were built for flashing from the present sources. */
+  boardImages: ReadonlyMap<string, ImageSummary>;
+  /** What runs now, and the text that it was built from. */
+  cluster?: { plan: Plan; sources: ProjectFiles };
+  /** The node that this tab is, in a live cluster. */
+  tab?: string;
+  running: readonly string[];
+  traffic: readonly string[];
+  paused: boolean;
+  micros?: number;
+  logs: (LogEvent & { id: number })[];
+}
+
+export const useRun = create<RunState>(() => ({
+  mode: "simulate",
+  build: { phase: "idle" },
+  steps: [],
+  compileProblems: [],
+  flashProblems: [],
+  images: [],
+  boardImages: new Map(),
+  running: [],
+  traffic: [],
+  paused: false,
+  logs: [],
+}));
+
+/** Whether what runs was built from other text than the project's. */
+export function useIsOutOfDate(): boolean {
+  const sources = useProject((state) => state.sources);
+  const builtFrom = useRun(({ cluster }) => cluster?.sources);
+  return builtFrom !== undefined && changedPaths(builtFrom, sources).length > 0;
+}

@@ -1,0 +1,127 @@
+// The worker's entry. It outlives every cluster that it runs, so a restart costs no start-up.
+
+import "../../no-eval.ts";
+import type { Plan } from "@ambience/manifest-model";
+import type { ImageSummary } from "@ambience/studio-api";
+import type { CallRequest, NodeEvent } from "@ambience/wasm-node";
+import { expose } from "comlink";
+import { messageOf } from "../../wording.ts";
+import { loadImages } from "./images.ts";
+import { LiveCluster, type LiveNews } from "./live-cluster.ts";
+import { startPacedSimulation } from "./paced-simulation.ts";
+import {
+  type CallResult,
+  CallTally,
+  type LogEvent,
+  maxLogLines,
+  pairOf,
+  type Report,
+  type Running,
+} from "./reports.ts";
+
+const reportMillis = 100;
+
+/** One cluster, from the request to start it until the next request. */
+class Session {
+  readonly #tallies = new Set<CallTally>();
+  readonly #running = new Set<string>();
+  readonly #traffic = new Set<string>();
+  readonly #onReport: (report: Report) => void;
+  readonly #timer = setInterval(() => this.report(), reportMillis);
+  #events: LogEvent[] = [];
+  #reportedMicros: number | undefined;
+  cluster: Running | undefined;
+
+  constructor(onReport: (report: Report) => void) {
+    this.#onReport = onReport;
+  }
+
+  onEvent = (event: NodeEvent): void => {
+    if (event.type === "call") {
+      this.#traffic.add(pairOf(event.client, event.server));
+      for (const tally of this.#tallies) tally.note(event);
+      return;
+    }
+    if (event.type === "booted") this.#running.add(event.node);
+    if (this.#events.push(event) > maxLogLines) this.#events.shift();
+  };
+
+  report(): void {
+    const micros = this.cluster?.micros();
+    const traffic = [...this.#traffic];
+    this.#traffic.clear();
+    if (this.#events.length + traffic.length === 0 && micros === this.#reportedMicros) return;
+    this.#reportedMicros = micros;
+    this.#onReport({
+      micros,
+      events: this.#events.splice(0),
+      running: [...this.#running],
+      traffic,
+    });
+  }
+
+  async call(request: CallRequest): Promise<CallResult> {
+    if (!this.cluster) throw new Error("The cluster has not started.");
+    const tally = new CallTally();
+    this.#tallies.add(tally);
+    try {
+      const outcome = await this.cluster.call(request);
+      return { ...outcome, caused: tally.downstreamOf(request.instance) };
+    } finally {
+      this.#tallies.delete(tally);
+      this.report();
+    }
+  }
+
+  end(): void {
+    clearInterval(this.#timer);
+    this.cluster?.stop();
+  }
+}
+
+let session: Session | undefined;
+let paused = false;
+
+function replaceSession(onReport: (report: Report) => void): Session {
+  session?.end();
+  session = new Session(onReport);
+  return session;
+}
+
+const host = {
+  async simulate(
+    plan: Plan,
+    summaries: ImageSummary[],
+    onReport: (report: Report) => void,
+    onFailure: (message: string) => void,
+  ): Promise<void> {
+    const mine = replaceSession(onReport);
+    const options = { plan, images: await loadImages(summaries), onEvent: mine.onEvent };
+    const fail = (error: unknown) => onFailure(messageOf(error));
+    mine.cluster = await startPacedSimulation(options, () => paused, fail);
+    if (mine === session) mine.report();
+    else mine.end();
+  },
+
+  goLive(onReport: (report: Report) => void, onNews: (news: LiveNews) => void): void {
+    const mine = replaceSession(onReport);
+    mine.cluster = new LiveCluster(mine.onEvent, onNews);
+  },
+
+  setPaused(value: boolean): void {
+    paused = value;
+  },
+
+  async call(request: CallRequest): Promise<CallResult> {
+    if (!session) throw new Error("Nothing is running.");
+    return session.call(request);
+  },
+
+  stop(): void {
+    session?.end();
+    session = undefined;
+  },
+};
+
+export type Host = typeof host;
+expose(host);

@@ -1,0 +1,106 @@
+import type { Plan } from "@ambience/manifest-model";
+import type { ImageSummary, LiveEvent, OwnerMessage } from "@ambience/studio-api";
+import { LiveNode, LiveOwner, type NodeEvent, WebSocketLinks } from "@ambience/wasm-node";
+import { openSocket } from "../../server.ts";
+import { messageOf } from "../../wording.ts";
+import { loadImages } from "./images.ts";
+import type { Running } from "./reports.ts";
+
+/** How a live cluster is getting on. It is `ready` once every node has answered. */
+export type LiveNews = Exclude<LiveEvent, OwnerMessage> | { type: "ready" };
+
+/** How long a result waits for other nodes' reports of the calls that it caused. */
+const stragglerMillis = 300;
+
+const toBase64 = (bytes: Uint8Array) =>
+  btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+const fromBase64 = (text: string) => Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
+
+/** Has the server start the cluster, runs this tab's own node in it, and owns every node. */
+export class LiveCluster implements Running {
+  readonly #socket = openSocket("/api/live");
+  readonly #links = new WebSocketLinks((...frame) => this.#tab?.node.receiveFrame(...frame));
+  readonly #onEvent: (event: NodeEvent) => void;
+  readonly #onNews: (news: LiveNews) => void;
+  #built: { plan: Plan; images: ImageSummary[] } | undefined;
+  #owner: LiveOwner | undefined;
+  #tab: { name: string; node: LiveNode } | undefined;
+  #stopped = false;
+
+  constructor(onEvent: (event: NodeEvent) => void, onNews: (news: LiveNews) => void) {
+    this.#onEvent = onEvent;
+    this.#onNews = onNews;
+    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    this.#socket.onclose = () => this.#end("The connection to the studio's server was lost.");
+  }
+
+  micros(): undefined {}
+
+  call: Running["call"] = async (request) => {
+    if (!this.#owner) throw new Error("The cluster has not started.");
+    const outcome = await this.#owner.call(request);
+    // Each channel keeps its order, so a node that has answered has told all it had to tell.
+    const patience = new Promise((giveUp) => setTimeout(giveUp, stragglerMillis));
+    await Promise.race([this.#hearFromAll().catch(() => {}), patience]);
+    return outcome;
+  };
+
+  stop(): void {
+    this.#stopped = true;
+    this.#socket.close();
+    this.#links.close();
+    this.#tab?.node.stop();
+    this.#owner?.close();
+  }
+
+  #end(message: string): void {
+    if (!this.#stopped) this.#onNews({ type: "ended", message });
+    this.stop();
+  }
+
+  #receive(event: LiveEvent): void {
+    if (this.#stopped) return;
+    if (event.type === "owner") {
+      this.#owner?.receive(event.node, fromBase64(event.data));
+      return;
+    }
+    this.#onNews(event);
+    if (event.type === "built") this.#noteBuilt(event);
+    else if (event.type === "started") this.#join(event).catch((e) => this.#end(messageOf(e)));
+    else if (event.type !== "progress") this.stop();
+  }
+
+  #noteBuilt({ plan, images }: Extract<LiveEvent, { type: "built" }>): void {
+    this.#built = { plan, images };
+    const send = (node: string, message: Uint8Array) => {
+      if (node === this.#tab?.name) return this.#tab.node.receiveOwner(message);
+      const relayed: OwnerMessage = { type: "owner", node, data: toBase64(message) };
+      if (!this.#stopped) this.#socket.send(JSON.stringify(relayed));
+    };
+    this.#owner = new LiveOwner({ plan, send, trace: true, onEvent: this.#onEvent });
+  }
+
+  async #join({ tab, peers }: Extract<LiveEvent, { type: "started" }>): Promise<void> {
+    if (!this.#built) throw new Error("The server started a cluster that it had not built.");
+    const { plan, images } = this.#built;
+    for (const [name, image] of await loadImages(images.filter(({ node }) => node === tab))) {
+      const node = await LiveNode.start({
+        plan,
+        image,
+        sendFrame: (...frame) => this.#links.send(...frame),
+        sendOwner: (message) => this.#owner?.receive(name, message),
+      });
+      if (this.#stopped) return node.stop();
+      this.#tab = { name, node };
+      for (const peer of peers) {
+        this.#links.dial(peer.network, peer.node, () => new WebSocket(peer.url));
+      }
+    }
+    await this.#hearFromAll();
+    this.#onNews({ type: "ready" });
+  }
+
+  async #hearFromAll(): Promise<void> {
+    await Promise.all(this.#built?.plan.nodes.map(({ name }) => this.#owner?.status(name)) ?? []);
+  }
+}

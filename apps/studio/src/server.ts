@@ -1,0 +1,80 @@
+// The page's side of the routes in @ambience/studio-api.
+
+import type {
+  BuildEvent,
+  BuildRequest,
+  Failure,
+  FileChange,
+  ProjectSnapshot,
+  SaveRequest,
+  SaveResult,
+} from "@ambience/studio-api";
+import { Refusal } from "./documents/sync.ts";
+
+export const unreachable = "The studio's server cannot be reached.";
+const reconnectDelay = 1000;
+
+async function request(path: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(path, init).catch(() => {
+    throw new Error(unreachable);
+  });
+  if (response.ok || response.status === 409) return response;
+  const { message }: Failure = await response.json();
+  // Being told to slow down is no verdict on the request, which is worth sending again.
+  throw response.status === 429 ? new Error(message) : new Refusal(message);
+}
+
+function json(method: string, body: unknown): RequestInit {
+  return { method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+}
+
+export function openSocket(path: string): WebSocket {
+  return new WebSocket(new URL(path, location.href.replace(/^http/, "ws")));
+}
+
+export async function fetchProject(): Promise<ProjectSnapshot> {
+  return (await request("/api/project")).json();
+}
+
+export async function saveFile(save: SaveRequest): Promise<SaveResult> {
+  return (await request("/api/file", json("PUT", save))).json();
+}
+
+export async function fetchImage(sha256: string): Promise<ArrayBuffer> {
+  return (await request(`/api/images/${sha256}`)).arrayBuffer();
+}
+
+/** Follows the disk for good. `onGap` is called wherever changes may have been missed. */
+export function watchFiles(onChange: (change: FileChange) => void, onGap: () => void): void {
+  const socket = openSocket("/api/changes");
+  socket.onopen = onGap;
+  socket.onmessage = ({ data }) => onChange(JSON.parse(data));
+  socket.onclose = () => {
+    onGap();
+    setTimeout(() => watchFiles(onChange, onGap), reconnectDelay);
+  };
+}
+
+export type BuildProgress = Extract<BuildEvent, { type: "progress" }>;
+export type BuildOutcome = Exclude<BuildEvent, BuildProgress>;
+
+export async function build(
+  what: BuildRequest,
+  signal: AbortSignal,
+  onProgress: (progress: BuildProgress) => void,
+): Promise<BuildOutcome> {
+  const { body } = await request("/api/builds", { ...json("POST", what), signal });
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  const read = async () => (await reader?.read().catch(() => undefined))?.value;
+  let rest = "";
+  for (let chunk = await read(); chunk !== undefined; chunk = await read()) {
+    const lines = (rest + chunk).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) {
+      const event: BuildEvent = JSON.parse(line);
+      if (event.type !== "progress") return event;
+      onProgress(event);
+    }
+  }
+  throw new Error(unreachable);
+}

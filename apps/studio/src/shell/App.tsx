@@ -1,0 +1,107 @@
+import type { ReactNode } from "react";
+import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
+import { CallPanel } from "../call/CallPanel.tsx";
+import { Canvas } from "../canvas/Canvas.tsx";
+import { DragGhost } from "../canvas/DragGhost.tsx";
+import { Palette } from "../canvas/Palette.tsx";
+import { Tabs } from "../controls/Tabs.tsx";
+import { EditorPane } from "../editor/EditorPane.tsx";
+import { Inspector } from "../inspector/Inspector.tsx";
+import { BuildPanel } from "../panels/BuildPanel.tsx";
+import { FilesPanel } from "../panels/FilesPanel.tsx";
+import { LogsPanel } from "../panels/LogsPanel.tsx";
+import { ProblemCount, ProblemsPanel } from "../panels/ProblemsPanel.tsx";
+import { Dialogs } from "./Dialogs.tsx";
+import { Notice, SaveAlerts } from "./Notices.tsx";
+import { StatusBar } from "./StatusBar.tsx";
+import { TopBar } from "./TopBar.tsx";
+import { useView } from "./view.ts";
+
+function LeftTabs() {
+  return (
+    <Tabs
+      active={useView(({ leftTab }) => leftTab)}
+      onChange={(leftTab) => useView.setState({ leftTab })}
+      panels={{ Palette: <Palette />, Files: <FilesPanel /> }}
+    />
+  );
+}
+
+function BottomTabs() {
+  return (
+    <Tabs
+      active={useView(({ bottomTab }) => bottomTab)}
+      onChange={(bottomTab) => useView.setState({ bottomTab })}
+      panels={{ Logs: <LogsPanel />, Problems: <ProblemsPanel />, Build: <BuildPanel /> }}
+      badges={{ Problems: <ProblemCount /> }}
+    />
+  );
+}
+
+function SideTabs() {
+  return (
+    <Tabs
+      active={useView(({ sideTab }) => sideTab)}
+      onChange={(sideTab) => useView.setState({ sideTab })}
+      panels={{ Call: <CallPanel />, Inspector: <Inspector /> }}
+    />
+  );
+}
+
+interface SplitProps {
+  id: string;
+  orientation: "horizontal" | "vertical";
+  children: ReactNode;
+}
+
+/** Panels whose sizes the browser remembers. */
+function Split({ id, ...rest }: SplitProps) {
+  const saved = useDefaultLayout({ id: `ambience-1-${id}`, onlySaveAfterUserInteractions: true });
+  return (
+    <Group defaultLayout={saved.defaultLayout} onLayoutChanged={saved.onLayoutChanged} {...rest} />
+  );
+}
+
+export function App() {
+  return (
+    <div className="app">
+      <TopBar />
+      <SaveAlerts />
+      <main>
+        <Split id="columns" orientation="horizontal">
+          <Panel id="left" defaultSize={192} minSize={140} collapsible>
+            <LeftTabs />
+          </Panel>
+          <Separator className="splitter" aria-label="Width of the palette" />
+          <Panel id="middle" minSize={280}>
+            <Split id="middle" orientation="vertical">
+              <Panel id="canvas" minSize={160}>
+                <Canvas />
+              </Panel>
+              <Separator className="splitter" aria-label="Height of the canvas" />
+              <Panel id="bottom" defaultSize="26%" minSize={36}>
+                <BottomTabs />
+              </Panel>
+            </Split>
+          </Panel>
+          <Separator className="splitter" aria-label="Width of the editor" />
+          <Panel id="right" defaultSize="34%" minSize={280}>
+            <Split id="right" orientation="vertical">
+              <Panel id="editor" minSize={120}>
+                <EditorPane />
+              </Panel>
+              <Separator className="splitter" aria-label="Height of the editor" />
+              <Panel id="side" defaultSize="41%" minSize={36}>
+                <SideTabs />
+              </Panel>
+            </Split>
+          </Panel>
+        </Split>
+      </main>
+      <StatusBar />
+      <Notice />
+      <Dialogs />
+      <DragGhost />
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { useStore } from "zustand";
+import { isUnsaved } from "../documents/documents.ts";
+import { useProblems } from "../project/problems.ts";
+import { documents, sync } from "../project/project.ts";
+import { cancelBuild, restart } from "../run/control.ts";
+import { type RunState, useRun } from "../run/state.ts";
+import { count, formatDuration } from "../wording.ts";
+import { useView } from "./view.ts";
+
+function SaveStatus() {
+  const online = useStore(sync.store, (state) => state.online);
+  const state = useStore(documents.store, (state) => {
+    const unsaved = [...state.documents.values()].filter(isUnsaved);
+    if (unsaved.length === 0) return "Saved";
+    const isStuck = !online || unsaved.some(({ conflict, refusal }) => conflict || refusal);
+    return isStuck ? "Not saved" : "Saving";
+  });
+  return (
+    <output className="state" aria-label="Saving" data-state={state.toLowerCase()}>
+      {state}
+    </output>
+  );
+}
+
+function summary({ build, images, mode }: RunState): string {
+  switch (build.phase) {
+    case "idle":
+      return "Nothing to run yet";
+    case "building":
+      return build.progress?.message ?? "Building";
+    case "stopped":
+      return build.message.split("\n")[0] ?? "";
+    case "built": {
+      const rebuilt = images.filter((image) => image.rebuilt).length;
+      const what = `${rebuilt} of ${count(images.length, "image")} rebuilt`;
+      const time = formatDuration(build.millis * 1000);
+      return `${mode === "live" ? "Live" : "Simulating"} · ${what} · started in ${time}`;
+    }
+  }
+}
+
+function BuildStatus() {
+  const build = useRun((state) => state.build);
+  const text = useRun(summary);
+  const hasErrors = useProblems(({ all }) => all[0]?.severity === "error");
+  const failed = build.phase === "stopped" && build.failed;
+  return (
+    <>
+      {build.phase === "building" && (
+        <>
+          <progress
+            aria-label="Build progress"
+            value={build.progress?.done ?? 0}
+            max={build.progress?.total || 1}
+          />
+          <button
+            type="button"
+            className="link"
+            aria-label="Cancel the build"
+            onClick={cancelBuild}
+          >
+            Cancel
+          </button>
+        </>
+      )}
+      <button
+        type="button"
+        className={`clipped ${failed ? "danger" : ""}`}
+        onClick={() => useView.setState({ bottomTab: failed && hasErrors ? "Problems" : "Build" })}
+      >
+        <output aria-label="Build">{text}</output>
+      </button>
+      {build.phase === "stopped" && !(failed && hasErrors) && (
+        <button type="button" className="link" onClick={restart}>
+          Build again
+        </button>
+      )}
+    </>
+  );
+}
+
+export function StatusBar() {
+  return (
+    <footer className="status-bar">
+      <SaveStatus />
+      <BuildStatus />
+    </footer>
+  );
+}

@@ -1,0 +1,59 @@
+// How the studio names things and writes quantities.
+
+import { type BindingKind, type NetworkKind, platforms } from "@ambience/manifest-model";
+
+export const bindingKinds: Record<BindingKind, string> = {
+  direct: "direct",
+  ipc: "IPC",
+  network: "network",
+};
+
+export const networkTitles: Record<NetworkKind, string> = {
+  udp: "UDP",
+  websocket: "WebSocket",
+  serial: "Serial",
+  radio: "Radio",
+  xbee: "XBee",
+};
+
+/** What a new node or network is first called, by its platform or kind. */
+export const namePrefixes: Record<string, string> = {
+  browser: "tab",
+  nodejs: "hub",
+  linux: "linux",
+  "x86-64-vm": "vm",
+  udp: "lan",
+  websocket: "web",
+  serial: "usb",
+};
+
+export function platformNamed(name: string | undefined) {
+  return platforms.find((platform) => platform.name === name);
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  const [amount, unit] = bytes < 2 ** 20 ? [bytes / 2 ** 10, "KiB"] : [bytes / 2 ** 20, "MiB"];
+  return `${amount.toFixed(amount < 10 ? 1 : 0)} ${unit}`;
+}
+
+export function formatDuration(micros: number): string {
+  if (micros < 1000) return `${Math.round(micros)} µs`;
+  return micros < 1e6 ? `${(micros / 1e3).toFixed(1)} ms` : `${(micros / 1e6).toFixed(2)} s`;
+}
+
+export function formatClock(micros: number): string {
+  return (micros / 1e6).toFixed(3);
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+export const shortHash = (hash: string) => hash.slice(0, 12);

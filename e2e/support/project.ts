@@ -1,0 +1,81 @@
+// A project in a temporary folder, served by the real `ambience studio`.
+
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const repository = fileURLToPath(new URL("../..", import.meta.url));
+
+export type Template = "greenhouse" | "empty";
+
+export class ServedProject {
+  readonly directory: string;
+  url = "";
+  #server: ChildProcess | undefined;
+
+  static async create(template: Template, name = "ma serre é"): Promise<ServedProject> {
+    const directory = join(await mkdtemp(join(tmpdir(), "ambience-e2e-")), name);
+    await mkdir(directory);
+    if (template !== "empty") {
+      const filter = (path: string) => basename(path) !== ".ambience";
+      await cp(join(repository, "examples", template), directory, { recursive: true, filter });
+    }
+    return new ServedProject(directory);
+  }
+
+  private constructor(directory: string) {
+    this.directory = directory;
+  }
+
+  /** After `stop`, it serves again at the same address. */
+  async serve(): Promise<void> {
+    const port = this.url ? new URL(this.url).port : "0";
+    const command = join(repository, "apps/cli/bin/ambience.js");
+    const words = [command, "studio", this.directory, "--no-open", "--port", port];
+    const server = spawn(process.execPath, words, { stdio: ["ignore", "pipe", "inherit"] });
+    this.#server = server;
+    for await (const line of createInterface(server.stdout)) {
+      const [url] = /http:\S+/.exec(line) ?? [];
+      if (!url) continue;
+      this.url = url;
+      server.stdout.resume();
+      return;
+    }
+    throw new Error("The studio ended before it gave its address.");
+  }
+
+  async stop(): Promise<void> {
+    const server = this.#server;
+    this.#server = undefined;
+    if (server?.kill("SIGINT")) await once(server, "exit");
+  }
+
+  async remove(): Promise<void> {
+    await this.stop();
+    await rm(dirname(this.directory), { recursive: true, force: true });
+  }
+
+  /** Undefined if there is no such file. */
+  read(path: string): Promise<string | undefined> {
+    return readFile(join(this.directory, path), "utf8").catch(() => undefined);
+  }
+
+  async write(path: string, content: string | Uint8Array): Promise<void> {
+    await mkdir(dirname(join(this.directory, path)), { recursive: true });
+    await writeFile(join(this.directory, path), content);
+  }
+
+  /** Changes a file as an outside editor would. */
+  async replace(path: string, before: string, after: string): Promise<void> {
+    const text = await this.read(path);
+    if (!text?.includes(before)) throw new Error(`${path} does not hold ${before}`);
+    await this.write(
+      path,
+      text.replace(before, () => after),
+    );
+  }
+}
