@@ -1,0 +1,82 @@
+#ifndef AE_AMBIENCE_CLIENT_HPP
+#define AE_AMBIENCE_CLIENT_HPP
+
+#include <chrono>
+#include <concepts>
+#include <memory>
+#include <utility>
+
+#include "ambience/awaiter.hpp"
+#include "ambience/signature.hpp"
+#include "ambience/time.hpp"
+
+namespace ae {
+
+// A call that is under way. `co_await` gives its result. If it is dropped, it still takes place.
+template <class T>
+class call {
+ public:
+  using result_type = result<T>;
+  using decoder = bool (*)(byte_view, T&);
+
+  explicit call(result<T> direct) : outcome_(std::move(direct)) {}
+  call(std::unique_ptr<group::open_call> open, decoder decode)
+      : open_(std::move(open)), decode_(decode) {}
+
+  detail::awaiter<call> operator co_await() { return detail::awaiter<call>(*this); }
+
+ private:
+  friend detail::awaiter<call>;
+
+  group::completion* completion() { return open_.get(); }
+
+  result<T> take() {
+    const std::unique_ptr<group::open_call> ended = std::move(open_);
+    if (!ended) return std::exchange(outcome_, error::failed);
+    if (!ended->outcome.ok()) return ended->outcome.reason();
+    T value{};
+    if (!decode_(ended->result.view(), value)) return error::incompatible;
+    return value;
+  }
+
+  result<T> outcome_ = error::failed;
+  std::unique_ptr<group::open_call> open_;
+  decoder decode_ = nullptr;
+};
+
+namespace detail {
+
+// The base of each generated client. Where its server is was settled when the group started.
+struct client {
+  group::target ae_target;
+
+  template <class Signature>
+  call<typename Signature::owned> ae_call(const auto&... arguments) const {
+    using owned = Signature::owned;
+    group::runtime& group = group::runtime::get();
+    group::context outer;
+    if (const auto direct = group.enter_direct(ae_target, Signature::fingerprint, outer)) {
+      const auto function = reinterpret_cast<Signature::direct_function>(direct);
+      call<owned> ended(function(ae_target.local->self, arguments...));
+      group.tasks().enter(outer);
+      return ended;
+    }
+    return {group.begin_call(ae_target, Signature::fingerprint,
+                             encode<typename Signature::arguments>(arguments...)),
+            wire::message<typename Signature::returned>::decode_owned};
+  }
+};
+
+}  // namespace detail
+
+// The same dependency with a deadline of its own: `ae::within(200ms, deps.sensor).sample()`.
+// An inherited deadline still holds if it is sooner.
+template <class Count, class Period, std::derived_from<detail::client> Client>
+Client within(std::chrono::duration<Count, Period> limit, Client dependency) {
+  dependency.ae_target.limit = detail::to_micros(limit);
+  return dependency;
+}
+
+}  // namespace ae
+
+#endif

@@ -1,0 +1,177 @@
+// What joins a service's class to its group. Only generated code names any of this.
+
+#ifndef AE_AMBIENCE_SERVING_HPP
+#define AE_AMBIENCE_SERVING_HPP
+
+#include <concepts>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "ambience/signature.hpp"
+#include "ambience/task.hpp"
+#include "group/runtime.hpp"
+
+namespace ae::detail {
+
+template <class T>
+inline constexpr bool is_task = false;
+template <class T>
+inline constexpr bool is_task<task<T>> = true;
+
+// The value in what a procedure returns.
+template <class T>
+struct value_in : std::type_identity<T> {};
+template <class T>
+struct value_in<result<T>> : std::type_identity<T> {};
+template <class T>
+struct value_in<task<T>> : value_in<T> {};
+
+// The braces here and in AE_METHOD refuse a conversion that would lose information.
+template <class T, class Descriptor>
+concept fits = std::same_as<T, typename Descriptor::owned> ||
+               requires(void (*take)(typename Descriptor::argument), T& value) {
+                 requires std::convertible_to<T&, typename Descriptor::argument>;
+                 take({value});
+               };
+
+template <class Descriptor, class Value>
+void reply(const group::letter& to, const Value& value) {
+  group::runtime& group = group::runtime::get();
+  if constexpr (is_result<Value>) {
+    value ? reply<Descriptor>(to, *value) : group.reply(to, value.error());
+  } else if constexpr (std::same_as<Value, typename Descriptor::owned>) {
+    group.reply(to, {}, encode<wire::message<Descriptor>>(value));
+  } else {
+    group.reply(to, {}, encode<wire::message<Descriptor>>(typename Descriptor::argument(value)));
+  }
+}
+
+// One procedure of one class. `Method` is a lambda from AE_METHOD.
+template <class Service, class Signature, class Method, class... Arguments>
+struct binding {
+  using returned = std::remove_cvref_t<std::invoke_result_t<Method, Service&, Arguments...>>;
+
+  static decltype(auto) invoke(void* self, Arguments... arguments) {
+    return Method{}(*static_cast<Service*>(self), arguments...);
+  }
+
+  static result<typename Signature::owned> call_directly(void* self, Arguments... arguments) {
+    return to_result<typename Signature::owned>(invoke(self, arguments...));
+  }
+
+  static decltype(auto) invoke_with(void* self, const Signature::arguments::held& held) {
+    return std::apply(
+        [self](const auto&... each) -> decltype(auto) { return invoke(self, each...); }, held);
+  }
+
+  static void serve_now(void* self, group::request incoming) {
+    typename Signature::arguments::held held;
+    if (!Signature::arguments::decode(incoming->payload.view(), held)) {
+      return group::runtime::get().reply(*incoming, error::incompatible);
+    }
+    reply<typename Signature::returned>(*incoming, invoke_with(self, held));
+  }
+
+  static detached serve_later(void* self, group::request incoming) {
+    typename Signature::arguments::held held;
+    if (!Signature::arguments::decode(incoming->payload.view(), held)) {
+      co_return group::runtime::get().reply(*incoming, error::incompatible);
+    }
+    reply<typename Signature::returned>(*incoming, co_await invoke_with(self, held));
+  }
+
+  static constexpr group::procedure_type describe() {
+    if constexpr (is_task<returned>) {
+      const auto serve = [](void* self, group::request in) { serve_later(self, std::move(in)); };
+      return {Signature::fingerprint, serve, nullptr};
+    } else {
+      // The cast is in a function because a constant cannot hold one.
+      const auto direct = [] {
+        return reinterpret_cast<group::procedure_type::erased_function>(call_directly);
+      };
+      return {Signature::fingerprint, serve_now, direct};
+    }
+  }
+};
+
+template <class Service, class Signature, class Method, class... Arguments>
+    struct is_implemented : std::bool_constant < requires(Service& self, Arguments... arguments) {
+  requires fits<
+      typename value_in<std::remove_cvref_t<decltype(Method{}(self, arguments...))>>::type,
+      typename Signature::returned>;
+}>{};
+
+template <class Service, class Signature, class Method>
+inline constexpr bool implements =
+    Signature::template apply<is_implemented, Service, Signature, Method>::value;
+
+// Stays quiet about a procedure that is wrong, which has had its one error.
+template <class Service, class Signature, class Method>
+constexpr group::procedure_type bind() {
+  if constexpr (implements<Service, Signature, Method>) {
+    return Signature::template apply<binding, Service, Signature, Method>::describe();
+  } else {
+    return {};
+  }
+}
+
+template <class Service>
+detached run_to_end(Service& self) {
+  co_await self.run();
+}
+
+// `RunIsProcedure` is for an interface that has a procedure of that name.
+template <class Service, bool RunIsProcedure>
+void start(void* self) {
+  if constexpr (!RunIsProcedure && requires(Service& service) { service.run(); }) {
+    constexpr bool is_coroutine = is_task<decltype(std::declval<Service&>().run())>;
+    static_assert(is_coroutine, "`run` must be declared as `ae::task<> run()`");
+    if constexpr (is_coroutine) run_to_end(*static_cast<Service*>(self));
+  }
+}
+
+template <class Service>
+void* create() {
+  constexpr bool can_be_made = std::is_default_constructible_v<Service>;
+  static_assert(can_be_made, "a service needs a public constructor that takes no arguments");
+  if constexpr (can_be_made) return new Service();
+  return nullptr;
+}
+
+// Decodes the config of the instance that is being constructed.
+template <class... Descriptors>
+void read_config(typename Descriptors::owned&... fields) {
+  const group::instance_spec& spec = group::runtime::get().constructing();
+  if (!wire::message<Descriptors...>::decode_owned({spec.config, spec.config_size}, fields...)) {
+    fail(fault::aborted);
+  }
+}
+
+inline group::target server_in_slot(std::size_t slot) {
+  const group::runtime& group = group::runtime::get();
+  return group.target_of(group.constructing().servers[slot]);
+}
+
+}  // namespace ae::detail
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be in parentheses.
+// A lambda that calls the member function `name`, if the class has one that takes the arguments.
+#define AE_METHOD(name)                                      \
+  [](auto& self, const auto&... arguments) -> decltype(auto) \
+    requires requires {                                      \
+      self.name(arguments...);                               \
+      self.name({arguments}...);                             \
+    }                                                        \
+  { return self.name(arguments...); }
+
+// One entry of a service's table, or one short error that shows how to declare the procedure.
+#define AE_PROCEDURE(Service, Signature, name, message)                           \
+  [] {                                                                            \
+    using method = decltype(AE_METHOD(name));                                     \
+    static_assert(::ae::detail::implements<Service, Signature, method>, message); \
+    return ::ae::detail::bind<Service, Signature, method>();                      \
+  }()
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif

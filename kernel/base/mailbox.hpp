@@ -1,0 +1,78 @@
+// All that a group and the kernel share: two rings and their counters, in the group's memory.
+
+#ifndef AE_BASE_MAILBOX_HPP
+#define AE_BASE_MAILBOX_HPP
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/fault.hpp"
+#include "base/status.hpp"
+#include "base/time.hpp"
+
+namespace ae {
+
+enum class entry_kind : std::uint8_t {
+  request,
+  reply,
+  // The rest go only to the kernel.
+  fetch_request,  // Put the payload of request `id` at `address`; 0 says that there is no room.
+  fetch_reply,
+  log,
+  direct_call,  // For tracing: `client` called `server` without leaving the group.
+};
+
+struct entry_head {
+  entry_kind kind = entry_kind::request;
+  status outcome = {};
+  std::uint16_t reserved = 0;
+  std::uint32_t id = 0;  // Chosen by the side that sends the request.
+  std::uint32_t client = 0;
+  std::uint32_t server = 0;
+  std::uint32_t procedure = 0;
+  std::uint32_t trace = 0;
+  micros deadline = 0;
+  std::uint64_t address = 0;  // Of a payload that is not inline, in the group's memory.
+  std::uint64_t size = 0;
+};
+
+// A small payload travels in its entry. A group lends a larger one by its address until the entry
+// is read. The kernel first offers a larger one, with no address; the group answers with a fetch;
+// and the kernel sends the entry again once the payload is in place.
+struct entry {
+  static constexpr std::size_t inline_limit = 40;
+
+  entry_head head;
+  std::array<std::uint8_t, inline_limit> data = {};
+};
+
+// Counters only grow, and wrap. Each side keeps its own and only publishes them here.
+struct group_counters {
+  std::uint32_t written = 0;
+  std::uint32_t read = 0;
+  micros wake_at = 0;
+  std::uint32_t running_instance = 0;
+  fault cause = fault::trap;
+  std::array<std::uint8_t, 3> reserved = {};
+};
+
+struct kernel_counters {
+  std::uint32_t written = 0;
+  std::uint32_t read = 0;
+  std::uint32_t tracing = 0;
+};
+
+struct mailbox {
+  static constexpr std::uint32_t to_kernel_slots = 16;
+  static constexpr std::uint32_t to_group_slots = 4;
+
+  group_counters group;
+  kernel_counters kernel;
+  std::array<entry, to_kernel_slots> to_kernel;
+  std::array<entry, to_group_slots> to_group;
+};
+
+}  // namespace ae
+
+#endif

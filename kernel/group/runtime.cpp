@@ -1,0 +1,187 @@
+#include "group/runtime.hpp"
+
+#include <algorithm>
+
+#include "group/entry.hpp"
+
+namespace ae::group {
+namespace {
+
+constexpr micros default_call_limit = 5 * second;
+
+// The kernel leaves a request's client out, so one that names its client began in this group.
+bool is_local(const letter& request) { return request.head.client != 0; }
+
+}  // namespace
+
+runtime::runtime(const group_spec& spec, std::uint32_t memory)
+    : spec_(spec), channel_(memory / 16), scheduler_(channel_.shared().group) {}
+
+void runtime::turn() {
+  channel_.flush();
+  scheduler_.begin_turn();
+  if (!instances_) start_instances();
+
+  const micros now = port::now();
+  while (std::unique_ptr<letter> next = channel_.receive()) {
+    if (next->head.kind == entry_kind::request) {
+      inbox_.push_back(*next.release());
+    } else {
+      take_reply(next->head.id, next->head.outcome, std::move(next->payload));
+    }
+  }
+  while (!open_.empty() && open_.front().deadline <= now) finish(open_.front(), error::timeout);
+  scheduler_.wake_sleepers(now);
+
+  // Work stops while the ring is backed up, so that a chatty group cannot bury itself.
+  while (!channel_.is_backed_up() && scheduler_.take_step()) {
+    const bool has_served = serve_next();
+    if (!scheduler_.resume_next() && !has_served) break;
+  }
+  scheduler_.enter({});
+  report_dropped_lines();
+
+  const micros first_deadline = open_.empty() ? never : open_.front().deadline;
+  const bool has_work = channel_.is_backed_up() || !inbox_.empty();
+  shared().group.wake_at = has_work ? 0 : std::min(scheduler_.next_due(), first_deadline);
+}
+
+void runtime::start_instances() {
+  instances_ = std::make_unique<instance[]>(spec_.count);
+  for (std::uint32_t index = 0; index < spec_.count; ++index) {
+    instances_[index].spec = &spec_.instances[index];
+  }
+  port::run_static_constructors();
+  for (instance& each : instances()) {
+    scheduler_.enter({.instance = each.spec->id});
+    constructing_ = each.spec;
+    each.self = each.spec->service->create();
+    constructing_ = nullptr;
+    each.spec->service->start(each.self);
+  }
+}
+
+const instance_spec& runtime::constructing() const {
+  // A service's class was used as an ordinary one.
+  if (constructing_ == nullptr) fail(fault::aborted);
+  return *constructing_;
+}
+
+target runtime::target_of(std::uint32_t server) const {
+  for (const instance& each : instances()) {
+    if (each.spec->id == server) return {.server = server, .local = &each};
+  }
+  return {.server = server};
+}
+
+micros runtime::deadline_for(const target& to, micros now) const {
+  const micros inherited = scheduler_.current().deadline;
+  if (inherited == context::no_deadline) return after(now, to.limit.value_or(default_call_limit));
+  return std::min(inherited, after(now, to.limit.value_or(never)));
+}
+
+procedure_type::erased_function runtime::enter_direct(const target& to, std::uint32_t procedure,
+                                                      context& outer) {
+  // It must not overtake a queued call, which it could not do from another group.
+  if (to.local == nullptr || to.local->self == nullptr || !inbox_.empty()) return nullptr;
+  const procedure_type* found = to.local->find(procedure);
+  if (found == nullptr || found->direct == nullptr) return nullptr;
+  const micros now = port::now();
+  const micros deadline = deadline_for(to, now);
+  if (deadline <= now) return nullptr;
+  trace_direct(to.server, procedure);
+  outer = scheduler_.enter(
+      {.instance = to.server, .trace = scheduler_.current().trace, .deadline = deadline});
+  return found->direct();
+}
+
+std::unique_ptr<open_call> runtime::begin_call(const target& to, std::uint32_t procedure,
+                                               std::optional<bytes> arguments) {
+  const micros now = port::now();
+  auto call = std::make_unique<open_call>();
+  call->id = ++last_id_;
+  call->deadline = deadline_for(to, now);
+  if (!arguments || call->deadline <= now) {
+    finish(*call, arguments ? error::timeout : error::busy);
+    return call;
+  }
+  open_.insert_sorted(*call, &open_call::deadline);
+
+  const entry_head head{.kind = entry_kind::request,
+                        .id = call->id,
+                        .client = scheduler_.current().instance,
+                        .server = to.server,
+                        .procedure = procedure,
+                        .trace = scheduler_.current().trace,
+                        .deadline = call->deadline};
+  if (to.local == nullptr) {
+    channel_.send(head, std::move(*arguments));
+  } else if (letter* queued = inbox_.try_add()) {
+    trace_direct(to.server, procedure);
+    queued->head = head;
+    queued->payload = std::move(*arguments);
+  } else {
+    finish(*call, error::busy);
+  }
+  return call;
+}
+
+void runtime::trace_direct(std::uint32_t server, std::uint32_t procedure) {
+  if (shared().kernel.tracing == 0) return;
+  channel_.report({.kind = entry_kind::direct_call,
+                   .client = scheduler_.current().instance,
+                   .server = server,
+                   .procedure = procedure});
+}
+
+bool runtime::serve_next() {
+  if (inbox_.empty()) return false;
+  request next = extract(inbox_.front());
+  const entry_head& head = next->head;
+  if (head.deadline <= port::now()) return true;  // Its caller has given up.
+  const instance* server = target_of(head.server).local;
+  const procedure_type* procedure = server != nullptr ? server->find(head.procedure) : nullptr;
+  if (procedure == nullptr) {
+    reply(*next, error::incompatible);
+  } else {
+    scheduler_.enter({.instance = head.server, .trace = head.trace, .deadline = head.deadline});
+    procedure->serve(server->self, std::move(next));
+  }
+  return true;
+}
+
+void runtime::reply(const letter& to, status outcome, std::optional<bytes> result) {
+  if (!result) outcome = error::too_large;
+  bytes payload = result ? std::move(*result) : bytes();
+  if (is_local(to)) return take_reply(to.head.id, outcome, std::move(payload));
+  channel_.send({.kind = entry_kind::reply, .outcome = outcome, .id = to.head.id},
+                std::move(payload));
+}
+
+void runtime::take_reply(std::uint32_t id, status outcome, bytes result) {
+  open_call* call = open_.find([&](const open_call& each) { return each.id == id; });
+  if (call == nullptr) return;
+  if (call->deadline <= port::now()) return finish(*call, error::timeout);
+  finish(*call, outcome, std::move(result));
+}
+
+void runtime::finish(open_call& call, status outcome, bytes result) {
+  call.unlist();
+  call.outcome = outcome;
+  call.result = std::move(result);
+  scheduler_.complete(call);
+}
+
+void runtime::log(std::string_view line) {
+  const entry_head head{.kind = entry_kind::log, .client = scheduler_.current().instance};
+  const byte_view text{reinterpret_cast<const std::uint8_t*>(line.data()), line.size()};
+  if (!channel_.report(head, text)) has_dropped_lines_ = true;
+}
+
+void runtime::report_dropped_lines() {
+  if (!has_dropped_lines_ || channel_.is_backed_up()) return;
+  has_dropped_lines_ = false;
+  log("(some log lines were dropped: too many at once)");
+}
+
+}  // namespace ae::group

@@ -1,0 +1,69 @@
+#include "group/scheduler.hpp"
+
+#include <utility>
+
+#include "group/entry.hpp"
+
+namespace ae::group {
+namespace {
+
+constexpr std::uint32_t steps_per_turn = 256;
+constexpr micros turn_length = 10 * millisecond;
+
+}  // namespace
+
+context scheduler::enter(const context& next) {
+  counters_.running_instance = next.instance;
+  return std::exchange(current_, next);
+}
+
+void scheduler::begin_turn() {
+  steps_left_ = steps_per_turn;
+  turn_ends_ = port::now() + turn_length;
+}
+
+bool scheduler::take_step() {
+  // The first step is always allowed, so that every turn gets somewhere.
+  if (steps_left_ == 0 || (steps_left_ < steps_per_turn && port::now() >= turn_ends_)) return false;
+  --steps_left_;
+  return true;
+}
+
+void scheduler::suspend(waiter& node, std::coroutine_handle<> coroutine, completion* until) {
+  node.coroutine = coroutine;
+  node.saved = current_;
+  (until == nullptr || until->is_done ? ready_ : until->waiters).push_back(node);
+}
+
+void scheduler::sleep(waiter& node, std::coroutine_handle<> coroutine, micros length) {
+  suspend(node, coroutine, nullptr);
+  node.wake_at = after(port::now(), length);
+  sleeping_.insert_sorted(node, &waiter::wake_at);
+}
+
+void scheduler::complete(completion& done) {
+  done.is_done = true;
+  for (waiter& node : done.waiters) ready_.push_back(node);
+}
+
+void scheduler::wake_sleepers(micros now) {
+  while (!sleeping_.empty() && sleeping_.front().wake_at <= now) {
+    ready_.push_back(sleeping_.front());
+  }
+}
+
+bool scheduler::resume_next() {
+  if (ready_.empty()) return false;
+  waiter& node = ready_.front();
+  node.unlist();
+  enter(node.saved);
+  node.coroutine.resume();
+  return true;
+}
+
+micros scheduler::next_due() {
+  if (!ready_.empty()) return 0;
+  return sleeping_.empty() ? never : sleeping_.front().wake_at;
+}
+
+}  // namespace ae::group

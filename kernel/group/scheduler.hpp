@@ -1,0 +1,69 @@
+#ifndef AE_GROUP_SCHEDULER_HPP
+#define AE_GROUP_SCHEDULER_HPP
+
+#include <coroutine>
+#include <cstdint>
+
+#include "base/list.hpp"
+#include "base/mailbox.hpp"
+#include "base/time.hpp"
+
+namespace ae::group {
+
+// On whose behalf code is running. It follows a coroutine across its waits.
+struct context {
+  static constexpr micros no_deadline = 0;
+
+  std::uint32_t instance = 0;
+  std::uint32_t trace = 0;
+  micros deadline = no_deadline;
+};
+
+// A suspended coroutine. It lives in that coroutine's frame, so waiting allocates nothing.
+struct waiter : listed {
+  std::coroutine_handle<> coroutine;
+  context saved;
+  micros wake_at = 0;
+};
+
+// Something that ends once, and that coroutines can wait for.
+struct completion {
+  bool is_done = false;
+  list<waiter> waiters;
+};
+
+// Runs a group's coroutines, in turns short enough that its node stays responsive.
+class scheduler {
+ public:
+  explicit scheduler(group_counters& counters) : counters_(counters) {}
+
+  const context& current() const { return current_; }
+  // Returns the context that it replaces.
+  context enter(const context& next);
+
+  void begin_turn();
+  // Counts one piece of work. False once the turn should end.
+  bool take_step();
+
+  // With nothing to wait for, the coroutine goes to the back of the queue.
+  void suspend(waiter& node, std::coroutine_handle<> coroutine, completion* until);
+  void sleep(waiter& node, std::coroutine_handle<> coroutine, micros length);
+  void complete(completion& done);
+
+  void wake_sleepers(micros now);
+  // False if no coroutine is ready.
+  bool resume_next();
+  micros next_due();
+
+ private:
+  group_counters& counters_;
+  context current_;
+  std::uint32_t steps_left_ = 0;
+  micros turn_ends_ = 0;
+  list<waiter> ready_;
+  list<waiter> sleeping_;  // Soonest first.
+};
+
+}  // namespace ae::group
+
+#endif

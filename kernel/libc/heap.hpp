@@ -1,0 +1,16 @@
+#ifndef AE_LIBC_HEAP_HPP
+#define AE_LIBC_HEAP_HPP
+
+#include <cstdint>
+
+namespace ae {
+
+// Gives malloc and `new` their memory. Call it once, before either.
+void set_heap(std::uintptr_t begin, std::uintptr_t end);
+
+// Makes memory usable up to `end`, where it has to be asked for: in wasm. False if it cannot.
+bool back_memory(std::uintptr_t end);
+
+}  // namespace ae
+
+#endif

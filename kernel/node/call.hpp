@@ -1,0 +1,42 @@
+#ifndef AE_NODE_CALL_HPP
+#define AE_NODE_CALL_HPP
+
+#include <cstdint>
+
+#include "base/bytes.hpp"
+#include "base/status.hpp"
+#include "base/time.hpp"
+
+namespace ae::kernel {
+
+// Where a call comes from: a group, the overlay or the owner.
+class caller {
+ public:
+  virtual void finish(std::uint32_t ticket, status outcome, bytes result) = 0;
+
+ protected:
+  ~caller() = default;
+};
+
+// Whoever takes a call finishes it exactly once, by its deadline, and perhaps at once.
+struct return_address {
+  caller* to = nullptr;
+  std::uint32_t ticket = 0;
+
+  void finish(status outcome, bytes result = {}) const {
+    to->finish(ticket, outcome, std::move(result));
+  }
+};
+
+struct call {
+  std::uint32_t server;
+  std::uint32_t procedure;
+  std::uint32_t trace;
+  micros deadline;
+  bytes arguments;
+  return_address back;
+};
+
+}  // namespace ae::kernel
+
+#endif

@@ -1,0 +1,74 @@
+#ifndef AE_NODE_GROUP_HOST_HPP
+#define AE_NODE_GROUP_HOST_HPP
+
+#include <cstdint>
+#include <optional>
+
+#include "base/list.hpp"
+#include "base/mailbox.hpp"
+#include "node/call.hpp"
+#include "node/group_rings.hpp"
+
+namespace ae::kernel {
+
+class node;
+
+// The kernel's record of one group: the calls to it, the calls from it, and its restarts.
+class group_host final : public listed, caller {
+ public:
+  group_host(node& owner, std::uint32_t index) : node_(owner), index_(index) {}
+
+  std::uint32_t index() const { return index_; }
+
+  // Queues a call to one of the group's instances. It waits there while the group restarts.
+  void begin(call incoming);
+  void poll();
+  micros next_due() const;
+
+ private:
+  // A request to the group, or the reply to one from it. The record for a reply is made when the
+  // call is, so that an answer never has to find memory.
+  struct delivery : listed {
+    entry_head head;
+    bytes payload;
+    return_address back;       // Of a request, until it is finished.
+    std::uint32_t ticket = 0;  // Of a reply. The group's own ids start again when it restarts.
+    std::size_t charge = 0;    // Of a reply: the size of the call's arguments.
+
+    bool is_request() const { return head.kind == entry_kind::request; }
+    void finish(status outcome, bytes result = {});
+  };
+
+  const group_row& row() const;
+  void finish(std::uint32_t ticket, status outcome, bytes result) override;
+
+  void run_turn(group_rings& rings);
+  void fill(group_rings& rings);
+  void take_request(group_rings& rings, const entry& from);
+  void take_reply(group_rings& rings, const entry& from);
+  void take_fetch(group_rings& rings, const entry_head& from);
+  void take_log(group_rings& rings, const entry& from);
+  status admit(const entry_head& request) const;
+
+  void expire(micros now);
+  void crash(fault cause, std::uint32_t instance);
+
+  node& node_;
+  std::uint32_t index_;
+  std::optional<group_rings> rings_;  // Empty while the group is down.
+  micros started_at_ = 0;             // While it is down, when it will start.
+  micros restart_delay_ = 0;
+  micros first_deadline_ = never;  // No request expires sooner.
+
+  owning_list<delivery> queued_;   // To go into the ring.
+  owning_list<delivery> offered_;  // For the group to fetch.
+  owning_list<delivery> serving_;  // Requests that the group has.
+  owning_list<delivery> awaited_;  // Replies that have not come.
+  std::uint32_t last_ticket_ = 0;
+  std::uint32_t open_calls_ = 0;
+  std::size_t open_bytes_ = 0;
+};
+
+}  // namespace ae::kernel
+
+#endif

@@ -1,0 +1,48 @@
+#ifndef AE_NODE_GROUP_RINGS_HPP
+#define AE_NODE_GROUP_RINGS_HPP
+
+#include <cstdint>
+#include <optional>
+
+#include "base/mailbox.hpp"
+#include "node/port.hpp"
+
+namespace ae::kernel {
+
+// The kernel's end of one life of a group's mailbox. It works on copies and its own counters, so
+// nothing that the group writes, at any moment, can take it out of bounds.
+class group_rings {
+ public:
+  group_rings(port& machine, std::uint32_t group);
+
+  bool has_room() const { return ours_.written - theirs_.read < mailbox::to_group_slots; }
+  // Sends a small payload inline, and only the head of any other.
+  void push(const entry_head& head, byte_view payload);
+
+  // Runs the group, then reads its counters. False if it crashed.
+  bool run_turn(bool is_tracing);
+  std::optional<entry> pop();
+
+  // The payload of an entry from `pop`. Nothing if memory is short or the address is bad.
+  std::optional<bytes> payload_of(const entry& from);
+  void write_payload(std::uint64_t address, byte_view payload);
+
+  const group_counters& counters() const { return theirs_; }
+  bool has_unread() const { return ours_.written != theirs_.read; }
+  // Once true, the group has given a counter or an address that no sound group would.
+  bool is_corrupt() const { return is_corrupt_; }
+
+ private:
+  bool read(std::uint64_t address, std::span<std::uint8_t> to);
+
+  port& machine_;
+  std::uint32_t group_;
+  std::uintptr_t mailbox_;
+  kernel_counters ours_;
+  group_counters theirs_;
+  bool is_corrupt_ = false;
+};
+
+}  // namespace ae::kernel
+
+#endif

@@ -1,0 +1,32 @@
+#ifndef AE_NODE_NETWORK_HPP
+#define AE_NODE_NETWORK_HPP
+
+#include <memory>
+
+#include "node/call.hpp"
+#include "node/table.hpp"
+
+namespace ae::kernel {
+
+class node;
+
+// A node's view of the overlay. Only this much of it is in the image of a node with no links.
+class network {
+ public:
+  virtual ~network() = default;
+
+  virtual void begin(std::uint32_t route, call outgoing) = 0;
+  virtual void receive(hop from, byte_view frame) = 0;
+  // Does what is due, and returns when there will be more.
+  virtual micros poll() = 0;
+};
+
+std::unique_ptr<network> make_overlay(node& owner);
+
+// Defined by the node's generated C++: `make_overlay`, or null.
+using network_factory = std::unique_ptr<network> (*)(node&);
+extern const network_factory this_network;
+
+}  // namespace ae::kernel
+
+#endif

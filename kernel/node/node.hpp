@@ -1,0 +1,55 @@
+#ifndef AE_NODE_NODE_HPP
+#define AE_NODE_NODE_HPP
+
+#include <cstdint>
+#include <memory>
+
+#include "base/list.hpp"
+#include "node/call.hpp"
+#include "node/group_host.hpp"
+#include "node/network.hpp"
+#include "node/owner_channel.hpp"
+#include "node/port.hpp"
+#include "node/table.hpp"
+
+namespace ae::kernel {
+
+// The kernel of one node. Its port feeds it input, and polls it after any and when it asks.
+class node {
+ public:
+  // Announces itself to its owner. Groups start in the first `poll`.
+  node(port& machine, const table& plan, network_factory make_network);
+
+  // Gives each group that has work one turn. Returns when to poll again, which may be the past.
+  micros poll();
+  void receive_frame(hop from, byte_view frame);
+  void receive_owner(byte_view message) { owner_.receive(message); }
+
+  // The rest is for the node's own parts.
+
+  // Passes a call to its server, wherever that is.
+  void route(std::uint32_t client, call outgoing);
+  // Passes a call to a server on this node.
+  void deliver(call incoming);
+
+  port& machine() { return machine_; }
+  const table& plan() const { return plan_; }
+  owner_channel& owner() { return owner_; }
+  // Tells this boot from all others. Never 0.
+  std::uint32_t epoch() const { return epoch_; }
+  micros since_last_life() { return machine_.now() - started_at_ + port::least_downtime; }
+
+ private:
+  port& machine_;
+  const table& plan_;
+  micros started_at_;
+  std::uint32_t epoch_;
+  std::uint32_t last_trace_;
+  owner_channel owner_;
+  owning_list<group_host> groups_;
+  std::unique_ptr<network> network_;
+};
+
+}  // namespace ae::kernel
+
+#endif

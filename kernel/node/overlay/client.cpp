@@ -1,0 +1,236 @@
+#include "node/overlay/client.hpp"
+
+#include <algorithm>
+
+#include "node/node.hpp"
+
+namespace ae::kernel {
+namespace {
+
+// Requests on their way at once. Those that the server holds do not count, or calls that wait on
+// each other could fill the window for good.
+constexpr std::uint32_t sending_limit = 16;
+constexpr micros least_patience = 10 * millisecond;
+// Back-off stops here: sooner for a silent link than for a procedure that takes its time.
+constexpr micros retry_interval_limit = 250 * millisecond;
+constexpr micros probe_interval_limit = second;
+// A reply this small is not worth a frame to say that the server may drop it.
+constexpr std::size_t unacknowledged_reply_limit = 64;
+
+std::uint32_t remaining_ms(micros deadline, micros now) {
+  const micros left = deadline > now ? ((deadline - now - 1) / millisecond) + 1 : 0;
+  return static_cast<std::uint32_t>(std::min<micros>(left, frame_head::no_deadline));
+}
+
+}  // namespace
+
+overlay_client::overlay_client(node& owner, const route_row& route)
+    : node_(owner), route_(route), round_trip_(route.round_trip_micros) {}
+
+void overlay_client::begin(call outgoing) {
+  const request_trailer trailer{outgoing.server, outgoing.procedure, outgoing.trace};
+  const auto fragment_size = static_cast<std::uint16_t>(
+      std::min<std::size_t>(route_.mtu - sizeof(frame_head), UINT16_MAX));
+  bytes& message = outgoing.arguments;
+  const std::size_t size = message.size() + sizeof trailer;
+  if (fragment_count(size, fragment_size) > fragment_limit) {
+    return outgoing.back.finish(error::too_large);
+  }
+  exchange* fresh = message.resize(size) ? free_exchange() : nullptr;
+  if (fresh == nullptr) return outgoing.back.finish(error::busy);
+  std::ranges::copy(bytes_of(trailer), message.span().last(sizeof trailer).begin());
+
+  fresh->head = {.slot = fresh->head.slot,
+                 .route = route_.id,
+                 .caller = node_.plan().node,
+                 .caller_epoch = node_.epoch(),
+                 .call = fresh->head.call + 1,
+                 .fragment_size = fragment_size};
+  fresh->back = outgoing.back;
+  fresh->request = std::move(message);
+  fresh->deadline = outgoing.deadline;
+  queued_.push_back(*fresh);
+  note_due(*fresh);
+  start_queued();
+}
+
+overlay_client::exchange* overlay_client::free_exchange() {
+  if (!free_.empty()) return &free_.back();
+  exchange* fresh = slots_ < UINT16_MAX ? free_.try_add() : nullptr;
+  if (fresh != nullptr) fresh->head.slot = slots_++;
+  return fresh;
+}
+
+void overlay_client::start_queued() {
+  while (sending_ < sending_limit && !queued_.empty()) {
+    exchange& next = queued_.front();
+    open_.push_back(next);
+    next.began = node_.machine().now();
+    start(next);
+  }
+}
+
+void overlay_client::start(exchange& open) {
+  set_stage(open, stage::sending);
+  open.head.server_epoch = server_epoch_;
+  open.delivered = {};
+  open.rounds = 0;
+  open.first_sent = node_.machine().now();
+  // Without the server's epoch it will be refused, and one fragment is enough for that.
+  send_request(open, server_epoch_ == 0 ? 1 : burst_limit);
+}
+
+void overlay_client::send_request(exchange& open, std::uint32_t frames) {
+  begin_round(open);
+  open.head.kind = frame_kind::request;
+  expect_answer(open, send_burst(node_.machine(), route_.first, open.head, open.request.view(),
+                                 open.delivered, frames));
+}
+
+void overlay_client::send_receipt(exchange& open) {
+  begin_round(open);
+  open.head.kind = frame_kind::reply_ack;
+  open.head.flags = open.reply.is_complete() ? 0 : frame_head::ends_burst;
+  node_.machine().send_frame(route_.first, bytes_of(open.head), bytes_of(open.reply.progress()));
+  expect_answer(open, 1);
+}
+
+void overlay_client::begin_round(exchange& open) {
+  open.head.round = static_cast<std::uint8_t>(open.rounds++);
+  open.head.remaining_ms = remaining_ms(open.deadline, node_.machine().now());
+}
+
+void overlay_client::expect_answer(exchange& open, std::uint32_t frames) {
+  open.last_sent = node_.machine().now();
+  open.patience = least_patience + (2 * round_trip_) + (micros{frames} * route_.frame_micros);
+  note_due(open);
+}
+
+void overlay_client::retry(exchange& open) {
+  const micros limit = open.at == stage::awaiting ? probe_interval_limit : retry_interval_limit;
+  const micros longer = std::min(2 * open.patience, limit);
+  // One frame is enough to make the server say what it has.
+  if (open.at == stage::receiving) {
+    send_receipt(open);
+  } else {
+    send_request(open, 1);
+  }
+  open.patience = std::max(open.patience, longer);
+}
+
+void overlay_client::receive(const frame_head& head, byte_view body) {
+  exchange* open = open_.find([&](const exchange& each) {
+    return each.head.slot == head.slot && each.head.call == head.call;
+  });
+  if (open == nullptr) return;
+  const bool is_same_boot = head.server_epoch == open->head.server_epoch;
+  if (node_.machine().now() >= open->deadline) {
+    finish(*open, error::timeout);
+  } else if (head.kind == frame_kind::stale && !is_same_boot) {
+    if (const auto notice = take<boot_notice>(body)) take_stale(*open, head, *notice);
+  } else if (head.kind == frame_kind::request_ack && is_same_boot) {
+    if (const auto theirs = take<receipt>(body)) take_request_ack(*open, head, *theirs);
+  } else if (head.kind == frame_kind::reply && is_same_boot) {
+    take_reply(*open, head, body);
+  }
+  start_queued();
+}
+
+void overlay_client::take_request_ack(exchange& open, const frame_head& head, receipt theirs) {
+  if (open.at != stage::sending) return;
+  measure(open, head);
+  if (theirs.first_missing >= fragment_count(open.request.size(), open.head.fragment_size)) {
+    return set_stage(open, stage::awaiting);
+  }
+  // A late or repeated receipt must not start a second stream of bursts.
+  const bool is_news = theirs.first_missing > open.delivered.first_missing;
+  if (!is_news && head.round != open.head.round) return;
+  open.delivered = theirs;
+  send_request(open, burst_limit);
+}
+
+void overlay_client::take_reply(exchange& open, const frame_head& head, byte_view body) {
+  // Once the server has said that the procedure is running, a reply's delay is not the route's.
+  if (open.at == stage::sending) measure(open, head);
+  if (open.at != stage::receiving) {
+    set_stage(open, stage::receiving);
+    open.request = {};
+    if (head.size > node_.plan().message_limit || !open.reply.open(head)) {
+      return finish(open, error::too_large);
+    }
+  }
+  const std::uint32_t missing_before = open.reply.progress().first_missing;
+  open.reply.add(head, body);
+  if (open.reply.is_complete()) {
+    if (head.size > unacknowledged_reply_limit) send_receipt(open);
+    return finish(open, head.outcome, open.reply.take());
+  }
+  const bool is_news = open.reply.progress().first_missing > missing_before;
+  if (head.is_last_of_burst() && (is_news || head.round == open.head.round)) {
+    send_receipt(open);
+  } else {
+    expect_answer(open, burst_limit);
+  }
+}
+
+// The server is not in the boot that we addressed. The call may go to the new one only if it
+// cannot have reached the old one.
+void overlay_client::take_stale(exchange& open, const frame_head& head, boot_notice notice) {
+  measure(open, head);
+  server_epoch_ = head.server_epoch;
+  const micros age = node_.machine().now() - open.began;
+  const micros drift = age / 16;
+  const bool began_later = age + drift <= notice.since_last_life;
+  const bool first_try_was_refused =
+      route_.is_ordered != 0 && head.round == 0 && open.rounds <= UINT8_MAX;
+  const bool is_unseen = open.head.server_epoch == 0 || began_later || first_try_was_refused;
+  if (is_unseen && open.at == stage::sending) return start(open);
+  finish(open, error::crashed);
+}
+
+void overlay_client::measure(const exchange& open, const frame_head& answer) {
+  const bool is_latest = answer.round == open.head.round;
+  if (!is_latest && answer.round != 0) return;
+  const micros sample = node_.machine().now() - (is_latest ? open.last_sent : open.first_sent);
+  round_trip_ = ((3 * round_trip_) + sample) / 4;
+}
+
+void overlay_client::set_stage(exchange& open, stage next) {
+  if (open.at == stage::sending) --sending_;
+  if (next == stage::sending) ++sending_;
+  open.at = next;
+  // While it waits, it asks with the first fragment again.
+  if (next == stage::awaiting) open.delivered = {};
+}
+
+void overlay_client::finish(exchange& open, status outcome, bytes result) {
+  set_stage(open, stage::queued);
+  open.request = {};
+  open.reply.take();
+  free_.push_back(open);
+  open.back.finish(outcome, std::move(result));
+}
+
+void overlay_client::note_due(const exchange& open) {
+  const micros next_try = open.at == stage::queued ? never : open.last_sent + open.patience;
+  first_due_ = std::min({first_due_, open.deadline, next_try});
+}
+
+micros overlay_client::poll(micros now) {
+  if (now < first_due_) return first_due_;
+  first_due_ = never;
+  for (owning_list<exchange>* exchanges : {&open_, &queued_}) {
+    for (exchange& each : *exchanges) {
+      if (now >= each.deadline) {
+        finish(each, error::timeout);
+        continue;
+      }
+      if (each.at != stage::queued && now >= each.last_sent + each.patience) retry(each);
+      note_due(each);
+    }
+  }
+  start_queued();
+  return first_due_;
+}
+
+}  // namespace ae::kernel

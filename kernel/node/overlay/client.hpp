@@ -1,0 +1,77 @@
+#ifndef AE_NODE_OVERLAY_CLIENT_HPP
+#define AE_NODE_OVERLAY_CLIENT_HPP
+
+#include <cstdint>
+
+#include "base/list.hpp"
+#include "node/call.hpp"
+#include "node/overlay/fragments.hpp"
+
+namespace ae::kernel {
+
+class node;
+
+// This node's calls to one other node. It keeps every timer, and asks again until it has an answer.
+class overlay_client : public listed {
+ public:
+  overlay_client(node& owner, const route_row& route);
+
+  const route_row& route() const { return route_; }
+
+  void begin(call outgoing);
+  void receive(const frame_head& head, byte_view body);
+  // Does what is due, and returns when there will be more.
+  micros poll(micros now);
+
+ private:
+  enum class stage : std::uint8_t { queued, sending, awaiting, receiving };
+
+  // One call. It keeps its slot when it is reused, which bounds what the server has to remember.
+  struct exchange : listed {
+    frame_head head;
+    stage at = stage::queued;
+    return_address back;
+    bytes request;
+    receipt delivered;
+    reassembly reply;
+    std::uint32_t rounds = 0;
+    micros deadline = 0;
+    micros began = 0;
+    micros first_sent = 0;  // To the boot that it now addresses.
+    micros last_sent = 0;
+    micros patience = 0;  // From `last_sent` to the next try.
+  };
+
+  exchange* free_exchange();
+  void start_queued();
+  void start(exchange& open);
+  void send_request(exchange& open, std::uint32_t frames);
+  void send_receipt(exchange& open);
+  void begin_round(exchange& open);
+  void expect_answer(exchange& open, std::uint32_t frames);
+  void retry(exchange& open);
+
+  void take_request_ack(exchange& open, const frame_head& head, receipt theirs);
+  void take_reply(exchange& open, const frame_head& head, byte_view body);
+  void take_stale(exchange& open, const frame_head& head, boot_notice notice);
+  void measure(const exchange& open, const frame_head& answer);
+
+  void set_stage(exchange& open, stage next);
+  void finish(exchange& open, status outcome, bytes result = {});
+  void note_due(const exchange& open);
+
+  node& node_;
+  const route_row& route_;
+  std::uint32_t server_epoch_ = 0;  // 0 until the server has told us.
+  micros round_trip_;
+  micros first_due_ = never;  // No exchange is due sooner.
+  std::uint32_t sending_ = 0;
+  std::uint16_t slots_ = 0;
+  owning_list<exchange> queued_;
+  owning_list<exchange> open_;
+  owning_list<exchange> free_;
+};
+
+}  // namespace ae::kernel
+
+#endif

@@ -1,0 +1,66 @@
+// What crosses a link. docs/protocol.md has the format and the rules.
+
+#ifndef AE_NODE_OVERLAY_FRAME_HPP
+#define AE_NODE_OVERLAY_FRAME_HPP
+
+#include <cstdint>
+
+#include "base/status.hpp"
+#include "base/time.hpp"
+
+namespace ae::kernel {
+
+enum class frame_kind : std::uint8_t { request = 1, request_ack, reply, reply_ack, stale };
+
+struct frame_head {
+  static constexpr std::uint8_t current_version = 1;
+  // A flag: the sender now waits for an answer.
+  static constexpr std::uint8_t ends_burst = 1;
+  static constexpr std::uint32_t no_deadline = UINT32_MAX;
+
+  std::uint8_t version = current_version;
+  frame_kind kind = frame_kind::request;
+  std::uint8_t flags = 0;
+  std::uint8_t round = 0;  // Counts the client's transmissions. The server echoes it.
+  status outcome = {};
+  std::uint8_t reserved = 0;
+  std::uint16_t slot = 0;
+  std::uint32_t route = 0;
+  std::uint32_t caller = 0;
+  std::uint32_t caller_epoch = 0;
+  std::uint32_t server_epoch = 0;
+  std::uint32_t call = 0;
+  std::uint32_t remaining_ms = 0;
+  std::uint32_t size = 0;  // Of the whole message.
+  std::uint16_t fragment = 0;
+  std::uint16_t fragment_size = 0;
+
+  bool is_for_server() const {
+    return kind == frame_kind::request || kind == frame_kind::reply_ack;
+  }
+  bool is_last_of_burst() const { return (flags & ends_burst) != 0; }
+};
+
+// Ends a request's message, which leaves the arguments aligned at its start.
+struct request_trailer {
+  std::uint32_t instance;
+  std::uint32_t procedure;
+  std::uint32_t trace;
+};
+
+// The body of an acknowledgement: the fragments that have arrived.
+struct receipt {
+  static constexpr std::uint32_t window = 32;
+
+  std::uint32_t first_missing = 0;
+  std::uint32_t arrived = 0;  // Bit n is for fragment `first_missing + n`.
+};
+
+// The body of a `stale` frame.
+struct boot_notice {
+  micros since_last_life;  // No earlier boot of the server has run for at least this long.
+};
+
+}  // namespace ae::kernel
+
+#endif

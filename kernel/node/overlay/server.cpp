@@ -1,0 +1,154 @@
+#include "node/overlay/server.hpp"
+
+#include <algorithm>
+
+#include "node/node.hpp"
+
+namespace ae::kernel {
+namespace {
+
+// The longest that a frame is taken to survive in a network.
+constexpr micros frame_lifetime = 60 * second;
+
+micros deadline_of(const frame_head& head, micros now) {
+  return head.remaining_ms == frame_head::no_deadline ? never
+                                                      : now + (head.remaining_ms * millisecond);
+}
+
+}  // namespace
+
+void overlay_server::receive(hop from, const frame_head& head, byte_view body) {
+  // A request names the boot that it is for, so no later boot can run it a second time.
+  if (head.server_epoch != node_.epoch()) {
+    const boot_notice notice{node_.since_last_life()};
+    if (head.is_last_of_burst()) answer(from, head, frame_kind::stale, bytes_of(notice));
+    return;
+  }
+  slot_record* record = record_for(head);
+  if (record == nullptr) return;
+  record->head = head;
+  record->from = from;
+
+  if (head.kind == frame_kind::reply_ack) {
+    const auto theirs = take<receipt>(body);
+    if (theirs && record->at == stage::replying) send_reply(*record, *theirs);
+    if (theirs && !head.is_last_of_burst()) close(*record);
+  } else if (record->at == stage::receiving) {
+    take_fragment(*record, body);
+  } else if (record->at == stage::running && head.is_last_of_burst()) {
+    const receipt all{.first_missing = fragment_count(head.size, head.fragment_size)};
+    answer(from, head, frame_kind::request_ack, bytes_of(all));
+  } else if (record->at == stage::replying && head.is_last_of_burst()) {
+    send_reply(*record, {});
+  }
+}
+
+// Null for a frame to ignore: one of an earlier call, or one that we have no room to remember.
+overlay_server::slot_record* overlay_server::record_for(const frame_head& head) {
+  slot_record* known = records_.find([&](const slot_record& each) {
+    return each.head.slot == head.slot && each.head.caller == head.caller &&
+           each.head.caller_epoch == head.caller_epoch;
+  });
+  if (known != nullptr) {
+    const auto age = static_cast<std::int32_t>(known->head.call - head.call);
+    if (age >= 0) return age == 0 ? known : nullptr;
+  }
+  if (head.kind != frame_kind::request) return nullptr;
+
+  slot_record* record = known != nullptr ? known : records_.try_add();
+  if (record == nullptr) return nullptr;
+  close(*record);
+  record->at = stage::receiving;
+  record->ticket = ++last_ticket_;
+  set_due(*record, deadline_of(head, node_.machine().now()));
+  return record;
+}
+
+void overlay_server::take_fragment(slot_record& record, byte_view body) {
+  const frame_head& head = record.head;
+  if (!record.request.is_open()) {
+    if (head.size < sizeof(request_trailer)) return begin_reply(record, error::incompatible);
+    if (head.size - sizeof(request_trailer) > node_.plan().message_limit) {
+      return begin_reply(record, error::too_large);
+    }
+    if (!record.request.open(head)) return begin_reply(record, error::busy);
+  }
+  record.request.add(head, body);
+  if (record.request.is_complete()) return run(record);
+  if (head.is_last_of_burst()) {
+    answer(record.from, head, frame_kind::request_ack, bytes_of(record.request.progress()));
+  }
+}
+
+void overlay_server::run(slot_record& record) {
+  bytes message = record.request.take();
+  byte_view tail = message.view().last(sizeof(request_trailer));
+  const auto trailer = take<request_trailer>(tail);
+  if (!trailer || !message.resize(message.size() - sizeof(request_trailer))) return;
+  record.at = stage::running;
+  node_.deliver({.server = trailer->instance,
+                 .procedure = trailer->procedure,
+                 .trace = trailer->trace,
+                 .deadline = record.due,
+                 .arguments = std::move(message),
+                 .back = {this, record.ticket}});
+}
+
+void overlay_server::finish(std::uint32_t ticket, status outcome, bytes result) {
+  slot_record* record = records_.find(
+      [&](const slot_record& each) { return each.ticket == ticket && each.at == stage::running; });
+  if (record == nullptr) return;  // Its client has moved on.
+  if (fragment_count(result.size(), record->head.fragment_size) > fragment_limit) {
+    return begin_reply(*record, error::too_large);
+  }
+  begin_reply(*record, outcome, std::move(result));
+}
+
+void overlay_server::begin_reply(slot_record& record, status outcome, bytes result) {
+  record.at = stage::replying;
+  record.outcome = outcome;
+  record.reply = std::move(result);
+  send_reply(record, {});
+}
+
+void overlay_server::send_reply(const slot_record& record, receipt theirs) {
+  frame_head head = record.head;
+  head.kind = frame_kind::reply;
+  head.outcome = record.outcome;
+  send_burst(node_.machine(), record.from, head, record.reply.view(), theirs, burst_limit);
+}
+
+void overlay_server::close(slot_record& record) {
+  record.at = stage::over;
+  record.request.take();
+  record.reply = {};
+  set_due(record, node_.machine().now() + frame_lifetime);
+}
+
+void overlay_server::set_due(slot_record& record, micros due) {
+  record.due = due;
+  first_due_ = std::min(first_due_, due);
+}
+
+void overlay_server::answer(hop to, frame_head head, frame_kind kind, byte_view body) {
+  head.kind = kind;
+  head.server_epoch = node_.epoch();
+  node_.machine().send_frame(to, bytes_of(head), body);
+}
+
+micros overlay_server::poll(micros now) {
+  if (now < first_due_) return first_due_;
+  first_due_ = never;
+  for (slot_record& record : records_) {
+    if (record.due > now) {
+      first_due_ = std::min(first_due_, record.due);
+    } else if (record.at == stage::over) {
+      extract(record);
+    } else {
+      close(record);
+    }
+  }
+  return first_due_;
+}
+
+}  // namespace ae::kernel

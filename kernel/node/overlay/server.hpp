@@ -1,0 +1,57 @@
+#ifndef AE_NODE_OVERLAY_SERVER_HPP
+#define AE_NODE_OVERLAY_SERVER_HPP
+
+#include <cstdint>
+
+#include "base/list.hpp"
+#include "node/call.hpp"
+#include "node/overlay/fragments.hpp"
+
+namespace ae::kernel {
+
+class node;
+
+// Serves other nodes' calls, each at most once. It only ever answers: the client does the retrying.
+class overlay_server final : caller {
+ public:
+  explicit overlay_server(node& owner) : node_(owner) {}
+
+  void receive(hop from, const frame_head& head, byte_view body);
+  // Forgets what no client can still ask for, and returns when there will be more.
+  micros poll(micros now);
+
+ private:
+  enum class stage : std::uint8_t { receiving, running, replying, over };
+
+  // The latest call in one slot of one client. A slot's calls only count up, so this is enough to
+  // tell a repeat of that call, and of every call before it.
+  struct slot_record : listed {
+    frame_head head;  // Of the latest frame, which answers are addressed from.
+    hop from = {};
+    stage at = stage::receiving;
+    status outcome;
+    std::uint32_t ticket = 0;
+    micros due = 0;  // The call's deadline; once it is over, the record's own end.
+    reassembly request;
+    bytes reply;
+  };
+
+  slot_record* record_for(const frame_head& head);
+  void take_fragment(slot_record& record, byte_view body);
+  void run(slot_record& record);
+  void finish(std::uint32_t ticket, status outcome, bytes result) override;
+  void begin_reply(slot_record& record, status outcome, bytes result = {});
+  void send_reply(const slot_record& record, receipt theirs);
+  void close(slot_record& record);
+  void set_due(slot_record& record, micros due);
+  void answer(hop to, frame_head head, frame_kind kind, byte_view body);
+
+  node& node_;
+  owning_list<slot_record> records_;
+  std::uint32_t last_ticket_ = 0;
+  micros first_due_ = never;  // No record is due sooner.
+};
+
+}  // namespace ae::kernel
+
+#endif

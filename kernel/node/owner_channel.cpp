@@ -1,0 +1,73 @@
+#include "node/owner_channel.hpp"
+
+#include "node/node.hpp"
+
+namespace ae::kernel {
+
+void owner_channel::receive(byte_view message) {
+  const auto head = take<owner_head>(message);
+  if (!head || head->version != owner_head::current_version) return;
+  if (head->kind == static_cast<std::uint8_t>(owner_command::hello)) {
+    // It stays on, so that a second owner's hello does not blind the first.
+    is_tracing_ = is_tracing_ || head->detail != 0;
+    announce(head->words[0]);
+  } else if (head->kind == static_cast<std::uint8_t>(owner_command::call)) {
+    begin(*head, message);
+  }
+}
+
+void owner_channel::announce(std::uint32_t hello_id) {
+  const table& plan = node_.plan();
+  send(owner_report::identity, 0, {hello_id, node_.epoch(), plan.message_limit}, plan.identity);
+}
+
+void owner_channel::report_log(std::uint32_t instance, byte_view text) {
+  send(owner_report::log, 0, {instance}, text);
+}
+
+void owner_channel::report_call(call_kind kind, std::uint32_t client, std::uint32_t server,
+                                std::uint32_t procedure) {
+  if (!is_tracing_) return;
+  send(owner_report::call, static_cast<std::uint8_t>(kind), {client, server, procedure});
+}
+
+void owner_channel::report_crash(fault cause, std::uint32_t group, std::uint32_t instance,
+                                 bool will_reboot) {
+  send(owner_report::crashed, static_cast<std::uint8_t>(cause),
+       {group, instance, will_reboot ? 1U : 0U});
+}
+
+void owner_channel::begin(const owner_head& head, byte_view arguments) {
+  const auto [id, server, procedure] = head.words;
+  if (arguments.size() > node_.plan().message_limit) return finish(id, error::too_large, {});
+  std::optional<bytes> copied = bytes::copy(arguments);
+  open_call* opened = copied ? open_.try_add() : nullptr;
+  if (!copied || opened == nullptr) return finish(id, error::busy, {});
+  opened->id = id;
+  opened->began = node_.machine().now();
+  node_.deliver({.server = server,
+                 .procedure = procedure,
+                 .trace = 0,
+                 .deadline = after(opened->began, head.time),
+                 .arguments = std::move(*copied),
+                 .back = {this, id}});
+}
+
+void owner_channel::finish(std::uint32_t ticket, status outcome, bytes result) {
+  open_call* opened = open_.find([&](const open_call& each) { return each.id == ticket; });
+  const micros elapsed = opened != nullptr ? node_.machine().now() - extract(*opened)->began : 0;
+  send(owner_report::result, outcome.code(),
+       {ticket, static_cast<std::uint32_t>(elapsed), static_cast<std::uint32_t>(elapsed >> 32U)},
+       result.view());
+}
+
+void owner_channel::send(owner_report kind, std::uint8_t detail, std::array<std::uint32_t, 3> words,
+                         byte_view body) {
+  const owner_head head{.kind = static_cast<std::uint8_t>(kind),
+                        .detail = detail,
+                        .words = words,
+                        .time = node_.machine().now()};
+  node_.machine().send_owner(bytes_of(head), body);
+}
+
+}  // namespace ae::kernel

@@ -1,0 +1,66 @@
+// The channel by which the studio or the command line calls a node and hears from it.
+// docs/protocol.md has the format.
+
+#ifndef AE_NODE_OWNER_CHANNEL_HPP
+#define AE_NODE_OWNER_CHANNEL_HPP
+
+#include <array>
+#include <cstdint>
+
+#include "base/fault.hpp"
+#include "base/list.hpp"
+#include "node/call.hpp"
+
+namespace ae::kernel {
+
+class node;
+
+enum class call_kind : std::uint8_t { direct, ipc, network };
+
+enum class owner_command : std::uint8_t { hello = 1, call };
+enum class owner_report : std::uint8_t { identity = 1, result, log, call, crashed };
+
+// The start of every message, in both directions. The kind gives the other fields their meaning.
+struct owner_head {
+  static constexpr std::uint8_t current_version = 1;
+
+  std::uint8_t version = current_version;
+  std::uint8_t kind = 0;
+  std::uint8_t detail = 0;
+  std::uint8_t reserved = 0;
+  std::array<std::uint32_t, 3> words = {};
+  micros time = 0;
+};
+
+class owner_channel final : caller {
+ public:
+  explicit owner_channel(node& owner) : node_(owner) {}
+
+  void receive(byte_view message);
+  bool is_tracing() const { return is_tracing_; }
+
+  void announce(std::uint32_t hello_id);
+  void report_log(std::uint32_t instance, byte_view text);
+  void report_call(call_kind kind, std::uint32_t client, std::uint32_t server,
+                   std::uint32_t procedure);
+  void report_crash(fault cause, std::uint32_t group, std::uint32_t instance, bool will_reboot);
+
+ private:
+  struct open_call : listed {
+    std::uint32_t id = 0;
+    micros began = 0;
+  };
+
+  void begin(const owner_head& head, byte_view arguments);
+  void finish(std::uint32_t ticket, status outcome, bytes result) override;
+  void send(owner_report kind, std::uint8_t detail, std::array<std::uint32_t, 3> words,
+            byte_view body = {});
+
+  node& node_;
+  owning_list<open_call> open_;
+  bool is_tracing_ = false;
+};
+
+}  // namespace ae::kernel
+
+#endif

@@ -1,0 +1,102 @@
+// What the plan says about this node. The image builder stamps it in after the link, so a change
+// of placement or route needs no compiler. docs/images.md has the format.
+
+#ifndef AE_NODE_TABLE_HPP
+#define AE_NODE_TABLE_HPP
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace ae::kernel {
+
+struct group_row {
+  std::uint32_t id;
+  std::uint32_t is_kernel;
+  std::uint32_t memory;       // Bytes of RAM, with its stack and static data.
+  std::uint32_t ram_start;    // Boards only.
+  std::uint32_t flash_start;  // Boards only.
+};
+
+struct local_row {
+  std::uint32_t instance;
+  std::uint32_t group;  // An index.
+};
+
+// `group` holds a client that is wired to `instance`.
+struct grant_row {
+  std::uint32_t group;
+  std::uint32_t instance;
+};
+
+struct hop {
+  std::uint32_t link;
+  std::uint32_t neighbour;
+};
+
+struct remote_row {
+  std::uint32_t instance;
+  std::uint32_t route;  // An index.
+};
+
+// The way to one other node, with what the manifest lets us expect of it.
+struct route_row {
+  std::uint32_t id;
+  hop first;
+  std::uint32_t mtu;
+  std::uint32_t round_trip_micros;
+  std::uint32_t frame_micros;  // For a full frame on the slowest link.
+  std::uint32_t is_ordered;    // Its links neither repeat frames nor change their order.
+};
+
+// A route that passes through this node.
+struct forward_row {
+  std::uint32_t route;
+  hop to_server;
+  hop to_client;
+};
+
+struct table {
+  static constexpr std::uint32_t current_format = 1;
+
+  std::uint32_t format;
+  std::uint32_t node;
+  std::array<std::uint8_t, 32> identity;
+  std::uint32_t memory;  // The kernel's own RAM, in bytes.
+  std::uint32_t message_limit;
+  std::uint32_t call_limit;    // Open calls for each group.
+  std::uint32_t console_link;  // The serial link that shares a board's UART with its owner, or 0.
+
+  // Each list's place, in bytes from the start of the table.
+  struct extent {
+    std::uint32_t offset;
+    std::uint32_t count;
+  };
+  extent group_rows, local_rows, grant_rows, remote_rows, route_rows, forward_rows;
+
+  std::span<const group_row> groups() const { return rows<group_row>(group_rows); }
+  std::span<const local_row> locals() const { return rows<local_row>(local_rows); }
+  std::span<const grant_row> grants() const { return rows<grant_row>(grant_rows); }
+  std::span<const remote_row> remotes() const { return rows<remote_row>(remote_rows); }
+  std::span<const route_row> routes() const { return rows<route_row>(route_rows); }
+  std::span<const forward_row> forwards() const { return rows<forward_row>(forward_rows); }
+
+ private:
+  template <class Row>
+  std::span<const Row> rows(extent where) const {
+    const auto* start = reinterpret_cast<const std::uint8_t*>(this) + where.offset;
+    return {reinterpret_cast<const Row*>(start), where.count};
+  }
+};
+
+template <class Row>
+const Row* find_row(std::span<const Row> rows, std::uint32_t Row::* key, std::uint32_t value) {
+  for (const Row& row : rows) {
+    if (row.*key == value) return &row;
+  }
+  return nullptr;
+}
+
+}  // namespace ae::kernel
+
+#endif

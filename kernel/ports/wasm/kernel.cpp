@@ -1,0 +1,98 @@
+// The kernel as a wasm instance. wasm-node supplies the clock, the links and the groups' instances.
+
+#include <limits>
+
+#include "libc/heap.hpp"
+#include "node/node.hpp"
+#include "ports/wasm/abi.hpp"
+
+namespace ae::wasm {
+
+using std::size_t;
+using std::uint32_t;
+
+AE_IMPORT(random) uint32_t host_random();
+AE_IMPORT(reboot) void host_reboot();
+AE_IMPORT(send_frame)
+void host_send_frame(uint32_t link, uint32_t neighbour, const void* head, size_t head_size,
+                     const void* body, size_t body_size);
+AE_IMPORT(send_owner)
+void host_send_owner(const void* head, size_t head_size, const void* body, size_t body_size);
+AE_IMPORT(start_group) std::uintptr_t host_start_group(uint32_t group, uint32_t memory);
+AE_IMPORT(run_group) bool host_run_group(uint32_t group);
+AE_IMPORT(read_group)
+bool host_read_group(uint32_t group, std::uintptr_t from, void* to, size_t size);
+AE_IMPORT(write_group)
+bool host_write_group(uint32_t group, std::uintptr_t to, const void* from, size_t size);
+
+namespace {
+
+// The table lies between the static data and the heap.
+const kernel::table& plan() { return *reinterpret_cast<const kernel::table*>(__heap_base); }
+
+class wasm_port final : public kernel::port {
+ public:
+  micros now() override { return static_cast<micros>(host_now()); }
+  uint32_t random() override { return host_random(); }
+  void reboot() override { host_reboot(); }
+
+  void send_frame(kernel::hop to, byte_view head, byte_view body) override {
+    host_send_frame(to.link, to.neighbour, head.data(), head.size(), body.data(), body.size());
+  }
+  void send_owner(byte_view head, byte_view body) override {
+    host_send_owner(head.data(), head.size(), body.data(), body.size());
+  }
+
+  std::uintptr_t start_group(uint32_t group) override {
+    return host_start_group(group, plan().groups()[group].memory);
+  }
+  bool run_group(uint32_t group) override { return host_run_group(group); }
+  bool read_group(uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) override {
+    return host_read_group(group, from, to.data(), to.size());
+  }
+  bool write_group(uint32_t group, std::uintptr_t to, byte_view from) override {
+    return host_write_group(group, to, from.data(), from.size());
+  }
+};
+
+wasm_port machine;
+kernel::node* this_node = nullptr;
+std::uintptr_t table_end = 0;
+bytes input;
+
+}  // namespace
+
+// Returns where the host is to write the table.
+AE_EXPORT(reserve_table) std::uintptr_t reserve_table(size_t size) {
+  table_end = end_of_static_data() + size;
+  if (!back_memory(table_end)) fail(fault::out_of_memory);
+  return end_of_static_data();
+}
+
+AE_EXPORT(boot) void boot() {
+  set_heap(table_end, table_end + plan().memory);
+  __wasm_call_ctors();
+  this_node = new kernel::node(machine, plan(), kernel::this_network);
+}
+
+// Returns where the host is to write the next frame or message, or 0 if there is no room.
+AE_EXPORT(reserve_input) void* reserve_input(size_t size) {
+  return input.resize(size) ? input.span().data() : nullptr;
+}
+
+AE_EXPORT(receive_frame) void receive_frame(uint32_t link, uint32_t neighbour) {
+  this_node->receive_frame({link, neighbour}, std::exchange(input, {}).view());
+}
+
+AE_EXPORT(receive_owner) void receive_owner() {
+  this_node->receive_owner(std::exchange(input, {}).view());
+}
+
+AE_EXPORT(poll) double poll() {
+  const micros next = this_node->poll();
+  return next == never ? std::numeric_limits<double>::infinity() : static_cast<double>(next);
+}
+
+}  // namespace ae::wasm
+
+void ae::fail(fault /*reason*/) { __builtin_trap(); }
