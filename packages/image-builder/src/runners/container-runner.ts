@@ -68,7 +68,8 @@ export function containerRunner(
       // SELinux would otherwise refuse the mounts, short of relabelling the user's cache.
       ...["--security-opt=no-new-privileges", "--security-opt=label=disable"],
       ...[`--memory=${limits.memoryBytes}`, `--memory-swap=${limits.memoryBytes}`],
-      ...[`--pids-limit=${processLimit}`, "--ulimit=core=0"],
+      // No --ulimit: with one, Podman drops all those that the machine has configured.
+      `--pids-limit=${processLimit}`,
       ...(kind === "podman" ? ["--read-only-tmpfs=false", "--http-proxy=false"] : []),
       ...[...reads].flatMap((folder) => mount(folder, pathInJob(folder), "readonly")),
       ...mount(job.directory, workdir),
