@@ -1,9 +1,12 @@
 import fastifyWebsocket from "@fastify/websocket";
 import Fastify, { type FastifyInstance } from "fastify";
+import { Builds } from "./builds/builds.ts";
 import { addFailureHandlers } from "./plugins/failures.ts";
 import { addGuards } from "./plugins/guards.ts";
 import { page } from "./plugins/page.ts";
 import { defaultDeployment, ProjectFolder } from "./project/index.ts";
+import { buildRoutes } from "./routes/builds.ts";
+import { liveRoutes } from "./routes/live.ts";
 import { projectRoutes } from "./routes/project.ts";
 
 export interface AppOptions {
@@ -33,6 +36,9 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   addFailureHandlers(app);
   if (options.pageDirectory !== undefined) app.register(page, { root: options.pageDirectory });
 
+  const builds = new Builds(folder, deployment, options.runner);
   app.register(projectRoutes, { folder, deployment });
+  app.register(buildRoutes, { builds });
+  app.register(liveRoutes, { builds });
   return app;
 }

@@ -72,6 +72,12 @@ export interface ImageSummary {
   rebuilt: boolean;
 }
 
+/** `GET /api/generated/sim` and `/api/generated/real` list the C++ of the last such build. */
+export interface GeneratedFile {
+  path: string;
+  text: string;
+}
+
 export type BuildEvent =
   | { type: "progress"; message: string; done: number; total: number }
   | { type: "built"; plan: Plan; images: ImageSummary[]; diagnostics: Diagnostic[] }
@@ -79,13 +85,13 @@ export type BuildEvent =
 
 /**
  * Opening the WebSocket `/api/live` builds and starts the cluster, all but the node that the tab
- * itself runs. Closing it stops the cluster.
+ * itself runs. Closing it stops the cluster, and so does opening another.
  */
 export type LiveEvent =
   | BuildEvent
   | {
       type: "started";
-      /** The first `browser` node, if any. The server hosts the others. */
+      /** The first `browser` node that needs only WebSockets. The server hosts the others. */
       tab: string | null;
       /** What that node dials: one URL for each neighbour on each of its WebSocket networks. */
       peers: { network: string; node: string; url: string }[];

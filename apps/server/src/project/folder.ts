@@ -3,9 +3,11 @@ import { dirname, join } from "node:path";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import type { FileChange, SaveRequest, SaveResult } from "@ambience/studio-api";
 import { Refusal } from "../refusal.ts";
+import { Turns } from "../turns.ts";
 import { firstLink, linkProblem, readTextFile, replaceFile, revisionOf } from "./disk.ts";
 import { maxFileBytes, mebibytes } from "./limits.ts";
 import { isFilePath } from "./paths.ts";
+import { withSaveLock } from "./save-lock.ts";
 import { type FolderContents, isFolder, refuseOverLimits, scanFolder } from "./scan.ts";
 import { decodeText, encodeText } from "./text.ts";
 
@@ -13,7 +15,7 @@ import { decodeText, encodeText } from "./text.ts";
 export class ProjectFolder {
   /** Absolute, with links resolved. */
   readonly root: string;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   private constructor(root: string) {
     this.root = root;
@@ -27,12 +29,12 @@ export class ProjectFolder {
   }
 
   read(): Promise<FolderContents> {
-    return this.#inTurn(() => scanFolder(this.root));
+    return this.#turns.take(() => scanFolder(this.root));
   }
 
   /** What one file holds now. */
   inspect(path: string): Promise<FileChange> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const file = await this.#readFile(path);
       if (file && "problem" in file) return { path, current: null, unreadable: file.problem };
       return { path, current: file?.stored ?? null };
@@ -40,7 +42,7 @@ export class ProjectFolder {
   }
 
   save(request: SaveRequest): Promise<SaveResult> {
-    return this.#inTurn(() => this.#save(request));
+    return this.#turns.take(() => withSaveLock(this.root, () => this.#save(request)));
   }
 
   async #save({ path, text, base }: SaveRequest): Promise<SaveResult> {
@@ -103,11 +105,5 @@ export class ProjectFolder {
     for (let folder = dirname(path); dirname(folder) !== "."; folder = dirname(folder)) {
       await rmdir(join(this.root, folder)).catch(() => {});
     }
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
   }
 }

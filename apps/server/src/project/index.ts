@@ -6,6 +6,8 @@ export {
   defaultDeployment,
   type PlannedProject,
 } from "./check.ts";
-export { readTextFile } from "./disk.ts";
+export { errorCode } from "./disk.ts";
 export { ProjectFolder } from "./folder.ts";
-export { makeStateFolder, stateFolder } from "./state.ts";
+export { maxFileBytes, mebibytes } from "./limits.ts";
+export { makeStateFolder, outputFolderName, stateFolder } from "./state.ts";
+export { decodeText } from "./text.ts";

@@ -13,8 +13,9 @@ function isPlainPath(path: string): boolean {
   return parts.length <= maxDepth && parts.every(isPlainName);
 }
 
+/** Only what a scan would find: a file saved anywhere else would be gone at the next reload. */
 export function isFilePath(path: string): boolean {
-  return isPlainPath(path) && isProjectFile(path);
+  return isProjectFile(path) && (path.includes("/") ? isFolderPath(path) : isPlainName(path));
 }
 
 /** Whether project files may lie under this folder. */

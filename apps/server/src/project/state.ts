@@ -5,6 +5,11 @@ import { join } from "node:path";
 import { Refusal } from "../refusal.ts";
 import { errorCode, firstLink } from "./disk.ts";
 
+/** Where images go. The simulator's are apart, so that neither kind of build outdates the other. */
+export function outputFolderName(sim: boolean): string {
+  return sim ? "sim" : "build";
+}
+
 /** Makes `.ambience/NAME`, and refuses if writing anywhere in it could leave the project. */
 export async function makeStateFolder(root: string, name: string): Promise<string> {
   const path = `.ambience/${name}`;

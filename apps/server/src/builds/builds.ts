@@ -1,0 +1,121 @@
+import type { BuiltImage, ImageBuilder } from "@ambience/image-builder";
+import { type Diagnostic, hasErrors } from "@ambience/lidl-lang";
+import type { Plan } from "@ambience/manifest-model";
+import type { BuildEvent, BuildRequest, GeneratedFile } from "@ambience/studio-api";
+import {
+  checkProject,
+  makeStateFolder,
+  outputFolderName,
+  type ProjectFolder,
+  stateFolder,
+} from "../project/index.ts";
+import { Refusal } from "../refusal.ts";
+import { Turns } from "../turns.ts";
+import { readGenerated } from "./generated.ts";
+import { ImageStore } from "./image-store.ts";
+
+const maxOpenBuilds = 8;
+
+export interface BuildOrder extends BuildRequest {
+  signal: AbortSignal;
+  /** Hears of progress, and last of all `built` or `failed`. */
+  onEvent(event: BuildEvent): void;
+  /** Finds more faults in the plan, before any time is spent on it. */
+  check?: (plan: Plan) => Diagnostic[];
+}
+
+export interface Built {
+  plan: Plan;
+  images: BuiltImage[];
+}
+
+/** Builds one deployment of a project's saved files, and keeps the images for download. */
+export class Builds {
+  readonly images = new ImageStore();
+  readonly #folder: ProjectFolder;
+  readonly #deployment: string;
+  readonly #runner: string | undefined;
+  /** Builds that write the same folder take turns. */
+  readonly #turns = { sim: new Turns(), real: new Turns() };
+  readonly #orders = new Set<BuildOrder>();
+  #builder: Promise<ImageBuilder> | undefined;
+
+  constructor(folder: ProjectFolder, deployment: string, runner: string | undefined) {
+    this.#folder = folder;
+    this.#deployment = deployment;
+    this.#runner = runner;
+  }
+
+  /** Throws at once if too many builds wait. Any later failure is an event, and gives undefined. */
+  run(order: BuildOrder): Promise<Built | undefined> {
+    if ([...this.#orders].filter(({ signal }) => !signal.aborted).length >= maxOpenBuilds) {
+      throw new Refusal(429, `${maxOpenBuilds} builds are waiting already. Try again soon.`);
+    }
+    this.#orders.add(order);
+    return this.#turnsOf(order.sim)
+      .take(() => this.#build(order))
+      .catch(({ message }: Error) => {
+        order.onEvent({ type: "failed", diagnostics: [], message });
+        return undefined;
+      })
+      .finally(() => this.#orders.delete(order));
+  }
+
+  generated(sim: boolean): Promise<GeneratedFile[]> {
+    return this.#turnsOf(sim).take(async () =>
+      readGenerated(await stateFolder(this.#folder.root, outputFolderName(sim))),
+    );
+  }
+
+  #turnsOf(sim: boolean): Turns {
+    return this.#turns[sim ? "sim" : "real"];
+  }
+
+  async #build({ sim, nodes, signal, onEvent, check }: BuildOrder): Promise<Built | undefined> {
+    signal.throwIfAborted();
+    const { plan, files, diagnostics } = await checkProject(this.#folder, this.#deployment);
+    const found = (plan && check?.(plan)) ?? [];
+    if (!plan || hasErrors(found)) {
+      onEvent({ type: "failed", diagnostics: [...diagnostics, ...found] });
+      return undefined;
+    }
+    const unknown = nodes?.find((node) => !plan.nodes.some(({ name }) => name === node));
+    if (unknown !== undefined) throw new Error(`There is no node ${JSON.stringify(unknown)}.`);
+
+    const outputDirectory = await makeStateFolder(this.#folder.root, outputFolderName(sim));
+    const builder = await this.#openBuilder();
+    const result = await builder.build({
+      plan,
+      files,
+      outputDirectory,
+      sim,
+      nodes,
+      signal,
+      onProgress: (progress) => onEvent({ type: "progress", ...progress }),
+    });
+    if (!result.ok) {
+      onEvent({ type: "failed", diagnostics: result.diagnostics });
+      return undefined;
+    }
+    const images = result.images.map((image) => this.images.add(image));
+    onEvent({ type: "built", plan, images, diagnostics: [...found, ...result.diagnostics] });
+    return { plan, images: result.images };
+  }
+
+  /** The first build installs the compiler. If that fails, the next tries again. */
+  #openBuilder(): Promise<ImageBuilder> {
+    const onProgress = (message: string) => {
+      for (const order of this.#orders) {
+        order.onEvent({ type: "progress", message, done: 0, total: 1 });
+      }
+    };
+    // Loaded here, so that the first page does not wait for it.
+    this.#builder ??= import("@ambience/image-builder")
+      .then((loaded) => loaded.ImageBuilder.open({ runner: this.#runner, onProgress }))
+      .catch((error) => {
+        this.#builder = undefined;
+        throw error;
+      });
+    return this.#builder;
+  }
+}

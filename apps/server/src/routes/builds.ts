@@ -1,0 +1,34 @@
+import { PassThrough } from "node:stream";
+import { type BuildEvent, buildRequest } from "@ambience/studio-api";
+import type { FastifyInstance } from "fastify";
+import type { Builds } from "../builds/builds.ts";
+import { Refusal } from "../refusal.ts";
+
+export async function buildRoutes(
+  app: FastifyInstance,
+  { builds }: { builds: Builds },
+): Promise<void> {
+  app.post("/api/builds", (request, reply) => {
+    const hangUp = new AbortController();
+    reply.raw.on("close", () => hangUp.abort(new Error("The build was cancelled.")));
+    const lines = new PassThrough();
+    const onEvent = (event: BuildEvent) => lines.write(`${JSON.stringify(event)}\n`);
+    void builds
+      .run({ ...buildRequest.parse(request.body), signal: hangUp.signal, onEvent })
+      .then(() => lines.end());
+    return reply.type("application/x-ndjson").send(lines);
+  });
+
+  app.get<{ Params: { name: string } }>("/api/images/:name", (request, reply) => {
+    const download = builds.images.find(request.params.name);
+    if (!download) throw new Refusal(404, "There is no such image. Build again to make it.");
+    const { fileName, bytes } = download;
+    return reply
+      .type("application/octet-stream")
+      .header("content-disposition", `attachment; filename="${fileName}"`)
+      .send(Buffer.from(bytes));
+  });
+
+  app.get("/api/generated/sim", () => builds.generated(true));
+  app.get("/api/generated/real", () => builds.generated(false));
+}

@@ -1,0 +1,113 @@
+import type { LiveEvent } from "@ambience/studio-api";
+import { LiveNode, LiveOwner, WebSocketLinks } from "@ambience/wasm-node";
+import { expect, onTestFinished, test } from "vitest";
+import { WebSocket } from "ws";
+import {
+  copyGreenhouseWithoutBoard,
+  edit,
+} from "../../../packages/live-cluster/test/support/greenhouse.ts";
+import {
+  expectAllToEnd,
+  hostsUnder,
+  processOf,
+} from "../../../packages/live-cluster/test/support/processes.ts";
+import { serve } from "./studio.ts";
+
+type Studio = Awaited<ReturnType<typeof serve>>;
+
+async function goLive(studio: Studio) {
+  const { origin } = new URL(studio.url);
+  const { socket, next } = await studio.connect<LiveEvent>("/api/live", { origin });
+  async function event<T extends LiveEvent["type"]>(type: T) {
+    const found = await next((each) => [type, "failed", "ended"].includes(each.type));
+    expect(found).toMatchObject({ type });
+    return found as Extract<LiveEvent, { type: T }>;
+  }
+  return { origin, socket, event };
+}
+
+/** Does what the studio's worker does: runs the tab's node, and owns every node. */
+async function joinAsTab(studio: Studio) {
+  const { origin, socket, event } = await goLive(studio);
+  const { plan, images } = await event("built");
+  const { tab, peers } = await event("started");
+  const image = await studio.get(`/api/images/${images.find(({ node }) => node === tab)?.sha256}`);
+  const links = new WebSocketLinks((...frame) => own.receiveFrame(...frame));
+  const owner = new LiveOwner({
+    plan,
+    send(node, message) {
+      const data = Buffer.from(message).toString("base64");
+      if (node === tab) own.receiveOwner(message);
+      else socket.send(JSON.stringify({ type: "owner", node, data }));
+    },
+  });
+  const own = await LiveNode.start({
+    plan,
+    image: new Uint8Array(await image.arrayBuffer()),
+    sendFrame: (...frame) => links.send(...frame),
+    sendOwner: (message) => owner.receive(tab ?? "", message),
+  });
+  socket.on("message", (text) => {
+    const message: LiveEvent = JSON.parse(String(text));
+    if (message.type === "owner") owner.receive(message.node, Buffer.from(message.data, "base64"));
+  });
+  for (const { network, node, url } of peers) {
+    links.dial(network, node, () => new WebSocket(url, { origin }));
+  }
+  onTestFinished(() => {
+    owner.close();
+    links.close();
+    own.stop();
+  });
+  return { owner, socket };
+}
+
+const average = { instance: "thermostat", procedure: "average", with: { samples: 4 } };
+
+test("the tab's node calls through the hub, and the cluster ends with its socket", async () => {
+  const { owner, socket } = await joinAsTab(await serve(await copyGreenhouseWithoutBoard()));
+  expect(await owner.call(average)).toMatchObject({ value: 17.5 });
+  const hosts = hostsUnder();
+  expect(hosts).toHaveLength(2);
+  socket.close();
+  await expectAllToEnd(hosts);
+});
+
+test("the hub calls the tab's node, and the cluster ends with the server", async () => {
+  const root = await copyGreenhouseWithoutBoard();
+  await edit(root, "deployment.yaml", "in: tab", "in: hub");
+  await edit(root, "deployment.yaml", "in: drivers", "in: tab");
+  const studio = await serve(root);
+  const { owner } = await joinAsTab(studio);
+  expect(await owner.call(average)).toMatchObject({ value: 17.5 });
+  await studio.close();
+  expect(hostsUnder()).toEqual([]);
+});
+
+test("a tab is told why its cluster ended", async () => {
+  const studio = await serve(await copyGreenhouseWithoutBoard());
+  const first = await goLive(studio);
+  await first.event("started");
+  const second = await goLive(studio);
+  expect((await first.event("ended")).message).toContain("another tab");
+  await second.event("started");
+  expect(hostsUnder()).toHaveLength(2);
+
+  process.kill(processOf("hub"), "SIGKILL");
+  expect((await second.event("ended")).message).toContain("Node hub is gone");
+  await expectAllToEnd(hostsUnder());
+
+  const third = await goLive(studio);
+  third.socket.send("not JSON");
+  expect((await third.event("ended")).message).toContain("other than an owner's message");
+});
+
+test("a plan that cannot run live fails at its node", async () => {
+  const root = await copyGreenhouseWithoutBoard();
+  await edit(root, "deployment.yaml", "kind: serial", "kind: xbee");
+  const { event } = await goLive(await serve(root));
+  expect((await event("failed")).diagnostics[0]).toMatchObject({
+    code: "no-live-link",
+    start: { line: 9 },
+  });
+});
