@@ -10,6 +10,18 @@ function wholeNumber(max: number): (text: string) => number {
   };
 }
 
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+async function checkRunner(name: string | undefined): Promise<void> {
+  if (name === undefined) return;
+  const { runnerNames } = await import("@ambience/image-builder");
+  if (!runnerNames.some((known) => known === name)) {
+    throw new Error(`There is no runner "${name}". Choose ${runnerNames.join(" or ")}.`);
+  }
+}
+
 const program = new Command("ambience")
   .description("Draw, build, simulate and run Ambience projects.")
   .showHelpAfterError("(--help lists what is accepted)")
@@ -23,7 +35,9 @@ function projectVerb(name: string, description: string): Command {
 }
 
 function buildingVerb(name: string, description: string): Command {
-  return projectVerb(name, description).option("--runner <name>", "how the compiler is run");
+  return projectVerb(name, description)
+    .option("--runner <name>", "how the compiler is run: direct or container")
+    .hook("preAction", (command) => checkRunner(command.opts().runner));
 }
 
 buildingVerb("studio [dir]", "open the IDE on a project")
@@ -41,6 +55,40 @@ program
       .default("greenhouse"),
   )
   .action(async (dir, options) => (await import("./verbs/new.ts")).newProject(dir, options));
+
+program
+  .command("doctor")
+  .description("show what is installed and what is missing")
+  .option("--json", "print JSON")
+  .action(async (options) => (await import("./verbs/doctor.ts")).doctor(options));
+
+projectVerb("check [dir-or-file]", "check a project or one .lidl file, without compiling")
+  .option("-I, --include <dir>", "where a .lidl file's imports are; may be repeated", collect)
+  .action(async (target, options) => (await import("./verbs/check.ts")).check(target, options));
+
+projectVerb("plan [dir]", "show the groups, and the way that each call takes")
+  .option("--json", "print JSON")
+  .action(async (dir, options) => (await import("./verbs/plan.ts")).plan(dir, options));
+
+buildingVerb("build [dir]", "make one image for each node")
+  .option("--sim", "make the simulator's images: every node as wasm")
+  .option("--json", "print JSON")
+  .action(async (dir, options) => (await import("./verbs/build.ts")).build(dir, options));
+
+buildingVerb("test [dir]", "run the scenarios in tests/")
+  .addOption(new Option("--on <where>", "where they run").choices(["sim", "live"]).default("sim"))
+  .option("--seed <n>", "the simulation's seed", wholeNumber(2 ** 32 - 1), 1)
+  .option("--trace <file>", "write what happens, as one JSON object a line")
+  .action(async (dir, options) => (await import("./verbs/test.ts")).test(dir, options));
+
+buildingVerb("run [dir]", "start the cluster and print its logs, until Ctrl-C").action(
+  async (dir, options) => (await import("./verbs/run.ts")).run(dir, options),
+);
+
+projectVerb("call <words...>", "call a procedure of the cluster that `run` has started")
+  .usage("[options] [dir] INSTANCE.PROCEDURE [NAME=VALUE... | JSON]")
+  .option("--within <time>", "the deadline, such as 500ms; 5s by default")
+  .action(async (words, options) => (await import("./verbs/call.ts")).call(words, options));
 
 process.on("uncaughtException", exitOnFailure);
 try {

@@ -17,7 +17,23 @@ export function checkLive(plan: Plan): Diagnostic[] {
     const message = `a live cluster has at most ${maxNodes} nodes, and ${maxBoards} of them boards`;
     return [problem(excess, "too-many-nodes", message, simulateIt)];
   }
-  return plan.nodes.flatMap((node) => [...checkAddresses(plan, node), ...checkLinks(plan, node)]);
+  return plan.nodes.flatMap((node) => [
+    ...checkAddresses(plan, node),
+    ...unusedAddresses(plan, node),
+    ...checkLinks(plan, node),
+  ]);
+}
+
+/** Whoever writes a serial device's path expects it to be opened. */
+function unusedAddresses(plan: Plan, node: PlannedNode): Diagnostic[] {
+  const used = listeningLinks(plan, node).map(({ network }) => network);
+  return node.links
+    .filter(({ network, address }) => address !== undefined && !used.includes(network))
+    .map(({ network }) => {
+      const message = `the address of '${node.name}' on '${network}' is not used`;
+      const hint = "only a nodejs node's udp and websocket links have one; boards are emulated";
+      return { ...problem(node, "unused-address", message, hint), severity: "warning" };
+    });
 }
 
 function checkAddresses(plan: Plan, node: PlannedNode): Diagnostic[] {

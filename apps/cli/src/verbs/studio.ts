@@ -3,15 +3,16 @@ import { join } from "node:path";
 import { startServer } from "@ambience/server";
 import { ProjectFolder } from "@ambience/server/project";
 import open from "open";
-import { interruption, whenAborted } from "../exit.ts";
-import { findDeployment, type ProjectOptions } from "../project.ts";
+import type { BuildOptions } from "../building.ts";
+import { interruptibly, whenAborted } from "../exit.ts";
+import { printProgress } from "../output.ts";
+import { findDeployment } from "../project.ts";
 import { isVacant, writeTemplate } from "../templates.ts";
 
-interface StudioOptions extends ProjectOptions {
+interface StudioOptions extends BuildOptions {
   port?: number;
   open: boolean;
   example?: boolean;
-  runner?: string;
 }
 
 export async function studio(dir: string | undefined, options: StudioOptions): Promise<void> {
@@ -25,9 +26,9 @@ export async function studio(dir: string | undefined, options: StudioOptions): P
     deployment: await findDeployment(folder, options.deployment),
     port: options.port,
     runner: options.runner,
-    onProgress: (message) => console.error(message),
+    onProgress: printProgress,
   });
-  const interrupted = whenAborted(interruption());
+  const interrupted = interruptibly(whenAborted);
   console.log(`Ambience Studio is at ${server.url}`);
   console.log(`The project is ${folder.root}. Ctrl-C stops the studio.`);
   if (options.open) {
@@ -37,6 +38,8 @@ export async function studio(dir: string | undefined, options: StudioOptions): P
   }
   await interrupted;
   await server.close();
+  // An installation that a build began is safe to leave, and would keep us for minutes.
+  process.exit();
 }
 
 /** Made once and then left alone, so that edits to the example last. */

@@ -10,7 +10,7 @@ export const maxFrameBytes = 1 << 20;
 
 /** Where `caller` reaches the node that listens at `address`. */
 export function linkUrl(address: Address, { secret }: Admission, caller: string): string {
-  return `ws://${formatAddress(address)}/${secret}/${caller}`;
+  return new URL(`ws://${formatAddress(address)}/${secret}/${caller}`).href;
 }
 
 /** Accepts connections from `callers` and from nobody else. Resolves with the port. */

@@ -1,0 +1,51 @@
+import { closeSync, openSync, writeFileSync } from "node:fs";
+import { formatValue, type Value } from "@ambience/lidl-lang";
+import type { Cluster } from "@ambience/wasm-node";
+
+const format = 1;
+
+/** A file of JSON objects, one a line. It holds no time of day, so a seed's traces are equal. */
+export class Trace {
+  readonly #descriptor: number;
+
+  constructor(file: string, run: Record<string, Value>) {
+    try {
+      this.#descriptor = openSync(file, "w");
+    } catch (error) {
+      throw new Error(`The trace cannot be written: ${(error as Error).message}`);
+    }
+    this.write({ type: "trace", format, ...run });
+  }
+
+  write(record: Record<string, Value>): void {
+    writeFileSync(this.#descriptor, `${formatValue(record)}\n`);
+  }
+
+  /** The same cluster, with all that is done to it written down. */
+  watch(cluster: Cluster): Cluster {
+    const noted =
+      <T extends Value>(type: string, field: string, act: (subject: T) => Promise<void>) =>
+      (subject: T) => {
+        this.write({ type, [field]: subject });
+        return act.call(cluster, subject);
+      };
+    return {
+      call: async (request) => {
+        const { instance, procedure } = request;
+        this.write({ type: "request", instance, procedure, with: request.with });
+        const outcome = await cluster.call(request);
+        this.write({ type: "result", ...outcome });
+        return outcome;
+      },
+      wait: noted("wait", "micros", cluster.wait),
+      cut: noted("cut", "network", cluster.cut),
+      heal: noted("heal", "network", cluster.heal),
+      restart: noted("restart", "node", cluster.restart),
+      stop: () => cluster.stop(),
+    };
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
+  }
+}

@@ -1,0 +1,43 @@
+import { checkLive, LiveCluster } from "@ambience/live-cluster";
+import type { PlannedProject } from "@ambience/server/project";
+import type { NodeEvent } from "@ambience/wasm-node";
+import { type BuildOptions, buildImages, bytesByNode } from "../building.ts";
+import { findRunning } from "../control/client.ts";
+import { serveCalls } from "../control/server.ts";
+import { interruptibly, whenAborted } from "../exit.ts";
+import { formatEvent, printProgress } from "../output.ts";
+import { planProject, report } from "../project.ts";
+
+export async function run(dir: string | undefined, options: BuildOptions): Promise<void> {
+  const project = await planProject(dir, options);
+  const { plan } = project;
+  report(checkLive(plan));
+  await refuseSecondRun(project);
+  const images = bytesByNode(await buildImages(project, options));
+
+  await interruptibly(async (signal) => {
+    const listeners = { onEvent: printEvent, onProgress: printProgress };
+    const cluster = await LiveCluster.start({ plan, images, signal, ...listeners });
+    try {
+      // Another may have started while this one was building.
+      await refuseSecondRun(project);
+      const stopServing = await serveCalls(project, cluster);
+      console.log("ready");
+      await whenAborted(cluster.ended);
+      await stopServing();
+      if (!signal.aborted) throw cluster.ended.reason;
+    } finally {
+      await cluster.stop();
+    }
+  });
+}
+
+async function refuseSecondRun({ folder }: PlannedProject): Promise<void> {
+  const running = await findRunning(folder.root);
+  if (running) throw new Error(`This project is running already, in process ${running.pid}.`);
+}
+
+function printEvent(event: NodeEvent): void {
+  const line = formatEvent(event);
+  if (line !== undefined) console.log(line);
+}

@@ -1,0 +1,79 @@
+import type { Diagnostic } from "@ambience/lidl-lang";
+import { checkLive, LiveCluster } from "@ambience/live-cluster";
+import type { Plan, Scenario } from "@ambience/manifest-model";
+import { type Cluster, type NodeEvent, runScenario, Simulation } from "@ambience/wasm-node";
+import { type BuildOptions, buildImages, bytesByNode } from "../building.ts";
+import { interruptibly, ProjectFault } from "../exit.ts";
+import { formatEvent, printProgress } from "../output.ts";
+import { planProject, printProblems, report } from "../project.ts";
+import { loadScenarios } from "../scenarios.ts";
+import { Trace } from "../trace.ts";
+
+const shownLogLines = 20;
+
+interface TestOptions extends BuildOptions {
+  on: "sim" | "live";
+  seed: number;
+  trace?: string;
+}
+
+interface Bench extends Pick<TestOptions, "on" | "seed"> {
+  plan: Plan;
+  images: Map<string, Uint8Array>;
+  trace: Trace | undefined;
+}
+
+export async function test(dir: string | undefined, options: TestOptions): Promise<void> {
+  const { on, seed } = options;
+  const project = await planProject(dir, options);
+  const { plan, deployment } = project;
+  const { scenarios, skipped, diagnostics } = loadScenarios(project);
+  report([...diagnostics, ...(on === "live" ? checkLive(plan) : [])]);
+  for (const file of skipped) console.log(`skip ${file}: it is not for ${deployment}`);
+  if (scenarios.length === 0) {
+    throw new ProjectFault(`There is no scenario in tests/*.yaml to run under ${deployment}.`);
+  }
+
+  const images = bytesByNode(await buildImages(project, { ...options, sim: on === "sim" }));
+  const run = { deployment, on, ...(on === "sim" && { seed }) };
+  const trace = options.trace === undefined ? undefined : new Trace(options.trace, run);
+  let failed = 0;
+  for (const scenario of scenarios) {
+    if (!(await passes(scenario, { on, seed, plan, images, trace }))) failed++;
+  }
+  trace?.close();
+
+  const where = on === "sim" ? `simulated, seed ${seed}` : "live";
+  console.log(`${scenarios.length - failed} passed, ${failed} failed (${where})`);
+  if (failed > 0) throw new ProjectFault();
+}
+
+/** Prints the verdict and, for a failure, the last of the logs. */
+async function passes(scenario: Scenario, bench: Bench): Promise<boolean> {
+  const { file } = scenario;
+  const logs: string[] = [];
+  bench.trace?.write({ type: "scenario", file });
+  const failure = await runOnFreshCluster(scenario, bench, (event) => {
+    bench.trace?.write(event);
+    const line = formatEvent(event);
+    if (line !== undefined && logs.push(line) > shownLogLines) logs.shift();
+  });
+  bench.trace?.write({ type: "verdict", file, passed: !failure });
+  console.log(`${failure ? "FAIL" : "ok  "} ${file}`);
+  if (!failure) return true;
+  printProblems([failure]);
+  for (const line of logs) console.error(`  ${line}`);
+  return false;
+}
+
+async function runOnFreshCluster(
+  scenario: Scenario,
+  { on, seed, plan, images, trace }: Bench,
+  onEvent: (event: NodeEvent) => void,
+): Promise<Diagnostic | undefined> {
+  const runOn = (cluster: Cluster) =>
+    runScenario(trace?.watch(cluster) ?? cluster, scenario).finally(() => cluster.stop());
+  if (on === "sim") return runOn(await Simulation.start({ plan, images, seed, onEvent }));
+  const live = { plan, images, onEvent, trace: trace !== undefined, onProgress: printProgress };
+  return interruptibly(async (signal) => runOn(await LiveCluster.start({ ...live, signal })));
+}

@@ -1,0 +1,99 @@
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import {
+  copyGreenhouse,
+  edit,
+  greenhouse,
+  scratchFolder,
+} from "../../../packages/live-cluster/test/support/greenhouse.ts";
+import { ambience, fails, succeeds } from "./command.ts";
+
+test("new makes projects that check, and overwrites nothing", async () => {
+  const folder = await scratchFolder();
+  await succeeds(folder, "new", "full");
+  expect(await succeeds(folder, "check", "full")).toBe("ok: 3 nodes, 2 instances, 1 scenario\n");
+  await succeeds(folder, "new", "bare", "--template", "empty");
+  expect(await succeeds(join(folder, "bare"), "check")).toContain("ok: 0 nodes");
+  expect(await fails(2, folder, "new", "bare")).toContain("Nothing was written");
+  expect(await readdir(join(folder, "bare"))).toEqual(["deployment.yaml"]);
+});
+
+test("plan --json has the documented shape, whatever a BOM or line ends", async () => {
+  const root = await copyGreenhouse();
+  for (const path of ["deployment.yaml", "interfaces/greenhouse.lidl"]) {
+    const text = await readFile(join(root, path), "utf8");
+    await writeFile(join(root, path), `\uFEFF${text.trimEnd().replaceAll("\n", "\r\n")}`);
+  }
+  expect(JSON.parse(await succeeds(root, "plan", "--json"))).toEqual({
+    bindings: [
+      {
+        client: "thermostat",
+        slot: "sensor",
+        server: "probe",
+        kind: "network",
+        path: ["tab", "web", "hub", "usb", "shed"],
+      },
+    ],
+    groups: [
+      { name: "drivers", node: "shed", kernel: true, instances: ["probe"] },
+      { name: "thermostat", node: "tab", kernel: false, instances: ["thermostat"] },
+    ],
+  });
+});
+
+test("--deployment picks another manifest", async () => {
+  const root = await copyGreenhouse();
+  const text = await readFile(join(root, "deployment.yaml"), "utf8");
+  await writeFile(join(root, "deployment-edge.yaml"), text.replace("in: tab", "in: shed"));
+  const shown = await succeeds(root, "plan", "--deployment", "deployment-edge.yaml");
+  expect(shown).toMatch(/thermostat\.sensor +probe +ipc +shed/);
+  expect(await fails(2, root, "plan", "--deployment", "egde")).toContain("deployment-edge.yaml");
+});
+
+test("a fault in a manifest or a scenario is located, with a hint", async () => {
+  const root = await copyGreenhouse();
+  await edit(root, "tests/morning.yaml", "probe.sample", "probe.simple");
+  expect(await fails(1, root, "check")).toMatch(
+    /^tests\/morning\.yaml:8:\d+: error: .*simple.*\n {2}hint: .*sample/,
+  );
+  await edit(root, "deployment.yaml", "sensor: probe", "sensor: porbe");
+  for (const verb of ["check", "build"]) {
+    expect(await fails(1, root, verb)).toMatch(
+      /^deployment\.yaml:22:21: error: .*porbe.*\n {2}hint: .*probe/,
+    );
+  }
+});
+
+test("check reads one lidl file and its imports", async () => {
+  const folder = await scratchFolder();
+  await mkdir(join(folder, "shared"));
+  await writeFile(join(folder, "shared/units.lidl"), "struct metres { value: f32; }");
+  await writeFile(join(folder, "a.lidl"), 'import "units";\nstruct box { side: metres; }');
+  expect(await succeeds(folder, "check", "a.lidl", "-I", "shared")).toBe("ok: 2 files\n");
+  expect(await fails(1, folder, "check", "a.lidl")).toMatch(/^a\.lidl:1:8: error: /);
+  await writeFile(join(folder, "a.lidl"), Buffer.from("\uFEFFstruct a {}", "utf16le"));
+  expect(await fails(1, folder, "check", "a.lidl")).toMatch(/^a\.lidl:1:1: error: .*UTF-16/);
+});
+
+test.each([
+  [[], "Usage"],
+  [["chek"], "Did you mean check?"],
+  [["check", "missing"], "is not a folder"],
+  [["check", "missing.lidl"], "There is no file"],
+  [["check", "tests"], "it is not a project"],
+  [["build", "--runner", "cloud"], "direct or container"],
+  [["test", "--seed", "1.5"], "whole number"],
+  [["call", "probe"], "INSTANCE.PROCEDURE"],
+])("%j is a usage error", async (args, words) => {
+  expect(await fails(2, greenhouse, ...args)).toContain(words);
+});
+
+test("doctor reports a toolchain that is missing", async () => {
+  vi.stubEnv("AMBIENCE_CACHE", await scratchFolder());
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { status, stdout } = await ambience(greenhouse, "doctor");
+  expect(stdout).toMatch(/^ok +Node\.js/m);
+  expect(stdout).toMatch(/^missing +Toolchain/m);
+  expect(status).toBe(2);
+});

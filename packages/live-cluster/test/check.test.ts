@@ -1,0 +1,69 @@
+import { formatDiagnostic } from "@ambience/lidl-lang";
+import { expect, test } from "vitest";
+import { parseAddress } from "../src/address.ts";
+import { checkLive, chooseTab } from "../src/index.ts";
+import { planBetween } from "./support/plans.ts";
+
+const problemsOf = (topology: string) =>
+  checkLive(planBetween(topology).plan).map(formatDiagnostic).join("\n");
+
+const pair = (network: string, near: string, far = "nodejs, networks: [link]", more = "") => `
+networks:
+  link: { kind: ${network} }
+nodes:
+  near: { platform: ${near} }
+  far: { platform: ${far} }${more}`;
+
+test.each([
+  [undefined, "127.0.0.1", 0],
+  ["9000", "127.0.0.1", 9000],
+  ["localhost:9000", "127.0.0.1", 9000],
+  ["127.0.0.2", "127.0.0.2", 0],
+  ["ws://127.0.0.1:9000/", "127.0.0.1", 9000],
+])("reads the address %s", (written, host, port) => {
+  expect(parseAddress(written)).toEqual({ host, port });
+});
+
+test.each(["65536", "hub:1", "0.0.0.0:1", "127.0.0.1:x", "127.0.0.1:1:2", "[::1]:1"])(
+  "refuses the address %s, at its node",
+  (address) => {
+    expect(
+      problemsOf(pair("udp", `nodejs, networks: { link: { address: "${address}" } }`)),
+    ).toMatch(/^deployment\.yaml:5:3: error: the address of 'near' on 'link' .*\n {2}hint: /);
+  },
+);
+
+test("refuses a link that cannot be made, if a route needs it", () => {
+  const member = "nodejs, networks: [link]";
+  const more = `\n  third: { platform: ${member} }`;
+  expect(problemsOf(pair("xbee", member))).toContain("xbee links are only simulated");
+  expect(problemsOf(pair("udp, mtu: 64KiB", member))).toContain("over a datagram's 65507 bytes");
+  expect(problemsOf(pair("udp", member, member, more))).toBe("");
+  expect(
+    problemsOf(`
+networks:
+  air: { kind: xbee, cost: 5000 }
+  lan: { kind: udp }
+nodes:
+  near: { platform: nodejs, networks: [air, lan] }
+  far: { platform: nodejs, networks: [air, lan] }`),
+  ).toBe("");
+});
+
+test("warns that it opens no serial device", () => {
+  const near = "nodejs, networks: { link: { address: /dev/ttyACM0 } }";
+  expect(problemsOf(pair("serial", near))).toContain("warning: the address of 'near'");
+});
+
+test("refuses more nodes than a machine should start", () => {
+  const more = Array.from({ length: 63 }, (_, at) => `\n  n${at}: { platform: nodejs }`).join("");
+  const member = "nodejs, networks: [link]";
+  expect(problemsOf(pair("udp", member, member, more))).toContain("at most 64 nodes");
+});
+
+test("leaves a browser node to the tab only if WebSockets are all that it needs", () => {
+  const tabOn = (kind: string) =>
+    chooseTab(planBetween(pair(kind, "browser, networks: [link]")).plan);
+  expect(tabOn("websocket")).toBe("near");
+  expect(tabOn("serial")).toBeUndefined();
+});
