@@ -49,7 +49,6 @@ struct elements {
     return true;
   }
 
- private:
   static bool read_one(reader& in, std::size_t at, element& value) {
     return slot<D>::read(in, at, value);
   }
@@ -108,8 +107,19 @@ struct vector {
 
   static bool read(reader& in, std::size_t at, owned& list) {
     if (!claim(in, at)) return false;
-    list = owned(in.load<word>(at));
-    return elements<D>::read(in, start(at), list);
+    const auto count = in.load<word>(at);
+    if constexpr (has_pointers) {
+      // An element may be far larger than its pointer, so room is made only as they prove valid.
+      list.clear();
+      for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t pointer = start(at) + (i * elements<D>::stride);
+        if (!elements<D>::read_one(in, pointer, list.emplace_back())) return false;
+      }
+      return true;
+    } else {
+      list = owned(count);
+      return elements<D>::read(in, start(at), list);
+    }
   }
 
   static bool read(reader& in, std::size_t at, unpacked<owned>& list) {

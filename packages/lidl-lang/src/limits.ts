@@ -16,7 +16,10 @@ export const limits = {
   schemaParts: 1_000_000,
   /** Bytes in one value, leaving out the contents of strings and vectors. */
   typeBytes: 1024 * 1024,
-  genericInstances: 10_000,
+  /** In all files together. */
+  declarations: 10_000,
+  /** Uses of types and procedures, counted again for each generic instance and derived service. */
+  expansionSteps: 200_000,
   /** In one service, counting inherited ones. */
   procedures: 1000,
   /** The tag is an `i8`. */

@@ -28,17 +28,19 @@ export function hashName(text: string): number {
   return (hash ^ (hash >>> 16)) >>> 0;
 }
 
-/** Longer names get no suggestion: comparing two costs the product of their lengths. */
-const longestCompared = 100;
+/** Comparing two names costs the product of their lengths. One search spends this much at most. */
+const searchBudget = 1_000_000;
 
 /** The candidate that `name` most likely misspells, if any is close. Ties go to the earliest. */
 export function nearest(name: string, candidates: Iterable<string>): string | undefined {
-  if (name.length > longestCompared) return undefined;
+  let budget = searchBudget;
   let best: string | undefined;
-  let allowed = Math.max(1, Math.floor((name.length + 1) / 3));
+  let allowed = Math.floor((name.length + 1) / 3);
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - name.length) > allowed) continue;
     if (candidate === name) return candidate;
+    budget -= name.length * candidate.length;
+    if (budget < 0) break;
     const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());
     if (distance > allowed) continue;
     best = candidate;

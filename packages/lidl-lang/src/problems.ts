@@ -1,30 +1,41 @@
 import type { Diagnostic, Location } from "./diagnostic.ts";
 import { limits } from "./limits.ts";
 
-/** Collects errors. A mistake in a generic is met once for each instance, but reported once. */
+/** Collects diagnostics. A mistake in a generic is met once for each instance, but reported once. */
 export class Problems {
-  readonly #byFile = new Map<string, Map<string, Diagnostic>>();
+  readonly #found = new Map<string, Diagnostic>();
+  readonly #errorCounts = new Map<string, number>();
 
   /** Gives `undefined`, so that a failing function can return the call. */
   add(at: Location, code: string, message: string, hint?: string): undefined {
-    if (this.isFull(at.file)) return;
-    const found = this.#byFile.get(at.file) ?? new Map<string, Diagnostic>();
-    this.#byFile.set(at.file, found);
-    const key = `${at.start.line}:${at.start.column}:${code}`;
-    if (found.has(key)) return;
-    found.set(key, { ...at, severity: "error", code, message, ...(hint && { hint }) });
+    const error: Diagnostic = { ...at, severity: "error", code, message, ...(hint && { hint }) };
+    if (this.isFull(at.file) || !this.#record(error)) return;
+    this.#errorCounts.set(at.file, (this.#errorCounts.get(at.file) ?? 0) + 1);
+  }
+
+  /** Warnings do not count towards the limit, so they never crowd out an error. */
+  warn(at: Location, code: string, message: string, hint: string): void {
+    this.#record({ ...at, severity: "warning", code, message, hint });
   }
 
   isFull(file: string): boolean {
-    return (this.#byFile.get(file)?.size ?? 0) >= limits.errorsPerFile;
+    return (this.#errorCounts.get(file) ?? 0) >= limits.errorsPerFile;
   }
 
   /** By file, then by position. */
   list(): Diagnostic[] {
-    const byPosition = ({ start: a }: Location, { start: b }: Location) =>
-      a.line - b.line || a.column - b.column;
-    return [...this.#byFile.keys()]
-      .sort()
-      .flatMap((file) => [...(this.#byFile.get(file)?.values() ?? [])].sort(byPosition));
+    return [...this.#found.values()].sort((a, b) => {
+      if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+      return a.start.line - b.start.line || a.start.column - b.start.column;
+    });
+  }
+
+  /** Tells whether it is new. */
+  #record(diagnostic: Diagnostic): boolean {
+    const { file, start, code } = diagnostic;
+    const key = `${file}:${start.line}:${start.column}:${code}`;
+    if (this.#found.has(key)) return false;
+    this.#found.set(key, diagnostic);
+    return true;
   }
 }

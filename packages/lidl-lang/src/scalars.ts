@@ -23,8 +23,16 @@ export function isIntegerName(name: ScalarName): name is IntegerName {
   return name.startsWith("i") || name.startsWith("u");
 }
 
-export function integerRange(name: IntegerName): { min: bigint; max: bigint } {
-  const count = 1n << BigInt(8 * scalarSizes[name]);
-  const min = name.startsWith("i") ? -count / 2n : 0n;
-  return { min, max: min + count - 1n };
-}
+const signed = (bits: bigint) => ({ min: -(2n ** (bits - 1n)), max: 2n ** (bits - 1n) - 1n });
+const unsigned = (bits: bigint) => ({ min: 0n, max: 2n ** bits - 1n });
+
+export const integerRanges: Record<IntegerName, { min: bigint; max: bigint }> = {
+  i8: signed(8n),
+  i16: signed(16n),
+  i32: signed(32n),
+  i64: signed(64n),
+  u8: unsigned(8n),
+  u16: unsigned(16n),
+  u32: unsigned(32n),
+  u64: unsigned(64n),
+};

@@ -1,3 +1,5 @@
+import type { Location } from "../diagnostic.ts";
+import { limits } from "../limits.ts";
 import type { Problems } from "../problems.ts";
 import { isScalarName } from "../scalars.ts";
 import type { TypeSyntax } from "../syntax/tree.ts";
@@ -25,11 +27,14 @@ export function resolveBuiltin(
     if (name === "ptr") return { kind: "ptr", target: element };
   }
   if (name === "array" && given.length === 2 && typeof element === "object") {
-    if (length === 0)
-      return problems.add(syntax.at, "empty-array", "an array has at least 1 element");
-    if (typeof length === "number") return { kind: "array", element, length };
+    if (typeof length === "number") return resolveArray(element, length, syntax.at, problems);
   }
   return reportArguments(syntax, builtinForms.get(name) ?? name, problems);
+}
+
+function resolveArray(element: Type, length: number, at: Location, problems: Problems) {
+  if (length > 0 && length <= limits.typeBytes) return { kind: "array", element, length } as const;
+  return problems.add(at, "array-length", `an array has from 1 to ${limits.typeBytes} elements`);
 }
 
 /** `form` is how the type should be written, such as `array<T, N>`. */

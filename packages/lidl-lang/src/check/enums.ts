@@ -1,5 +1,5 @@
 import type { Problems } from "../problems.ts";
-import { integerRange, isIntegerName, isScalarName } from "../scalars.ts";
+import { integerRanges, isIntegerName, isScalarName } from "../scalars.ts";
 import type { EnumSyntax } from "../syntax/tree.ts";
 import type { EnumType } from "../types.ts";
 import { checkDistinct } from "./scopes.ts";
@@ -12,7 +12,7 @@ export function resolveEnum(name: string, syntax: EnumSyntax, problems: Problems
     return problems.add(at, "bad-base", "an enum's base is an integer type, such as `u8`");
   }
   // Values are JSON numbers, which are exact only so far.
-  const max = Math.min(Number(integerRange(base).max), Number.MAX_SAFE_INTEGER);
+  const max = Math.min(Number(integerRanges[base].max), Number.MAX_SAFE_INTEGER);
   const type: EnumType = { kind: "enum", name, base, members: [] };
   const owners = new Map<number, string>();
   for (const member of syntax.members) {

@@ -4,13 +4,14 @@ import type { Problems } from "../problems.ts";
 import type { Declaration } from "./scopes.ts";
 
 class TooDeep extends Error {}
+class TooMuchWork extends Error {}
 
 /** Keeps the expansion of names finite: it finds cycles, and bounds depth and work. */
 export class Expansions {
   readonly #problems: Problems;
   /** The declarations being expanded, outermost first. */
   #open: Declaration[] = [];
-  #genericInstances = 0;
+  #stepsLeft: number = limits.expansionSteps;
 
   constructor(problems: Problems) {
     this.#problems = problems;
@@ -18,13 +19,24 @@ export class Expansions {
 
   /** Too much depth is the fault of the outermost declaration: those inside it may be sound. */
   outermost<T>(at: Location, expand: () => T | undefined): T | undefined {
+    if (this.#stepsLeft < 0) return undefined;
     try {
       return expand();
     } catch (error) {
+      if (error instanceof TooMuchWork) {
+        const message = `expanding the schema takes more than ${limits.expansionSteps} steps`;
+        return this.#problems.add(at, "schema-too-large", message);
+      }
       if (!(error instanceof TooDeep)) throw error;
       this.#open = [];
       return this.#problems.add(at, "too-deep", `this nests more than ${limits.nesting} deep`);
     }
+  }
+
+  /** Generics and inheritance let a short text ask for any amount of work. */
+  spend(steps: number): void {
+    this.#stepsLeft -= steps;
+    if (this.#stepsLeft < 0) throw new TooMuchWork();
   }
 
   /** Expands the use at `at` of a declaration, unless `known` already has `name`. */
@@ -38,10 +50,6 @@ export class Expansions {
     if (known.has(name)) return known.get(name);
     if (this.#open.includes(declaration)) return this.#reportCycle(declaration, at);
     if (this.#open.length > limits.nesting) throw new TooDeep();
-    if (name !== declaration.name && ++this.#genericInstances > limits.genericInstances) {
-      const message = `generics have at most ${limits.genericInstances} instances in all`;
-      return this.#problems.add(at, "schema-too-large", message);
-    }
     this.#open.push(declaration);
     const result = expand();
     this.#open.pop();

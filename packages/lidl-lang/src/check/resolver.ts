@@ -1,6 +1,6 @@
 import type { Location } from "../diagnostic.ts";
 import { limits } from "../limits.ts";
-import { didYouMean, nearest, typeName } from "../names.ts";
+import { abbreviate, didYouMean, nearest, typeName } from "../names.ts";
 import { alternativesOf } from "../parts.ts";
 import type { Problems } from "../problems.ts";
 import type { FieldSyntax, RecordSyntax, ServiceSyntax, TypeSyntax } from "../syntax/tree.ts";
@@ -55,6 +55,7 @@ export class Resolver {
   }
 
   #type(syntax: TypeSyntax, context: Context): Type | undefined {
+    this.#expansions.spend(1);
     const given = syntax.arguments.map((argument) =>
       "path" in argument ? this.#type(argument, context) : Number(argument.text),
     );
@@ -99,7 +100,12 @@ export class Resolver {
     const known = implicitMembers[syntax.kind] ?? [];
     if (!known.includes(member)) {
       const hint = didYouMean(nearest(member, known));
-      return this.#problems.add(at, "unknown-type", `\`${name}\` has no type \`${member}\``, hint);
+      return this.#problems.add(
+        at,
+        "unknown-type",
+        `\`${name}\` has no type \`${abbreviate(member)}\``,
+        hint,
+      );
     }
     const key = `${name}::${member}`;
     const type = this.#types.get(key) ?? this.#makeImplicit(declaration, members, at);
@@ -120,6 +126,7 @@ export class Resolver {
         : undefined;
     }
     const service = syntax.kind === "service" ? this.#service(declaration, syntax, at) : undefined;
+    this.#expansions.spend(service?.procedures.length ?? 0);
     const union = service && withinLimits(messageUnion(service, first), at, this.#problems);
     if (union === undefined || second === undefined) return union;
     return alternativesOf(
@@ -147,8 +154,9 @@ export class Resolver {
     );
     const fields = this.#fields(syntax.fields, { namespace, parameters });
     if (base !== undefined) {
-      const hint = `make \`${base.path.join("::")}\` one of its members`;
-      return this.#problems.add(base.at, "bad-base", `a ${kind} cannot have a base`, hint);
+      // The original accepts this and ignores it too, so the layouts still agree.
+      const hint = `make \`${abbreviate(base.path.join("::"))}\` one of its members`;
+      this.#problems.warn(base.at, "ignored-base", `a ${kind} inherits nothing from a base`, hint);
     }
     if (!checkDistinct(syntax.parameters, this.#problems) || fields === undefined) return undefined;
     return {
@@ -175,6 +183,7 @@ export class Resolver {
     const { name, namespace } = declaration;
     return this.#expansions.once(this.#services, name, declaration, at, () => {
       const base = syntax.base && this.#base(syntax.base, namespace);
+      this.#expansions.spend(base?.procedures.length ?? 0);
       const bases = base ? [base.name, ...base.bases] : [];
       const service = { name, bases, procedures: [...(base?.procedures ?? [])] };
       if (service.procedures.length + syntax.procedures.length > limits.procedures) {

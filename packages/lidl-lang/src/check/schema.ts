@@ -29,24 +29,36 @@ export function checkLidl(
     const prefix = `${namespace.join("::")}::`;
     return declarations.map((syntax) => ({ name: prefix + syntax.name.text, namespace, syntax }));
   });
+  const excess = written[limits.declarations];
+  if (excess !== undefined) {
+    const message = `there are more than ${limits.declarations} declarations in all`;
+    problems.add(excess.syntax.name.at, "schema-too-large", message);
+  }
 
-  const scopes = new Scopes(written, problems);
+  const scopes = new Scopes(excess === undefined ? written : [], problems);
+  const interfaces = checkDeclarations(scopes, problems);
+  return {
+    schema: { interfaces, declarations: scopes.declarations },
+    diagnostics: problems.list(),
+  };
+}
+
+function checkDeclarations(scopes: Scopes, problems: Problems): Interface[] {
   const resolver = new Resolver(scopes, problems);
-  const schema: Schema = { interfaces: [], declarations: scopes.declarations };
+  const interfaces: Interface[] = [];
   let parts = 0;
-  for (const declaration of schema.declarations) {
+  for (const declaration of scopes.declarations) {
     const service = resolver.check(declaration);
     if (service === undefined) continue;
-    const total = parts + countParts(service);
-    if (total > limits.schemaParts) {
+    parts += countParts(service);
+    if (parts > limits.schemaParts) {
       const message = `the services expand to more than ${limits.schemaParts} parts in all`;
       problems.add(declaration.syntax.name.at, "schema-too-large", message);
-    } else {
-      parts = total;
-      schema.interfaces.push(service);
+      break;
     }
+    interfaces.push(service);
   }
-  return { schema, diagnostics: problems.list() };
+  return interfaces;
 }
 
 function countParts({ procedures }: Interface): number {

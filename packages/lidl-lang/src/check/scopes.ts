@@ -1,5 +1,5 @@
 import type { Location } from "../diagnostic.ts";
-import { didYouMean, nearest } from "../names.ts";
+import { abbreviate, didYouMean, nearest } from "../names.ts";
 import type { Problems } from "../problems.ts";
 import { scalarSizes } from "../scalars.ts";
 import type { DeclarationSyntax, TypeSyntax, Word } from "../syntax/tree.ts";
@@ -43,7 +43,10 @@ const foreignNames = new Map([
 export class Scopes {
   readonly #declarations = new Map<string, Declaration>();
   readonly #namespaces = new Set<string>();
+  readonly #unknown = new Set<TypeSyntax>();
   readonly #problems: Problems;
+  /** Each one searches every declaration. */
+  #suggestionsLeft = 20;
 
   constructor(declarations: Declaration[], problems: Problems) {
     this.#problems = problems;
@@ -80,21 +83,25 @@ export class Scopes {
   }
 
   reportUnknown(syntax: TypeSyntax, namespace: string[], parameters: Iterable<string>): undefined {
-    if (this.#problems.isFull(syntax.at.file)) return;
+    // A generic's instances all meet the same unknown name.
+    if (this.#unknown.has(syntax)) return;
+    this.#unknown.add(syntax);
     const written = syntax.path.join("::");
     const hint =
       written === "void"
         ? "there is no `void`: return `bool` or an empty struct"
         : didYouMean(this.#suggest(written, namespace, parameters));
-    this.#problems.add(syntax.at, "unknown-type", `unknown type \`${written}\``, hint);
+    this.#problems.add(syntax.at, "unknown-type", `unknown type \`${abbreviate(written)}\``, hint);
   }
 
   #suggest(written: string, namespace: string[], parameters: Iterable<string>) {
+    if (this.#suggestionsLeft-- <= 0) return undefined;
     const names = [...this.#declarations.keys()];
-    const visible = prefixesOf(namespace).flatMap((prefix) =>
-      names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length)),
+    const prefixes = prefixesOf(namespace);
+    const shortest = names.map((name) =>
+      name.slice(prefixes.find((prefix) => name.startsWith(prefix))?.length),
     );
-    const candidates = [...parameters, ...visible, ...builtinNames];
+    const candidates = [...parameters, ...shortest, ...builtinNames, ...names];
     return (
       names.find((name) => name.endsWith(`::${written}`)) ??
       foreignNames.get(written) ??

@@ -1,7 +1,7 @@
 // What a user's value must be to stand for a type, one level at a time.
 
 import { abbreviate, didYouMean, nearest, typeName } from "../names.ts";
-import { integerRange, isIntegerName } from "../scalars.ts";
+import { integerRanges, isIntegerName } from "../scalars.ts";
 import type { EnumType, Field, IntegerName, RecordType, ScalarName, Type } from "../types.ts";
 import { ValueError, type ValuePath } from "./errors.ts";
 import type { ScalarValue } from "./scalar-io.ts";
@@ -29,7 +29,7 @@ function acceptInteger(name: IntegerName, value: unknown, path: ValuePath): bigi
     typeof value === "bigint" || (typeof value === "number" && Number.isInteger(value));
   if (!isDecimal && !isWhole) return refuse("a whole number", value, path);
   const integer = BigInt(value);
-  const { min, max } = integerRange(name);
+  const { min, max } = integerRanges[name];
   if (integer < min || integer > max) {
     throw new ValueError(path, `${describe(value)} is out of range for ${name} (${min} to ${max})`);
   }

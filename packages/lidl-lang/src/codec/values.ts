@@ -4,7 +4,9 @@ import { encodeRoot } from "./encode.ts";
 
 /** The value as its receiver would see it. Throws `ValueError` if it does not fit the type. */
 export function normalizeValue(type: Type, value: unknown): Value {
-  return decodeRoot(type, encodeRoot(type, value));
+  // A root is found by its size, which a string or a vector does not have in advance.
+  const root: Type = { kind: "ptr", target: type };
+  return decodeRoot(root, encodeRoot(root, value));
 }
 
 /** Deep equality. The order of fields does not matter, NaN equals NaN, and 1 equals 1n. */

@@ -22,7 +22,15 @@ export function cppTypes(types: Type[]): string {
     if (blocks.at(-1)?.namespace !== namespace) blocks.push({ namespace, parts: [] });
     blocks.at(-1)?.parts.push(part);
   };
-  for (const type of named) add(declaredName(type).namespace, define(type));
+  const templates = new Set<string>();
+  for (const type of named) {
+    const { namespace, name } = declaredName(type);
+    if (templateArguments(type) !== "" && !templates.has(`${namespace}::${name}`)) {
+      templates.add(`${namespace}::${name}`);
+      add(namespace, `template <class...>\nstruct ${name};`);
+    }
+    add(namespace, define(type));
+  }
   for (const type of named) add("ae::wire", defineDescriptor(type));
   return blocks
     .map(({ namespace, parts }) =>
@@ -41,7 +49,9 @@ function inDependencyOrder(types: Type[]): NamedType[] {
     if (isNamed) ordered.set(type.name, type);
   };
   types.forEach(visit);
-  return [...ordered.values()];
+  // Implicit enums need nothing, and going first they do not split up the user's namespace.
+  const rank = (type: NamedType) => (type.kind === "enum" && type.impliedBy ? 0 : 1);
+  return [...ordered.values()].sort((a, b) => rank(a) - rank(b));
 }
 
 /** All instances of a generic union share one. */
@@ -56,7 +66,7 @@ function define(type: NamedType): string {
     const members = type.members.map((member) => `${cppName(member.name)} = ${member.value},`);
     return `enum class ${name} : ${cppScalar(type.base)} ${braces(members)};`;
   }
-  const generic = type.arguments ? `template <class...>\nstruct ${name};\ntemplate <>\n` : "";
+  const generic = type.arguments ? "template <>\n" : "";
   const rest = type.kind === "struct" ? structBody(type, name) : unionBody(type, name);
   return `${generic}struct ${name}${templateArguments(type)} ${rest};`;
 }
@@ -72,28 +82,36 @@ function structBody({ fields }: RecordType, self: string): string {
 
 /** Zero, unless that is not a value of the enum. */
 function initializer(type: Type): string {
+  if (type.kind === "ptr") return initializer(type.target);
   const member = type.kind === "enum" ? defaultMember(type) : undefined;
   return member?.value ? `${cppOwnedType(type)}::${cppName(member.name)}` : "";
 }
 
 /** `U::a(value)` makes a union, and `u.a()` points at that variant or is null. */
 function unionBody(union: RecordType, self: string): string {
-  const taken = new Set(["alternative", "alternatives", self.replace(/(?<!_)_+$/, "")]);
   const members = union.fields.flatMap((field, index) => {
-    const [name, owned] = [escapeName(field.name, taken), cppOwnedType(field.type)];
+    const [name, owned] = [variantName(field.name, self), cppOwnedType(field.type)];
     return [
       `static ${self} ${name}(${owned} value) { return {one_of::make<${index}>(std::move(value))}; }`,
-      `const ${owned}* ${name}() const { return one_of::get<${index}>(); }`,
+      `const auto* ${name}() const { return one_of::get<${index}>(); }`,
     ];
   });
   const parts = [alternativesFor(union), ...union.fields.map((field) => field.type)];
-  return `: ::ae::wire::one_of<${parts.map(cppOwnedType).join(", ")}> ${braces(members)}`;
+  return `: ::ae::wire::one_of${angles(parts.map(cppOwnedType))} ${braces(members)}`;
+}
+
+const unionMembers = new Set(["alternative", "alternatives"]);
+
+/** A function cannot have its class's name. Longer names make way, so that two never become one. */
+function variantName(variant: string, union: string): string {
+  const name = escapeName(variant, unionMembers);
+  return name.startsWith(union) && /^_*$/.test(name.slice(union.length)) ? `${name}_` : name;
 }
 
 function defineDescriptor(type: NamedType): string {
   const owned = cppOwnedType(type);
   const derive = (base: string, parts: string[]) =>
-    `template <>\nstruct named<${owned}> : ${base}<\n    ${[owned, ...parts].join(",\n    ")}> {};`;
+    `template <>\nstruct named<${owned}> : ${base}${angles([owned, ...parts])} {};`;
   if (type.kind === "enum") return derive("enumeration", valueRuns(type));
   if (type.kind === "union") {
     return derive(
@@ -117,6 +135,10 @@ function valueRuns({ members }: EnumType): string[] {
       while (values.has(last + 1)) last++;
       return `values<${first}, ${last}>`;
     });
+}
+
+function angles(parts: string[]): string {
+  return `<\n    ${parts.join(",\n    ")}>`;
 }
 
 function braces(lines: string[]): string {

@@ -10,7 +10,7 @@ const keywords = words(`
   thread_local throw true try typedef typeid typename typeof union unsigned using virtual void
   volatile wchar_t while xor xor_eq`);
 
-/** Of the C library and the compiler, on any of our platforms. */
+/** Of the C library and the compiler. A test holds these against the real headers. */
 const macros = words(`
   alloca assert errno i386 linux math_errhandling offsetof setjmp stderr stdin stdout strdupa
   strndupa unix va_arg va_copy va_end va_start
@@ -22,18 +22,28 @@ const macros = words(`
   ENAMETOOLONG ENETDOWN ENETRESET ENETUNREACH ENFILE ENOBUFS ENODATA ENODEV ENOENT ENOEXEC ENOLCK
   ENOLINK ENOMEM ENOMSG ENOPROTOOPT ENOSPC ENOSR ENOSTR ENOSYS ENOTCONN ENOTDIR ENOTEMPTY
   ENOTRECOVERABLE ENOTSOCK ENOTSUP ENOTTY ENXIO EOPNOTSUPP EOVERFLOW EOWNERDEAD EPERM EPIPE EPROTO
-  EPROTONOSUPPORT EPROTOTYPE ERANGE EROFS ESPIPE ESRCH ETIME ETIMEDOUT ETXTBSY EWOULDBLOCK EXDEV`);
+  EPROTONOSUPPORT EPROTOTYPE ERANGE EROFS ESPIPE ESRCH ETIME ETIMEDOUT ETXTBSY EWOULDBLOCK EXDEV
+  EADV EBADE EBADFD EBADR EBADRQC EBADSLT EBFONT ECHRNG ECOMM EDEADLOCK EDOTDOT EDQUOT EHOSTDOWN
+  EHWPOISON EISNAM EKEYEXPIRED EKEYREJECTED EKEYREVOKED EL2HLT EL2NSYNC EL3HLT EL3RST ELIBACC
+  ELIBBAD ELIBEXEC ELIBMAX ELIBSCN ELNRNG EMEDIUMTYPE EMULTIHOP ENAVAIL ENOANO ENOCSI ENOKEY
+  ENOMEDIUM ENONET ENOPKG ENOTBLK ENOTNAM ENOTUNIQ EPFNOSUPPORT EREMCHG EREMOTE EREMOTEIO ERESTART
+  ERFKILL ESHUTDOWN ESOCKTNOSUPPORT ESRMNT ESTALE ESTRPIPE ETOOMANYREFS EUCLEAN EUNATCH EUSERS EXFULL
+  FILESIZEBITS HUGE LONG_BIT L_ctermid L_cuserid L_tmpnam NZERO PAGE_SIZE PIPE_BUF P_tmpdir
+  TIMER_ABSTIME WCOREDUMP WEXITSTATUS WIFCONTINUED WIFEXITED WIFSIGNALED WIFSTOPPED WNOHANG WORD_BIT
+  WSTOPSIG WTERMSIG WUNTRACED`);
 
 const macroFamilies = [
-  /^(AE|FLT|L?DBL|FP|LC|ATOMIC)_[A-Z0-9_]+$/,
+  /^(AE|FLT|L?DBL|FP|LC|ATOMIC|BC|CLOCK|MATH|MB|NL|PTHREAD|SEM|SIG)_[A-Z0-9_]+$/,
   /^(U?INT\w*|[SUW]?CHAR|U?SHRT|U?L?LONG|S?SIZE|PTRDIFF|WINT|RAND|PATH|NAME)_(MIN|MAX|WIDTH|C)$/,
+  /^(ARG|COLL_WEIGHTS|DELAYTIMER|EXPR_NEST|FILENAME|FOPEN|IOV|LINE|MQ_PRIO|NGROUPS|RE_DUP)_MAX$/,
+  /^(SYMLOOP|TMP|TZNAME|(CHARCLASS|HOST|LOGIN|TTY)_NAME)_MAX$/,
   /^M_(E|LOG2E|LOG10E|LN2|LN10|PI|PI_2|PI_4|1_PI|2_PI|2_SQRTPI|SQRT2|SQRT1_2)$/,
   /^(SEEK_(SET|CUR|END)|EXIT_(SUCCESS|FAILURE))$/,
 ];
 
-/** Functions and types of the C library that a namespace might well be named after. */
+/** Our own namespace, and what a namespace might well share a name with in the C library. */
 export const globalNames = words(`
-  abort abs access alarm clock cos div exit exp floor free gamma index link log main pause pipe pow
+  ae abort abs access alarm clock cos div exit exp floor free gamma index link log main pause pipe pow
   puts raise rand random read remainder remove rename rewind round select signal sin sleep sqrt stat
   sync system tan time timespec timeval timezone tm wait write FILE`);
 

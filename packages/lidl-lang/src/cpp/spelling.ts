@@ -6,7 +6,7 @@ import { escapeName, globalNames } from "./identifiers.ts";
 export type NamedType = EnumType | RecordType;
 
 /** Generated code relies on these meaning what it expects, in any namespace. */
-const scopeNames = new Set(["std", "implicit"]);
+const scopeNames = new Set(["std", "implicit", "one_of", "alternative", "alternatives"]);
 
 /** `a::S::call_union` goes in `a::implicit::S`, which leaves the name `a::S` free for a class. */
 export function declaredName({ name, impliedBy }: NamedType): { namespace: string; name: string } {

@@ -1,160 +1,151 @@
-import type { TokenType } from "chevrotain";
-import { EmbeddedActionsParser, type IParserErrorMessageProvider, type IToken } from "chevrotain";
-import { keywords, locate, tokens, vocabulary, wordOf } from "./tokens.ts";
-import type { FieldSyntax, Item, ProcedureSyntax, TypeSyntax, Word } from "./tree.ts";
+import type { Location } from "../diagnostic.ts";
+import type { Token } from "./tokens.ts";
+import type { EnumSyntax, FieldSyntax, Item, ProcedureSyntax, TypeSyntax, Word } from "./tree.ts";
 
-/** Each message is only what was expected; the caller adds what it found. */
-const errorMessageProvider: IParserErrorMessageProvider = {
-  buildMismatchTokenMessage: ({ expected }) => expected.LABEL ?? expected.name,
-  buildNotAllInputParsedMessage: () => "nothing more",
-  buildNoViableAltMessage: ({ customUserDescription }) => customUserDescription ?? "more",
-  buildEarlyExitMessage: () => "a name",
+/** The token at `index`, or the end of the input, is not what the grammar allows there. */
+export class Mismatch extends Error {
+  readonly expected: string;
+  readonly index: number;
+
+  constructor(expected: string, index: number) {
+    super(`expected ${expected}`);
+    this.expected = expected;
+    this.index = index;
+  }
+}
+
+const descriptions: Record<string, string> = {
+  name: "a name",
+  number: "a number",
+  path: "a quoted path",
 };
 
-/** Parses one top-level item, or one type. Chevrotain tells a rule's steps apart by number. */
-export class Grammar extends EmbeddedActionsParser {
-  file = "";
+/** The rules of docs/lidl.md, one method each. One token of lookahead decides everything. */
+export class Grammar {
+  readonly #tokens: Token[];
+  #next = 0;
 
-  constructor() {
-    super(vocabulary, { errorMessageProvider, maxLookahead: 1 });
-    this.performSelfAnalysis();
+  constructor(tokens: Token[]) {
+    this.#tokens = tokens;
   }
 
-  readonly item = this.RULE(
-    "item",
-    (): Item =>
-      this.OR({
-        DEF: [
-          { ALT: () => this.SUBRULE(this.namespace) },
-          { ALT: () => this.SUBRULE(this.import) },
-          { ALT: () => this.SUBRULE(this.record) },
-          { ALT: () => this.SUBRULE(this.enum) },
-          { ALT: () => this.SUBRULE(this.service) },
-        ],
-        ERR_MSG: "`struct`, `union`, `enum` or `service`",
-      }),
-  );
+  item(): Item {
+    const kind = this.#tokens[this.#next]?.kind;
+    switch (kind) {
+      case "namespace": {
+        this.#expect(kind);
+        const path = this.#path();
+        this.#expect(";");
+        return { kind, ...path };
+      }
+      case "import": {
+        this.#expect(kind);
+        const { text, at } = this.#expect("path");
+        this.#expect(";");
+        return { kind, path: { text: text.slice(1, -1), at } };
+      }
+      case "struct":
+      case "union": {
+        this.#expect(kind);
+        const parameters = this.#angled(() => this.#expect("name"));
+        const heading = this.#heading();
+        const fields = this.#list("{", ";", "}", () => this.#field());
+        return { kind, parameters, ...heading, fields };
+      }
+      case "enum": {
+        this.#expect(kind);
+        const heading = this.#heading();
+        return { kind, ...heading, members: this.#list("{", ",", "}", () => this.#member()) };
+      }
+      case "service": {
+        this.#expect(kind);
+        const heading = this.#heading();
+        return { kind, ...heading, procedures: this.#list("{", ";", "}", () => this.#procedure()) };
+      }
+      default:
+        return this.#fail("`struct`, `union`, `enum` or `service`");
+    }
+  }
 
-  readonly type: () => TypeSyntax = this.RULE("type", (): TypeSyntax => {
-    const first = this.ACTION(() => this.LA(1));
-    const path = this.OR({ DEF: [{ ALT: () => this.SUBRULE(this.path) }], ERR_MSG: "a type" });
-    const given = this.OPTION(() =>
-      this.list(tokens.openAngle, tokens.comma, tokens.closeAngle, () =>
-        this.OR2<TypeSyntax | Word>([
-          { ALT: () => this.SUBRULE(this.type) },
-          { ALT: () => this.word(tokens.integer) },
-        ]),
-      ),
-    );
-    return { path, arguments: given ?? [], at: this.since(first) };
-  });
+  type(): TypeSyntax {
+    if (!this.#isAt("name")) this.#fail("a type");
+    const { path, at } = this.#path();
+    const given = this.#angled(() => this.#accept("number") ?? this.type());
+    return { path, arguments: given, at: this.#since(at) };
+  }
 
-  private readonly namespace = this.RULE("namespace", (): Item => {
-    const first = this.CONSUME(keywords.namespace);
-    const path = this.SUBRULE(this.path);
-    this.CONSUME(tokens.semicolon);
-    return { kind: "namespace", path, at: this.since(first) };
-  });
+  end(): void {
+    if (this.#next < this.#tokens.length) this.#fail("nothing more");
+  }
 
-  private readonly import = this.RULE("import", (): Item => {
-    this.CONSUME(keywords.import);
-    const { text, at } = this.word(tokens.string);
-    this.CONSUME(tokens.semicolon);
-    return { kind: "import", path: { text: text.slice(1, -1), at } };
-  });
+  #heading(): { name: Word; base?: TypeSyntax } {
+    const name = this.#expect("name");
+    return this.#accept(":") ? { name, base: this.type() } : { name };
+  }
 
-  private readonly record = this.RULE("record", (): Item => {
-    const kind = this.OR<"struct" | "union">([
-      { ALT: () => this.CONSUME(keywords.struct) && "struct" },
-      { ALT: () => this.CONSUME(keywords.union) && "union" },
-    ]);
-    const parameters = this.OPTION(() => this.SUBRULE(this.typeParameters)) ?? [];
-    const heading = this.SUBRULE(this.heading);
-    const fields = this.body(tokens.semicolon, () => this.SUBRULE(this.field));
-    return { kind, ...heading, parameters, fields };
-  });
+  #field(): FieldSyntax {
+    const name = this.#expect("name");
+    this.#expect(":");
+    return { name, type: this.type() };
+  }
 
-  private readonly enum = this.RULE("enum", (): Item => {
-    this.CONSUME(keywords.enum);
-    const heading = this.SUBRULE(this.heading);
-    const members = this.body(tokens.comma, () => {
-      const name = this.word(tokens.identifier);
-      const value = this.OPTION(() => this.CONSUME(tokens.equals) && this.word(tokens.integer));
-      return { name, ...(value && { value }) };
-    });
-    return { kind: "enum", ...heading, members };
-  });
+  #member(): EnumSyntax["members"][number] {
+    const name = this.#expect("name");
+    return this.#accept("=") ? { name, value: this.#expect("number") } : { name };
+  }
 
-  private readonly service = this.RULE("service", (): Item => {
-    this.CONSUME(keywords.service);
-    const heading = this.SUBRULE(this.heading);
-    const procedures = this.body(tokens.semicolon, () => this.SUBRULE(this.procedure));
-    return { kind: "service", ...heading, procedures };
-  });
+  #procedure(): ProcedureSyntax {
+    const name = this.#expect("name");
+    const parameters = this.#list("(", ",", ")", () => this.#field());
+    this.#expect("->");
+    return { name, parameters, result: this.type() };
+  }
 
-  private readonly typeParameters = this.RULE("typeParameters", () =>
-    this.list(tokens.openAngle, tokens.comma, tokens.closeAngle, () =>
-      this.word(tokens.identifier),
-    ),
-  );
+  #path(): { path: string[]; at: Location } {
+    const { text, at } = this.#expect("name");
+    const path = [text];
+    while (this.#accept("::")) path.push(this.#expect("name").text);
+    return { path, at: this.#since(at) };
+  }
 
-  private readonly heading = this.RULE("heading", () => {
-    const name = this.word(tokens.identifier);
-    const base = this.OPTION(() => this.CONSUME(tokens.colon) && this.SUBRULE(this.type));
-    return { name, ...(base && { base }) };
-  });
-
-  private readonly procedure = this.RULE("procedure", (): ProcedureSyntax => {
-    const name = this.word(tokens.identifier);
-    const parameters = this.list(tokens.openParen, tokens.comma, tokens.closeParen, () =>
-      this.SUBRULE(this.field),
-    );
-    this.CONSUME(tokens.arrow);
-    return { name, parameters, result: this.SUBRULE(this.type) };
-  });
-
-  private readonly field = this.RULE("field", (): FieldSyntax => {
-    const name = this.word(tokens.identifier);
-    this.CONSUME(tokens.colon);
-    return { name, type: this.SUBRULE(this.type) };
-  });
-
-  private readonly path = this.RULE("path", () => {
-    const path: string[] = [];
-    this.AT_LEAST_ONE_SEP({
-      SEP: tokens.scope,
-      DEF: () => path.push(this.CONSUME(tokens.identifier).image),
-    });
-    return path;
-  });
-
-  private body<T>(separator: TokenType, element: () => T): T[] {
-    return this.list(tokens.openBrace, separator, tokens.closeBrace, element);
+  #angled<T>(element: () => T): T[] {
+    return this.#isAt("<") ? this.#list("<", ",", ">", element) : [];
   }
 
   /** Zero or more elements. The separator after the last is optional. */
-  private list<T>(open: TokenType, separator: TokenType, close: TokenType, element: () => T): T[] {
+  #list<T>(open: string, separator: string, close: string, element: () => T): T[] {
     const elements: T[] = [];
-    this.CONSUME(open);
-    this.MANY(() => {
+    this.#expect(open);
+    while (!this.#accept(close)) {
+      if (this.#next === this.#tokens.length) this.#fail(`\`${close}\``);
       elements.push(element());
-      this.OR9({
-        DEF: [
-          { ALT: () => this.CONSUME(separator) },
-          { GATE: () => this.LA(1).tokenType === close, ALT: () => undefined },
-        ],
-        ERR_MSG: `${separator.LABEL} or ${close.LABEL}`,
-      });
-    });
-    this.CONSUME(close);
+      if (!this.#accept(separator) && !this.#isAt(close)) {
+        this.#fail(`\`${separator}\` or \`${close}\``);
+      }
+    }
     return elements;
   }
 
-  private word(type: TokenType): Word {
-    return wordOf(this.file, this.CONSUME(type));
+  #isAt(kind: string): boolean {
+    return this.#tokens[this.#next]?.kind === kind;
   }
 
-  private since(first: IToken) {
-    return this.ACTION(() => locate(this.file, first, this.LA(0)));
+  #accept(kind: string): Word | undefined {
+    const token = this.#tokens[this.#next];
+    if (token?.kind !== kind) return undefined;
+    this.#next++;
+    return { text: token.text, at: token.at };
+  }
+
+  #expect(kind: string): Word {
+    return this.#accept(kind) ?? this.#fail(descriptions[kind] ?? `\`${kind}\``);
+  }
+
+  #since(first: Location): Location {
+    return { ...first, end: this.#tokens[this.#next - 1]?.at.end ?? first.end };
+  }
+
+  #fail(expected: string): never {
+    throw new Mismatch(expected, this.#next);
   }
 }
