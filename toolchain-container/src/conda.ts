@@ -71,6 +71,8 @@ export async function ensureEnvironment(
       purpose: `install the ${name} packages`,
       program,
       args: ["create", "--yes", "--prefix", directory, ...channels, ...packages],
+      // mamba trusts only its own certificates unless told, which fails behind a proxy.
+      env: { MAMBA_SSL_VERIFY: process.env.SSL_CERT_FILE, ...process.env },
       lock,
     }).finally(() => clearInterval(ticker));
   });

@@ -36,6 +36,14 @@ test("installs pinned builds from conda-forge, and only once", async () => {
   ]);
 });
 
+test("the installer trusts the certificates that the machine does", async () => {
+  const installer = useScriptedInstaller();
+  vi.stubEnv("SSL_CERT_FILE", "/proxy.pem");
+  vi.stubEnv("MAMBA_SSL_VERIFY", undefined);
+  await Promise.all([ensureRenode(), installer.endWith(0)]);
+  expect(installer.calls()).toEqual([expect.stringContaining("trusting /proxy.pem:")]);
+});
+
 test.each(["SIGINT", "SIGKILL"])("starts afresh after %s", async (signal) => {
   const installer = useScriptedInstaller();
   const interrupted = startSetup();
