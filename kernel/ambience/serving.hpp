@@ -166,11 +166,12 @@ inline group::target server_in_slot(std::size_t slot) {
   { return self.name(arguments...); }
 
 // One entry of a service's table, or one short error that shows how to declare the procedure.
-#define AE_PROCEDURE(Service, Signature, name, message)                           \
-  [] {                                                                            \
-    using method = decltype(AE_METHOD(name));                                     \
-    static_assert(::ae::detail::implements<Service, Signature, method>, message); \
-    return ::ae::detail::bind<Service, Signature, method>();                      \
+// The signature comes last, as it has commas.
+#define AE_PROCEDURE(Service, name, message, ...)                                   \
+  [] {                                                                              \
+    using method = decltype(AE_METHOD(name));                                       \
+    static_assert(::ae::detail::implements<Service, __VA_ARGS__, method>, message); \
+    return ::ae::detail::bind<Service, __VA_ARGS__, method>();                      \
   }()
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -3,7 +3,8 @@ import { loadImage, type WasmImage } from "../host/image.ts";
 import { KernelInstance } from "../host/kernel-instance.ts";
 import { Names } from "../names.ts";
 
-const REBOOT_MILLISECONDS = 100;
+/** At least `least_downtime` of kernel/node/port.hpp, though a timer may fire a little early. */
+const REBOOT_MILLISECONDS = 110;
 /** How long a busy node keeps the thread before sockets and timers get their turn. */
 const SLICE_MICROS = 10_000;
 /** `setTimeout` fires at once for more than this. */

@@ -42,6 +42,7 @@ export class LiveOwner {
   /** Runs `restart`, then resolves once the node answers in a new life. */
   async restarted(node: string, restart: () => void | Promise<void>): Promise<void> {
     const before = this.#owner.statusOf(node)?.epoch;
+    this.#owner.expectReboot(node);
     await restart();
     await this.#watch(node, ({ epoch }) => epoch !== before);
   }

@@ -12,7 +12,7 @@ export type Report = { micros: number } & (
   | { type: "result"; id: number; status: number; elapsed: number; payload: Uint8Array }
   | { type: "log"; instance: number; text: string }
   | { type: "call"; kind: number; client: number; server: number; procedure: number }
-  | { type: "crashed"; fault: number; group: number; instance: number }
+  | { type: "crashed"; fault: number; group: number; instance: number; willReboot: boolean }
 );
 
 export function helloMessage(id: number, tracing: boolean): Uint8Array {
@@ -69,7 +69,14 @@ export function parseReport(message: Uint8Array): Report | undefined {
         procedure: third,
       };
     case fromNode.crashed:
-      return { type: "crashed", micros, fault: detail, group: first, instance: second };
+      return {
+        type: "crashed",
+        micros,
+        fault: detail,
+        group: first,
+        instance: second,
+        willReboot: third !== 0,
+      };
     default:
       return undefined;
   }

@@ -12,6 +12,7 @@ import { toEvent } from "./events.ts";
 import { callMessage, helloMessage, parseReport, type Report } from "./messages.ts";
 
 const DEFAULT_DEADLINE_MICROS = 5_000_000;
+const crashed: CallOutcome = { ok: false, error: "crashed", micros: 0 };
 
 export interface OwnerOptions {
   plan: Plan;
@@ -40,6 +41,8 @@ interface AwaitedResult {
   node: string;
   procedure: Procedure;
   settle(outcome: CallOutcome): void;
+  /** Its message, while that waits for the node to boot. */
+  held: Uint8Array | undefined;
 }
 
 /** Speaks the owner's channels of a whole cluster. It has no clock: nodes keep the deadlines. */
@@ -48,6 +51,7 @@ export class Owner {
   readonly #names: Names;
   readonly #statuses = new Map<string, NodeStatus>();
   readonly #awaited = new Map<number, AwaitedResult>();
+  readonly #rebooting = new Set<string>();
   #lastId: number;
 
   /** Owners that share a channel start from different ids, and ignore each other's results. */
@@ -80,28 +84,29 @@ export class Owner {
     const fail = (error: CallError, micros: number) =>
       this.#settle(id, { ok: false, error, micros });
 
-    this.#awaited.set(id, { node, procedure, settle });
-    if (payload.length > (this.statusOf(node)?.messageLimit ?? Infinity)) {
-      fail("too_large", 0);
-    } else {
-      const target = { instance: instance.id, procedure: procedure.fingerprint };
-      send(node, callMessage(id, target, withinMicros, payload));
-    }
+    const target = { instance: instance.id, procedure: procedure.fingerprint };
+    const message = callMessage(id, target, withinMicros, payload);
+    const held = this.#rebooting.has(node) ? message : undefined;
+    this.#awaited.set(id, { node, procedure, settle, held });
+    if (payload.length > (this.statusOf(node)?.messageLimit ?? Infinity)) fail("too_large", 0);
+    else if (!held) send(node, message);
     return { node, withinMicros, fail };
   }
 
-  /** Ends the open calls of a node that will not answer them, or of all nodes. */
-  abandon(node?: string): void {
-    for (const [id, awaited] of this.#awaited) {
-      if (node === undefined || awaited.node === node) {
-        this.#settle(id, { ok: false, error: "crashed", micros: 0 });
-      }
-    }
+  /** Until the node's next boot, new calls to it wait here. */
+  expectReboot(node: string): void {
+    this.#rebooting.add(node);
+  }
+
+  /** Ends every open call. */
+  abandon(): void {
+    for (const id of this.#awaited.keys()) this.#settle(id, crashed);
   }
 
   receive(node: string, message: Uint8Array): void {
     const report = parseReport(message);
     if (!report) return;
+    if (report.type === "crashed" && report.willReboot) this.expectReboot(node);
     if (report.type === "identity") this.#noteIdentity(node, report);
     else if (report.type === "result") this.#noteResult(node, report);
     else this.#options.onEvent?.(toEvent(node, report, this.#names));
@@ -112,10 +117,16 @@ export class Owner {
     const before = this.#statuses.get(node);
     this.#statuses.set(node, { identity, epoch, micros, messageLimit });
     if (before?.epoch === epoch) return;
-    if (before) this.abandon(node);
-    this.#options.onEvent?.({ type: "booted", node, micros, identity });
+    this.#rebooting.delete(node);
     // A node boots with tracing off.
     if (this.#options.trace) this.greet(node);
+    for (const [id, awaited] of this.#awaited) {
+      if (awaited.node !== node) continue;
+      if (awaited.held) this.#options.send(node, awaited.held);
+      else if (before) this.#settle(id, crashed);
+      awaited.held = undefined;
+    }
+    this.#options.onEvent?.({ type: "booted", node, micros, identity });
   }
 
   #noteResult(node: string, report: Extract<Report, { type: "result" }>): void {

@@ -3,7 +3,7 @@ import { KernelInstance } from "../host/kernel-instance.ts";
 import type { Random } from "./random.ts";
 import type { Timeline } from "./timeline.ts";
 
-/** How long a node is down when it restarts. */
+/** How long a node is down when it restarts: `least_downtime` in kernel/node/port.hpp. */
 const REBOOT_MICROS = 100_000;
 /** Every poll takes time, so that services calling each other for ever cannot stop the clock. */
 const POLL_MICROS = 5;
@@ -46,13 +46,8 @@ export class SimulatedNode {
     this.#pollBy(this.#now);
   }
 
-  /** The owner's channel is reliable: what comes while the node is down waits for its boot. */
   receiveOwner(message: Uint8Array): void {
-    if (!this.#kernel) {
-      this.#timeline.at(this.#bootedAt + POLL_MICROS, () => this.receiveOwner(message));
-      return;
-    }
-    this.#kernel.receiveOwner(message);
+    this.#kernel?.receiveOwner(message);
     this.#pollBy(this.#now);
   }
 

@@ -102,6 +102,7 @@ export class Simulation implements Cluster {
   async restart(name: string): Promise<void> {
     const before = this.#owner.statusOf(name)?.epoch;
     this.#node(name).restart();
+    this.#owner.expectReboot(name);
     await this.#runUntil(() => this.#owner.statusOf(name)?.epoch !== before);
   }
 

@@ -1,0 +1,106 @@
+// Turns what clang prints into problems at the user's own lines.
+
+import { posix } from "node:path";
+import type { Diagnostic, Location } from "@ambience/lidl-lang";
+import type { ServiceDefinition } from "@ambience/manifest-model";
+import { errorAt } from "../build-failure.ts";
+import type { JobResult } from "../runners/runner.ts";
+
+export interface ServiceSources {
+  definition: ServiceDefinition;
+  sources: ReadonlyMap<string, string>;
+}
+
+interface Remark {
+  kind: string;
+  text: string;
+  /** Absent in a file that is not the user's. */
+  location: Location | undefined;
+}
+
+const remarkPattern = /^(.+?):(\d+):(\d+): (?:fatal )?(error|warning|note): (.*)$/;
+const inclusionPattern = /^In file included from (.+?):(\d+):$/;
+
+export function compilerFailure(result: JobResult, service: ServiceSources): Diagnostic[] {
+  const problems = compilerProblems(result.output, service);
+  if (problems.some(({ severity }) => severity === "error")) return problems;
+  const { name, location } = service.definition;
+  const duplicate = /duplicate symbol: (.*)/.exec(result.output)?.[1];
+  if (duplicate !== undefined) {
+    const what = duplicate.startsWith("ae_service_") ? "AE_SERVICE" : `'${duplicate}'`;
+    return [errorAt(location, "duplicate-symbol", `${what} is in two files of '${name}'`)];
+  }
+  const why = result.stopped === "timeout" ? "ran out of time" : "stopped";
+  const hint = /^.*(error|memory).*$/im.exec(result.output)?.[0];
+  return [errorAt(location, "compiler-stopped", `the compiler ${why} on '${name}'`, hint)];
+}
+
+export function compilerProblems(output: string, service: ServiceSources): Diagnostic[] {
+  const problems: { first: Remark; notes: Remark[]; includedAt: Location | undefined }[] = [];
+  let includedAt: Location | undefined;
+  for (const line of output.split("\n")) {
+    const [, includer, includerLine] = inclusionPattern.exec(line) ?? [];
+    if (includer) includedAt = locate(service, includer, Number(includerLine), 1) ?? includedAt;
+    const [, file = "", row, column, kind, text = ""] = remarkPattern.exec(line) ?? [];
+    if (kind === undefined) continue;
+    const remark = { kind, text, location: locate(service, file, Number(row), Number(column)) };
+    if (kind === "note") problems.at(-1)?.notes.push(remark);
+    else problems.push({ first: remark, notes: [], includedAt });
+  }
+  return problems.flatMap(({ first, notes, includedAt }): Diagnostic[] => {
+    // An error inside a library belongs to the line that asked for the instantiation.
+    const blamed = first.location ?? notes.find((note) => note.location)?.location;
+    if (first.kind === "warning" && !blamed) return [];
+    const at = blamed ?? includedAt ?? service.definition.location;
+    const assertion = /^static assertion failed(?: due to requirement '.*?')?: (.*)$/.exec(
+      first.text,
+    )?.[1];
+    const message = assertion ?? plainly(first.text);
+    const advice = notes.find(({ text }) => !/^(in |while |expanded from)/.test(text));
+    const hint = assertion === undefined && advice ? plainly(advice.text) : undefined;
+    const severity = first.kind === "warning" ? "warning" : "error";
+    return [{ ...errorAt(declarationIn(service, message) ?? at, "c++", message, hint), severity }];
+  });
+}
+
+/** Leaves out the names of warning flags, and where in the toolchain a lambda was written. */
+function plainly(text: string): string {
+  return text.replace(/ \[-W[^\]]*\]$/, "").replace(/\(lambda at \/[^)]*\)/g, "(lambda)");
+}
+
+/** A procedure of the wrong type is found at AE_SERVICE, but is fixed where it is declared. */
+function declarationIn({ sources }: ServiceSources, message: string): Location | undefined {
+  const name = /^the procedure `(\w+)`/.exec(message)?.[1];
+  return name === undefined
+    ? undefined
+    : findInSources(sources, new RegExp(String.raw`(?<=[\w>&*] +)(?<!return +)${name}(?= *\()`));
+}
+
+/** The first match outside a line comment. */
+export function findInSources(
+  sources: ReadonlyMap<string, string>,
+  pattern: RegExp,
+): Location | undefined {
+  for (const [file, text] of sources) {
+    for (const [index, line] of text.split("\n").entries()) {
+      const match = pattern.exec(line.replace(/\/\/.*/, ""));
+      if (match) return span(file, index + 1, match.index + 1, match[0].length);
+    }
+  }
+  return undefined;
+}
+
+/** Clang counts a column in bytes, and an editor in UTF-16 code units. */
+function locate({ sources }: ServiceSources, path: string, line: number, byteColumn: number) {
+  const file = posix.normalize(path);
+  const source = sources.get(file);
+  if (source === undefined) return undefined;
+  const text = source.split("\n")[line - 1] ?? "";
+  const before = String(Buffer.from(text).subarray(0, byteColumn - 1));
+  const token = /^(\w+|"[^"]*"|<[\w./]+>)/.exec(text.slice(before.length))?.[0];
+  return span(file, line, before.length + 1, token?.length ?? 1);
+}
+
+function span(file: string, line: number, column: number, length: number): Location {
+  return { file, start: { line, column }, end: { line, column: column + length } };
+}

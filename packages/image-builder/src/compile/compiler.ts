@@ -1,0 +1,105 @@
+import { runtimeLibrary, type Target, targetFlags } from "@ambience/toolchain";
+import type { Step } from "../runners/runner.ts";
+import type { Entry, Jobs } from "./jobs.ts";
+import type { KernelSources } from "./kernel-sources.ts";
+
+const commonFlags = [
+  "-std=c++20",
+  "-Os",
+  "-fno-c++-static-destructors",
+  "-fno-color-diagnostics",
+  "-fno-caret-diagnostics",
+];
+
+const ownCodeFlags = ["-Wall", "-Wextra", "-Werror"];
+
+const serviceFlags = [
+  "-Wall",
+  "-Werror=return-type",
+  // C++ lets a compiler delete an empty endless loop. It must hang, and be reported as that.
+  "-fno-finite-loops",
+  "-ftemplate-backtrace-limit=0",
+];
+
+/** A call in every basic block, which kernel/ports/wasm/group.cpp counts as fuel. */
+const fuelFlags = ["-fsanitize-coverage=bb,trace-pc,no-prune"];
+
+/** The sources of each part that is built once for a target, as prefixes of their paths. */
+const parts = {
+  wasm32: {
+    kernel: ["node/", "ports/wasm/kernel.cpp"],
+    runtime: ["group/", "ports/wasm/group.cpp"],
+    heap: ["libc/"],
+  },
+  "cortex-m4": {
+    kernel: ["node/", "cpu/cortex_m/kernel/", "chips/nrf52/"],
+    runtime: ["group/", "cpu/cortex_m/group/"],
+    heap: ["libc/"],
+  },
+} satisfies Record<Target, unknown>;
+
+/** Holds one object file. */
+export const OBJECT = "unit.o";
+
+/** Compiles our own C++ for one target, and says how a service's is compiled. */
+export class Compiler {
+  readonly jobs: Jobs;
+  readonly target: Target;
+  /** The kernel's sources, copied to where a job can read them. */
+  readonly kernel: Entry;
+  readonly #sources: KernelSources;
+
+  constructor(jobs: Jobs, target: Target, kernel: Entry, sources: KernelSources) {
+    this.jobs = jobs;
+    this.target = target;
+    this.kernel = kernel;
+    this.#sources = sources;
+  }
+
+  get library(): string {
+    return runtimeLibrary(this.target, this.jobs.toolchainPrefix);
+  }
+
+  /** As one translation unit, which compiles several times sooner and gives smaller code. */
+  part(name: keyof (typeof parts)[Target]): Promise<Entry> {
+    const source = Object.keys(this.#sources)
+      .filter((path) => path.endsWith(".cpp"))
+      .filter((path) => parts[this.target][name].some((prefix) => path.startsWith(prefix)))
+      .map((path) => `#include "${path}"\n`);
+    return this.object(`the ${name}`, source.join(""));
+  }
+
+  object(what: string, source: string): Promise<Entry> {
+    return this.jobs.make({
+      title: `Compiling ${what} for ${this.target}`,
+      files: { "unit.cpp": source },
+      reads: [this.kernel],
+      steps: [this.#clang(...ownCodeFlags, "-c", "unit.cpp", "-o", OBJECT)],
+    });
+  }
+
+  precompiledApi(): Promise<Entry> {
+    const header = `${this.kernel.inJob}/ambience/ambience.hpp`;
+    const flags = ["-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"];
+    return this.jobs.make({
+      title: `Compiling the service API for ${this.target}`,
+      reads: [this.kernel],
+      steps: [this.#clangForServices(...flags, "-x", "c++-header", header, "-o", "api.pch")],
+    });
+  }
+
+  /** `service.hpp` must be in the job's folder `generated`. */
+  serviceStep(api: Entry, source: string, object: string): Step {
+    const headers = ["-include-pch", `${api.inJob}/api.pch`, "-iquote", "generated"];
+    return this.#clangForServices(...headers, "-c", source, "-o", object);
+  }
+
+  #clangForServices(...args: string[]): Step {
+    return this.#clang(...serviceFlags, ...(this.target === "wasm32" ? fuelFlags : []), ...args);
+  }
+
+  #clang(...args: string[]): Step {
+    const flags = targetFlags(this.target, this.jobs.toolchainPrefix);
+    return ["clang++", ...flags, ...commonFlags, "-I", this.kernel.inJob, ...args];
+  }
+}

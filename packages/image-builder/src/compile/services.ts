@@ -1,0 +1,88 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join, posix } from "node:path";
+import type { Diagnostic } from "@ambience/lidl-lang";
+import type { ProjectFiles, ServiceDefinition } from "@ambience/manifest-model";
+import { BuildFailure, errorAt } from "../build-failure.ts";
+import { hideSymbols } from "../formats/wasm-object.ts";
+import { serviceHeader, serviceSymbol } from "../generate/service-header.ts";
+import type { Step } from "../runners/runner.ts";
+import { type Compiler, OBJECT } from "./compiler.ts";
+import { compilerFailure, compilerProblems } from "./compiler-output.ts";
+import { type Entry, outputOf } from "./jobs.ts";
+
+export interface CompiledService {
+  definition: ServiceDefinition;
+  /** All of the project that the compiler read, by path. */
+  sources: ReadonlyMap<string, string>;
+  object: Entry;
+  warnings: Diagnostic[];
+}
+
+/**
+ * One object file that shows one symbol, so that services copied from each other can share a
+ * group. Nothing of its placement goes in.
+ */
+export async function compileService(
+  compiler: Compiler,
+  definition: ServiceDefinition,
+  project: ProjectFiles,
+): Promise<CompiledService> {
+  const { name, folder, location } = definition;
+  const units = [...project.keys()]
+    .filter((path) => path.startsWith(`${folder}/`) && path.endsWith(".cpp"))
+    .sort();
+  if (units.length === 0) {
+    const hint = `write its class in ${folder}/${name}.cpp`;
+    throw new BuildFailure([errorAt(location, "no-source", `'${name}' has no C++ file`, hint)]);
+  }
+  const sources = withHeaders(units, folder, project);
+  const symbol = serviceSymbol(name);
+  const isWasm = compiler.target === "wasm32";
+  const objects = units.length === 1 && isWasm ? [OBJECT] : units.map((_, index) => `${index}.o`);
+
+  const api = await compiler.precompiledApi();
+  const object = await compiler.jobs.make({
+    title: `Compiling ${name} for ${compiler.target}`,
+    files: { ...Object.fromEntries(sources), "generated/service.hpp": serviceHeader(definition) },
+    reads: [compiler.kernel, api],
+    steps: [
+      ...units.map((unit, index) => compiler.serviceStep(api, unit, objects[index] ?? OBJECT)),
+      ...(isWasm ? joinWasm(objects) : joinAndHideElf(objects, symbol)),
+    ],
+    finish: isWasm ? (scratch) => hideWasm(join(scratch, OBJECT), symbol) : undefined,
+    explain: (result) => new BuildFailure(compilerFailure(result, { definition, sources })),
+  });
+  const warnings = compilerProblems(await outputOf(object), { definition, sources });
+  return { definition, sources, object, warnings };
+}
+
+/** Adds the service's own headers, and those of other services that it includes by name. */
+function withHeaders(units: string[], folder: string, project: ProjectFiles): Map<string, string> {
+  const isOwnHeader = (path: string) => path.startsWith(`${folder}/`) && !/\.(yaml|md)$/.test(path);
+  const wanted = new Set([...units, ...[...project.keys()].filter(isOwnHeader).sort()]);
+  const sources = new Map<string, string>();
+  for (const path of wanted) {
+    const text = project.get(path)?.replace(/^\uFEFF/, "");
+    if (text === undefined) continue;
+    sources.set(path, text.replaceAll("\r\n", "\n"));
+    for (const [, included = ""] of text.matchAll(/^[ \t]*#[ \t]*include[ \t]*"(.+?)"/gm)) {
+      wanted.add(posix.join(posix.dirname(path), included));
+    }
+  }
+  return sources;
+}
+
+function joinWasm(objects: string[]): Step[] {
+  return objects.length === 1 ? [] : [["wasm-ld", "-r", ...objects, "-o", OBJECT]];
+}
+
+async function hideWasm(file: string, symbol: string): Promise<void> {
+  await writeFile(file, hideSymbols(await readFile(file), symbol));
+}
+
+function joinAndHideElf(objects: string[], symbol: string): Step[] {
+  return [
+    ["ld.lld", "-r", "--force-group-allocation", ...objects, "-o", OBJECT],
+    ["llvm-objcopy", `--keep-global-symbol=${symbol}`, OBJECT],
+  ];
+}

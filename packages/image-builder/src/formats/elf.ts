@@ -1,0 +1,71 @@
+// As much of little-endian ELF32 as a board's image needs.
+
+const HEADER_BYTES = 52;
+const SEGMENT_BYTES = 32;
+const SECTION_BYTES = 40;
+const LOADABLE = 1;
+
+/** What the linker made of one program. */
+export interface Program {
+  entry: number;
+  /** What goes into flash, from the program's first address. */
+  flash: Uint8Array;
+  /** Its stack and static data. */
+  ramBytes: number;
+  /** The strictest alignment of any of its parts. */
+  alignment: number;
+}
+
+export function readProgram(elf: Buffer, flashStart: number, ramStart: number): Program {
+  const segments = Array.from({ length: elf.readUInt16LE(44) }, (_, index) => {
+    const word = (at: number) =>
+      elf.readUInt32LE(elf.readUInt32LE(28) + index * SEGMENT_BYTES + at);
+    return {
+      type: word(0),
+      bytes: elf.subarray(word(4), word(4) + word(16)),
+      runsAt: word(8),
+      storedAt: word(12),
+      size: word(20),
+      alignment: word(28),
+    };
+  }).filter(({ type }) => type === LOADABLE);
+
+  const stored = segments.filter(({ bytes }) => bytes.length > 0);
+  const flashEnd = Math.max(...stored.map(({ storedAt, bytes }) => storedAt + bytes.length));
+  const flash = new Uint8Array(flashEnd - flashStart);
+  for (const { storedAt, bytes } of stored) flash.set(bytes, storedAt - flashStart);
+  const inRam = segments.filter(({ runsAt }) => runsAt >= ramStart);
+  return {
+    entry: elf.readUInt32LE(24),
+    flash,
+    ramBytes: Math.max(...inRam.map(({ runsAt, size }) => runsAt + size)) - ramStart,
+    alignment: Math.max(...segments.map(({ alignment }) => alignment)),
+  };
+}
+
+/** An Arm executable whose one segment, and one section, is the whole image. */
+export function writeElf(address: number, image: Uint8Array, entry: number): Uint8Array {
+  const names = Buffer.from("\0.text\0.shstrtab\0");
+  const sectionsAt = HEADER_BYTES + SEGMENT_BYTES;
+  const namesAt = sectionsAt + 3 * SECTION_BYTES;
+  const imageAt = 256;
+  const [executable, arm, hardFloatEabi5] = [2, 40, 0x0500_0400];
+  const [readAndExecute, allocatedCode, programBits, stringTable] = [5, 6, 1, 3];
+  const head = Buffer.concat([
+    Buffer.from("\x7fELF\x01\x01\x01".padEnd(16, "\0"), "latin1"),
+    halves(executable, arm),
+    words(1, entry, HEADER_BYTES, sectionsAt, hardFloatEabi5),
+    halves(HEADER_BYTES, SEGMENT_BYTES, 1, SECTION_BYTES, 3, 2),
+    words(LOADABLE, imageAt, address, address, image.length, image.length, readAndExecute, 4),
+    new Uint8Array(SECTION_BYTES),
+    words(names.indexOf(".text"), programBits, allocatedCode, address, imageAt, image.length),
+    words(0, 0, 4, 0),
+    words(names.indexOf(".shstrtab"), stringTable, 0, 0, namesAt, names.length, 0, 0, 1, 0),
+    names,
+  ]);
+  return Buffer.concat([head, new Uint8Array(imageAt - head.length), image]);
+}
+
+// Every host that the toolchain runs on is little-endian too.
+export const words = (...values: number[]) => new Uint8Array(Uint32Array.from(values).buffer);
+const halves = (...values: number[]) => new Uint8Array(Uint16Array.from(values).buffer);

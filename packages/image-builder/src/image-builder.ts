@@ -1,0 +1,90 @@
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { type Diagnostic, formatDiagnostic } from "@ambience/lidl-lang";
+import type { PlannedNode } from "@ambience/manifest-model";
+import { cacheDirectory, type SetupOptions } from "@ambience/toolchain";
+import pLimit from "p-limit";
+import { all, BuildFailure, errorAt } from "./build-failure.ts";
+import type { BuildRequest, BuildResult } from "./build-types.ts";
+import { Cache } from "./cache.ts";
+import { Compiler } from "./compile/compiler.ts";
+import { Jobs, type Workshop } from "./compile/jobs.ts";
+import { type KernelSources, readKernelSources } from "./compile/kernel-sources.ts";
+import { buildBoardImage } from "./images/board-image.ts";
+import type { NodeBuild } from "./images/node-parts.ts";
+import { buildWasmImage } from "./images/wasm-image.ts";
+import { removeStaleSources, writeImage } from "./output.ts";
+import { openRunner } from "./runners/open-runner.ts";
+
+export interface BuilderOptions extends SetupOptions {
+  /** One of `runnerNames`. By default direct if this machine allows, else container. */
+  runner?: string;
+  /** By default `builds` in the user's cache. */
+  cacheDirectory?: string;
+}
+
+/** Makes one image for each node of a plan. Builds may overlap, and share the machine's cores. */
+export class ImageBuilder {
+  readonly #workshop: Workshop;
+  readonly #kernel: KernelSources;
+
+  /** Installs the toolchain if it is missing, or throws a `SetupError`. */
+  static async open(options: BuilderOptions = {}): Promise<ImageBuilder> {
+    const cache = new Cache(options.cacheDirectory ?? join(cacheDirectory(), "builds"));
+    const [runner, kernel] = await Promise.all([
+      openRunner({ ...options, name: options.runner, cacheDirectory: cache.directory }),
+      readKernelSources(),
+      cache.prune(),
+    ]);
+    return new ImageBuilder({ runner, cache, limit: pLimit(availableParallelism()) }, kernel);
+  }
+
+  private constructor(workshop: Workshop, kernel: KernelSources) {
+    this.#workshop = workshop;
+    this.#kernel = kernel;
+  }
+
+  /** A build that fails changes no output. One that is cancelled rejects with the signal's reason. */
+  async build(request: BuildRequest): Promise<BuildResult> {
+    const { plan, files, outputDirectory, sim, signal } = request;
+    const jobs = new Jobs(this.#workshop, request);
+    const copy = { title: "Copying the kernel", files: this.#kernel, reads: [], steps: [] };
+    const kernel = await jobs.make(copy);
+    const warnings: Diagnostic[] = [];
+    const warn = (more: Diagnostic[]) => warnings.push(...more);
+
+    const buildNode = async (node: PlannedNode) => {
+      const board = sim ? undefined : boardOf(node);
+      const compiler = new Compiler(jobs, board?.cpu ?? "wasm32", kernel, this.#kernel);
+      const build: NodeBuild = { plan, files, node, compiler, board, warn };
+      const chip = board && node.platform.memory;
+      return { build, linked: await (chip ? buildBoardImage(build, chip) : buildWasmImage(build)) };
+    };
+    try {
+      const nodes = plan.nodes.filter(({ name }) => request.nodes?.includes(name) ?? true);
+      const built = await all(nodes.map(buildNode));
+      signal?.throwIfAborted();
+      await removeStaleSources(outputDirectory, plan);
+      const images = await all(
+        built.map(({ build, linked }) => writeImage(outputDirectory, build, linked)),
+      );
+      return { ok: true, images, diagnostics: distinct(warnings) };
+    } catch (error) {
+      if (!(error instanceof BuildFailure)) throw error;
+      return { ok: false, diagnostics: distinct([...error.diagnostics, ...warnings]) };
+    }
+  }
+}
+
+/** Nothing for a platform whose real image is wasm. */
+function boardOf({ name, platform, location }: PlannedNode) {
+  if (platform.port) return platform.port.cpu === "wasm32" ? undefined : platform.port;
+  const message = `'${name}' is a ${platform.name} node, which runs only in the simulator`;
+  const hint = "build with --sim, or choose another platform";
+  throw new BuildFailure([errorAt(location, "platform-not-built", message, hint)]);
+}
+
+/** A service that is on several nodes has its problems once. */
+function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
+  return [...new Map(diagnostics.map((each) => [formatDiagnostic(each), each])).values()];
+}

@@ -1,0 +1,90 @@
+// The object files of one node, which both kinds of image are linked from.
+
+import type { Diagnostic } from "@ambience/lidl-lang";
+import type {
+  BoardPort,
+  Plan,
+  PlannedGroup,
+  PlannedNode,
+  ProjectFiles,
+} from "@ambience/manifest-model";
+import { all, BuildFailure } from "../build-failure.ts";
+import type { BuiltImage } from "../build-types.ts";
+import { type Compiler, OBJECT } from "../compile/compiler.ts";
+import type { Entry } from "../compile/jobs.ts";
+import { linkerFailure } from "../compile/linker-output.ts";
+import { compileService } from "../compile/services.ts";
+import { groupSource } from "../generate/group-source.ts";
+import { nodeSource } from "../generate/node-source.ts";
+import { named } from "../lookup.ts";
+import type { JobResult, Step } from "../runners/runner.ts";
+import { stackSize } from "./memory.ts";
+
+export interface NodeBuild {
+  plan: Plan;
+  files: ProjectFiles;
+  node: PlannedNode;
+  compiler: Compiler;
+  /** Absent for a wasm image. */
+  board: BoardPort | undefined;
+  warn(warnings: Diagnostic[]): void;
+}
+
+export type LinkedImage = Pick<BuiltImage, "identity" | "flash" | "ram" | "bytes">;
+
+/** The kernel or a group, before its link. */
+export interface Linkable {
+  title: string;
+  objects: Entry[];
+  explain?: (result: JobResult) => Error;
+}
+
+export interface GroupParts extends Linkable {
+  group: PlannedGroup;
+  stack: number;
+}
+
+export async function kernelParts({ compiler, node, board }: NodeBuild): Promise<Linkable> {
+  const objects = await all([
+    compiler.part("kernel"),
+    compiler.part("heap"),
+    compiler.object("a node", nodeSource(node, board)),
+  ]);
+  return { title: `Linking the kernel of ${node.name}`, objects };
+}
+
+/** A group with no instance is left out of the image. */
+export function groupsOf(plan: Plan, node: PlannedNode): PlannedGroup[] {
+  return plan.groups.filter((group) => group.node === node.name && group.instances.length > 0);
+}
+
+export async function groupParts(build: NodeBuild, group: PlannedGroup): Promise<GroupParts> {
+  const { plan, files, node, compiler } = build;
+  const names = new Set(group.instances.map((name) => named(plan.instances, name).service));
+  const [services, ...objects] = await all([
+    all([...names].map((name) => compileService(compiler, named(plan.services, name), files))),
+    compiler.object(`group ${group.name}`, groupSource(plan, group)),
+    compiler.part("runtime"),
+    compiler.part("heap"),
+  ]);
+  build.warn(services.flatMap(({ warnings }) => warnings));
+  return {
+    title: `Linking group ${group.name}`,
+    objects: [...objects, ...services.map(({ object }) => object)],
+    explain: ({ output }) => new BuildFailure(linkerFailure(output, group, services)),
+    group,
+    stack: stackSize(node, group, groupsOf(plan, node).length),
+  };
+}
+
+/** `linker` is the program and its own flags. */
+export function link(compiler: Compiler, program: Linkable, linker: Step): Promise<Entry> {
+  const { title, objects, explain } = program;
+  const inputs = [...objects.map(({ inJob }) => `${inJob}/${OBJECT}`), compiler.library];
+  return compiler.jobs.make({
+    title,
+    reads: [compiler.kernel, ...objects],
+    steps: [[...linker, "--gc-sections", "--strip-all", "--threads=1", ...inputs, "-o", "linked"]],
+    explain,
+  });
+}

@@ -1,0 +1,79 @@
+// What one node has to know of the plan's routes.
+
+import { idOf, type Plan, type PlannedNode } from "@ambience/manifest-model";
+import { named } from "../lookup.ts";
+
+/** About the size of a frame with a few small arguments. */
+const SMALL_FRAME_BYTES = 64;
+
+export interface Hop {
+  link: string;
+  neighbour: string;
+}
+
+export interface Route {
+  path: string[];
+  first: Hop;
+  mtu: number;
+  roundTripMicros: number;
+  frameMicros: number;
+  isOrdered: boolean;
+}
+
+export interface Routing {
+  /** To each node that serves one of this node's instances. */
+  routes: Route[];
+  /** `route` is an index. */
+  remotes: { instance: string; route: number }[];
+  forwards: { path: string[]; toServer: Hop; toClient: Hop }[];
+}
+
+export const routeId = (path: string[]) => idOf(path.join(" "));
+
+/** A node that only serves knows no route, so its image stays the same when its clients move. */
+export function routingOf(plan: Plan, node: PlannedNode): Routing {
+  const remote = plan.bindings.filter(({ kind }) => kind === "network");
+  const paths = [...new Map(remote.map(({ path }) => [path.join(" "), path]))]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, path]) => path);
+  const routes = paths.filter(([from]) => from === node.name).map((path) => route(plan, path));
+  const servers = new Map(
+    remote.filter(({ path }) => path[0] === node.name).map(({ server, path }) => [server, path]),
+  );
+  const remotes = [...servers.keys()].sort().map((instance) => ({
+    instance,
+    route: routes.findIndex(({ path }) => routeId(path) === routeId(servers.get(instance) ?? [])),
+  }));
+  const forwards = paths.flatMap((path) => {
+    const at = path.findIndex((name, index) => index % 2 === 0 && name === node.name);
+    if (at <= 0 || at === path.length - 1) return [];
+    return [{ path, toServer: hop(path, at, 1), toClient: hop(path, at, -1) }];
+  });
+  return { routes, remotes, forwards };
+}
+
+function hop(path: string[], from: number, direction: 1 | -1): Hop {
+  return { link: path[from + direction] ?? "", neighbour: path[from + 2 * direction] ?? "" };
+}
+
+function route(plan: Plan, path: string[]): Route {
+  const links = path
+    .filter((_, index) => index % 2 === 1)
+    .map((name) => named(plan.networks, name));
+  const mtu = Math.min(...links.map((link) => link.mtu));
+  const byteMicros = links.map(({ bitsPerSecond }) => 8e6 / bitsPerSecond);
+  const delays = links.map(({ latencyMicros, jitterMicros }) => latencyMicros + jitterMicros);
+  return {
+    path,
+    first: hop(path, 0, 1),
+    mtu,
+    roundTripMicros: toWord(2 * (sum(delays) + SMALL_FRAME_BYTES * sum(byteMicros))),
+    frameMicros: toWord(mtu * Math.max(...byteMicros)),
+    isOrdered: links.every(
+      ({ kind, duplicate }) => (kind === "serial" || kind === "websocket") && duplicate === 0,
+    ),
+  };
+}
+
+export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+const toWord = (micros: number) => Math.min(Math.ceil(micros), 0xffff_ffff);

@@ -1,0 +1,84 @@
+// The table that is stamped into a node's image. kernel/node/table.hpp reads it.
+
+import { idOf, type Plan, type PlannedGroup, type PlannedNode } from "@ambience/manifest-model";
+import { sha256 } from "../cache.ts";
+import { words } from "../formats/elf.ts";
+import type { Limits } from "./memory.ts";
+import { type Hop, routeId, routingOf } from "./routes.ts";
+
+const FORMAT = 1;
+const IDENTITY_OFFSET = 8;
+const IDENTITY_BYTES = 32;
+const HEAD_BYTES = 104;
+
+export interface PlacedGroup {
+  group: PlannedGroup;
+  memory: number;
+  ramStart?: number;
+  flashStart?: number;
+}
+
+export interface TableRequest {
+  plan: Plan;
+  node: PlannedNode;
+  groups: PlacedGroup[];
+  kernelMemory: number;
+  limits: Limits;
+  /** The network on a board's UART. */
+  consoleLink?: string | undefined;
+}
+
+/** The identity is the hash of `code` and of the table while that field is still zero. */
+export function stampTable(request: TableRequest, code: Uint8Array[]) {
+  const table = encodeTable(request);
+  const identity = sha256(...code, table);
+  table.set(Buffer.from(identity, "hex"), IDENTITY_OFFSET);
+  return { table, identity };
+}
+
+function encodeTable(request: TableRequest): Uint8Array {
+  const { node, kernelMemory, limits, consoleLink } = request;
+  const lists = rowsOf(request);
+  let offset = HEAD_BYTES;
+  const extents = lists.flatMap((rows) => {
+    const start = offset;
+    offset += 4 * rows.flat().length;
+    return [start, rows.length];
+  });
+  return Buffer.concat([
+    words(FORMAT, node.id),
+    new Uint8Array(IDENTITY_BYTES),
+    words(kernelMemory, limits.messageBytes, limits.openCalls),
+    words(consoleLink === undefined ? 0 : idOf(consoleLink), ...extents),
+    ...lists.flat().map((row) => words(...row)),
+  ]);
+}
+
+function rowsOf({ plan, node, groups }: TableRequest): number[][][] {
+  const { routes, remotes, forwards } = routingOf(plan, node);
+  const hop = ({ link, neighbour }: Hop) => [idOf(link), idOf(neighbour)];
+  const serversOf = ({ instances }: PlannedGroup) =>
+    plan.bindings
+      .filter(({ client, kind }) => kind !== "direct" && instances.includes(client))
+      .map(({ server }) => server);
+  return [
+    groups.map(({ group, memory, ramStart = 0, flashStart = 0 }) => [
+      ...[idOf(group.name), Number(group.kernel)],
+      ...[memory, ramStart, flashStart],
+    ]),
+    groups.flatMap(({ group }, index) => group.instances.map((name) => [idOf(name), index])),
+    groups.flatMap(({ group }, index) =>
+      [...new Set(serversOf(group))].map((server) => [index, idOf(server)]),
+    ),
+    remotes.map(({ instance, route }) => [idOf(instance), route]),
+    routes.map(({ path, first, mtu, roundTripMicros, frameMicros, isOrdered }) => [
+      ...[routeId(path), ...hop(first)],
+      ...[mtu, roundTripMicros, frameMicros, Number(isOrdered)],
+    ]),
+    forwards.map(({ path, toServer, toClient }) => [
+      routeId(path),
+      ...hop(toServer),
+      ...hop(toClient),
+    ]),
+  ];
+}

@@ -1,0 +1,74 @@
+// docs/images.md has the format.
+
+import { all } from "../build-failure.ts";
+import { readEntry } from "../compile/jobs.ts";
+import { customSection } from "../formats/wasm-sections.ts";
+import { checkFlash, divideRam, KERNEL_OVERHEAD } from "./memory.ts";
+import {
+  groupParts,
+  groupsOf,
+  kernelParts,
+  type Linkable,
+  type LinkedImage,
+  link,
+  type NodeBuild,
+} from "./node-parts.ts";
+import { sum } from "./routes.ts";
+import { stampTable } from "./table.ts";
+
+const FORMAT = 1;
+const KERNEL_STACK = 16 * 1024;
+
+export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
+  const { plan, node } = build;
+  const [kernel, groups] = await all([
+    kernelParts(build).then((parts) => linkModule(build, parts, KERNEL_STACK)),
+    all(
+      groupsOf(plan, node).map(async (group) => {
+        const parts = await groupParts(build, group);
+        return { group, ...(await linkModule(build, parts, parts.stack)) };
+      }),
+    ),
+  ]);
+
+  // Wasm code says little of a board's, so only constants are held against its flash.
+  const constants = groups.map(({ group, constantBytes }) => ({ group, bytes: constantBytes }));
+  checkFlash(node, sum(constants.map(({ bytes }) => bytes)), constants);
+  const ram = divideRam(
+    node,
+    groups.map(({ group, ramBytes }) => ({ group, bytes: ramBytes })),
+  );
+  // A board keeps constants in flash, so in wasm they come on top of a group's memory.
+  const placed = groups.map(({ group, constantBytes }, index) => ({
+    group,
+    memory: (ram.groups[index] ?? 0) + constantBytes,
+  }));
+  const modules = groups.map(({ module }) => module);
+  const kernelMemory = ram.kernel - KERNEL_OVERHEAD / 2;
+  const { table, identity } = stampTable(
+    { plan, node, groups: placed, kernelMemory, limits: ram.limits },
+    [kernel.module, ...modules],
+  );
+  const image = Buffer.concat([
+    kernel.module,
+    customSection("ambience.format", Uint8Array.of(FORMAT)),
+    customSection("ambience.table", table),
+    ...modules.map((module) => customSection("ambience.group", module)),
+  ]);
+  const staticRam = sum([kernel, ...groups].map(({ ramBytes }) => ramBytes));
+  return { identity, flash: image.length, ram: staticRam, bytes: { image } };
+}
+
+/** With the stack first, an overflow runs off the bottom of memory and traps. */
+async function linkModule({ compiler }: NodeBuild, program: Linkable, stack: number) {
+  const flags = ["--no-entry", "--stack-first", "-z", `stack-size=${stack}`, "-Map=linked.map"];
+  const linked = await link(compiler, program, ["wasm-ld", ...flags]);
+  const map = String(await readEntry(linked, "linked.map"));
+  const sizeOf = (segment: string) =>
+    Number.parseInt(RegExp(`^ *\\w+ +\\w+ +(\\w+) \\.${segment}$`, "m").exec(map)?.[1] ?? "0", 16);
+  return {
+    module: await readEntry(linked, "linked"),
+    constantBytes: sizeOf("rodata"),
+    ramBytes: stack + sizeOf("data") + sizeOf("bss"),
+  };
+}

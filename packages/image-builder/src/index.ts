@@ -1,0 +1,4 @@
+export type * from "./build-types.ts";
+export { serviceHeader } from "./generate/service-header.ts";
+export { type BuilderOptions, ImageBuilder } from "./image-builder.ts";
+export { runnerNames } from "./runners/open-runner.ts";

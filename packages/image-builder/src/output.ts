@@ -1,0 +1,62 @@
+// What a build leaves in its output folder: the images, and their generated C++ to read.
+
+import { randomUUID } from "node:crypto";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import type { Plan } from "@ambience/manifest-model";
+import type { BuiltImage } from "./build-types.ts";
+import { sha256 } from "./cache.ts";
+import { groupSource } from "./generate/group-source.ts";
+import { nodeSource } from "./generate/node-source.ts";
+import { serviceHeader } from "./generate/service-header.ts";
+import { groupsOf, type LinkedImage, type NodeBuild } from "./images/node-parts.ts";
+import { named } from "./lookup.ts";
+
+export async function writeImage(
+  directory: string,
+  { plan, node, board }: NodeBuild,
+  linked: LinkedImage,
+): Promise<BuiltImage> {
+  await mkdir(directory, { recursive: true });
+  const { image, hex, bin } = linked.bytes;
+  const file = resolve(directory, `${node.name}.${board ? "elf" : "wasm"}`);
+  const groups = groupsOf(plan, node);
+  const services = plan.instances
+    .filter((instance) => instance.node === node.name)
+    .map(({ service }) => named(plan.services, service));
+  const put = (name: string, content?: string | Uint8Array) =>
+    content !== undefined && replace(join(directory, name), content);
+  const [rebuilt] = await Promise.all([
+    replace(file, image),
+    put(`${node.name}.hex`, hex),
+    put(`${node.name}.bin`, bin),
+    put(`node.${node.name}.cpp`, nodeSource(node, board)),
+    ...groups.map((group) => put(`group.${group.name}.cpp`, groupSource(plan, group))),
+    ...[...new Set(services)].map((each) => put(`service.${each.name}.hpp`, serviceHeader(each))),
+  ]);
+  const platform = node.platform.name;
+  return { node: node.name, platform, file, sha256: sha256(image), rebuilt, ...linked };
+}
+
+/** Removes the generated C++ of nodes, groups and services that the plan no longer has. */
+export async function removeStaleSources(directory: string, plan: Plan): Promise<void> {
+  const current = new Set([
+    ...plan.nodes.map(({ name }) => `node.${name}.cpp`),
+    ...plan.nodes.flatMap((node) => groupsOf(plan, node)).map(({ name }) => `group.${name}.cpp`),
+    ...plan.services.map(({ name }) => `service.${name}.hpp`),
+  ]);
+  const names = await readdir(directory).catch(() => []);
+  const isGenerated = (name: string) => /^(node|group|service)\.[\w-]+\.[ch]pp$/.test(name);
+  const stale = names.filter((name) => isGenerated(name) && !current.has(name));
+  await Promise.all(stale.map((name) => rm(join(directory, name), { force: true })));
+}
+
+/** Says whether the file changed. A rename is atomic, and does not follow a link out of here. */
+async function replace(file: string, content: string | Uint8Array): Promise<boolean> {
+  const old = await readFile(file).catch(() => undefined);
+  if (old?.equals(Buffer.from(content))) return false;
+  const scratch = `${file}.${randomUUID()}`;
+  await writeFile(scratch, content, { flag: "wx" });
+  await rename(scratch, file);
+  return true;
+}
