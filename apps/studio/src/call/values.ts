@@ -18,12 +18,20 @@ export function textOf(value: Value): string {
   return typeof value === "string" ? value : formatValue(value);
 }
 
+function parse(type: Type, text: string): unknown {
+  if (isWord(type)) return text;
+  if (type.kind !== "scalar") return parseValue(text);
+  const word = text.trim();
+  if (/^(true|false|0|-?[1-9]\d*)$/.test(word)) return parseValue(word);
+  // Any other word is left for the type to judge, which names what it expected.
+  return word !== "" && Number.isFinite(Number(word)) ? Number(word) : word;
+}
+
 export type Reading = { value: Value; problem?: undefined } | { problem: string };
 
 export function readText(type: Type, text: string): Reading {
   try {
-    const isBare = isWord(type) || (type.kind === "scalar" && !/^\s*(-?\d|true|false)/.test(text));
-    const value = isBare ? text : parseValue(text);
+    const value = parse(type, text);
     // It is only checked: as an f32 is received, 0.1 would come back with a tail of digits.
     normalizeValue(type, value);
     return { value: value as Value };

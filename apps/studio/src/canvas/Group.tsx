@@ -3,6 +3,7 @@ import type { MouseEvent, PointerEvent } from "react";
 import { openSource } from "../project/actions.ts";
 import { useProject } from "../project/project.ts";
 import { type Entity, keyOf, select } from "../shell/view.ts";
+import { unqualified } from "../wording.ts";
 import { ProblemMark, useBoxState } from "./box.tsx";
 import { type GroupBox, metrics, type ServiceBox } from "./cards.ts";
 import { startDrag } from "./drag.ts";
@@ -44,7 +45,7 @@ function Service({ box, slotSides }: { box: ServiceBox; slotSides: SlotSides }) 
           {name}
         </button>
         <ProblemMark entity={entity} />
-        <code className="caption clipped">{implemented?.split("::").at(-1)}</code>
+        <code className="caption clipped">{implemented && unqualified(implemented)}</code>
       </div>
       {slots.map(({ name: slot, server }) => {
         const id = keyOf({ kind: "wire", client: name, slot });

@@ -4,7 +4,7 @@ import { networkTitles } from "../wording.ts";
 import { ProblemMark, useBoxState } from "./box.tsx";
 import { joinHandle, type NetworkNode } from "./flow.ts";
 
-export function NetworkPill({ data: { network } }: NodeProps<NetworkNode>) {
+export function NetworkPill({ data: { network, isLinked } }: NodeProps<NetworkNode>) {
   const { name, kind, settings } = network;
   const entity: Entity = { kind: "network", name };
   const loss = Number(settings.loss) > 0 && `${+(Number(settings.loss) * 100).toFixed(1)}% loss`;
@@ -23,6 +23,7 @@ export function NetworkPill({ data: { network } }: NodeProps<NetworkNode>) {
         type="source"
         position={Position.Top}
         className="join"
+        data-linked={isLinked}
         title={`Drag to a node to join it to ${name}`}
       />
     </section>

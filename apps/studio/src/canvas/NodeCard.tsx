@@ -27,7 +27,7 @@ function NodeState({ node }: { node: string }) {
 }
 
 const Contents = memo(
-  function Contents({ id, data: { card, slotSides } }: Pick<CardNode, "id" | "data">) {
+  function Contents({ id, data: { card, slotSides, isLinked } }: Pick<CardNode, "id" | "data">) {
     const { name, platform, groups } = card;
     const entity: Entity = { kind: "node", name };
     const state = useBoxState(entity);
@@ -72,6 +72,7 @@ const Contents = memo(
           type="source"
           position={Position.Bottom}
           className="join"
+          data-linked={isLinked}
           isConnectableStart={platform !== undefined}
           title={`Drag to a network to join ${name} to it`}
         />

@@ -92,7 +92,11 @@ export function consequencesOf(edit: ManifestEdit): string[] {
   const calls = next.bindings.flatMap((after) => {
     const { client, slot, server } = after;
     const before = project.bindings.find((each) => each.client === client && each.slot === slot);
-    if (before?.kind === after.kind) return [];
+    if (before?.kind === after.kind) {
+      const isRerouted = after.kind === "network" && `${before.path}` !== `${after.path}`;
+      const networks = after.path.filter((_, index) => index % 2 === 1).join(", ");
+      return isRerouted ? [`${client} → ${server}: now over ${networks}`] : [];
+    }
     return [`${client} → ${server}: ${way(before)} becomes ${way(after)}`];
   });
   const isMove = edit.type === "move-instance" || edit.type === "move-group";

@@ -10,8 +10,11 @@ import type { Drawing, Network } from "./drawing.ts";
 import { type Rect, roundedPath, shifted } from "./geometry.ts";
 import { type Course, routeLink, routeWire, type Side } from "./routes.ts";
 
-export type CardNode = Node<{ card: Card; slotSides: Record<string, Side> }, "node">;
-export type NetworkNode = Node<{ network: Network }, "network">;
+export type CardNode = Node<
+  { card: Card; slotSides: Record<string, Side>; isLinked: boolean },
+  "node"
+>;
+export type NetworkNode = Node<{ network: Network; isLinked: boolean }, "network">;
 export type FlowNode = CardNode | NetworkNode;
 
 type Wire = Extract<Selection, { kind: "wire" }>;
@@ -87,6 +90,8 @@ function linksOf({ cards, networks }: Drawing, { manifest }: Model): LinkEdge[] 
 
 export function toFlow(drawing: Drawing, model: Model): { nodes: FlowNode[]; edges: FlowEdge[] } {
   const wires = wiresOf(drawing, model);
+  const links = linksOf(drawing, model);
+  const linked = new Set(links.flatMap(({ source, target }) => [source, target]));
   const placed = ({ x, y, width, height }: Rect) => {
     return { position: { x, y }, width, height, measured: { width, height }, zIndex: 1 };
   };
@@ -95,11 +100,17 @@ export function toFlow(drawing: Drawing, model: Model): { nodes: FlowNode[]; edg
     const own = wires.filter(({ source }) => source === id);
     const slotSides = Object.fromEntries(own.map((w) => [w.id, w.data?.course.side ?? "right"]));
     const draggable = card.platform !== undefined;
-    return { id, type: "node", ...placed(rect), draggable, data: { card, slotSides } };
+    return {
+      id,
+      type: "node",
+      ...placed(rect),
+      draggable,
+      data: { card, slotSides, isLinked: linked.has(id) },
+    };
   });
   const networks = drawing.networks.map(({ network, rect }): NetworkNode => {
     const id = keyOf({ kind: "network", name: network.name });
-    return { id, type: "network", ...placed(rect), data: { network } };
+    return { id, type: "network", ...placed(rect), data: { network, isLinked: linked.has(id) } };
   });
-  return { nodes: [...cards, ...networks], edges: [...linksOf(drawing, model), ...wires] };
+  return { nodes: [...cards, ...networks], edges: [...links, ...wires] };
 }

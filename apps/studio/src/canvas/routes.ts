@@ -68,7 +68,7 @@ export function routeWire(from: Terminal, to: Terminal, boxes: Rect[], lane: num
     next.cost < best.cost ? next : best,
   );
   const [a, b] = segments(run).reduce((longest, next) =>
-    distance(...next) > distance(...longest) ? next : longest,
+    distance(next[0], next[1]) > distance(longest[0], longest[1]) ? next : longest,
   );
   return { points, side, label: centre(spanning(a, b)) };
 }

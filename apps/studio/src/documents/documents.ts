@@ -35,7 +35,10 @@ function reconcile(document: Document, disk: StoredFile | null): Document {
   if (disk?.revision === base?.revision) {
     return document.conflict || sent !== undefined ? { text, base } : document;
   }
-  const merged = textOf(disk) === sent ? text : mergeCleanly(textOf(base), text, textOf(disk));
+  const theirs = textOf(disk);
+  // A save whose answer was lost may have landed, and been built on since.
+  const hasLanded = sent !== undefined && mergeCleanly(textOf(base), sent, theirs) === theirs;
+  const merged = mergeCleanly(hasLanded ? sent : textOf(base), text, theirs);
   return merged === undefined
     ? { text, base, conflict: { theirs: disk } }
     : { text: merged, base: disk };

@@ -27,7 +27,7 @@ const options: monaco.editor.IStandaloneEditorConstructionOptions = {
   wrappingIndent: "indent",
   fixedOverflowWidgets: true,
   renderLineHighlightOnlyWhenFocus: true,
-  bracketPairColorization: { enabled: false },
+  hideCursorInOverviewRuler: true,
 };
 
 const viewStates = new Map<string, monaco.editor.ICodeEditorViewState | null>();

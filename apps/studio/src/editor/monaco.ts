@@ -45,6 +45,10 @@ monaco.editor.defineTheme("ambience", {
     "editor.lineHighlightBorder": "#00000000",
     "editorLineNumber.foreground": "#9aa4b5",
     "editorLineNumber.activeForeground": "#1b2230",
+    "scrollbarSlider.background": "#1b22301c",
+    "editorBracketHighlight.foreground1": "#5f6b80",
+    "editorBracketHighlight.foreground2": "#5f6b80",
+    "editorBracketHighlight.foreground3": "#5f6b80",
     "editorIndentGuide.background1": "#eceff3",
   },
 });

@@ -14,7 +14,7 @@ import { CheckField, ChoiceField, SettingField } from "../controls/fields.tsx";
 import { editManifest } from "../project/actions.ts";
 import { useProject } from "../project/project.ts";
 import type { Entity } from "../shell/view.ts";
-import { bindingKinds, networkTitles } from "../wording.ts";
+import { bindingKinds, networkTitles, unqualified } from "../wording.ts";
 
 type Entry<Section extends keyof Manifest> = { entry: Manifest[Section][number] };
 
@@ -135,7 +135,7 @@ export function SlotField({ entry, slot }: Entry<"instances"> & { slot: string }
   return (
     <ChoiceField
       label={slot}
-      detail={needed?.name}
+      detail={needed && unqualified(needed.name)}
       value={textOf(valueAt(entry.deps, [slot]) ?? "")}
       options={[{ value: "", label: "not wired" }, ...servers.map(({ name }) => name)]}
       note={binding && <Route binding={binding} />}

@@ -18,7 +18,7 @@ export const isScenario = (path: string) => path.startsWith("tests/");
 export function loadScenarios(files: ProjectFiles, deployment: string, plan?: Plan): Scenarios {
   const loaded = plan
     ? scenarioFiles(files).map((file) =>
-        loadScenario(file, files.get(file) ?? "", plan, deployment),
+        loadScenario(file, files.get(file) ?? "", plan, deployment, files),
       )
     : [];
   return {

@@ -44,7 +44,6 @@ export function ConflictDialog({ path }: { path: string }) {
         {overlapsOf(document)
           .flatMap(({ mine, theirs }) => [mine, theirs])
           .map((text, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: an overlap has nothing but its place
             <pre key={index}>{text || "(removed)"}</pre>
           ))}
       </div>
