@@ -53,7 +53,7 @@ export async function clangTidy(files: readonly string[]): Promise<void> {
 
   async function check(file: string): Promise<void> {
     try {
-      const flags = compileFlags(file, toolchain.prefix);
+      const flags = await compileFlags(file, toolchain.prefix);
       const inputs = await inputsOf(toolchain, file, flags);
       for (const input of inputs) included.add(input);
       await tidyUnlessPassed(toolchain, file, flags, inputs);

@@ -2,9 +2,14 @@
 
 import { type Target, targetFlags } from "@ambience/toolchain";
 import { isCHeader } from "./files.ts";
+import { writeServiceHeader } from "./service-headers.ts";
+
+/** A file of a service in an Ambience project: the project's folder, then the service's. */
+const inService = /^(?!kernel\/)(.+)\/(services\/[^/]+)\//;
 
 /** The portable core is checked as wasm, whose pointers are as narrow as a board's. */
 export function targetOf(file: string): Target | "native" {
+  if (inService.test(file)) return "wasm32";
   if (/(^|\/)test\//.test(file)) return "native";
   if (/^(kernel\/(cpu|chips|boards)|toolchain-container)\//.test(file)) return "cortex-m4";
   return "wasm32";
@@ -15,11 +20,13 @@ function languageFlags(file: string): string[] {
   return /\.[ch]$/.test(file) ? [`-xc${kind}`, "-ffreestanding"] : [`-xc++${kind}`, "-std=c++20"];
 }
 
-export function compileFlags(file: string, prefix: string): string[] {
+export async function compileFlags(file: string, prefix: string): Promise<string[]> {
+  const [, project, service] = inService.exec(file) ?? [];
   const target = targetOf(file);
   return [
     ...languageFlags(file),
     ...(target === "native" ? ["-isystem", `${prefix}/include`] : targetFlags(target, prefix)),
     ...["-Ikernel", "-Wall", "-Wextra"],
+    ...(project && service ? ["-iquote", await writeServiceHeader(project, service)] : []),
   ];
 }

@@ -1,0 +1,28 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { serviceHeader } from "@ambience/image-builder";
+import { formatDiagnostic } from "@ambience/lidl-lang";
+import { loadProject } from "@ambience/manifest-model";
+import { ProjectFolder } from "@ambience/server/project";
+import { shortHash } from "@ambience/toolchain";
+import { CheckFailed, root } from "../task.ts";
+
+/** Generates the `service.hpp` of a project's service, and returns the folder that holds it. */
+export async function writeServiceHeader(project: string, folder: string): Promise<string> {
+  const { files } = await (await ProjectFolder.open(join(root, project))).read();
+  const { services, diagnostics } = loadProject(
+    new Map(files.map(({ path, text }) => [path, text])),
+  );
+  const service = services.find((each) => each.folder === folder);
+  if (!service) {
+    const reasons = diagnostics.map((each) => `  ${formatDiagnostic(each)}\n`).join("");
+    throw new CheckFailed(`${project}/${folder}: error: this is not a valid service\n${reasons}`);
+  }
+  const header = serviceHeader(service);
+  const directory = join(root, "node_modules", ".cache", "service-headers", shortHash([header]));
+  const file = join(directory, "service.hpp");
+  mkdirSync(directory, { recursive: true });
+  // Not rewritten, since the check of another of the service's files may be reading it.
+  if (!existsSync(file)) writeFileSync(file, header);
+  return directory;
+}
