@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { checkProject, ProjectFolder } from "@ambience/server/project";
+import { expect } from "vitest";
+import { ImageBuilder } from "../../src/index.ts";
+import { test } from "./contract.ts";
+
+const example = fileURLToPath(new URL("../../../../examples/greenhouse", import.meta.url));
+const { plan, files } = await checkProject(await ProjectFolder.open(example), "deployment.yaml");
+
+async function imagesThrough(runner: string, folder: string) {
+  if (!plan) throw new Error("The example has errors");
+  const builder = await ImageBuilder.open({ runner, cacheDirectory: join(folder, runner) });
+  const outputDirectory = join(folder, `${runner}-output`);
+  const results = await Promise.all(
+    [false, true].map((sim) =>
+      builder.build({ plan, files, sim, outputDirectory: `${outputDirectory}-${sim}` }),
+    ),
+  );
+  expect(results).toMatchObject([{ ok: true }, { ok: true }]);
+  return results
+    .flatMap((result) => (result.ok ? result.images : []))
+    .map(({ node, platform, sha256, identity }) => ({ node, platform, sha256, identity }));
+}
+
+test("both runners make the same bytes of the example, from empty caches", async ({ cache }) => {
+  const direct = await imagesThrough("direct", cache);
+  expect(direct.map(({ platform }) => platform)).toEqual(
+    expect.arrayContaining(["browser", "nodejs", "microbit-v2"]),
+  );
+  expect(await imagesThrough("container", cache)).toEqual(direct);
+}, 600_000);
