@@ -44,6 +44,8 @@ export interface PlannedNetwork {
   cost: number;
   /** The largest frame, in bytes. */
   mtu: number;
+  /** A radio's, where the manifest sets it. */
+  channel?: number;
   // These five shape the simulation. Each kind has defaults.
   latencyMicros: number;
   jitterMicros: number;

@@ -1,12 +1,12 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
 import type { Plan } from "./plan-types.ts";
 import { proceduresOf } from "./project.ts";
-import { defaultDeployment } from "./project-files.ts";
-import type { CallError, Scenario, ScenarioStep } from "./project-types.ts";
+import { defaultDeployment, manifestFiles } from "./project-files.ts";
+import type { CallError, ProjectFiles, Scenario, ScenarioStep } from "./project-types.ts";
 import { duration, positiveDuration, wholeNumber } from "./quantities.ts";
 import { Reader } from "./yaml/reader.ts";
-import { quote } from "./yaml/report.ts";
-import { type Entry, findEntry, type Scalar } from "./yaml/tree.ts";
+import { quote, suggest } from "./yaml/report.ts";
+import { blankAt, type Entry, findEntry, type Scalar } from "./yaml/tree.ts";
 import { readFields, readValue } from "./yaml/values.ts";
 
 export const callErrors: readonly CallError[] = [
@@ -30,17 +30,19 @@ export interface LoadedScenario {
 const verbs = ["call", "wait", "cut", "heal", "restart"] as const;
 const callOptions = ["with", "expect", "error", "repeat", "within"] as const;
 
+/** With the project's `files`, it warns of a name in `deployments` that is none of them. */
 export function loadScenario(
   file: string,
   text: string,
   plan: Plan,
   deployment = defaultDeployment,
+  files?: ProjectFiles,
 ): LoadedScenario {
   const reader = new Reader(file, text);
   const fields = reader.fields(reader.root, ["format", "deployments", "steps"], ["steps"]);
-  const included = runsUnder(reader, fields.deployments, deployment);
+  const included = runsUnder(reader, fields.deployments, deployment, files);
   if (reader.failed) return { diagnostics: reader.diagnostics };
-  if (!included) return { skipped: true, diagnostics: [] };
+  if (!included) return { skipped: true, diagnostics: reader.diagnostics };
 
   const steps = reader.items(fields.steps).flatMap((step) => readStep(reader, step, plan) ?? []);
   if (fields.steps && steps.length === 0 && !reader.failed) {
@@ -51,20 +53,30 @@ export function loadScenario(
   return reader.failed ? { diagnostics } : { scenario: { file, steps }, diagnostics };
 }
 
-function runsUnder(reader: Reader, deployments: Entry | undefined, deployment: string): boolean {
+function runsUnder(
+  reader: Reader,
+  deployments: Entry | undefined,
+  deployment: string,
+  files?: ProjectFiles,
+): boolean {
   if (!deployments) return true;
-  const names = reader.items(deployments).map((item) => reader.scalar(item)?.text);
+  const names = reader.items(deployments).flatMap((item) => reader.scalar(item) ?? []);
   if (names.length === 0 && !reader.failed) {
     const message = "'deployments' is empty, so this scenario would never run";
     reader.error(deployments.key, "no-deployments", message, "name one, or remove the key");
   }
-  const spellings = (name = "") => [
-    name,
-    `${name}.yaml`,
-    `deployment-${name}.yaml`,
-    ...(name === "default" ? [defaultDeployment] : []),
-  ];
-  return names.flatMap(spellings).includes(deployment);
+  for (const name of names) {
+    if (!files || fileNames(name).some((file) => files.has(file))) continue;
+    const message = `the project has no deployment ${quote(name.text)}`;
+    reader.warning(name, "unknown-deployment", message, suggest(name.text, manifestFiles(files)));
+  }
+  return names.flatMap(fileNames).includes(deployment);
+}
+
+/** The manifests that a name in `deployments` may stand for. */
+function fileNames({ text }: Scalar): string[] {
+  const names = [text, `${text}.yaml`, `deployment-${text}.yaml`];
+  return text === "default" ? [...names, defaultDeployment] : names;
 }
 
 function readStep(reader: Reader, item: Entry, plan: Plan): ScenarioStep | undefined {
@@ -110,10 +122,7 @@ function readCall(reader: Reader, call: Entry, step: Entry, plan: Plan): Scenari
   const target = readTarget(reader, call, plan);
   if (!target) return undefined;
   const { written, instance, procedure } = target;
-  const given = {
-    key: written,
-    value: fields.with?.value ?? { ...written, text: "", style: "plain" },
-  } as const;
+  const given = { key: written, value: fields.with?.value ?? blankAt(written) };
   const values = readFields(reader, given, procedure.parameters, "argument");
   const expect = fields.expect && readValue(reader, fields.expect, procedure.result);
   return (

@@ -66,7 +66,10 @@ export class Differences {
       const value = wanted.get(entry.key.text);
       return value === undefined ? [] : this.#entry(node, entry, value, [...path, entry.key.text]);
     });
-    if (unwanted.length > 0) return [...splices, ...this.#removeEntries(node, unwanted)];
+    if (unwanted.length > 0) {
+      const removed = new Set<Entry | undefined>(unwanted);
+      return [...splices, ...removeMembers(this.#source, node, (i) => removed.has(node.own[i]))];
+    }
     if (splices.length > 0) return splices;
     if (added.length > 0) return this.#addEntries(node, added, wanted, path);
     this.overrides.push(...this.#overrideMerged(node, wanted, path));
@@ -75,15 +78,16 @@ export class Differences {
 
   #overrideMerged(node: Mapping, wanted: DraftMap, path: Path): Splice[] {
     const own = new Set(node.own);
-    const stale = node.entries
-      .filter((entry) => !own.has(entry))
+    const merged = node.entries.filter((entry) => !own.has(entry));
+    const stale = merged
       .filter(({ key, value }) => !sameDraft(draftOf(value), wanted.get(key.text)))
       .map(({ key }) => key.text);
-    if (stale.length === 0) return [];
+    const merge = node.own.find(({ key }) => key.text === "<<");
+    if (!merge || stale.length === 0) return [];
     if (stale.every((key) => wanted.has(key))) return this.#addEntries(node, stale, wanted, path);
-    // A merged key cannot be taken away. The merge goes, and the next step writes out the rest.
-    const merges = node.own.filter(({ key }) => key.text === "<<");
-    return this.#removeEntries(node, merges);
+    // A merged key cannot be taken away, so the merge is written out without it.
+    const rest = [...wanted].filter(([name]) => merged.some(({ key }) => key.text === name));
+    return [{ start: merge.value.start, end: merge.value.end, text: spell(new Map(rest)) }];
   }
 
   #entry(parent: Mapping, entry: Entry, wanted: Draft, path: Path): Splice[] {
@@ -91,15 +95,15 @@ export class Differences {
     const source = this.#source;
     if (sameDraft(draftOf(value), wanted)) return [];
     if (source.after(key.end, /\s*:/y) === undefined) return [insertion(key.end, ": ~")];
-    if (parent.flow || value.aliasOf || !(wanted instanceof Map) || wanted.size === 0) {
+    if (value.aliasOf || !(wanted instanceof Map) || wanted.size === 0) {
       return this.#value(value, wanted, path);
     }
     const column = source.column(key.start) + this.#indent;
-    if (value.kind === "list" && !value.flow) {
-      const keys = this.#itemsToKeys(value, wanted, column);
-      if (keys) return keys;
+    const keys = value.kind === "list" && this.#itemsToKeys(value, wanted, column);
+    if (keys) return keys;
+    if (parent.flow || isFilled(value) || !this.#isBlock(parent, path)) {
+      return this.#value(value, wanted, path);
     }
-    if (isFilled(value) || !this.#isBlock(parent, path)) return this.#value(value, wanted, path);
     const end = source.trimmed(value.end);
     return [
       deletion(source.before(value.start, " \t"), end),
@@ -107,20 +111,23 @@ export class Differences {
     ];
   }
 
-  /** `- usb` becomes `usb:` where it stands, so that the comments around it stay. */
+  /** Each name of a list becomes a key where it stands, so that the comments around it stay. */
   #itemsToKeys(node: List, wanted: DraftMap, column: number): Splice[] | undefined {
     const names = node.items.flatMap((item) => (item.kind === "scalar" ? item.text : []));
     if (names.length < node.items.length || !names.every((name) => wanted.has(name))) return;
-    return memberSpans(this.#source, node).map(({ start, end }, index) => ({
-      start: this.#source.lineStart(start),
-      end,
-      text: `${" ".repeat(column)}${spell(names[index] ?? "")}:`,
-    }));
-  }
-
-  #removeEntries(node: Mapping, entries: Entry[]): Splice[] {
-    const removed = new Set<Entry | undefined>(entries);
-    return removeMembers(this.#source, node, (index) => removed.has(node.own[index]));
+    const source = this.#source;
+    const keys = memberSpans(source, node).map(({ start, end }, index) => {
+      const key = spell(names[index] ?? "");
+      if (node.flow) return { start, end, text: `${key}: {}` };
+      return { start: source.lineStart(start), end, text: `${" ".repeat(column)}${key}:` };
+    });
+    if (!node.flow) return keys;
+    const gap = /\s/.test(source.text.charAt(node.start + 1)) ? "" : " ";
+    return [
+      { start: node.start, end: node.start + 1, text: `{${gap}` },
+      ...keys,
+      { start: node.end - 1, end: node.end, text: `${gap}}` },
+    ];
   }
 
   /** After the key that comes before the first of them in the draft. */

@@ -24,8 +24,7 @@ export function draftOf(node: YamlNode): Draft {
 
 /** What `text` would mean if it were typed without quotes. */
 export function draftOfPlain(text: string): Draft {
-  const scalar: Scalar = { kind: "scalar", style: "plain", text, start: 0, end: 0 };
-  return draftOf(scalar);
+  return draftOf({ kind: "scalar", style: "plain", text, start: 0, end: 0 });
 }
 
 export function draftOfValue(value: Value): Draft {

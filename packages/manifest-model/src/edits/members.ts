@@ -30,25 +30,25 @@ export function removeMembers(
     return [deletion(node.start + 1, node.end - 1)];
   }
   const splices = members.flatMap((member, index) =>
-    isRemoved(index) ? removeMember(source, member, node.flow) : [],
+    isRemoved(index) ? removeMember(source, member, node.flow, index > lastKept) : [],
   );
-  // The member that becomes the last loses its comma, unless the last one had one too.
   const [kept, last] = [members[lastKept], members.at(-1)];
-  if (node.flow && kept && last && kept !== last && !commaAfter(source, last)) {
-    const comma = commaAfter(source, kept);
-    if (comma) splices.push(deletion(comma.start, comma.end));
+  const comma = node.flow && kept && kept !== last && commaAfter(source, kept);
+  if (comma && last) {
+    // The member that becomes the last keeps its comma only if the last one had one too.
+    splices.push(deletion(commaAfter(source, last) ? comma.start + 1 : comma.start, comma.end));
   }
   return splices;
 }
 
-function removeMember(source: Source, member: Span, flow: boolean): Splice[] {
+function removeMember(source: Source, member: Span, flow: boolean, isTail: boolean): Splice[] {
   const { start, end } = member;
   const comma = flow ? commaAfter(source, member) : undefined;
   const nextLine = source.nextLine(end);
   if (source.startsLine(start) && source.endsLine(end)) {
-    // Between two blank lines, one of them goes too.
-    const blankFollows = source.after(nextLine, /[ \t]*([\r\n]|$)/y) !== undefined;
-    const from = (blankFollows && source.blankLineAbove(start)) || source.lineStart(start);
+    // A blank line above goes too, if it would set nothing apart.
+    const isSpare = isTail || source.after(nextLine, /[ \t]*[\r\n]/y) !== undefined;
+    const from = (isSpare && source.blankLineAbove(start)) || source.lineStart(start);
     const strayComma = comma && comma.start >= nextLine ? [deletion(comma.start, comma.end)] : [];
     return [deletion(from, nextLine), ...strayComma];
   }

@@ -7,7 +7,7 @@ import { wholeNumber } from "../quantities.ts";
 import type { Service, Services } from "../services.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
-import type { Scalar } from "../yaml/tree.ts";
+import { blankAt, type Scalar } from "../yaml/tree.ts";
 import { readFields } from "../yaml/values.ts";
 import { bind } from "./bindings.ts";
 import { type Placement, place } from "./placement.ts";
@@ -60,7 +60,7 @@ function planInstance(
 
 function encodeConfig(reader: Reader, instance: WrittenInstance, service: Service) {
   const fields = service.definition.config;
-  const value = instance.config?.value ?? { ...instance.name, text: "" };
+  const value = instance.config?.value ?? blankAt(instance.name);
   const entry = { key: instance.name, value };
   const values = readFields(reader, entry, fields, "config field", service.defaults);
   try {

@@ -50,10 +50,15 @@ export function planTopology(reader: Reader, manifest: WrittenManifest): Topolog
 
 function planNetwork(reader: Reader, { name, kind, settings }: WrittenNetwork): PlannedNetwork {
   // The nRF's radio tunes from 2400 to 2500 MHz, in steps of one.
-  reader.quantity(settings.channel, wholeNumber(0, 100));
+  const channel = reader.quantity(settings.channel, wholeNumber(0, 100));
+  if (settings.channel && kind !== "radio") {
+    const message = `'channel' has no effect on a network of kind ${kind}`;
+    reader.warning(settings.channel.key, "no-effect", message, "remove it");
+  }
   return {
     name: name.text,
     kind,
+    ...(kind === "radio" && channel !== undefined && { channel }),
     cost: reader.quantity(settings.cost, anyNumber(0, 1e9)) ?? 1000,
     mtu: reader.quantity(settings.mtu, size(leastMtu, MiB)) ?? defaults[kind].mtu,
     latencyMicros: reader.quantity(settings.latency, duration) ?? defaults[kind].latencyMicros,

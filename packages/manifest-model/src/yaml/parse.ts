@@ -1,5 +1,5 @@
 import * as yaml from "yaml";
-import type { Entry, Scalar, Span, YamlNode } from "./tree.ts";
+import { blankAt, type Entry, type Scalar, type Span, type YamlNode } from "./tree.ts";
 
 export const limits = { characters: 2_000_000, depth: 64, values: 1_000_000 };
 
@@ -27,7 +27,7 @@ export function parseYaml(text: string): YamlNode {
     prettyErrors: false,
   });
   const [error] = document.errors;
-  if (error) throw syntaxError(error);
+  if (error) throw pastingSlip(text, error.pos) ?? syntaxError(error);
   return new TreeBuilder().build(document.contents, 0, 0);
 }
 
@@ -42,12 +42,31 @@ function refuseNonYaml(text: string): void {
   const marker = /^(<{7}|={7}|>{7}|\|{7})( .*)?$/m.exec(text);
   if (marker) {
     throw new YamlError(
-      { start: marker.index, end: marker.index + marker[0].length },
+      spanOf(marker),
       "conflict-marker",
       "the file has an unresolved git merge conflict",
       "keep the lines that you want, and delete the <<<<<<<, ======= and >>>>>>> lines",
     );
   }
+}
+
+/** Causes of a syntax error that come with text from a web page, and are hard to see. */
+function pastingSlip(text: string, [start, end]: [number, number]): YamlError | undefined {
+  const fence = /(?<=^\uFEFF?)```.*/m.exec(text);
+  if (fence) {
+    const hint = "delete the lines that start with ```";
+    return new YamlError(spanOf(fence), "yaml-syntax", "a Markdown code fence is not YAML", hint);
+  }
+  const oddSpace = /(?! )\p{Zs}(?<=(^ *-?|:).)/gmu;
+  oddSpace.lastIndex = text.lastIndexOf("\n", start) + 1;
+  const space = oddSpace.exec(text);
+  if (!space || text.slice(end, space.index).includes("\n")) return undefined;
+  const message = "YAML does not take a no-break or wide space for a space";
+  return new YamlError(spanOf(space), "yaml-syntax", message, "retype it as a plain space");
+}
+
+function spanOf(match: RegExpExecArray): Span {
+  return { start: match.index, end: match.index + match[0].length };
 }
 
 const alignHint = "check the indentation, and put a value in quotes if it contains ': '";
@@ -82,23 +101,35 @@ const scalarStyles = {
 
 /** Resolves aliases and merges, and counts what they would expand to without expanding them. */
 class TreeBuilder {
-  #anchors = new Map<string, { node: YamlNode; values: number }>();
+  #anchors = new Map<string, { node: YamlNode; values: number; height: number }>();
   #values = 0;
+  /** The greatest depth so far inside the value that is being built. */
+  #deepest = 0;
 
   /** `at` is where a value that was left out would stand. */
   build(source: yaml.ParsedNode | null, at: number, depth: number): YamlNode {
-    if (!source) return { kind: "scalar", text: "", style: "plain", start: at, end: at };
+    if (!source) return blankAt({ start: at, end: at });
     const span = { start: source.range[0], end: source.range[1] };
-    if (depth > limits.depth) throw tooDeep(span);
-    if (yaml.isAlias(source)) return this.#alias(source.source, span);
+    if (yaml.isAlias(source)) return this.#alias(source.source, span, depth);
     if (source.tag && !/^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq)$/.test(source.tag)) {
       const hint = "put text that starts with '!' in quotes";
       throw new YamlError(span, "yaml-tag", `the tag ${source.tag} means nothing here`, hint);
     }
-    const before = this.#values++;
+    const [valuesBefore, deepestBefore] = [this.#values++, this.#deepest];
+    this.#deepest = 0;
+    this.#reach(depth, span);
     const node = this.#content(source, span, depth + 1);
-    if (source.anchor) this.#anchors.set(source.anchor, { node, values: this.#values - before });
+    if (source.anchor) {
+      const values = this.#values - valuesBefore;
+      this.#anchors.set(source.anchor, { node, values, height: this.#deepest - depth });
+    }
+    this.#reach(deepestBefore, span);
     return node;
+  }
+
+  #reach(depth: number, span: Span): void {
+    if (depth > limits.depth) throw tooDeep(span);
+    this.#deepest = Math.max(this.#deepest, depth);
   }
 
   #content(source: Exclude<yaml.ParsedNode, yaml.Alias>, span: Span, depth: number): YamlNode {
@@ -117,12 +148,13 @@ class TreeBuilder {
     return { kind: "list", flow, items, ...upTo(items.at(-1)) };
   }
 
-  #alias(name: string, span: Span): YamlNode {
+  #alias(name: string, span: Span, depth: number): YamlNode {
     const anchor = this.#anchors.get(name);
     if (!anchor) {
       const hint = `define &${name} above it, or put text that starts with '*' in quotes`;
       throw new YamlError(span, "unknown-anchor", `*${name} refers to no finished anchor`, hint);
     }
+    this.#reach(depth + anchor.height, span);
     this.#values += anchor.values;
     if (this.#values > limits.values) {
       throw new YamlError(span, "too-large", `aliases expand to over ${limits.values} values`);

@@ -12,7 +12,7 @@ export function quote(text: string): string {
 
 /** The nearest candidate, or else the choices if they are few. */
 export function suggest(name: string, candidates: readonly string[]): string | undefined {
-  const folded = name.trim().toLowerCase();
+  const folded = name.normalize("NFKC").trim().toLowerCase();
   const near =
     candidates.find((each) => each.toLowerCase() === folded) ?? nearest(name, candidates);
   if (near !== undefined) return `did you mean '${near}'?`;
@@ -25,6 +25,7 @@ export class Report {
   readonly file: string;
   #diagnostics = new Map<string, Diagnostic>();
   #errors = 0;
+  #warnings = 0;
   #lineStarts: number[];
 
   constructor(file: string, text: string) {
@@ -63,6 +64,7 @@ export class Report {
   }
 
   warning(at: Span, code: string, message: string, hint?: string): void {
+    if (++this.#warnings > maxProblems) return;
     this.#add(at, { severity: "warning", code, message }, hint);
   }
 

@@ -40,6 +40,11 @@ export interface Entry {
 
 export type YamlNode = Scalar | List | Mapping;
 
+/** Stands for a value that was left out. */
+export function blankAt({ start, end }: Span): Scalar {
+  return { kind: "scalar", style: "plain", text: "", start, end };
+}
+
 export function isNull(node: YamlNode): boolean {
   return (
     node.kind === "scalar" && node.style === "plain" && /^(|~|null|Null|NULL)$/.test(node.text)
