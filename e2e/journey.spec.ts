@@ -70,7 +70,7 @@ async function drawNodes(studio: Studio) {
 async function writeServices(studio: Studio) {
   const { keyboard } = studio.page;
   await studio.button("New service").click();
-  await studio.enter("Name", "doubler");
+  await studio.enter("Service name", "doubler");
   await studio.replaceCode(doublerCpp);
 
   await studio.openFile("interfaces/doubler.lidl");
@@ -82,7 +82,7 @@ async function writeServices(studio: Studio) {
   await expect(studio.errorMarks).toHaveCount(0);
 
   await studio.button("New service").click();
-  await studio.enter("Name", "relay");
+  await studio.enter("Service name", "relay");
   await studio.replaceCode(relayCpp);
   await studio.openFile("services/relay/service.yaml");
   await studio.replaceCode("implements: app::doubler\n");
@@ -116,10 +116,11 @@ async function expectAnswer(studio: Studio, kind: string) {
 }
 
 async function moveFront(studio: Studio, project: ServedProject) {
+  // The hub changes only with the call that it forwards.
   const stops = [
-    { place: studio.node("board"), name: "board", kind: "IPC", rebuilt: ["board", "tab"] },
+    { place: studio.node("board"), name: "board", kind: "IPC", rebuilt: ["board", "hub", "tab"] },
     { place: studio.group("drivers"), name: "drivers", kind: "direct", rebuilt: ["board"] },
-    { place: studio.node("tab"), name: "tab", kind: "network", rebuilt: ["board", "tab"] },
+    { place: studio.node("tab"), name: "tab", kind: "network", rebuilt: ["board", "hub", "tab"] },
   ];
   const lines = async () => (await project.read("deployment.yaml"))?.split("\n") ?? [];
   const images = (await studio.tab("Build")).getByRole("row");
@@ -147,8 +148,6 @@ async function drawBuildAndMove(studio: Studio, project: ServedProject) {
   await test.step("place services and wire them", async () => {
     await studio.drag(studio.button("Add doubler"), studio.group("drivers"));
     await placeRelay(studio, "front", "tab", "doubler");
-    await studio.drag(studio.button("Add doubler"), studio.title(studio.node("hub")));
-    await studio.enter("Name", "bystander");
   });
   await test.step("mend a compile error", () => mendCompileError(studio));
   await test.step("simulate", async () => {

@@ -39,7 +39,8 @@ export function formatBytes(bytes: number): string {
 
 export function formatDuration(micros: number): string {
   if (micros < 1000) return `${Math.round(micros)} µs`;
-  return micros < 1e6 ? `${(micros / 1e3).toFixed(1)} ms` : `${(micros / 1e6).toFixed(2)} s`;
+  if (micros < 1e6) return `${(micros / 1e3).toFixed(micros < 1e5 ? 1 : 0)} ms`;
+  return `${(micros / 1e6).toFixed(2)} s`;
 }
 
 export function formatClock(micros: number): string {

@@ -30,8 +30,8 @@ export function CardFooter({ node, platform }: { node: string; platform?: Platfo
           <Gauge label="RAM" used={real.ram} size={memory.ramSize} />
         </div>
       ) : (
-        <span className="caption clipped spacer">
-          {image ? `${formatBytes(image.flash)} wasm` : platform && "not built"}
+        <span className="caption clipped spacer" title="The size of its wasm image">
+          {image ? formatBytes(image.flash) : platform && "not built"}
           {image?.rebuilt && <span className="rebuilt">rebuilt</span>}
         </span>
       )}

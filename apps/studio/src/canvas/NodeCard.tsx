@@ -1,5 +1,6 @@
 import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
 import { memo, useEffect } from "react";
+import { useProject } from "../project/project.ts";
 import { useIsOutOfDate, useRun } from "../run/state.ts";
 import type { Entity } from "../shell/view.ts";
 import { platformNamed } from "../wording.ts";
@@ -26,6 +27,17 @@ function NodeState({ node }: { node: string }) {
   );
 }
 
+/** Says so if calls between other nodes pass through this one. */
+function Forwarding({ node }: { node: string }) {
+  const calls = useProject(({ model }) =>
+    model.bindings
+      .filter(({ path }) => path.slice(1, -1).some((name, index) => index % 2 && name === node))
+      .map(({ client, server }) => `${client} → ${server}`)
+      .join("\n"),
+  );
+  return calls && <span title={calls}> · forwards calls</span>;
+}
+
 const Contents = memo(
   function Contents({ id, data: { card, slotSides, isLinked } }: Pick<CardNode, "id" | "data">) {
     const { name, platform, groups } = card;
@@ -50,6 +62,7 @@ const Contents = memo(
           </div>
           <div className="caption clipped">
             {platformNamed(platform)?.title ?? platform ?? "Drag these onto a node"}
+            <Forwarding node={name} />
           </div>
         </header>
         {groups.map((group) => (

@@ -98,7 +98,10 @@ function followDocuments(): void {
     next.model = remodel(state.model, next.project, files);
   }
   if (changed.some((path) => isSource(path) || isScenario(path))) {
-    next.scenarios = loadScenarios(files, state.deployment, next.project.plan);
+    const { plan } = next.project;
+    next.scenarios = plan
+      ? loadScenarios(files, state.deployment, plan)
+      : { problems: [], steps: state.scenarios.steps };
   }
   useProject.setState(next);
   for (const path of changed) {

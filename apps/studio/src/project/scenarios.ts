@@ -14,13 +14,10 @@ export interface Scenarios {
 
 export const isScenario = (path: string) => path.startsWith("tests/");
 
-/** Scenarios can only be checked against a plan. */
-export function loadScenarios(files: ProjectFiles, deployment: string, plan?: Plan): Scenarios {
-  const loaded = plan
-    ? scenarioFiles(files).map((file) =>
-        loadScenario(file, files.get(file) ?? "", plan, deployment, files),
-      )
-    : [];
+export function loadScenarios(files: ProjectFiles, deployment: string, plan: Plan): Scenarios {
+  const loaded = scenarioFiles(files).map((file) =>
+    loadScenario(file, files.get(file) ?? "", plan, deployment, files),
+  );
   return {
     problems: loaded.flatMap(({ diagnostics }) => diagnostics),
     steps: loaded.flatMap(({ scenario }) => scenario?.steps ?? []),

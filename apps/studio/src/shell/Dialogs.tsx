@@ -61,7 +61,7 @@ export function Dialogs() {
         <Prompt
           title="New service"
           about="You get an interface, a service.yaml and a C++ class that already work together."
-          label="Name"
+          label="Service name"
           placeholder="thermometer"
           onCreate={createService}
         />
