@@ -74,7 +74,7 @@ function editFor(data: Data, numbers: number[], name: string): ManifestEdit | un
   return pick(edits.filter((edit) => !Object.values(edit).includes(undefined))) as ManifestEdit;
 }
 
-const commentsOf = (text: string) => text.match(/# (c\d+|end)/g) ?? [];
+const commentsOf = (text: string): string[] => text.match(/# (c\d+|end)/g) ?? [];
 const linesOf = (text: string) => text.split(/\r?\n/);
 const conventionsOf = (text: string) => ({
   bom: text.startsWith("\uFEFF"),

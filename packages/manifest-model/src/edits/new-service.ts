@@ -6,10 +6,7 @@ import { EditError, requireValidName } from "./edit-error.ts";
 import { firstFree } from "./free-name.ts";
 
 /** A small working service, with an interface of its own, that clashes with none of `files`. */
-export function newServiceFiles(
-  name: string,
-  files: ProjectFiles = new Map(),
-): [path: string, text: string][] {
+export function newServiceFiles(name: string, files: ProjectFiles): [path: string, text: string][] {
   requireValidName(name);
   // Some file systems ignore case.
   const paths = new Set([...files.keys()].map((path) => path.toLowerCase()));
