@@ -11,8 +11,8 @@ struct board {
   std::uint8_t console_rx;
 };
 
-// Defined by the node's generated C++, as a constant.
-extern const board this_board;  // NOLINT(bugprone-dynamic-static-initializers)
+// Defined by the node's generated C++.
+extern const board this_board;
 
 }  // namespace ae::nrf52
 

@@ -8,12 +8,10 @@
 
 extern "C" {
 // Only the addresses of these mean anything.
-// NOLINTBEGIN(bugprone-dynamic-static-initializers)
 extern std::uint8_t ae_flash_start[], ae_ram_start[], ae_stack_top[];
 extern std::uint8_t ae_data_image[], ae_data_start[], ae_data_end[];
 extern std::uint8_t ae_bss_start[], ae_bss_end[];
 extern void (*const ae_constructors_start[])(), (*const ae_constructors_end[])();
-// NOLINTEND(bugprone-dynamic-static-initializers)
 }
 
 namespace ae::cortex_m {
