@@ -23,10 +23,11 @@ constexpr std::string_view unit_of() {
 }
 
 template <class T>
-void describe(group::log_line& line, const T& value) {
-  if constexpr (std::convertible_to<const T&, std::string_view>) {
-    line.add(value);
-  } else if constexpr (std::same_as<T, bool>) {
+void describe(group::log_line& line, const T& value);
+
+template <class T>
+void describe_scalar(group::log_line& line, T value) {
+  if constexpr (std::same_as<T, bool>) {
     line.add(value ? "true" : "false");
   } else if constexpr (std::same_as<T, char>) {
     line.add({&value, 1});
@@ -38,28 +39,46 @@ void describe(group::log_line& line, const T& value) {
     line.add_real(static_cast<double>(value), std::same_as<T, float> ? 6 : 14);
   } else if constexpr (std::same_as<T, error>) {
     line.add_error(value);
-  } else if constexpr (std::is_enum_v<T>) {
-    describe(line, +static_cast<std::underlying_type_t<T>>(value));
+  } else {
+    describe_scalar(line, +static_cast<std::underlying_type_t<T>>(value));
+  }
+}
+
+template <class Count, class Period>
+void describe_duration(group::log_line& line, std::chrono::duration<Count, Period> length) {
+  if constexpr (unit_of<Period>().empty()) {
+    describe_duration(line, std::chrono::duration<double>(length));
+  } else {
+    describe_scalar(line, length.count());
+    line.add(unit_of<Period>());
+  }
+}
+
+void describe_list(group::log_line& line, const auto& list) {
+  std::string_view separator;
+  line.add("[");
+  for (const std::iter_value_t<decltype(std::begin(list))>& element : list) {
+    line.add(std::exchange(separator, ", "));
+    if (line.is_full()) break;
+    describe(line, element);
+  }
+  line.add("]");
+}
+
+template <class T>
+void describe(group::log_line& line, const T& value) {
+  if constexpr (std::convertible_to<const T&, std::string_view>) {
+    line.add(value);
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
+    describe_scalar(line, value);
   } else if constexpr (std::same_as<T, result<void>>) {
     value ? line.add("ok") : line.add_error(value.error());
   } else if constexpr (is_result<T>) {
     value ? describe(line, *value) : line.add_error(value.error());
   } else if constexpr (requires { typename T::period; }) {
-    if constexpr (unit_of<typename T::period>().empty()) {
-      describe(line, std::chrono::duration<double>(value));
-    } else {
-      describe(line, value.count());
-      line.add(unit_of<typename T::period>());
-    }
+    describe_duration(line, value);
   } else if constexpr (requires { std::begin(value); }) {
-    std::string_view separator;
-    line.add("[");
-    for (const std::iter_value_t<decltype(std::begin(value))>& element : value) {
-      line.add(std::exchange(separator, ", "));
-      if (line.is_full()) break;
-      describe(line, element);
-    }
-    line.add("]");
+    describe_list(line, value);
   } else {
     static_assert(false, "ae::log cannot print this type: log its fields one by one");
   }

@@ -102,7 +102,7 @@ std::unique_ptr<open_call> runtime::begin_call(const target& to, std::uint32_t p
   call->id = ++last_id_;
   call->deadline = deadline_for(to, now);
   if (!arguments || call->deadline <= now) {
-    finish(*call, arguments ? error::timeout : error::busy);
+    finish(*call, arguments ? error::timeout : error::too_large);
     return call;
   }
   open_.insert_sorted(*call, &open_call::deadline);

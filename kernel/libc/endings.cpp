@@ -5,7 +5,6 @@
 
 #include "base/fault.hpp"
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the ABI's names.
 extern "C" {
 
 void abort() { ae::fail(ae::fault::aborted); }
@@ -21,4 +20,3 @@ void __assert_fail(const char* /*condition*/, const char* /*file*/, int /*line*/
 int __cxa_atexit(void (* /*destructor*/)(void*), void* /*object*/, void* /*library*/) { return 0; }
 
 }  // extern "C"
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

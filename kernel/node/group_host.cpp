@@ -12,7 +12,7 @@ constexpr micros last_restart_delay = second;
 // A group that has lived this long starts its back-off afresh.
 constexpr micros healthy_after = 10 * second;
 // A group's open calls may hold this many of the node's largest message.
-constexpr std::size_t open_message_limit = 4;
+constexpr std::uint64_t open_message_limit = 4;
 constexpr std::size_t log_limit = 1024;
 
 }  // namespace

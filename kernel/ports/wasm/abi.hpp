@@ -8,12 +8,10 @@
 #define AE_IMPORT(name) [[clang::import_module("ae"), clang::import_name(#name)]]
 #define AE_EXPORT(name) [[clang::export_name(#name)]]
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's names.
 extern "C" {
 extern std::uint8_t __heap_base[];
 void __wasm_call_ctors();
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace ae::wasm {
 

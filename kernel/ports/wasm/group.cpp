@@ -26,7 +26,6 @@ void report_fuel() {
 
 }  // namespace
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): the compiler's name.
 extern "C" void __sanitizer_cov_trace_pc() {
   if (++fuel > fuel_per_turn) fail(fault::stuck);
 }

@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import type { ProjectFiles, ServiceDefinition } from "@ambience/manifest-model";
-import { BuildFailure, errorAt } from "../build-failure.ts";
+import { BuildFailure } from "../build-failure.ts";
 import { hideSymbols } from "../formats/wasm-object.ts";
 import { serviceHeader, serviceSymbol } from "../generate/service-header.ts";
 import type { Step } from "../runners/runner.ts";
@@ -27,14 +27,10 @@ export async function compileService(
   definition: ServiceDefinition,
   project: ProjectFiles,
 ): Promise<CompiledService> {
-  const { name, folder, location } = definition;
+  const { name, folder } = definition;
   const units = [...project.keys()]
     .filter((path) => path.startsWith(`${folder}/`) && path.endsWith(".cpp"))
     .sort();
-  if (units.length === 0) {
-    const hint = `write its class in ${folder}/${name}.cpp`;
-    throw new BuildFailure([errorAt(location, "no-source", `'${name}' has no C++ file`, hint)]);
-  }
   const sources = withHeaders(units, folder, project);
   const symbol = serviceSymbol(name);
   const isWasm = compiler.target === "wasm32";

@@ -1,0 +1,33 @@
+import { execFile } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { compileNative } from "@ambience/toolchain";
+import { expect, test } from "vitest";
+import { scratchFolder } from "./support/projects.ts";
+
+const kernel = fileURLToPath(new URL("..", import.meta.url));
+const sourcesIn = (folder: string) =>
+  readdirSync(join(kernel, folder), { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(".cpp"))
+    .map((path) => `${folder}/${path}`);
+
+test("the kernel's own tests pass under ASan and UBSan", async () => {
+  const folder = await scratchFolder();
+  const units = {
+    kernel: [...sourcesIn("node"), "libc/allocator.cpp", "group/log_line.cpp"],
+    tests: sourcesIn("test/native"),
+  };
+  const sources = Object.keys(units).map((name) => join(folder, `${name}.cpp`));
+  for (const [index, paths] of Object.values(units).entries()) {
+    const main = index === 1 ? "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n" : "";
+    await writeFile(sources[index], main + paths.map((path) => `#include "${path}"\n`).join(""));
+  }
+  const output = join(folder, "tests");
+  await compileNative({ sources, includes: [kernel], output });
+
+  const { stdout, stderr } = await promisify(execFile)(output).catch((failure) => failure);
+  expect(stdout + stderr).toMatch(/test cases: +[1-9]\d* .*\n.*\n.*Status: SUCCESS!\n$/);
+});

@@ -1,0 +1,3 @@
+implements: trial::front
+needs:
+  worker: trial::work

@@ -1,0 +1,3 @@
+implements: trial::work
+config:
+  suffix: { type: string, default: "!" }

@@ -1,0 +1,76 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type BuildRequest, ImageBuilder } from "@ambience/image-builder";
+import { formatDiagnostic } from "@ambience/lidl-lang";
+import { isProjectFile, loadProject, type ProjectFiles } from "@ambience/manifest-model";
+import { type NodeEvent, Simulation } from "@ambience/wasm-node";
+import { onTestFinished } from "vitest";
+
+export function readProject(url: URL, changes: Record<string, string> = {}): Map<string, string> {
+  const root = fileURLToPath(url);
+  const paths = readdirSync(root, { recursive: true, encoding: "utf8" }).filter(isProjectFile);
+  const texts = paths.map((path) => [path, readFileSync(join(root, path), "utf8")] as const);
+  return new Map([...texts, ...Object.entries(changes)]);
+}
+
+export async function scratchFolder(): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), "ambience-test-"));
+  onTestFinished(() => rm(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function planOf(files: ProjectFiles) {
+  const { plan, diagnostics } = loadProject(files);
+  if (!plan) throw new Error(diagnostics.map(formatDiagnostic).join("\n"));
+  return plan;
+}
+
+let builder: Promise<ImageBuilder> | undefined;
+
+export async function build(files: ProjectFiles, options: Partial<BuildRequest> = {}) {
+  builder ??= ImageBuilder.open();
+  const outputDirectory = options.outputDirectory ?? (await scratchFolder());
+  return (await builder).build({
+    plan: planOf(files),
+    files,
+    sim: true,
+    ...options,
+    outputDirectory,
+  });
+}
+
+export async function imagesOf(files: ProjectFiles, options: Partial<BuildRequest> = {}) {
+  const result = await build(files, options);
+  if (!result.ok) throw new Error(result.diagnostics.map(formatDiagnostic).join("\n"));
+  return result.images;
+}
+
+export async function wasmImagesOf(files: ProjectFiles) {
+  return new Map((await imagesOf(files)).map(({ node, bytes }) => [node, bytes.image]));
+}
+
+export async function simulate(files: ProjectFiles, seed = 1, prebuilt?: Map<string, Uint8Array>) {
+  const images = prebuilt ?? (await wasmImagesOf(files));
+  const events: NodeEvent[] = [];
+  const onEvent = (event: NodeEvent) => events.push(event);
+  const simulation = await Simulation.start({ plan: planOf(files), images, seed, onEvent });
+  const request = (target: string, values: object, withinMicros?: number) => {
+    const [instance, procedure] = target.split(".");
+    return { instance, procedure, with: values, withinMicros };
+  };
+  const plain = (outcome) => (outcome.ok ? outcome.value : `error ${outcome.error}`);
+  return {
+    simulation,
+    events,
+    /** The value, or "error NAME". */
+    call: (target: string, values = {}, withinMicros?: number) =>
+      simulation.call(request(target, values, withinMicros)).then(plain),
+    /** The same, but it leaves time to the test. */
+    begin: (target: string, values = {}, withinMicros?: number) =>
+      simulation.begin(request(target, values, withinMicros)).then(plain),
+    logs: () => events.flatMap((event) => (event.type === "log" ? [event.text] : [])),
+  };
+}

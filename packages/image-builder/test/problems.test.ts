@@ -1,0 +1,109 @@
+import { describe, expect, test } from "vitest";
+import { build } from "../../../kernel/test/support/projects.ts";
+import { greenhouse, PROBE, problemsOf, THERMOSTAT } from "./greenhouse.ts";
+
+const like = (...patterns: RegExp[]) => patterns.map((pattern) => expect.stringMatching(pattern));
+
+test("a compile error has its line, and its column as an editor counts it", async () => {
+  const text = greenhouse().get(PROBE).replace("++taken_;", 'ae::log("é😀"); ++takn_;');
+  const files = greenhouse({ [PROBE]: `\uFEFF${text.replaceAll("\n", "\r\n")}` });
+  expect((await build(files)).diagnostics).toMatchObject([
+    {
+      file: PROBE,
+      start: { line: 7, column: 23 },
+      end: { line: 7, column: 28 },
+      message: "use of undeclared identifier 'takn_'; did you mean 'taken_'?",
+    },
+  ]);
+});
+
+test("errors of two services come in one build, and a library's error is at the user's line", async () => {
+  const problems = await problemsOf({
+    [PROBE]: ["++taken_;", "ae::log(*this);"],
+    [THERMOSTAT]: ["sum += reading->celsius;", "sum += reading->celsius"],
+  });
+  expect(problems).toEqual(
+    like(
+      /^services\/probe\/probe.cpp:7:\d+: error: ae::log cannot print/,
+      /thermostat.cpp:13:.*';'/,
+    ),
+  );
+});
+
+test.each([
+  ["missing", "average(std", "mean(std", 26],
+  ["of the wrong result", "ae::task<float> average", "ae::task<double> average", 7],
+  ["of a parameter that loses values", "std::uint8_t samples", "std::int8_t samples", 7],
+  ["private", " public:", " private:", 7],
+])("a procedure that is %s gets one short error that names it", async (what, from, to, line) => {
+  const problems = await problemsOf({ [THERMOSTAT]: [from, to] });
+  expect(problems).toHaveLength(what === "private" ? 2 : 1);
+  expect(problems[0]).toMatch(`${THERMOSTAT}:${line}:`);
+  expect(problems[0]).toMatch("`float average(std::uint8_t samples)`");
+  expect(problems[0].length).toBeLessThan(300);
+});
+
+test("a warning is reported from the cache too, and fails nothing", async () => {
+  const files = greenhouse({ [PROBE]: ["++taken_;", "int spare = 0;"] });
+  for (const result of [await build(files), await build(files)]) {
+    expect(result).toMatchObject({
+      ok: true,
+      diagnostics: [
+        { severity: "warning", start: { line: 7 }, message: "unused variable 'spare'" },
+      ],
+    });
+  }
+});
+
+describe.each([
+  { build: "a simulated", sim: true },
+  { build: "a real", sim: false },
+])("in $build build", ({ sim }) => {
+  const inProbe = (from: string, to: string) => problemsOf({ [PROBE]: [from, to] }, sim);
+  const inManifest = (from: string, to: string) =>
+    problemsOf({ "deployment.yaml": [from, to] }, sim);
+
+  test("a failed link points at the source", async () => {
+    expect(await inProbe("AE_SERVICE(probe);", "")).toEqual(
+      like(/probe.cpp:4:7: .*\n.*AE_SERVICE/),
+    );
+    expect(await inProbe("++taken_;", 'int tune(int); std::printf("%d", tune(1));')).toEqual(
+      expect.arrayContaining(
+        like(
+          /probe.cpp:7:9: error: 'tune\(int\)' is declared but not/,
+          /probe.cpp:7:25: .*\n.*ae::log/,
+        ),
+      ),
+    );
+  });
+
+  test("too much data for the board names the node, the shortfall and the group", async () => {
+    const ram = "static volatile char log[200000]; taken_ += log[taken_];";
+    expect(await inProbe("++taken_;", ram)).toEqual(
+      like(
+        /^deployment.yaml:8:3: error: .*'shed' is too big.* of RAM, 9\d.* KiB more.*\n.*'drivers'/,
+      ),
+    );
+    const flash = "static const char table[600000] = {1, 2}; taken_ += table[taken_];";
+    expect(await inProbe("++taken_;", flash.replace("{1, 2}", "{[599999] = 1}"))).toContainEqual(
+      expect.stringMatching(/^deployment.yaml:8:3: error: .* of flash, .*\n.*'drivers'/),
+    );
+  });
+
+  test("a group's memory must hold its stack and data, and fit the board", async () => {
+    expect(await inManifest("kernel: true", "memory: 4KiB")).toEqual(
+      like(/^deployment.yaml:13:3: error: group 'drivers' needs .* and has 4 KiB/),
+    );
+    expect(await inManifest("kernel: true", "memory: 120KiB")).toEqual(like(/8 KiB more than/));
+  });
+});
+
+test("what only the simulator has is refused in a real build", async () => {
+  const linux = { "deployment.yaml": "format: 1\nnodes:\n  box: { platform: linux }\n" };
+  expect(await problemsOf(linux, true)).toEqual([]);
+  expect(await problemsOf(linux, false)).toEqual(like(/:3:3: error: .* only in the simulator/));
+  const xbee = greenhouse({ "deployment.yaml": ["kind: serial", "kind: xbee"] });
+  expect((await build(xbee, { sim: false })).diagnostics).toMatchObject([
+    { code: "link-not-built" },
+  ]);
+});

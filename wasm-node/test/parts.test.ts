@@ -1,0 +1,62 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { loadImage } from "../src/host/image.ts";
+import { SerialLine } from "../src/live/serial-line.ts";
+import { Medium } from "../src/simulation/medium.ts";
+import { Random } from "../src/simulation/random.ts";
+import { Timeline } from "../src/simulation/timeline.ts";
+
+const seeded = { seed: 1 };
+
+test("the timeline runs events by time, and ties in the order given", () => {
+  const property = fc.property(fc.array(fc.nat(20), { maxLength: 100 }), (times) => {
+    const timeline = new Timeline();
+    const ran: number[] = [];
+    for (const [index, micros] of times.entries()) timeline.at(micros, () => ran.push(index));
+    while (timeline.step());
+    expect(ran).toEqual([...times.keys()].sort((a, b) => times[a] - times[b]));
+  });
+  fc.assert(property, seeded);
+});
+
+test("a serial line gives back each packet, whatever noise came before it", () => {
+  const bytes = fc.array(fc.oneof(fc.constantFrom(0xc0, 0xdb, 0xdc, 0xdd), fc.nat(255)));
+  const property = fc.property(fc.array(fc.tuple(bytes, bytes)), (pairs) => {
+    const read: number[][] = [];
+    const line = new SerialLine((_, payload) => read.push([...payload]));
+    for (const [noise, payload] of pairs) {
+      const sent = [...noise, ...SerialLine.encode("link", Uint8Array.from(payload))];
+      for (const byte of sent) line.receive(Uint8Array.of(byte));
+    }
+    expect(read).toEqual(pairs.map(([, payload]) => payload));
+  });
+  fc.assert(property, seeded);
+});
+
+const quiet = { kind: "udp", mtu: 100, bitsPerSecond: 8e6, latencyMicros: 500, jitterMicros: 0 };
+const medium = (settings = {}) =>
+  new Medium({ ...quiet, loss: 0, duplicate: 0, ...settings }, new Random(1, 1));
+
+test("frames queue behind each other, and one over the MTU is lost", () => {
+  const network = medium();
+  const arrivals = [100, 100, 101].map((bytes) => network.arrivals(1, bytes, 0));
+  expect(arrivals).toEqual([[600], [700], []]);
+});
+
+test("a network loses and repeats frames at the rates that it is given", () => {
+  const network = medium({ loss: 0.1, duplicate: 0.5 });
+  const copies = Array.from({ length: 10_000 }, (_, at) => network.arrivals(1, 1, at * 10).length);
+  expect(copies.filter((count) => count === 0).length / 10_000).toBeCloseTo(0.1, 1);
+  expect(copies.filter((count) => count === 2).length / 10_000).toBeCloseTo(0.45, 1);
+});
+
+test("a module that is no image, or an image of a later format, is refused", async () => {
+  const section = (name: string, ...content: number[]) => [
+    ...[0, 1 + name.length + content.length, name.length],
+    ...[...Buffer.from(name), ...content],
+  ];
+  const empty = [...Buffer.from("\0asm"), 1, 0, 0, 0];
+  const later = [...empty, ...section("ambience.format", 2), ...section("ambience.table", 0)];
+  await expect(loadImage(Uint8Array.from(empty))).rejects.toThrow("not an Ambience image");
+  await expect(loadImage(Uint8Array.from(later))).rejects.toThrow("has format 2");
+});
