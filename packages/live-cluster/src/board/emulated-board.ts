@@ -63,6 +63,12 @@ export class EmulatedBoard {
         'machine LoadPlatformDescription "board.repl"',
         'emulation CreateUartPtyTerminal "console" "uart"',
         "connector Connect sysbus.uart0 console",
+        // Renode's UARTE writes past its buffer if input comes between a driver's clearing of ENDRX
+        // and its STARTRX, where the chip would wait. So every such clearing first rewinds it.
+        'sysbus SetHookBeforePeripheralWrite sysbus.uart0 "self.WriteDoubleWord(0, 1)" <0x110 4>',
+        // Its threads meet once a quantum. At the default 0.1 ms, a busy machine slows it so much
+        // that other nodes' calls to the board time out.
+        'emulation SetGlobalQuantum "0.002"',
         isElf ? 'sysbus LoadELF "image"' : `sysbus LoadBinary "image" ${memory.flashStart}`,
         // Start as the chip does, from the vector table, whatever an ELF says its entry is.
         'macro reset """',
