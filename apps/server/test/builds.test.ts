@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { BuildEvent, BuildRequest, GeneratedFile } from "@ambience/studio-api";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { copyGreenhouse, edit } from "../../../packages/live-cluster/test/support/greenhouse.ts";
 import { serve } from "./studio.ts";
 
@@ -95,6 +95,21 @@ test("streams progress, and hanging up cancels the build", async () => {
   expect(await readdir(join(root, ".ambience/sim"), { recursive: true })).toContainEqual(
     expect.stringMatching(/shed\.wasm$/),
   );
+});
+
+test("hanging up on a build that is still waiting prints nothing", async () => {
+  const { send, get, makeNovel } = await open();
+  const printed = vi.spyOn(console, "error");
+  onTestFinished(() => printed.mockRestore());
+  await makeNovel();
+  const running = await send("POST", "/api/builds", { sim: true });
+  const hangUp = new AbortController();
+  const waiting = send("POST", "/api/builds", { sim: true }, hangUp.signal);
+  await get("/api/project");
+  hangUp.abort();
+  await Promise.allSettled([waiting, running.text()]);
+  await get("/api/generated/sim");
+  expect(printed).not.toHaveBeenCalled();
 });
 
 test("refuses a malformed request, and a ninth build while eight are open", async () => {
