@@ -5,7 +5,7 @@ import { isCHeader } from "./files.ts";
 import { writeServiceHeader } from "./service-headers.ts";
 
 /** A file of a service in an Ambience project: the project's folder, then the service's. */
-const inService = /^(?!kernel\/)(.+)\/(services\/[^/]+)\//;
+const inService = /^(?!kernel\/(?!test\/))(.+)\/(services\/[^/]+)\//;
 
 /** The portable core is checked as wasm, whose pointers are as narrow as a board's. */
 export function targetOf(file: string): Target | "native" {

@@ -16,6 +16,8 @@ const ownCodeFlags = ["-Wall", "-Wextra", "-Werror"];
 const serviceFlags = [
   "-Wall",
   "-Werror=return-type",
+  // AE_SERVICE says `class` of a struct too.
+  "-Wno-mismatched-tags",
   // C++ lets a compiler delete an empty endless loop. It must hang, and be reported as that.
   "-fno-finite-loops",
   "-ftemplate-backtrace-limit=0",

@@ -17,7 +17,9 @@ import { sum } from "./routes.ts";
 import { stampTable } from "./table.ts";
 
 const FORMAT = 1;
-const KERNEL_STACK = 16 * 1024;
+const KERNEL_STACK = 4 * 1024;
+/** On top of every stack: `long double` is twice as wide as a board's, and so `%f` needs 8 KiB. */
+const STACK_MARGIN = 12 * 1024;
 
 export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
   const { plan, node } = build;
@@ -41,7 +43,7 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
   // A board keeps constants in flash, so in wasm they come on top of a group's memory.
   const placed = groups.map(({ group, constantBytes }, index) => ({
     group,
-    memory: (ram.groups[index] ?? 0) + constantBytes,
+    memory: (ram.groups[index] ?? 0) + constantBytes + STACK_MARGIN,
   }));
   const modules = groups.map(({ module }) => module);
   const kernelMemory = ram.kernel - KERNEL_OVERHEAD / 2;
@@ -61,7 +63,8 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
 
 /** With the stack first, an overflow runs off the bottom of memory and traps. */
 async function linkModule({ compiler }: NodeBuild, program: Linkable, stack: number) {
-  const flags = ["--no-entry", "--stack-first", "-z", `stack-size=${stack}`, "-Map=linked.map"];
+  const stackFlags = ["--stack-first", "-z", `stack-size=${stack + STACK_MARGIN}`];
+  const flags = ["--no-entry", ...stackFlags, "-Map=linked.map"];
   const linked = await link(compiler, program, ["wasm-ld", ...flags]);
   const map = String(await readEntry(linked, "linked.map"));
   const sizeOf = (segment: string) =>

@@ -66,6 +66,7 @@ class front : public ae::service {
     ae::log(17.5F, 0.1F, 0.1, -1e-7, 1e21, 250ms, 2min, ae::error::too_large, trial::failure::spin);
     ae::log(std::vector{1, 2}, ae::result<int>(3), ae::result<int>(ae::error::busy),
             std::sqrt(2.0F));
+    ae::log(std::to_string(std::stod("2.5")));
     ae::log(std::string(2000, 'x'));
     return true;
   }
