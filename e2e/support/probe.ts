@@ -10,12 +10,28 @@ import { ProbeModel, type ProbeOptions } from "../../packages/flasher/test/suppo
 export class PluggedProbe extends ProbeModel {
   /** What the user does when the browser lists the devices. */
   chooser: "pick" | "dismiss" = "pick";
+  #pause?: { atCommand: number; begin(resume: () => void): void };
+
+  /** Resolves once `count` more commands have come, with the function that lets the next one in. */
+  pauseAfter(count: number): Promise<() => void> {
+    return new Promise((begin) => {
+      this.#pause = { atCommand: this.commandCount + count, begin };
+    });
+  }
+
+  async waitIfPaused(): Promise<void> {
+    if (this.#pause?.atCommand !== this.commandCount) return;
+    const { begin } = this.#pause;
+    this.#pause = undefined;
+    await new Promise<void>(begin);
+  }
 }
 
 /** Call it before the page loads. The answer's `flashed` is what the board received. */
 export async function plugInProbe(page: Page, options?: ProbeOptions): Promise<PluggedProbe> {
   const probe = new PluggedProbe(options);
   await page.exposeFunction("usbOperation", async (name: string, args: unknown[]) => {
+    await probe.waitIfPaused();
     try {
       const result = name === "requestDevice" ? choose(probe, args[0]) : await probe[name](...args);
       const data = result?.data && new Uint8Array(result.data.buffer);

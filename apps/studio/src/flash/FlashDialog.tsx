@@ -25,6 +25,12 @@ export function FlashDialog({ title, node, state, onRetry, onStop, onClose }: Pr
   useEffect(() => dialog.current?.showModal(), []);
   useWarningOnLeave(touchingBoard);
 
+  function retry() {
+    // The button is about to go. Keys would then reach the page behind the dialog.
+    dialog.current?.focus();
+    onRetry?.();
+  }
+
   return createPortal(
     <dialog
       ref={dialog}
@@ -52,7 +58,7 @@ export function FlashDialog({ title, node, state, onRetry, onStop, onClose }: Pr
           {busy ? "Cancel" : "Close"}
         </button>
         {!busy && onRetry && (
-          <button type="button" className="button primary" onClick={onRetry}>
+          <button type="button" className="button primary" onClick={retry}>
             {state.stage === "flashed" ? "Flash again" : "Retry"}
           </button>
         )}

@@ -90,7 +90,7 @@ export async function runFlashJob(
 function whyNotWritten(platform: Platform): string {
   const byFile = "Download the HEX file and copy it to the board's drive.";
   if (flashableBoard(platform) === undefined) {
-    return `The studio cannot write to a ${platform.title} over USB. ${byFile}`;
+    return `The studio cannot write to the ${platform.title} over USB. ${byFile}`;
   }
   if (navigator.usb)
     return "No board was chosen. Plug one in with a data cable and retry, or download a file.";

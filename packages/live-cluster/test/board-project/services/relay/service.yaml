@@ -1,0 +1,3 @@
+implements: trial::work
+needs:
+  next: trial::work
