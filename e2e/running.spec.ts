@@ -60,6 +60,32 @@ test("a pause stops virtual time, and errors and crashes are explained", async (
   await expect(studio.logs).toContainText("group probe crashed");
 });
 
+test("a service that floods the log, or never yields, leaves the page usable", async ({
+  studio,
+  project,
+}) => {
+  const flood = `ae::task<> run() {
+    for (int line = 0;; ++line) {
+      ae::log("flood", line);
+      co_await ae::sleep_for(std::chrono::microseconds(10));
+    }
+  }`;
+  await project.replace(probe, " private:", `${flood}\n private:`);
+  await studio.open();
+  await expect(studio.logs.getByRole("listitem")).toHaveCount(500, patiently);
+  await expect((await studio.call("thermostat.average")).getByLabel("Result")).toHaveText("17.5");
+  await studio.button("Pause").click();
+  await expect(studio.logs.getByRole("listitem").last()).toBeInViewport();
+
+  await studio.button("Resume").click();
+  const build = studio.page.waitForRequest("**/api/builds");
+  await project.replace(probe, "co_await ae::sleep_for", "if (line < 0) co_await ae::sleep_for");
+  await build;
+  await studio.running();
+  await project.replace(probe, "line = 0;;", "line = 7; line < 8;");
+  await expect(studio.logs.getByText(/^flood/)).toHaveText(["flood 7"], patiently);
+});
+
 const twoNodes = `format: 1
 networks:
   web: { kind: websocket }

@@ -10,9 +10,9 @@ import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { editManifest, saveLayout } from "../project/actions.ts";
 import type { Point } from "../project/layout.ts";
 import { useProject } from "../project/project.ts";
-import { keyOf, select } from "../shell/view.ts";
+import { keyOf, notify, select } from "../shell/view.ts";
 import { CanvasNotes, ZoomButtons } from "./CanvasNotes.tsx";
-import { connectionOf, type Origin } from "./connections.ts";
+import { adviceFor, connectionOf, type Origin } from "./connections.ts";
 import { gridStep, useDrag } from "./drag.ts";
 import { type Drawing, draw, pin } from "./drawing.ts";
 import { LinkLine, WireLine } from "./Edges.tsx";
@@ -24,6 +24,7 @@ import { NodeCard } from "./NodeCard.tsx";
 
 const nodeTypes = { node: NodeCard, network: NetworkPill };
 const edgeTypes = { wire: WireLine, link: LinkLine };
+const firstViewport = { x: 40, y: 64, zoom: 1 };
 const snapGrid: [number, number] = [gridStep, gridStep];
 
 /** The drawing with one card or network, named by its id, somewhere else. */
@@ -108,6 +109,7 @@ function Flow() {
         onConnectEnd={(event) => {
           const connection = connectionAt(event);
           if (connection) editManifest(connection.edit);
+          else if (origin) notify(adviceFor(origin));
           setOrigin(undefined);
           useDrag.setState({ target: undefined });
         }}
@@ -125,6 +127,7 @@ function Flow() {
         panActivationKeyCode={null}
         zoomOnDoubleClick={false}
         zIndexMode="manual"
+        defaultViewport={firstViewport}
         snapToGrid
         snapGrid={snapGrid}
         nodeDragThreshold={3}

@@ -27,15 +27,23 @@ function NodeState({ node }: { node: string }) {
   );
 }
 
-/** Says so if calls between other nodes pass through this one. */
-function Forwarding({ node }: { node: string }) {
-  const calls = useProject(({ model }) =>
-    model.bindings
-      .filter(({ path }) => path.slice(1, -1).some((name, index) => index % 2 && name === node))
-      .map(({ client, server }) => `${client} → ${server}`)
-      .join("\n"),
+/** The platform, and what else is worth knowing of a node. */
+function Subtitle({ node, platform: name }: { node: string; platform: string }) {
+  const platform = platformNamed(name);
+  const isLive = useRun(({ mode }) => mode === "live");
+  const forwards = useProject(({ model }) =>
+    model.bindings.some(({ path }) =>
+      path.slice(1, -1).some((hop, index) => index % 2 && hop === node),
+    ),
   );
-  return calls && <span title={calls}> · forwards calls</span>;
+  const facts = [
+    platform?.title ?? name,
+    platform && !platform.port && "simulator only",
+    isLive && platform?.port && platform.memory && "emulated",
+    forwards && "forwards calls",
+  ];
+  const text = facts.filter(Boolean).join(" · ");
+  return <span title={text}>{text}</span>;
 }
 
 const Contents = memo(
@@ -61,8 +69,7 @@ const Contents = memo(
             {platform && <NodeState node={name} />}
           </div>
           <div className="caption clipped">
-            {platformNamed(platform)?.title ?? platform ?? "Drag these onto a node"}
-            <Forwarding node={name} />
+            {platform ? <Subtitle node={name} platform={platform} /> : "Drag these onto a node"}
           </div>
         </header>
         {groups.map((group) => (

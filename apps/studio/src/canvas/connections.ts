@@ -33,3 +33,11 @@ export function connectionOf(
   }
   return undefined;
 }
+
+/** For someone who has let go where nothing takes the connection. */
+export function adviceFor({ nodeId, handleId }: Origin): string {
+  if (handleId !== joinHandle) return "Let go on the service that this one should call.";
+  return nodeId?.startsWith("node:")
+    ? "Let go on a network. Nodes reach each other through one."
+    : "Let go on the node that should join this network.";
+}

@@ -53,6 +53,19 @@ function carry(cargo: Cargo, label: string, pointer: Point): void {
   useDrag.setState({ drag: { cargo, label, pointer, drop, consequences }, target: drop?.target });
 }
 
+function letGo(cargo: Cargo, pointer: Point): void {
+  const { drop, layout } = dropAt(cargo, pointer);
+  const isNew = !("name" in cargo);
+  if (!drop) {
+    const isOverCanvas = useDrag.getState().surface?.locate(pointer) !== undefined;
+    if (isNew && isOverCanvas) notify("Let go on a node: groups and services run on one.");
+  } else if (editManifest(drop.edit, layout)) {
+    // After a move the side panel keeps its tab, so that a call can be tried again at once.
+    if (isNew) select(drop.subject);
+    else useView.setState({ selection: drop.subject });
+  }
+}
+
 /** Follows a press: nothing happens until the pointer moves, and Escape abandons the drag. */
 export function startDrag(press: ReactPointerEvent, cargo: Cargo, label: string): void {
   if (press.button !== 0) return;
@@ -82,12 +95,7 @@ export function startDrag(press: ReactPointerEvent, cargo: Cargo, label: string)
 
     const dropped = phase === "dragging" && event.type === "pointerup";
     abandon();
-    const { drop, layout } = dropped ? dropAt(cargo, pointerOf(event)) : {};
-    // The side panel keeps its tab, so that a call can be tried again straight after a move.
-    if (drop && editManifest(drop.edit, layout)) {
-      if ("name" in cargo) useView.setState({ selection: drop.subject });
-      else select(drop.subject);
-    }
+    if (dropped) letGo(cargo, pointerOf(event));
   };
 
   addEventListener("pointermove", onMove, listening);

@@ -1,12 +1,9 @@
 import { Eraser } from "lucide-react";
-import { memo, useLayoutEffect, useRef, useState } from "react";
+import { memo, useState } from "react";
 import { IconButton } from "../controls/IconButton.tsx";
 import { useRun } from "../run/state.ts";
 import type { LogEvent } from "../run/worker/reports.ts";
 import { formatClock, shortHash } from "../wording.ts";
-
-/** Someone who is this close to the last line is following the log. */
-const followingPixels = 24;
 
 function wordsOf(event: LogEvent): { source: string; text: string } {
   switch (event.type) {
@@ -24,8 +21,12 @@ const Line = memo(function Line({ event }: { event: LogEvent }) {
   return (
     <li className={event.type}>
       <span className="time">{formatClock(event.micros)}</span>
-      <span className="node clipped">{event.node}</span>
-      <span className="source clipped">{source}</span>
+      <span className="node clipped" title={event.node}>
+        {event.node}
+      </span>
+      <span className="source clipped" title={source}>
+        {source}
+      </span>
       <span className="text">{text}</span>
     </li>
   );
@@ -34,12 +35,6 @@ const Line = memo(function Line({ event }: { event: LogEvent }) {
 export function LogsPanel() {
   const logs = useRun((state) => state.logs);
   const [filter, setFilter] = useState("");
-  const scroller = useRef<HTMLDivElement>(null);
-  const isFollowing = useRef(true);
-  useLayoutEffect(() => {
-    if (isFollowing.current) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
-  });
-
   const shown = logs.filter((event) =>
     [event.node, ...Object.values(wordsOf(event))]
       .join(" ")
@@ -63,15 +58,7 @@ export function LogsPanel() {
           onClick={() => useRun.setState({ logs: [] })}
         />
       </div>
-      <div
-        className="logs"
-        role="log"
-        aria-label="Logs"
-        ref={scroller}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-          isFollowing.current = scrollHeight - scrollTop - clientHeight < followingPixels;
-        }}
-      >
+      <div className="logs" role="log" aria-label="Logs">
         {shown.length === 0 ? (
           <p className="empty">
             {filter ? "No line matches." : "What services pass to ae::log shows here."}

@@ -4,27 +4,28 @@ import { hasErrors } from "@ambience/lidl-lang";
 import type { Plan, ProjectFiles } from "@ambience/manifest-model";
 import type { ImageSummary } from "@ambience/studio-api";
 import type { CallRequest } from "@ambience/wasm-node";
-import { proxy, wrap } from "comlink";
+import { proxy } from "comlink";
 import { documents, sync, useProject } from "../project/project.ts";
 import { type BuildOutcome, type BuildProgress, build, unreachable } from "../server.ts";
 import { messageOf } from "../wording.ts";
 import { failureOf, saveObstacle } from "./builds.ts";
+import { ClusterWorker } from "./cluster-worker.ts";
 import { type Mode, useRun } from "./state.ts";
-import type { Host } from "./worker/host.ts";
 import type { LiveNews } from "./worker/live-cluster.ts";
-import { maxLogLines, type Report } from "./worker/reports.ts";
+import { type CallResult, maxLogLines, type Report } from "./worker/reports.ts";
 
 /** A build waits this long after a key, for the next one. It does not wait after a gesture. */
 const typingDelay = 250;
 const maxSteps = 200;
 
-const worker = new Worker(new URL("./worker/host.ts", import.meta.url), { type: "module" });
-const host = wrap<Host>(worker);
+const worker = new ClusterWorker(() => onFailure("The simulator has failed. Reload the page."));
 
 /** Aborted when a newer attempt to build and start takes over. */
 let attempt = new AbortController();
 /** Aborted when the cluster is stopped or replaced, after which its messages are ignored. */
 let life = new AbortController();
+/** False once a live cluster is up: it has state that an edit must not wipe unasked. */
+let followsEdits = true;
 let retryOnceSaved = false;
 let lastLogId = 0;
 
@@ -34,27 +35,33 @@ function halt(message: string, failed = true): void {
 
 function stopCluster(): void {
   life.abort();
-  void host.stop();
+  void worker.stop();
   useRun.setState({ cluster: undefined, tab: undefined, running: [], micros: undefined });
 }
 
-/** Begins a cluster's life. Callbacks given to `whileAlive` fall silent when it ends. */
-function beginLife() {
+/**
+ * Ends the last cluster's life and begins another's, unless a newer one overtakes it. Callbacks
+ * given to `whileAlive` fall silent when it ends.
+ */
+async function beginLife() {
   life.abort();
   life = new AbortController();
   const { signal } = life;
-  const whileAlive = <T>(listener: (value: T) => void) =>
-    proxy((value: T) => (signal.aborted ? undefined : listener(value)));
+  await worker.stop();
+  signal.throwIfAborted();
   useRun.setState({ logs: [] });
-  return whileAlive;
+  return function whileAlive<T, R>(listener: (value: T) => R) {
+    return proxy((value: T) => (signal.aborted ? undefined : listener(value)));
+  };
 }
 
-function onReport({ micros, events, running, traffic }: Report): void {
+async function onReport({ micros, events, running, traffic }: Report): Promise<void> {
   useRun.setState((state) => {
     if (events.length === 0) return { micros, traffic };
     const lines = events.map((event) => ({ ...event, id: ++lastLogId }));
     return { micros, traffic, running, logs: [...state.logs, ...lines].slice(-maxLogLines) };
   });
+  await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
 }
 
 function onProgress(progress: BuildProgress): void {
@@ -81,10 +88,13 @@ function finish(began: number): void {
 }
 
 async function startSimulation(plan: Plan, images: ImageSummary[], sources: ProjectFiles) {
-  const whileAlive = beginLife();
+  const whileAlive = await beginLife();
   useRun.setState({ cluster: { plan, sources } });
-  await host
-    .simulate(plan, images, whileAlive(onReport), whileAlive(onFailure))
+  const { paused } = useRun.getState();
+  await worker
+    .ask((host) =>
+      host.simulate({ plan, images, paused }, whileAlive(onReport), whileAlive(onFailure)),
+    )
     .catch(whileAlive((error) => onFailure(messageOf(error))));
 }
 
@@ -98,27 +108,28 @@ async function simulate(sources: ProjectFiles, signal: AbortSignal, began: numbe
 }
 
 async function goLive(sources: ProjectFiles, began: number) {
-  const whileAlive = beginLife();
+  const whileAlive = await beginLife();
   const onNews = (news: LiveNews) => {
     if (news.type === "progress") onProgress(news);
     else if (news.type === "ended") onFailure(news.message);
     else if (news.type === "ready") finish(began);
     else if (news.type === "started") useRun.setState({ tab: news.tab ?? undefined });
     else onOutcome(news);
+    if (news.type === "started") followsEdits = false;
     if (news.type === "built") useRun.setState({ cluster: { plan: news.plan, sources } });
   };
-  await host.goLive(whileAlive(onReport), whileAlive(onNews));
+  await worker.ask((host) => host.goLive(whileAlive(onReport), whileAlive(onNews)));
 }
 
 /** Builds the project and starts it afresh. A simulation runs on until its successor is built. */
 async function launch(delay = 0): Promise<void> {
   attempt.abort();
   attempt = new AbortController();
+  followsEdits = true;
   retryOnceSaved = false;
   const { signal } = attempt;
   const { mode } = useRun.getState();
   const { project, sources } = useProject.getState();
-  if (mode === "live") stopCluster();
 
   if (hasErrors(project.diagnostics)) {
     useRun.setState({ compileProblems: [] });
@@ -129,6 +140,7 @@ async function launch(delay = 0): Promise<void> {
     return useRun.setState({ build: { phase: "idle" }, images: [], compileProblems: [] });
   }
 
+  if (mode === "live") stopCluster();
   useRun.setState({ build: { phase: "building" }, steps: [] });
   try {
     await new Promise((resume) => setTimeout(resume, delay));
@@ -159,14 +171,14 @@ export function cancelBuild(): void {
 
 export function setPaused(paused: boolean): void {
   useRun.setState({ paused });
-  void host.setPaused(paused);
+  // A worker that was replaced meanwhile is told when it starts its next simulation.
+  worker.ask((host) => host.setPaused(paused)).catch(() => {});
 }
 
 export function setMode(mode: Mode): void {
   if (mode === useRun.getState().mode) return;
   stopCluster();
-  setPaused(false);
-  useRun.setState({ mode, images: [] });
+  useRun.setState({ mode, images: [], paused: false });
   restart();
 }
 
@@ -181,16 +193,22 @@ export async function call(request: CallRequest) {
     const unsubscribe = useRun.subscribe(check);
     check();
   });
-  return host.call(request);
+  return worker.ask<CallResult>((host) => host.call(request));
 }
 
 export function keepRunning(): void {
-  worker.onerror = () => onFailure("The simulator did not load. Reload the page.");
   useProject.subscribe(({ sources }, previous) => {
     if (sources === previous.sources) return;
-    useRun.setState({ flashProblems: [], boardImages: new Map() });
+    useRun.setState(({ compileProblems }) => ({
+      // In a file that has changed, they would point at the wrong text.
+      compileProblems: compileProblems.filter(
+        ({ file }) => sources.get(file) === previous.sources.get(file),
+      ),
+      flashProblems: [],
+      boardImages: new Map(),
+    }));
     const typed = documents.store.getState().undoSteps.at(-1)?.typedAt !== undefined;
-    if (useRun.getState().mode === "simulate") void launch(typed ? typingDelay : 0);
+    if (followsEdits) void launch(typed ? typingDelay : 0);
   });
   const retry = () => retryOnceSaved && !saveObstacle() && restart();
   documents.store.subscribe(retry);

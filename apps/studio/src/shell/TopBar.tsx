@@ -42,18 +42,20 @@ function Clock() {
 
 function SimulationControls() {
   const paused = useRun((state) => state.paused);
+  const isIdle = useRun(({ build }) => build.phase === "idle");
   const Icon = paused ? Play : Pause;
   return (
     <>
       <button
         type="button"
         className={`button pause ${paused ? "primary" : ""}`}
+        disabled={isIdle}
         onClick={() => setPaused(!paused)}
       >
         <Icon size={14} />
         {paused ? "Resume" : "Pause"}
       </button>
-      <button type="button" className="button" onClick={restart}>
+      <button type="button" className="button" disabled={isIdle} onClick={restart}>
         <RotateCcw size={14} />
         Restart
       </button>
@@ -62,7 +64,6 @@ function SimulationControls() {
   );
 }
 
-/** A live cluster has state that matters, so it is never replaced unasked. */
 function LiveControls() {
   const isOutOfDate = useIsOutOfDate();
   const tab = useRun((state) => state.tab);

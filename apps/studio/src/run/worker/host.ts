@@ -1,4 +1,4 @@
-// The worker's entry. It outlives every cluster that it runs, so a restart costs no start-up.
+// The worker's entry. It runs one cluster at a time.
 
 import "../../no-eval.ts";
 import type { Plan } from "@ambience/manifest-model";
@@ -15,7 +15,7 @@ import {
   type LogEvent,
   maxLogLines,
   pairOf,
-  type Report,
+  type Reporter,
   type Running,
 } from "./reports.ts";
 
@@ -26,14 +26,23 @@ class Session {
   readonly #tallies = new Set<CallTally>();
   readonly #running = new Set<string>();
   readonly #traffic = new Set<string>();
-  readonly #onReport: (report: Report) => void;
-  readonly #timer = setInterval(() => this.report(), reportMillis);
+  readonly #onReport: Reporter;
   #events: LogEvent[] = [];
   #reportedMicros: number | undefined;
+  #hasEnded = false;
   cluster: Running | undefined;
 
-  constructor(onReport: (report: Report) => void) {
+  constructor(onReport: Reporter) {
     this.#onReport = onReport;
+    void this.#keepReporting();
+  }
+
+  /** Waits for the page each time, so that a service which floods the log cannot freeze it. */
+  async #keepReporting(): Promise<void> {
+    while (!this.#hasEnded) {
+      await this.report();
+      await new Promise((resume) => setTimeout(resume, reportMillis));
+    }
   }
 
   onEvent = (event: NodeEvent): void => {
@@ -46,13 +55,13 @@ class Session {
     if (this.#events.push(event) > maxLogLines) this.#events.shift();
   };
 
-  report(): void {
+  async report(): Promise<void> {
     const micros = this.cluster?.micros();
     const traffic = [...this.#traffic];
     this.#traffic.clear();
     if (this.#events.length + traffic.length === 0 && micros === this.#reportedMicros) return;
     this.#reportedMicros = micros;
-    this.#onReport({
+    await this.#onReport({
       micros,
       events: this.#events.splice(0),
       running: [...this.#running],
@@ -69,12 +78,12 @@ class Session {
       return { ...outcome, caused: tally.downstreamOf(request.instance) };
     } finally {
       this.#tallies.delete(tally);
-      this.report();
+      void this.report();
     }
   }
 
   end(): void {
-    clearInterval(this.#timer);
+    this.#hasEnded = true;
     this.cluster?.stop();
   }
 }
@@ -82,7 +91,7 @@ class Session {
 let session: Session | undefined;
 let paused = false;
 
-function replaceSession(onReport: (report: Report) => void): Session {
+function replaceSession(onReport: Reporter): Session {
   session?.end();
   session = new Session(onReport);
   return session;
@@ -90,20 +99,24 @@ function replaceSession(onReport: (report: Report) => void): Session {
 
 const host = {
   async simulate(
-    plan: Plan,
-    summaries: ImageSummary[],
-    onReport: (report: Report) => void,
+    start: { plan: Plan; images: ImageSummary[]; paused: boolean },
+    onReport: Reporter,
     onFailure: (message: string) => void,
   ): Promise<void> {
     const mine = replaceSession(onReport);
-    const options = { plan, images: await loadImages(summaries), onEvent: mine.onEvent };
+    paused = start.paused;
+    const options = {
+      plan: start.plan,
+      images: await loadImages(start.images),
+      onEvent: mine.onEvent,
+    };
     const fail = (error: unknown) => onFailure(messageOf(error));
     mine.cluster = await startPacedSimulation(options, () => paused, fail);
-    if (mine === session) mine.report();
+    if (mine === session) void mine.report();
     else mine.end();
   },
 
-  goLive(onReport: (report: Report) => void, onNews: (news: LiveNews) => void): void {
+  goLive(onReport: Reporter, onNews: (news: LiveNews) => void): void {
     const mine = replaceSession(onReport);
     mine.cluster = new LiveCluster(mine.onEvent, onNews);
   },

@@ -14,6 +14,9 @@ export interface Report {
   traffic: string[];
 }
 
+/** Settles once the page has drawn the report. */
+export type Reporter = (report: Report) => Promise<void> | undefined;
+
 export interface CausedCall {
   client: string;
   server: string;
