@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { readdir } from "node:fs/promises";
+import { readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { BuildEvent, BuildRequest, GeneratedFile } from "@ambience/studio-api";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -97,18 +97,23 @@ test("streams progress, and hanging up cancels the build", async () => {
   );
 });
 
-test("hanging up on a build that is still waiting prints nothing", async () => {
-  const { send, get, makeNovel } = await open();
+test("hanging up before a build's first event prints nothing", async () => {
+  const { root, send, get, save } = await open();
   const printed = vi.spyOn(console, "error");
   onTestFinished(() => printed.mockRestore());
-  await makeNovel();
-  const running = await send("POST", "/api/builds", { sim: true });
+  // A save that waits for this lock keeps the build from reading the project.
+  const lock = join(root, ".saving.lock");
+  await writeFile(lock, "");
+  const saving = save({ path: "notes.md", text: "", base: null });
+  const roundTrip = async () => (await get("/")).text();
+  await roundTrip();
   const hangUp = new AbortController();
-  const waiting = send("POST", "/api/builds", { sim: true }, hangUp.signal);
-  await get("/api/project");
+  const building = send("POST", "/api/builds", { sim: true }, hangUp.signal);
+  await roundTrip();
   hangUp.abort();
-  await Promise.allSettled([waiting, running.text()]);
-  await get("/api/generated/sim");
+  await building.catch(roundTrip);
+  await rm(lock, { force: true });
+  await Promise.all([saving, get("/api/generated/sim")]);
   expect(printed).not.toHaveBeenCalled();
 });
 

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
 import { parseAddress } from "./address.ts";
-import { consoleNetwork, isBoard, listeningLinks, neighboursOf, routedNetworks } from "./wiring.ts";
+import { isBoard, listeningLinks, neighboursOf, routedNetworks } from "./wiring.ts";
 
 // A node's process takes about 70 MB, and an emulator 330 MB.
 const maxNodes = 64;
@@ -64,9 +64,8 @@ function linkObstacle(plan: Plan, node: PlannedNode, name: string): string | und
         ? `its mtu is over a datagram's ${maxDatagramBytes} bytes`
         : undefined;
     case "serial":
-      if (neighboursOf(plan, node.name, name).length > 1) return "a serial line has only two ends";
-      return isBoard(node) && name !== consoleNetwork(plan, node)
-        ? "a board has only one serial line"
+      return neighboursOf(plan, node.name, name).length > 1
+        ? "a serial line has only two ends"
         : undefined;
     default:
       return `${network?.kind} links are only simulated`;

@@ -28,9 +28,9 @@ export function routedNetworks(plan: Plan, node: PlannedNode): Set<string> {
   return new Set(networks);
 }
 
-/** The serial network that a board's UART carries. */
+/** The serial network that a board's UART carries. The builder refuses routes over a second. */
 export function consoleNetwork(plan: Plan, board: PlannedNode): string | undefined {
-  return board.links.find(({ network }) => kindOf(plan, network) === "serial")?.network;
+  return [...routedNetworks(plan, board)].find((network) => kindOf(plan, network) === "serial");
 }
 
 /** The links on which the node opens a socket of its own. A tab cannot listen. */

@@ -38,6 +38,7 @@ test("refuses a link that cannot be made, if a route needs it", () => {
   const more = `\n  third: { platform: ${member} }`;
   expect(problemsOf(pair("xbee", member))).toContain("xbee links are only simulated");
   expect(problemsOf(pair("udp, mtu: 64KiB", member))).toContain("over a datagram's 65507 bytes");
+  expect(problemsOf(pair("serial", member, member, more))).toContain("only two ends");
   expect(problemsOf(pair("udp", member, member, more))).toBe("");
   expect(
     problemsOf(`
@@ -58,6 +59,7 @@ test("warns that it opens no serial device", () => {
 test("refuses more nodes than a machine should start", () => {
   const more = Array.from({ length: 63 }, (_, at) => `\n  n${at}: { platform: nodejs }`).join("");
   const member = "nodejs, networks: [link]";
+  expect(problemsOf(pair("serial", member, member, more))).toContain("only two ends");
   expect(problemsOf(pair("udp", member, member, more))).toContain("at most 64 nodes");
 });
 

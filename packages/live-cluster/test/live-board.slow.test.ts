@@ -5,10 +5,11 @@ import { hostsUnder } from "./support/processes.ts";
 test("an emulated board answers on its serial line, which can be cut, and restarts", async () => {
   const cluster = await startBetween(`
 networks:
+  idle: { kind: serial }
   usb: { kind: serial }
 nodes:
   near: { platform: nodejs, networks: [usb] }
-  far: { platform: microbit-v2, networks: [usb] }`);
+  far: { platform: microbit-v2, networks: [idle, usb] }`);
   expect(await readAcross(cluster)).toBe(16);
 
   await cluster.cut("usb");
