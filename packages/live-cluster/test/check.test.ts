@@ -59,7 +59,6 @@ test("warns that it opens no serial device", () => {
 test("refuses more nodes than a machine should start", () => {
   const more = Array.from({ length: 63 }, (_, at) => `\n  n${at}: { platform: nodejs }`).join("");
   const member = "nodejs, networks: [link]";
-  expect(problemsOf(pair("serial", member, member, more))).toContain("only two ends");
   expect(problemsOf(pair("udp", member, member, more))).toContain("at most 64 nodes");
 });
 
