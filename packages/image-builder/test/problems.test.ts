@@ -94,7 +94,7 @@ describe.each([
     expect(await inManifest("kernel: true", "memory: 4KiB")).toEqual(
       like(/^deployment.yaml:13:3: error: group 'drivers' needs .* and has 4 KiB/),
     );
-    expect(await inManifest("kernel: true", "memory: 120KiB")).toEqual(like(/8 KiB more than/));
+    expect(await inManifest("kernel: true", "memory: 120KiB")).toEqual(like(/10 KiB more than/));
   });
 });
 

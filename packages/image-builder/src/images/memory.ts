@@ -10,9 +10,9 @@ const MiB = 1024 * KiB;
 /** Every region of a board starts and ends on a multiple of this. */
 export const GRAIN = 32;
 const LEAST_HEAP = KiB;
-const LEAST_KERNEL_RAM = 16 * KiB;
+const LEAST_KERNEL_RAM = 18 * KiB;
 /** The part of a board's kernel RAM that is not for messages: stack, static data and records. */
-export const KERNEL_OVERHEAD = 8 * KiB;
+const KERNEL_OVERHEAD = 10 * KiB;
 const hosted = { kernel: 64 * MiB, group: 16 * MiB, stack: 256 * KiB };
 
 export interface Limits {

@@ -3,7 +3,7 @@
 import { all } from "../build-failure.ts";
 import { readEntry } from "../compile/jobs.ts";
 import { customSection } from "../formats/wasm-sections.ts";
-import { checkFlash, divideRam, KERNEL_OVERHEAD } from "./memory.ts";
+import { checkFlash, divideRam } from "./memory.ts";
 import {
   groupParts,
   groupsOf,
@@ -18,6 +18,8 @@ import { stampTable } from "./table.ts";
 
 const FORMAT = 1;
 const KERNEL_STACK = 4 * 1024;
+/** The stack and static data of a board's kernel, which its simulation may not use as heap. */
+const BOARD_KERNEL_STATIC = 8 * 1024;
 /** On top of every stack: `long double` is twice as wide as a board's, and so `%f` needs 8 KiB. */
 const STACK_MARGIN = 12 * 1024;
 
@@ -46,7 +48,7 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
     memory: (ram.groups[index] ?? 0) + constantBytes + STACK_MARGIN,
   }));
   const modules = groups.map(({ module }) => module);
-  const kernelMemory = ram.kernel - KERNEL_OVERHEAD / 2;
+  const kernelMemory = ram.kernel - BOARD_KERNEL_STATIC;
   const { table, identity } = stampTable(
     { plan, node, groups: placed, kernelMemory, limits: ram.limits },
     [kernel.module, ...modules],
