@@ -97,6 +97,35 @@ test("a drag says what it would do, and only a drop changes the manifest", async
   await expect.poll(() => project.read("layout.json")).toBeUndefined();
 });
 
+test("groups move, wires and links are removed, and the keyboard can do without a drag", async ({
+  studio,
+  project,
+  page,
+}) => {
+  await project.replace(manifest, "in: tab", "in: nowhere");
+  const onDisk = () => expect.poll(() => project.read(manifest));
+  await studio.open();
+  await expect(page.getByLabel("(not placed)").getByLabel("Service thermostat")).toBeVisible();
+  await studio.move("thermostat", studio.node("hub"));
+  await studio.drag(studio.title(studio.group("drivers")), studio.title(studio.node("hub")));
+  await expect(studio.wire("thermostat.sensor")).toHaveText("IPC");
+
+  await studio.wire("thermostat.sensor").click();
+  await page.keyboard.press("Delete");
+  await onDisk().not.toContain("sensor: probe");
+  const link = await page.getByLabel("Link from tab to web").locator(".stroke").boundingBox();
+  if (!link) throw new Error("The link is not drawn.");
+  await page.mouse.click(link.x + link.width - 1, link.y + link.height - 24);
+  await page.keyboard.press("Delete");
+  await onDisk().not.toContain("networks: [web]");
+
+  await studio.title(studio.node("shed")).press("Enter");
+  await studio.button("Add probe").press("Enter");
+  await studio.title(studio.service("thermostat")).press("Enter");
+  await studio.field("sensor").press("End");
+  await expect(studio.wire("thermostat.sensor")).toHaveText("network");
+});
+
 test("the page is usable before Monaco has loaded", async ({ studio, project, page }) => {
   let release = () => {};
   const released = new Promise<void>((resolve) => {

@@ -154,6 +154,13 @@ async function drawBuildAndMove(studio: Studio, project: ServedProject) {
     await expectAnswer(studio, "network");
     await expect(await studio.tab("Logs")).toContainText(/board\s*doubler\s*doubling 20/);
   });
+  await test.step("read the generated C++", async () => {
+    await studio.tab("Build");
+    await studio.button("Generated C++").click();
+    await studio.field("File").selectOption("service.relay.hpp");
+    await expect(studio.page.getByRole("dialog")).toContainText("twice(");
+    await studio.button("Close").click();
+  });
   await test.step("move a service", () => moveFront(studio, project));
 }
 

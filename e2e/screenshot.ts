@@ -26,7 +26,7 @@ try {
   await studio.openFile("services/thermostat/thermostat.cpp");
   await studio.code.getByText("co_await").first().waitFor();
   const drivers = studio.group("drivers");
-  await studio.carry(studio.title(studio.service("thermostat")), drivers, { x: 150, y: 60 });
+  await studio.carry(studio.title(studio.service("thermostat")), drivers, { x: 4, y: 60 });
   await page.screenshot({ path, animations: "disabled" });
 } finally {
   await browser.close();

@@ -15,6 +15,7 @@ const root = createRoot(document.getElementById("root") ?? document.body, {
 });
 
 function showBreakdown(error: unknown): void {
+  reportError(error);
   root.render(<Breakdown message={messageOf(error)} />);
 }
 

@@ -1,5 +1,6 @@
 import type { ImageSummary } from "@ambience/studio-api";
 import { useRun } from "../run/state.ts";
+import { showDialog } from "../shell/view.ts";
 import { formatBytes, platformNamed, shortHash } from "../wording.ts";
 
 function Images({ images }: { images: ImageSummary[] }) {
@@ -40,7 +41,20 @@ export function BuildPanel() {
       {build.phase === "stopped" && (
         <pre className={build.failed ? "danger" : ""}>{build.message}</pre>
       )}
-      {build.phase === "built" && <Images images={images} />}
+      {build.phase === "built" && (
+        <>
+          <div className="tab-tools">
+            <button
+              type="button"
+              className="button small"
+              onClick={() => showDialog({ kind: "generated" })}
+            >
+              Generated C++
+            </button>
+          </div>
+          <Images images={images} />
+        </>
+      )}
       <section aria-label="Steps of the build">
         <pre className="muted">{steps.toReversed().join("\n")}</pre>
       </section>

@@ -62,6 +62,31 @@ function Split({ id, ...rest }: SplitProps) {
   );
 }
 
+/** A main view, above a lower panel that starts with `share` of the height. */
+function Stack({
+  name,
+  share,
+  upper,
+  lower,
+}: {
+  name: string;
+  share: string;
+  upper: ReactNode;
+  lower: ReactNode;
+}) {
+  return (
+    <Split id={name} orientation="vertical">
+      <Panel id={name} minSize={140}>
+        {upper}
+      </Panel>
+      <Separator className="splitter" aria-label={`Height of the ${name}`} />
+      <Panel id={`under-${name}`} defaultSize={share} minSize={36}>
+        {lower}
+      </Panel>
+    </Split>
+  );
+}
+
 export function App() {
   return (
     <div className="app">
@@ -69,32 +94,22 @@ export function App() {
       <SaveAlerts />
       <main>
         <Split id="columns" orientation="horizontal">
-          <Panel id="left" defaultSize={192} minSize={140} collapsible>
+          <Panel
+            id="left"
+            defaultSize={192}
+            minSize={140}
+            groupResizeBehavior="preserve-pixel-size"
+            collapsible
+          >
             <LeftTabs />
           </Panel>
           <Separator className="splitter" aria-label="Width of the palette" />
           <Panel id="middle" minSize={280}>
-            <Split id="middle" orientation="vertical">
-              <Panel id="canvas" minSize={160}>
-                <Canvas />
-              </Panel>
-              <Separator className="splitter" aria-label="Height of the canvas" />
-              <Panel id="bottom" defaultSize="26%" minSize={36}>
-                <BottomTabs />
-              </Panel>
-            </Split>
+            <Stack name="canvas" share="26%" upper={<Canvas />} lower={<BottomTabs />} />
           </Panel>
           <Separator className="splitter" aria-label="Width of the editor" />
           <Panel id="right" defaultSize="34%" minSize={280}>
-            <Split id="right" orientation="vertical">
-              <Panel id="editor" minSize={120}>
-                <EditorPane />
-              </Panel>
-              <Separator className="splitter" aria-label="Height of the editor" />
-              <Panel id="side" defaultSize="41%" minSize={36}>
-                <SideTabs />
-              </Panel>
-            </Split>
+            <Stack name="editor" share="41%" upper={<EditorPane />} lower={<SideTabs />} />
           </Panel>
         </Split>
       </main>

@@ -33,7 +33,7 @@ export function ConflictDialog({ path }: { path: string }) {
     documents.resolve(path, choice);
   };
   return (
-    <Modal title={`Two versions of ${path}`} className="conflict" onClose={() => showDialog()}>
+    <Modal title={`Two versions of ${path}`} className="wide" onClose={() => showDialog()}>
       <p className="muted">
         Changes to other lines are kept from both sides. Undo brings back the side that you do not
         choose.

@@ -1,6 +1,7 @@
 import { type SubmitEvent, useState } from "react";
 import { TextField } from "../controls/fields.tsx";
 import { Modal } from "../controls/Modal.tsx";
+import { GeneratedDialog } from "../panels/GeneratedDialog.tsx";
 import { createFile, createService } from "../project/actions.ts";
 import { ConflictDialog } from "./ConflictDialog.tsx";
 import { showDialog, useView } from "./view.ts";
@@ -56,6 +57,8 @@ export function Dialogs() {
   switch (dialog?.kind) {
     case "conflict":
       return <ConflictDialog path={dialog.path} />;
+    case "generated":
+      return <GeneratedDialog />;
     case "new-service":
       return (
         <Prompt

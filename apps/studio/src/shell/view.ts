@@ -14,7 +14,8 @@ export type Selection =
   | { kind: "wire"; client: string; slot: string }
   | { kind: "link"; node: string; network: string };
 
-export type Dialog = { kind: "new-service" | "new-file" } | { kind: "conflict"; path: string };
+export type Dialog =
+  { kind: "new-service" | "new-file" | "generated" } | { kind: "conflict"; path: string };
 
 interface ViewState {
   selection?: Selection;
