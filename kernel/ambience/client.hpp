@@ -35,7 +35,8 @@ class call {
     if (!ended) return std::exchange(outcome_, error::failed);
     if (!ended->outcome.ok()) return ended->outcome.reason();
     T value{};
-    if (!decode_(ended->result.view(), value)) return error::incompatible;
+    // Not `incompatible`, which promises that the procedure did not run.
+    if (!decode_(ended->result.view(), value)) return error::failed;
     return value;
   }
 
@@ -57,9 +58,9 @@ struct client {
     group::context outer;
     if (const auto direct = group.enter_direct(ae_target, Signature::fingerprint, outer)) {
       const auto function = reinterpret_cast<Signature::direct_function>(direct);
-      call<owned> ended(function(ae_target.local->self, arguments...));
-      group.tasks().enter(outer);
-      return ended;
+      result<owned> outcome = function(ae_target.local->self, arguments...);
+      if (!group.leave_direct(outer)) outcome = error::timeout;
+      return call<owned>(std::move(outcome));
     }
     return {group.begin_call(ae_target, Signature::fingerprint,
                              encode<typename Signature::arguments>(arguments...)),

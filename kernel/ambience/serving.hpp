@@ -121,6 +121,20 @@ detached run_to_end(Service& self) {
   co_await self.run();
 }
 
+// Naming `run` in a class with two bases is ambiguous exactly if the service has one, of any
+// access.
+struct other_run {
+  void run();
+};
+template <class Service>
+struct beside_other_run : Service, other_run {};
+template <class Service>
+concept has_any_run = !std::is_final_v<Service> && !requires { &beside_other_run<Service>::run; };
+
+template <class Service>
+[[deprecated("`run` will not start with the instance: it must be public, and take no arguments")]]
+void warn_of_run() {}
+
 // `RunIsProcedure` is for an interface that has a procedure of that name.
 template <class Service, bool RunIsProcedure>
 void start(void* self) {
@@ -128,6 +142,8 @@ void start(void* self) {
     constexpr bool is_coroutine = is_task<decltype(std::declval<Service&>().run())>;
     static_assert(is_coroutine, "`run` must be declared as `ae::task<> run()`");
     if constexpr (is_coroutine) run_to_end(*static_cast<Service*>(self));
+  } else if constexpr (!RunIsProcedure && has_any_run<Service>) {
+    warn_of_run<Service>();
   }
 }
 

@@ -95,6 +95,10 @@ procedure_type::erased_function runtime::enter_direct(const target& to, std::uin
   return found->direct();
 }
 
+bool runtime::leave_direct(const context& outer) {
+  return port::now() < scheduler_.enter(outer).deadline;
+}
+
 std::unique_ptr<open_call> runtime::begin_call(const target& to, std::uint32_t procedure,
                                                std::optional<bytes> arguments) {
   const micros now = port::now();

@@ -48,6 +48,8 @@ class runtime {
   // is then the context to go back to.
   procedure_type::erased_function enter_direct(const target& to, std::uint32_t procedure,
                                                context& outer);
+  // False if the call has outlasted its deadline.
+  bool leave_direct(const context& outer);
   // No payload means that there was no memory for it.
   std::unique_ptr<open_call> begin_call(const target& to, std::uint32_t procedure,
                                         std::optional<bytes> arguments);

@@ -1,6 +1,5 @@
 // What the compiler and the C library call to end a program, or to prepare for its end.
 
-#include <cassert>
 #include <cstdlib>
 
 #include "base/fault.hpp"
@@ -10,11 +9,6 @@ extern "C" {
 void abort() { ae::fail(ae::fault::aborted); }
 void exit(int /*status*/) { abort(); }
 void __cxa_pure_virtual() { abort(); }
-
-void __assert_fail(const char* /*condition*/, const char* /*file*/, int /*line*/,
-                   const char* /*function*/) {
-  abort();
-}
 
 // A program only ever crashes or loses power, so no static destructor runs.
 int __cxa_atexit(void (* /*destructor*/)(void*), void* /*object*/, void* /*library*/) { return 0; }

@@ -4,6 +4,8 @@ import { placed, seconds } from "./support/trial.ts";
 
 test.each([
   ["trap", /^worker trapped/],
+  ["null", /^worker trapped/],
+  ["divide", /^worker trapped/],
   ["spin", /^worker did not yield for 2 s/],
   ["hoard", /^worker ran out of memory/],
   ["recurse", /^worker trapped/],

@@ -44,6 +44,17 @@ describe.each([
     expect(await call("front.nap_within", { ms: 0, limit_ms: 0 })).toBe("error timeout");
   });
 
+  test("times out though its server never waits", async () => {
+    const { call } = await start();
+    expect(await call("front.toil_within", { ms: 1, limit_ms: 200 })).toBe(1);
+    expect(await call("front.toil_within", { ms: 60, limit_ms: 50 })).toBe("error timeout");
+  });
+
+  test("fails on a result that is no value of its type", async () => {
+    const { call } = await start();
+    expect(await call("front.not_a_member")).toBe("error failed");
+  });
+
   test("has 5 s when there is no deadline to inherit", async () => {
     const { call, simulation } = await start();
     await simulation.wait(seconds(4.99));

@@ -39,6 +39,16 @@ test("a wrong answer fails at its step, with the logs, and other files still run
   expect(status).toBe(1);
 });
 
+test("a scenario that passes still shows a crash", async () => {
+  const root = await copyGreenhouse();
+  const run = "public: ae::task<> run() { co_await ae::sleep_for(1s); __builtin_trap(); }";
+  await edit(root, "services/probe/probe.cpp", "public:", run);
+  await writeFile(join(root, "tests/morning.yaml"), "steps:\n  - wait: 5s\n");
+  const { status, stderr } = await ambience(root, "test");
+  expect(status).toBe(0);
+  expect(stderr.match(/group drivers crashed: probe trapped/g)).toHaveLength(1);
+});
+
 test("finding no scenario to run is a failure", async () => {
   const root = await copyGreenhouse();
   await edit(root, "tests/morning.yaml", "steps:", "deployments: [edge]\nsteps:");

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { build } from "../../../kernel/test/support/projects.ts";
+import { build, simulate } from "../../../kernel/test/support/projects.ts";
 import { greenhouse, PROBE, problemsOf, THERMOSTAT } from "./greenhouse.ts";
 
 const like = (...patterns: RegExp[]) => patterns.map((pattern) => expect.stringMatching(pattern));
@@ -41,6 +41,27 @@ test.each([
   expect(problems[0]).toMatch(`${THERMOSTAT}:${line}:`);
   expect(problems[0]).toMatch("`float average(std::uint8_t samples)`");
   expect(problems[0].length).toBeLessThan(300);
+});
+
+test("a stream and a forgotten co_await each get one error that says what to do", async () => {
+  const printing = `#include <iostream>\nvoid f() { std::cout << 1; }\n${greenhouse().get(PROBE)}`;
+  expect(await problemsOf({ [PROBE]: printing })).toEqual(like(/probe.cpp:1:10: .*\n.*ae::log/));
+  const [first] = await problemsOf({ [THERMOSTAT]: ["co_await deps", "deps"] });
+  expect(first).toMatch(/thermostat.cpp:12:\d+: .*\n.*co_await/);
+});
+
+test("a run that cannot start gets a warning", async () => {
+  const hidden = "private: ae::task<> run() { co_return; }";
+  expect(await problemsOf({ [PROBE]: ["private:", hidden] })).toEqual(
+    like(/probe.cpp:15:1: warning: `run` will not start with the instance: [^\n]*$/),
+  );
+});
+
+test("a failed assertion logs its line", async () => {
+  const text = greenhouse().get(PROBE).replace("++taken_;", "assert(taken_ > 0);");
+  const { call, logs } = await simulate(greenhouse({ [PROBE]: `#include <cassert>\n${text}` }));
+  expect(await call("probe.sample")).toBe("error crashed");
+  expect(logs()).toEqual([`${PROBE}:8: assertion failed: taken_ > 0`]);
 });
 
 test("a warning is reported from the cache too, and fails nothing", async () => {

@@ -8,7 +8,7 @@ const callKinds: BindingKind[] = ["direct", "ipc", "network"];
 
 /** In the order of `fault` in kernel/base/fault.hpp. */
 const faults = [
-  "trapped (a wild pointer, a stack overflow or an illegal operation)",
+  "trapped (a null or wild pointer, a division by zero or a stack overflow)",
   "ran out of memory",
   "aborted (a failed check, or the value of a result that holds an error)",
   "did not yield for 2 s",

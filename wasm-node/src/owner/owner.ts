@@ -157,5 +157,5 @@ function toOutcome(procedure: Procedure, report: Extract<Report, { type: "result
   } catch (error) {
     if (!(error instanceof WireError)) throw error;
   }
-  return { ok: false, error: "incompatible", micros };
+  return { ok: false, error: "failed", micros };
 }

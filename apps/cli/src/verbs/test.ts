@@ -48,22 +48,24 @@ export async function test(dir: string | undefined, options: TestOptions): Promi
   if (failed > 0) throw new ProjectFault();
 }
 
-/** Prints the verdict and, for a failure, the last of the logs. */
+/** Prints the verdict and, for a failure, the last of the logs; for a pass, any crashes. */
 async function passes(scenario: Scenario, bench: Bench): Promise<boolean> {
   const { file } = scenario;
   const logs: string[] = [];
+  const crashes = new Set<string>();
   bench.trace?.write({ type: "scenario", file });
   const failure = await runOnFreshCluster(scenario, bench, (event) => {
     bench.trace?.write(event);
+    if (event.type === "crashed") crashes.add(`group ${event.group} crashed: ${event.reason}`);
     const line = formatEvent(event);
     if (line !== undefined && logs.push(line) > shownLogLines) logs.shift();
   });
   bench.trace?.write({ type: "verdict", file, passed: !failure });
   console.log(`${failure ? "FAIL" : "ok  "} ${file}`);
-  if (!failure) return true;
-  printProblems([failure]);
-  for (const line of logs) console.error(`  ${line}`);
-  return false;
+  if (failure) printProblems([failure]);
+  // A scenario may mean to crash a group, but a crash that it missed must not go unseen.
+  for (const line of failure ? logs : crashes) console.error(`  ${line}`);
+  return !failure;
 }
 
 async function runOnFreshCluster(

@@ -1,10 +1,12 @@
 // Turns what clang prints into problems at the user's own lines.
 
 import { posix } from "node:path";
-import type { Diagnostic, Location } from "@ambience/lidl-lang";
+import { type Diagnostic, hasErrors, type Location } from "@ambience/lidl-lang";
 import type { ServiceDefinition } from "@ambience/manifest-model";
 import { errorAt } from "../build-failure.ts";
 import type { JobResult } from "../runners/runner.ts";
+import { absentHeaders, withAwaitAdvice } from "./common-mistakes.ts";
+import { findInSources, span } from "./source-search.ts";
 
 export interface ServiceSources {
   definition: ServiceDefinition;
@@ -19,11 +21,16 @@ interface Remark {
 }
 
 const remarkPattern = /^(.+?):(\d+):(\d+): (?:fatal )?(error|warning|note): (.*)$/;
+/** The API reports a misuse through one of these, and has already said all there is to say. */
+const ownWordsPattern =
+  /^(?:static assertion failed(?: due to requirement '.*?')?|'warn_of_.*' is deprecated): (.*)$/;
 const inclusionPattern = /^In file included from (.+?):(\d+):$/;
 
 export function compilerFailure(result: JobResult, service: ServiceSources): Diagnostic[] {
+  const absent = absentHeaders(service.sources);
+  if (absent.length > 0) return absent;
   const problems = compilerProblems(result.output, service);
-  if (problems.some(({ severity }) => severity === "error")) return problems;
+  if (hasErrors(problems)) return withAwaitAdvice(problems);
   const { name, location } = service.definition;
   const duplicate = /duplicate symbol: (.*)/.exec(result.output)?.[1];
   if (duplicate !== undefined) {
@@ -52,9 +59,7 @@ export function compilerProblems(output: string, service: ServiceSources): Diagn
     const blamed = first.location ?? notes.find((note) => note.location)?.location;
     if (first.kind === "warning" && !blamed) return [];
     const at = blamed ?? includedAt ?? service.definition.location;
-    const assertion = /^static assertion failed(?: due to requirement '.*?')?: (.*)$/.exec(
-      first.text,
-    )?.[1];
+    const assertion = ownWordsPattern.exec(plainly(first.text))?.[1];
     const message = assertion ?? plainly(first.text);
     const advice = notes.find(({ text }) => !/^(in |while |expanded from)/.test(text));
     const hint = assertion === undefined && advice ? plainly(advice.text) : undefined;
@@ -76,20 +81,6 @@ function declarationIn({ sources }: ServiceSources, message: string): Location |
     : findInSources(sources, new RegExp(String.raw`(?<=[\w>&*] +)(?<!return +)${name}(?= *\()`));
 }
 
-/** The first match outside a line comment. */
-export function findInSources(
-  sources: ReadonlyMap<string, string>,
-  pattern: RegExp,
-): Location | undefined {
-  for (const [file, text] of sources) {
-    for (const [index, line] of text.split("\n").entries()) {
-      const match = pattern.exec(line.replace(/\/\/.*/, ""));
-      if (match) return span(file, index + 1, match.index + 1, match[0].length);
-    }
-  }
-  return undefined;
-}
-
 /** Clang counts a column in bytes, and an editor in UTF-16 code units. */
 function locate({ sources }: ServiceSources, path: string, line: number, byteColumn: number) {
   const file = posix.normalize(path);
@@ -99,8 +90,4 @@ function locate({ sources }: ServiceSources, path: string, line: number, byteCol
   const before = String(Buffer.from(text).subarray(0, byteColumn - 1));
   const token = /^(\w+|"[^"]*"|<[\w./]+>)/.exec(text.slice(before.length))?.[0];
   return span(file, line, before.length + 1, token?.length ?? 1);
-}
-
-function span(file: string, line: number, column: number, length: number): Location {
-  return { file, start: { line, column }, end: { line, column: column + length } };
 }

@@ -20,6 +20,9 @@ const serviceFlags = [
   "-Wno-mismatched-tags",
   // C++ lets a compiler delete an empty endless loop. It must hang, and be reported as that.
   "-fno-finite-loops",
+  // Address 0 can be read in wasm and on a board, so nothing else would catch the first of these.
+  "-fsanitize=null,integer-divide-by-zero",
+  "-fsanitize-trap=all",
   "-ftemplate-backtrace-limit=0",
 ];
 

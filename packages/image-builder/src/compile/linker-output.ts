@@ -4,8 +4,8 @@ import type { Diagnostic } from "@ambience/lidl-lang";
 import type { PlannedGroup } from "@ambience/manifest-model";
 import { errorAt } from "../build-failure.ts";
 import { serviceSymbol } from "../generate/service-header.ts";
-import { findInSources } from "./compiler-output.ts";
 import type { CompiledService } from "./services.ts";
+import { findInSources } from "./source-search.ts";
 
 const printing = /^(v?f?printf|f?puts|putchar|fputc|stdout|stderr)$/;
 

@@ -19,6 +19,12 @@ class front : public ae::service {
     co_return co_await ae::within(std::chrono::milliseconds(limit_ms), deps.worker).nap(ms);
   }
 
+  ae::task<std::uint32_t> toil_within(std::uint32_t ms, std::uint32_t limit_ms) {
+    co_return co_await ae::within(std::chrono::milliseconds(limit_ms), deps.worker).toil(ms);
+  }
+
+  ae::task<trial::failure> not_a_member() { co_return co_await deps.worker.not_a_member(); }
+
   ae::task<trial::note> annotate() {
     const std::vector<trial::note> notes = {{"a", {INT64_MIN}}, {"", {}}, {"b", {1, INT64_MAX}}};
     co_return co_await deps.worker.annotate(notes);

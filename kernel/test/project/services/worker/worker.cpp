@@ -45,6 +45,15 @@ class worker : public ae::service {
     co_return ms;
   }
 
+  static std::uint32_t toil(std::uint32_t ms) {
+    const auto end = ae::now() + std::chrono::milliseconds(ms);
+    while (ae::now() < end) {
+    }
+    return ms;
+  }
+
+  static trial::failure not_a_member() { return trial::failure{99}; }
+
   bool fail(trial::failure how) {
     ae::log("about to fail");
     switch (how) {
@@ -59,6 +68,10 @@ class worker : public ae::service {
         return depth(0) > 0;
       case trial::failure::bad_result:
         return *refuse() > 0;
+      case trial::failure::null:
+        return *nowhere_ > 0;
+      case trial::failure::divide:
+        return ticks_ / hoard_.size() > 0;
     }
     return false;
   }
@@ -71,6 +84,7 @@ class worker : public ae::service {
   }
 
   std::string suffix_ = config.suffix;
+  const int* volatile nowhere_ = nullptr;
   std::uint32_t count_ = 0;
   std::uint32_t ticks_ = 0;
   std::uint32_t most_marks_ = 0;
