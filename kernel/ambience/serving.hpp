@@ -135,9 +135,10 @@ template <class Service>
 [[deprecated("`run` will not start with the instance: it must be public, and take no arguments")]]
 void warn_of_run() {}
 
-// `RunIsProcedure` is for an interface that has a procedure of that name.
+// `RunIsProcedure` is for an interface that has a procedure of that name. This and `create` return
+// `auto` so that they are instantiated at once, which puts their errors at AE_SERVICE.
 template <class Service, bool RunIsProcedure>
-void start(void* self) {
+auto start(void* self) {
   if constexpr (!RunIsProcedure && requires(Service& service) { service.run(); }) {
     constexpr bool is_coroutine = is_task<decltype(std::declval<Service&>().run())>;
     static_assert(is_coroutine, "`run` must be declared as `ae::task<> run()`");
@@ -148,11 +149,12 @@ void start(void* self) {
 }
 
 template <class Service>
-void* create() {
+auto create() {
   constexpr bool can_be_made = std::is_default_constructible_v<Service>;
   static_assert(can_be_made, "a service needs a public constructor that takes no arguments");
-  if constexpr (can_be_made) return new Service();
-  return nullptr;
+  void* made = nullptr;
+  if constexpr (can_be_made) made = new Service();
+  return made;
 }
 
 // Decodes the config of the instance that is being constructed.

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { simulate, wasmImagesOf } from "./support/projects.ts";
-import { placed, seconds } from "./support/trial.ts";
+import { placed, seconds, trial } from "./support/trial.ts";
 
 const stormy = placed("far", { faults: "loss: 0.15, duplicate: 0.2, jitter: 150ms" });
 const seeds = [...Array(20).keys()];
@@ -58,6 +58,22 @@ test("a call times out on a cut network, and outlasts one that heals", async () 
   await simulation.heal("second");
   await simulation.wait(seconds(1));
   expect(await patient).toBe(1);
+});
+
+test("a burst of calls leaves a board its memory", async () => {
+  const { call } = await simulate(
+    trial(`format: 1
+networks: { usb: { kind: serial } }
+nodes:
+  host: { platform: nodejs, networks: [usb] }
+  board: { platform: microbit-v2, networks: [usb] }
+instances:
+  front: { service: front, in: host, deps: { worker: worker } }
+  worker: { service: worker, in: board }
+`),
+  );
+  expect(await call("front.burst", { calls: 1000 }, seconds(60))).toBe(1000);
+  expect(await call("front.round_trip", { size: 12_000 }, seconds(60))).toBe(true);
 });
 
 test("the same seed gives the same run, and another seed does not", async () => {

@@ -36,38 +36,59 @@ void overlay_client::begin(call outgoing) {
   if (fragment_count(size, fragment_size) > fragment_limit) {
     return outgoing.back.finish(error::too_large);
   }
-  exchange* fresh = message.resize(size) ? free_exchange() : nullptr;
+  exchange* fresh = message.resize(size) ? queued_.try_add() : nullptr;
   if (fresh == nullptr) return outgoing.back.finish(error::busy);
   std::ranges::copy(bytes_of(trailer), message.span().last(sizeof trailer).begin());
 
-  fresh->head = {.slot = fresh->head.slot,
-                 .route = route_.id,
+  fresh->head = {.route = route_.id,
                  .caller = node_.plan().node,
                  .caller_epoch = node_.epoch(),
-                 .call = fresh->head.call + 1,
                  .fragment_size = fragment_size};
   fresh->back = outgoing.back;
   fresh->request = std::move(message);
   fresh->deadline = outgoing.deadline;
-  queued_.push_back(*fresh);
   note_due(*fresh);
   start_queued();
 }
 
-overlay_client::exchange* overlay_client::free_exchange() {
-  if (!free_.empty()) return &free_.back();
-  exchange* fresh = slots_ < UINT16_MAX ? free_.try_add() : nullptr;
-  if (fresh != nullptr) fresh->head.slot = slots_++;
-  return fresh;
+void overlay_client::start_queued() {
+  while (sending_ < sending_limit && slots_held_ < slot_limit_) {
+    exchange* next = next_queued();
+    if (next == nullptr) return;
+    if (!take_slot(*next)) {
+      finish(*next, error::busy);
+      continue;
+    }
+    open_.push_back(*next);
+    last_started_ = next->back.to;
+    next->began = node_.machine().now();
+    start(*next);
+  }
 }
 
-void overlay_client::start_queued() {
-  while (sending_ < sending_limit && !queued_.empty()) {
-    exchange& next = queued_.front();
-    open_.push_back(next);
-    next.began = node_.machine().now();
-    start(next);
+// Groups take turns, and the last slots are for those that hold none, so a flood delays no other.
+overlay_client::exchange* overlay_client::next_queued() {
+  const bool are_slots_short = slots_held_ >= slot_limit_ - (slot_limit_ / 4);
+  const auto may_start = [&](const exchange& queued) {
+    const auto is_sibling = [&](const exchange& open) { return open.back.to == queued.back.to; };
+    return !are_slots_short || open_.find(is_sibling) == nullptr;
+  };
+  exchange* other = queued_.find(
+      [&](const exchange& each) { return each.back.to != last_started_ && may_start(each); });
+  return other != nullptr ? other : queued_.find(may_start);
+}
+
+bool overlay_client::take_slot(exchange& next) {
+  if (free_slots_.empty()) {
+    slot* fresh = free_slots_.try_add();
+    if (fresh == nullptr) return false;
+    fresh->number = slots_made_++;
   }
+  next.held = extract(free_slots_.back());
+  next.head.slot = next.held->number;
+  next.head.call = ++next.held->last_call;
+  ++slots_held_;
+  return true;
 }
 
 void overlay_client::start(exchange& open) {
@@ -178,6 +199,7 @@ void overlay_client::take_reply(exchange& open, const frame_head& head, byte_vie
 void overlay_client::take_stale(exchange& open, const frame_head& head, boot_notice notice) {
   measure(open, head);
   server_epoch_ = head.server_epoch;
+  slot_limit_ = std::clamp<std::uint32_t>(notice.slot_limit, 1, UINT16_MAX);
   const micros age = node_.machine().now() - open.began;
   const micros drift = age / 16;
   const bool began_later = age + drift <= notice.since_last_life;
@@ -205,10 +227,11 @@ void overlay_client::set_stage(exchange& open, stage next) {
 
 void overlay_client::finish(exchange& open, status outcome, bytes result) {
   set_stage(open, stage::queued);
-  open.request = {};
-  open.reply.take();
-  free_.push_back(open);
-  open.back.finish(outcome, std::move(result));
+  if (open.held) {
+    free_slots_.push_back(*open.held.release());
+    --slots_held_;
+  }
+  extract(open)->back.finish(outcome, std::move(result));
 }
 
 void overlay_client::note_due(const exchange& open) {

@@ -2,6 +2,7 @@
 #define AE_NODE_OVERLAY_CLIENT_HPP
 
 #include <cstdint>
+#include <memory>
 
 #include "base/list.hpp"
 #include "node/call.hpp"
@@ -26,10 +27,17 @@ class overlay_client : public listed {
  private:
   enum class stage : std::uint8_t { queued, sending, awaiting, receiving };
 
-  // One call. It keeps its slot when it is reused, which bounds what the server has to remember.
+  // The server remembers each slot that we have used, so we reuse them.
+  struct slot : listed {
+    std::uint16_t number = 0;
+    std::uint32_t last_call = 0;
+  };
+
+  // One call.
   struct exchange : listed {
     frame_head head;
     stage at = stage::queued;
+    std::unique_ptr<slot> held;
     return_address back;
     bytes request;
     receipt delivered;
@@ -42,7 +50,8 @@ class overlay_client : public listed {
     micros patience = 0;  // From `last_sent` to the next try.
   };
 
-  exchange* free_exchange();
+  exchange* next_queued();
+  bool take_slot(exchange& next);
   void start_queued();
   void start(exchange& open);
   void send_request(exchange& open, std::uint32_t frames);
@@ -66,10 +75,13 @@ class overlay_client : public listed {
   micros round_trip_;
   micros first_due_ = never;  // No exchange is due sooner.
   std::uint32_t sending_ = 0;
-  std::uint16_t slots_ = 0;
+  std::uint32_t slot_limit_ = 1;  // The server tells us the real one with its epoch.
+  std::uint32_t slots_held_ = 0;
+  std::uint16_t slots_made_ = 0;
+  const caller* last_started_ = nullptr;
   owning_list<exchange> queued_;
   owning_list<exchange> open_;
-  owning_list<exchange> free_;
+  owning_list<slot> free_slots_;
 };
 
 }  // namespace ae::kernel

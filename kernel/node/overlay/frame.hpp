@@ -58,7 +58,9 @@ struct receipt {
 
 // The body of a `stale` frame.
 struct boot_notice {
-  micros since_last_life;  // No earlier boot of the server has run for at least this long.
+  micros since_last_life;    // No earlier boot of the server has run for at least this long.
+  std::uint32_t slot_limit;  // How many slots of this client it has room to remember.
+  std::uint32_t reserved = 0;
 };
 
 }  // namespace ae::kernel

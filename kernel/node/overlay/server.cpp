@@ -20,7 +20,9 @@ micros deadline_of(const frame_head& head, micros now) {
 void overlay_server::receive(hop from, const frame_head& head, byte_view body) {
   // A request names the boot that it is for, so no later boot can run it a second time.
   if (head.server_epoch != node_.epoch()) {
-    const boot_notice notice{node_.since_last_life()};
+    // Each new client is offered a part of what is left, so that together they always fit.
+    const boot_notice notice{.since_last_life = node_.since_last_life(),
+                             .slot_limit = free_records() / 4};
     if (head.is_last_of_burst()) answer(from, head, frame_kind::stale, bytes_of(notice));
     return;
   }
@@ -43,6 +45,11 @@ void overlay_server::receive(hop from, const frame_head& head, byte_view body) {
   }
 }
 
+// Records outlive their calls by a minute, so they may take only part of the kernel's memory.
+std::uint32_t overlay_server::free_records() const {
+  return static_cast<std::uint32_t>(node_.plan().memory / 3 / sizeof(slot_record)) - record_count_;
+}
+
 // Null for a frame to ignore: one of an earlier call, or one that we have no room to remember.
 overlay_server::slot_record* overlay_server::record_for(const frame_head& head) {
   slot_record* known = records_.find([&](const slot_record& each) {
@@ -55,8 +62,12 @@ overlay_server::slot_record* overlay_server::record_for(const frame_head& head) 
   }
   if (head.kind != frame_kind::request) return nullptr;
 
-  slot_record* record = known != nullptr ? known : records_.try_add();
-  if (record == nullptr) return nullptr;
+  slot_record* record = known;
+  if (record == nullptr) {
+    record = free_records() > 0 ? records_.try_add() : nullptr;
+    if (record == nullptr) return nullptr;
+    ++record_count_;
+  }
   close(*record);
   record->at = stage::receiving;
   record->ticket = ++last_ticket_;
@@ -144,6 +155,7 @@ micros overlay_server::poll(micros now) {
       first_due_ = std::min(first_due_, record.due);
     } else if (record.at == stage::over) {
       extract(record);
+      --record_count_;
     } else {
       close(record);
     }

@@ -36,6 +36,7 @@ class overlay_server final : caller {
     bytes reply;
   };
 
+  std::uint32_t free_records() const;
   slot_record* record_for(const frame_head& head);
   void take_fragment(slot_record& record, byte_view body);
   void run(slot_record& record);
@@ -48,6 +49,7 @@ class overlay_server final : caller {
 
   node& node_;
   owning_list<slot_record> records_;
+  std::uint32_t record_count_ = 0;
   std::uint32_t last_ticket_ = 0;
   micros first_due_ = never;  // No record is due sooner.
 };

@@ -24,7 +24,7 @@ struct one_group_table {
   table head = {.format = table::current_format,
                 .node = 1,
                 .identity = {},
-                .memory = 0,
+                .memory = 1 << 20,
                 .message_limit = 1000,
                 .call_limit = 4,
                 .console_link = 0,

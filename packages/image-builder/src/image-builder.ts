@@ -80,7 +80,7 @@ export class ImageBuilder {
 function boardOf({ name, platform, location }: PlannedNode) {
   if (platform.port) return platform.port.cpu === "wasm32" ? undefined : platform.port;
   const message = `'${name}' is a ${platform.name} node, which runs only in the simulator`;
-  const hint = "build with --sim, or choose another platform";
+  const hint = "simulate it, or choose another platform";
   throw new BuildFailure([errorAt(location, "platform-not-built", message, hint)]);
 }
 
