@@ -10,5 +10,6 @@ await stage("Set-up", async () => {
   await ensureChromium();
 });
 await lint([]);
-await stage("Unit tests", () => run("vitest", "run", "--project", "unit"));
+// Vitest would leave a core free, which on a small machine is half of it.
+await stage("Unit tests", () => run("vitest", "run", "--project", "unit", "--maxWorkers=100%"));
 await stage("Browser tests", () => run("playwright", "test", "--grep-invert", "@emulator"));
