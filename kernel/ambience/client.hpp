@@ -12,7 +12,7 @@
 
 namespace ae {
 
-// A call that is under way. `co_await` gives its result. If it is dropped, it still takes place.
+// A call that is under way. `co_await` gives its result. If it is dropped, it is still made.
 template <class T>
 class call {
  public:

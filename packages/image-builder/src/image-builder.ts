@@ -13,7 +13,7 @@ import { type KernelSources, readKernelSources } from "./compile/kernel-sources.
 import { buildBoardImage } from "./images/board-image.ts";
 import type { NodeBuild } from "./images/node-parts.ts";
 import { buildWasmImage } from "./images/wasm-image.ts";
-import { removeStaleSources, writeImage } from "./output.ts";
+import { removeStaleFiles, writeImage } from "./output.ts";
 import { openRunner } from "./runners/open-runner.ts";
 
 export interface BuilderOptions extends SetupOptions {
@@ -64,7 +64,7 @@ export class ImageBuilder {
       const nodes = plan.nodes.filter(({ name }) => request.nodes?.includes(name) ?? true);
       const built = await all(nodes.map(buildNode));
       signal?.throwIfAborted();
-      await removeStaleSources(outputDirectory, plan);
+      await removeStaleFiles(outputDirectory, plan);
       const images = await all(
         built.map(({ build, linked }) => writeImage(outputDirectory, build, linked)),
       );

@@ -38,15 +38,19 @@ export async function writeImage(
   return { node: node.name, platform, file, sha256: sha256(image), rebuilt, ...linked };
 }
 
-/** Removes the generated C++ of nodes, groups and services that the plan no longer has. */
-export async function removeStaleSources(directory: string, plan: Plan): Promise<void> {
+/** Removes the files of nodes, groups and services that the plan no longer has. */
+export async function removeStaleFiles(directory: string, plan: Plan): Promise<void> {
   const current = new Set([
     ...plan.nodes.map(({ name }) => `node.${name}.cpp`),
+    ...plan.nodes.flatMap(({ name, platform }) =>
+      (platform.memory ? ["wasm", "elf", "hex", "bin"] : ["wasm"]).map((kind) => `${name}.${kind}`),
+    ),
     ...plan.nodes.flatMap((node) => groupsOf(plan, node)).map(({ name }) => `group.${name}.cpp`),
     ...plan.services.map(({ name }) => `service.${name}.hpp`),
   ]);
   const names = await readdir(directory).catch(() => []);
-  const isGenerated = (name: string) => /^(node|group|service)\.[\w-]+\.[ch]pp$/.test(name);
+  const isGenerated = (name: string) =>
+    /^((node|group|service)\.[\w-]+\.[ch]pp|[\w-]+\.(wasm|elf|hex|bin))$/.test(name);
   const stale = names.filter((name) => isGenerated(name) && !current.has(name));
   await Promise.all(stale.map((name) => rm(join(directory, name), { force: true })));
 }

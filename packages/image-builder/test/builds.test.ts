@@ -130,13 +130,16 @@ test("LLVM reads the same bytes from a board's ELF as are in its BIN", async () 
   expect(readFileSync(shed.file.replace(/elf$/, "hex"), "utf8")).toMatch(/^:02000004/);
 });
 
-test("the generated C++ lies beside the images, and follows the plan", async () => {
+test("the generated C++ lies beside the images, and both follow the plan", async () => {
   const outputDirectory = await scratchFolder();
-  await imagesOf(greenhouse(), { outputDirectory });
+  const withSpare = greenhouse({
+    "deployment.yaml": ["nodes:", "nodes:\n  x: { platform: nodejs }"],
+  });
+  await imagesOf(withSpare, { outputDirectory });
   await imagesOf(movedTo("drivers"), { outputDirectory });
-  expect(readdirSync(outputDirectory).filter((name) => name.endsWith("pp"))).toEqual([
-    ...["group.drivers.cpp", "node.hub.cpp", "node.shed.cpp", "node.tab.cpp"],
-    ...["service.probe.hpp", "service.thermostat.hpp"],
+  expect(readdirSync(outputDirectory)).toEqual([
+    ...["group.drivers.cpp", "hub.wasm", "node.hub.cpp", "node.shed.cpp", "node.tab.cpp"],
+    ...["service.probe.hpp", "service.thermostat.hpp", "shed.wasm", "tab.wasm"],
   ]);
 });
 

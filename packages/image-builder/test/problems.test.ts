@@ -1,5 +1,7 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { build, simulate } from "../../../kernel/test/support/projects.ts";
+import { build, scratchFolder, simulate } from "../../../kernel/test/support/projects.ts";
 import { greenhouse, PROBE, problemsOf, THERMOSTAT } from "./greenhouse.ts";
 
 const like = (...patterns: RegExp[]) => patterns.map((pattern) => expect.stringMatching(pattern));
@@ -48,6 +50,16 @@ test("a stream and a forgotten co_await each get one error that says what to do"
   expect(await problemsOf({ [PROBE]: printing })).toEqual(like(/probe.cpp:1:10: .*\n.*ae::log/));
   const [first] = await problemsOf({ [THERMOSTAT]: ["co_await deps", "deps"] });
   expect(first).toMatch(/thermostat.cpp:12:\d+: .*\n.*co_await/);
+});
+
+test("a header outside the project is refused, as the cache could not see it change", async () => {
+  const header = join(await scratchFolder(), "out side.h");
+  writeFileSync(header, "");
+  expect(await problemsOf({ [PROBE]: ["\n", `\n#include "${header}"\n`] })).toEqual(
+    like(/probe.cpp:2:\d+: error: .*out side.h' is outside the project's services\n.*hint/),
+  );
+  const own = { [PROBE]: ["\n", '\n#include "my é#$.h"\n'], "services/probe/my é#$.h": "\n" };
+  expect(await problemsOf(own)).toEqual([]);
 });
 
 test("a run that cannot start gets a warning", async () => {

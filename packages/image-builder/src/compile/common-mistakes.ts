@@ -4,6 +4,9 @@ import type { Diagnostic } from "@ambience/lidl-lang";
 import { errorAt } from "../build-failure.ts";
 import { findInSources } from "./source-search.ts";
 
+export const WHERE_HEADERS_GO =
+  'keep a header in a folder under services/, and include another\'s as "../NAME/FILE.hpp"';
+
 const absentLibraries = [
   {
     headers: "iostream|istream|ostream|sstream|iomanip|ios",

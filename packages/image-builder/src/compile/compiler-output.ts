@@ -5,7 +5,7 @@ import { type Diagnostic, hasErrors, type Location } from "@ambience/lidl-lang";
 import type { ServiceDefinition } from "@ambience/manifest-model";
 import { errorAt } from "../build-failure.ts";
 import type { JobResult } from "../runners/runner.ts";
-import { absentHeaders, withAwaitAdvice } from "./common-mistakes.ts";
+import { absentHeaders, WHERE_HEADERS_GO, withAwaitAdvice } from "./common-mistakes.ts";
 import { findInSources, span } from "./source-search.ts";
 
 export interface ServiceSources {
@@ -62,7 +62,8 @@ export function compilerProblems(output: string, service: ServiceSources): Diagn
     const assertion = ownWordsPattern.exec(plainly(first.text))?.[1];
     const message = assertion ?? plainly(first.text);
     const advice = notes.find(({ text }) => !/^(in |while |expanded from)/.test(text));
-    const hint = assertion === undefined && advice ? plainly(advice.text) : undefined;
+    const noted = assertion === undefined && advice ? plainly(advice.text) : undefined;
+    const hint = message.endsWith("file not found") ? WHERE_HEADERS_GO : noted;
     const severity = first.kind === "warning" ? "warning" : "error";
     return [{ ...errorAt(declarationIn(service, message) ?? at, "c++", message, hint), severity }];
   });

@@ -93,10 +93,19 @@ export class Compiler {
     });
   }
 
-  /** `service.hpp` must be in the job's folder `generated`. */
+  /** `service.hpp` must be in the job's folder `generated`. The files read go in `OBJECT.d`. */
   serviceStep(api: Entry, source: string, object: string): Step {
     const headers = ["-include-pch", `${api.inJob}/api.pch`, "-iquote", "generated"];
-    return this.#clangForServices(...headers, "-c", source, "-o", object);
+    return this.#clangForServices(
+      ...headers,
+      "-MMD",
+      "-MV",
+      `-MF${object}.d`,
+      "-c",
+      source,
+      "-o",
+      object,
+    );
   }
 
   #clangForServices(...args: string[]): Step {

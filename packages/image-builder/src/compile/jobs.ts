@@ -15,7 +15,7 @@ export interface Recipe {
 export interface Task extends Recipe {
   /** For people, such as "Compiling probe for wasm32". */
   title: string;
-  /** Runs in the job's folder after the steps. */
+  /** Runs in the job's folder after the steps. If it throws, nothing is cached. */
   finish?: (folder: string) => Promise<void>;
   /** What to throw if the steps fail. By default that is a fault of ours. */
   explain?: (result: JobResult) => Error;

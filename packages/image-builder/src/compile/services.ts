@@ -9,6 +9,7 @@ import type { Step } from "../runners/runner.ts";
 import { type Compiler, OBJECT } from "./compiler.ts";
 import { compilerFailure, compilerProblems } from "./compiler-output.ts";
 import { type Entry, outputOf } from "./jobs.ts";
+import { refuseOutsideFiles } from "./outside-files.ts";
 
 export interface CompiledService {
   definition: ServiceDefinition;
@@ -45,7 +46,11 @@ export async function compileService(
       ...units.map((unit, index) => compiler.serviceStep(api, unit, objects[index] ?? OBJECT)),
       ...(isWasm ? joinWasm(objects) : joinAndHideElf(objects, symbol)),
     ],
-    finish: isWasm ? (scratch) => hideWasm(join(scratch, OBJECT), symbol) : undefined,
+    async finish(scratch) {
+      const lists = objects.map((each) => readFile(join(scratch, `${each}.d`), "utf8"));
+      refuseOutsideFiles(await Promise.all(lists), compiler.kernel.inJob, { definition, sources });
+      if (isWasm) await hideWasm(join(scratch, OBJECT), symbol);
+    },
     explain: (result) => new BuildFailure(compilerFailure(result, { definition, sources })),
   });
   const warnings = compilerProblems(await outputOf(object), { definition, sources });
