@@ -21,7 +21,7 @@ class call {
 
   explicit call(result<T> direct) : outcome_(std::move(direct)) {}
   call(std::unique_ptr<group::open_call> open, decoder decode)
-      : open_(std::move(open)), decode_(decode) {}
+      : outcome_(error::busy), open_(std::move(open)), decode_(decode) {}
 
   detail::awaiter<call> operator co_await() { return detail::awaiter<call>(*this); }
 
@@ -33,6 +33,7 @@ class call {
   result<T> take() {
     const std::unique_ptr<group::open_call> ended = std::move(open_);
     if (!ended) return std::exchange(outcome_, error::failed);
+    outcome_ = error::failed;
     if (!ended->outcome.ok()) return ended->outcome.reason();
     T value{};
     // Not `incompatible`, which promises that the procedure did not run.
@@ -40,7 +41,7 @@ class call {
     return value;
   }
 
-  result<T> outcome_ = error::failed;
+  result<T> outcome_;
   std::unique_ptr<group::open_call> open_;
   decoder decode_ = nullptr;
 };
@@ -55,11 +56,11 @@ struct client {
   call<typename Signature::owned> ae_call(const auto&... arguments) const {
     using owned = Signature::owned;
     group::runtime& group = group::runtime::get();
-    group::context outer;
-    if (const auto direct = group.enter_direct(ae_target, Signature::fingerprint, outer)) {
+    group::direct_call record;
+    if (const auto direct = group.enter_direct(ae_target, Signature::fingerprint, record)) {
       const auto function = reinterpret_cast<Signature::direct_function>(direct);
       result<owned> outcome = function(ae_target.local->self, arguments...);
-      if (!group.leave_direct(outer)) outcome = error::timeout;
+      if (!group.leave_direct(record, outcome.error())) outcome = error::timeout;
       return call<owned>(std::move(outcome));
     }
     return {group.begin_call(ae_target, Signature::fingerprint,

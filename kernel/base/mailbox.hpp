@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "base/fault.hpp"
+#include "base/metrics.hpp"
 #include "base/status.hpp"
 #include "base/time.hpp"
 
@@ -20,7 +21,9 @@ enum class entry_kind : std::uint8_t {
   fetch_request,  // Put the payload of request `id` at `address`; 0 says that there is no room.
   fetch_reply,
   log,
-  direct_call,  // For tracing: `client` called `server` without leaving the group.
+  // While tracing. The kernel reports the start of a call that it carries itself.
+  call_began,
+  call_ended,
 };
 
 struct entry_head {
@@ -31,10 +34,10 @@ struct entry_head {
   std::uint32_t client = 0;
   std::uint32_t server = 0;
   std::uint32_t procedure = 0;
-  std::uint32_t trace = 0;
+  std::uint32_t size = 0;
+  span_ids traced = {};
   micros deadline = 0;
   std::uint64_t address = 0;  // Of a payload that is not inline, in the group's memory.
-  std::uint64_t size = 0;
 };
 
 // A small payload travels in its entry. A group lends a larger one by its address until the entry
@@ -61,6 +64,7 @@ struct kernel_counters {
   std::uint32_t written = 0;
   std::uint32_t read = 0;
   std::uint32_t tracing = 0;
+  std::uint32_t span_base = 0;  // Random for each life. The group counts its span ids from it.
 };
 
 struct mailbox {
@@ -69,6 +73,7 @@ struct mailbox {
 
   group_counters group;
   kernel_counters kernel;
+  group_metrics metrics;
   std::array<entry, to_kernel_slots> to_kernel;
   std::array<entry, to_group_slots> to_group;
 };

@@ -8,7 +8,7 @@ namespace ae::group {
 std::unique_ptr<letter> kernel_channel::receive() {
   while (mailbox_.group.read != mailbox_.kernel.written) {
     const entry& next = mailbox_.to_group[mailbox_.group.read++ % mailbox::to_group_slots];
-    const auto size = static_cast<std::size_t>(next.head.size);
+    const std::size_t size = next.head.size;
     const bool is_inline = size <= entry::inline_limit;
     if (!is_inline && next.head.address == 0) {
       fetch(next.head);
@@ -30,7 +30,7 @@ std::unique_ptr<letter> kernel_channel::receive() {
 
 // The kernel always sends a fetched entry again, and its address brings the memory back.
 void kernel_channel::fetch(const entry_head& offer) {
-  std::optional<bytes> room = bytes::allocate(static_cast<std::size_t>(offer.size));
+  std::optional<bytes> room = bytes::allocate(offer.size);
   const bool is_request = offer.kind == entry_kind::request;
   send({.kind = is_request ? entry_kind::fetch_request : entry_kind::fetch_reply,
         .id = offer.id,
@@ -70,7 +70,7 @@ void kernel_channel::push(const entry_head& head, bytes& payload) {
   const std::size_t slot = mailbox_.group.written % mailbox::to_kernel_slots;
   entry& outgoing = mailbox_.to_kernel[slot];
   outgoing.head = head;
-  outgoing.head.size = payload.size();
+  outgoing.head.size = static_cast<std::uint32_t>(payload.size());
   if (payload.size() <= entry::inline_limit) {
     std::ranges::copy(payload.view(), outgoing.data.begin());
   } else {

@@ -14,6 +14,7 @@ namespace ae::group {
 struct letter : listed {
   entry_head head;
   bytes payload;
+  micros arrived = 0;  // Of a request.
 };
 
 // The group's end of its mailbox.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "group/entry.hpp"
+#include "libc/heap.hpp"
 
 namespace ae::group {
 namespace {
@@ -11,6 +12,9 @@ constexpr micros default_call_limit = 5 * second;
 
 // The kernel leaves a request's client out, so one that names its client began in this group.
 bool is_local(const letter& request) { return request.head.client != 0; }
+
+// Calls are refused from here on, so that a flood of them does not end the group.
+bool is_memory_short() { return heap_in_use().now > heap_size() - (heap_size() / 4); }
 
 }  // namespace
 
@@ -25,7 +29,7 @@ void runtime::turn() {
   const micros now = port::now();
   while (std::unique_ptr<letter> next = channel_.receive()) {
     if (next->head.kind == entry_kind::request) {
-      inbox_.push_back(*next.release());
+      accept(std::move(next));
     } else {
       take_reply(next->head.id, next->head.outcome, std::move(next->payload));
     }
@@ -40,6 +44,7 @@ void runtime::turn() {
   }
   scheduler_.enter({});
   report_dropped_lines();
+  shared().metrics.heap = heap_in_use();
 
   const micros first_deadline = open_.empty() ? never : open_.front().deadline;
   const bool has_work = channel_.is_backed_up() || !inbox_.empty();
@@ -80,90 +85,126 @@ micros runtime::deadline_for(const target& to, micros now) const {
   return std::min(inherited, after(now, to.limit.value_or(never)));
 }
 
+call_record runtime::record_call(const target& to, std::uint32_t procedure, micros now) {
+  const context& current = scheduler_.current();
+  const std::uint32_t span = std::max<std::uint32_t>(shared().kernel.span_base + ++last_id_, 1);
+  return {.head = {.kind = entry_kind::request,
+                   .id = last_id_,
+                   .client = current.instance,
+                   .server = to.server,
+                   .procedure = procedure,
+                   .traced = {current.serving.trace != 0 ? current.serving.trace : span, span},
+                   .deadline = deadline_for(to, now)},
+          .parent = current.serving.span,
+          .began = now};
+}
+
+void runtime::report_start(const call_record& call) {
+  if (shared().kernel.tracing == 0) return;
+  entry_head head = call.head;
+  head.kind = entry_kind::call_began;
+  channel_.report(head);
+}
+
+void runtime::report_end(const call_record& call, status outcome, micros now) {
+  if (shared().kernel.tracing == 0) return;
+  entry_head head = call.head;
+  head.kind = entry_kind::call_ended;
+  head.outcome = outcome;
+  const span_end end{.parent = call.parent, .duration = now - call.began};
+  channel_.report(head, bytes_of(end));
+}
+
 procedure_type::erased_function runtime::enter_direct(const target& to, std::uint32_t procedure,
-                                                      context& outer) {
+                                                      direct_call& call) {
   // It must not overtake a queued call, which it could not do from another group.
   if (to.local == nullptr || to.local->self == nullptr || !inbox_.empty()) return nullptr;
   const procedure_type* found = to.local->find(procedure);
   if (found == nullptr || found->direct == nullptr) return nullptr;
-  const micros now = port::now();
-  const micros deadline = deadline_for(to, now);
-  if (deadline <= now) return nullptr;
-  trace_direct(to.server, procedure);
-  outer = scheduler_.enter(
-      {.instance = to.server, .trace = scheduler_.current().trace, .deadline = deadline});
+  call.record = record_call(to, procedure, port::now());
+  const entry_head& head = call.record.head;
+  if (head.deadline <= call.record.began) return nullptr;
+  report_start(call.record);
+  shared().metrics.note_arrival();
+  call.outer = scheduler_.enter({head.server, head.traced, head.deadline});
   return found->direct();
 }
 
-bool runtime::leave_direct(const context& outer) {
-  return port::now() < scheduler_.enter(outer).deadline;
+bool runtime::leave_direct(const direct_call& call, status outcome) {
+  const micros now = port::now();
+  const bool is_in_time = now < scheduler_.enter(call.outer).deadline;
+  if (!is_in_time) outcome = error::timeout;
+  shared().metrics.note_answer(outcome, now - call.record.began);
+  report_end(call.record, outcome, now);
+  return is_in_time;
 }
 
 std::unique_ptr<open_call> runtime::begin_call(const target& to, std::uint32_t procedure,
                                                std::optional<bytes> arguments) {
-  const micros now = port::now();
+  if (!open_.empty() && is_memory_short()) return nullptr;
   auto call = std::make_unique<open_call>();
-  call->id = ++last_id_;
-  call->deadline = deadline_for(to, now);
-  if (!arguments || call->deadline <= now) {
+  call->record = record_call(to, procedure, port::now());
+  const entry_head& head = call->record.head;
+  call->deadline = head.deadline;
+  if (!arguments || call->deadline <= call->record.began) {
     finish(*call, arguments ? error::timeout : error::too_large);
     return call;
   }
   open_.insert_sorted(*call, &open_call::deadline);
 
-  const entry_head head{.kind = entry_kind::request,
-                        .id = call->id,
-                        .client = scheduler_.current().instance,
-                        .server = to.server,
-                        .procedure = procedure,
-                        .trace = scheduler_.current().trace,
-                        .deadline = call->deadline};
   if (to.local == nullptr) {
     channel_.send(head, std::move(*arguments));
-  } else if (letter* queued = inbox_.try_add()) {
-    trace_direct(to.server, procedure);
+  } else if (request queued{new (std::nothrow) letter()}) {
+    report_start(call->record);
     queued->head = head;
     queued->payload = std::move(*arguments);
+    accept(std::move(queued));
   } else {
     finish(*call, error::busy);
   }
   return call;
 }
 
-void runtime::trace_direct(std::uint32_t server, std::uint32_t procedure) {
-  if (shared().kernel.tracing == 0) return;
-  channel_.report({.kind = entry_kind::direct_call,
-                   .client = scheduler_.current().instance,
-                   .server = server,
-                   .procedure = procedure});
+void runtime::accept(request incoming) {
+  incoming->arrived = port::now();
+  shared().metrics.note_arrival();
+  inbox_.push_back(*incoming.release());
+  ++inbox_size_;
 }
 
 bool runtime::serve_next() {
   if (inbox_.empty()) return false;
   request next = extract(inbox_.front());
   const entry_head& head = next->head;
-  if (head.deadline <= port::now()) return true;  // Its caller has given up.
   const instance* server = target_of(head.server).local;
   const procedure_type* procedure = server != nullptr ? server->find(head.procedure) : nullptr;
-  if (procedure == nullptr) {
+  const bool are_others_running = shared().metrics.queued > inbox_size_--;
+  if (head.deadline <= port::now()) {
+    reply(*next, error::timeout);
+  } else if (procedure == nullptr) {
     reply(*next, error::incompatible);
+  } else if (are_others_running && is_memory_short()) {
+    reply(*next, error::busy);
   } else {
-    scheduler_.enter({.instance = head.server, .trace = head.trace, .deadline = head.deadline});
+    scheduler_.enter({head.server, head.traced, head.deadline});
     procedure->serve(server->self, std::move(next));
   }
   return true;
 }
 
 void runtime::reply(const letter& to, status outcome, std::optional<bytes> result) {
+  const micros now = port::now();
   if (!result) outcome = error::too_large;
-  bytes payload = result ? std::move(*result) : bytes();
+  if (now >= to.head.deadline) outcome = error::timeout;
+  shared().metrics.note_answer(outcome, now - to.arrived);
+  bytes payload = result && outcome.ok() ? std::move(*result) : bytes();
   if (is_local(to)) return take_reply(to.head.id, outcome, std::move(payload));
   channel_.send({.kind = entry_kind::reply, .outcome = outcome, .id = to.head.id},
                 std::move(payload));
 }
 
 void runtime::take_reply(std::uint32_t id, status outcome, bytes result) {
-  open_call* call = open_.find([&](const open_call& each) { return each.id == id; });
+  open_call* call = open_.find([&](const open_call& each) { return each.record.head.id == id; });
   if (call == nullptr) return;
   if (call->deadline <= port::now()) return finish(*call, error::timeout);
   finish(*call, outcome, std::move(result));
@@ -173,6 +214,7 @@ void runtime::finish(open_call& call, status outcome, bytes result) {
   call.unlist();
   call.outcome = outcome;
   call.result = std::move(result);
+  report_end(call.record, outcome, port::now());
   scheduler_.complete(call);
 }
 

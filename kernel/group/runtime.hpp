@@ -13,12 +13,25 @@
 
 namespace ae::group {
 
+// A call that this group makes, as its trace will show it.
+struct call_record {
+  entry_head head;
+  std::uint32_t parent = 0;
+  micros began = 0;
+};
+
 // A call that has been sent. Destroying it abandons the answer, not the call.
 struct open_call : listed, completion {
-  std::uint32_t id = 0;
+  call_record record;
   micros deadline = 0;
   status outcome;
   bytes result;
+};
+
+// A function call to another instance of this group, while it runs.
+struct direct_call {
+  call_record record;
+  context outer;
 };
 
 // Where a client's calls go, and how long they may take.
@@ -44,13 +57,12 @@ class runtime {
   const instance_spec& constructing() const;
   target target_of(std::uint32_t server) const;
 
-  // If the call can be a plain function call, enters its context and gives the function. `outer`
-  // is then the context to go back to.
+  // If the call can be a plain function call, enters its context and gives the function.
   procedure_type::erased_function enter_direct(const target& to, std::uint32_t procedure,
-                                               context& outer);
+                                               direct_call& call);
   // False if the call has outlasted its deadline.
-  bool leave_direct(const context& outer);
-  // No payload means that there was no memory for it.
+  bool leave_direct(const direct_call& call, status outcome);
+  // No payload means that there was no memory for it. Null means `busy`.
   std::unique_ptr<open_call> begin_call(const target& to, std::uint32_t procedure,
                                         std::optional<bytes> arguments);
   void reply(const letter& to, status outcome, std::optional<bytes> result = bytes());
@@ -60,7 +72,10 @@ class runtime {
   std::span<instance> instances() const { return {instances_.get(), spec_.count}; }
   void start_instances();
   micros deadline_for(const target& to, micros now) const;
-  void trace_direct(std::uint32_t server, std::uint32_t procedure);
+  call_record record_call(const target& to, std::uint32_t procedure, micros now);
+  void report_start(const call_record& call);
+  void report_end(const call_record& call, status outcome, micros now);
+  void accept(request incoming);
   bool serve_next();
   void take_reply(std::uint32_t id, status outcome, bytes result);
   void finish(open_call& call, status outcome, bytes result = {});
@@ -72,6 +87,7 @@ class runtime {
   std::unique_ptr<instance[]> instances_;  // Null until the first turn.
   const instance_spec* constructing_ = nullptr;
   owning_list<letter> inbox_;
+  std::uint32_t inbox_size_ = 0;
   list<open_call> open_;  // Soonest deadline first.
   std::uint32_t last_id_ = 0;
   bool has_dropped_lines_ = false;

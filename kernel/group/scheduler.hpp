@@ -15,7 +15,7 @@ struct context {
   static constexpr micros no_deadline = 0;
 
   std::uint32_t instance = 0;
-  std::uint32_t trace = 0;
+  span_ids serving = {};
   micros deadline = no_deadline;
 };
 

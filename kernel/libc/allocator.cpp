@@ -17,7 +17,8 @@ constexpr std::uintptr_t align_up(std::uintptr_t value, std::size_t boundary) {
 }  // namespace
 
 allocator::allocator(std::uintptr_t begin, std::uintptr_t end, backing back)
-    : top_(align_up(begin + sizeof(block), alignment) - sizeof(block)),
+    : begin_(align_up(begin + sizeof(block), alignment) - sizeof(block)),
+      top_(begin_),
       end_(std::clamp(end, top_, top_ + size_limit)),
       back_(back) {}
 
@@ -37,6 +38,7 @@ void* allocator::allocate(std::size_t size) {
   block& fresh = block::at(start);
   fresh = {.previous_size = last_size_, .size = 0, .is_free = 0};
   set_size(fresh, needed);
+  peak_ = std::max(peak_, use().now);
   return fresh.payload();
 }
 
@@ -98,6 +100,7 @@ void allocator::release(void* payload) {
   const auto bin = static_cast<unsigned>(std::bit_width(end - merged->start()));
   bins_[bin].push_back(*new (merged->payload()) listed());
   used_bins_ |= 1U << bin;
+  binned_ += merged->size;
 }
 
 allocator::block* allocator::take_free(std::size_t size) {
@@ -134,11 +137,13 @@ allocator::block& allocator::split(block& used, std::size_t size) {
 
 void allocator::trim(block& used, std::size_t size) {
   if (used.size >= size + block_size(0)) release(split(used, size).payload());
+  peak_ = std::max(peak_, use().now);
 }
 
 void allocator::unbin(block& free) {
   static_cast<listed*>(free.payload())->unlist();
   free.is_free = 0;
+  binned_ -= free.size;
 }
 
 }  // namespace ae

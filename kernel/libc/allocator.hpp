@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "base/list.hpp"
+#include "base/metrics.hpp"
 
 namespace ae {
 
@@ -25,6 +26,10 @@ class allocator {
   // Null, with the old block intact, if there is no room.
   void* reallocate(void* payload, std::size_t size);
   void release(void* payload);
+
+  std::size_t size() const { return end_ - begin_; }
+  // In bytes, with the blocks' headers.
+  heap_use use() const { return {static_cast<std::uint32_t>(top_ - begin_) - binned_, peak_}; }
 
  private:
   // Sizes count the header.
@@ -46,12 +51,15 @@ class allocator {
   void set_size(block& target, std::size_t size);
   block& split(block& used, std::size_t size);
   void trim(block& used, std::size_t size);
-  static void unbin(block& free);
+  void unbin(block& free);
 
+  std::uintptr_t begin_;
   std::uintptr_t top_;  // The end of the last block, which is never a free one.
   std::uintptr_t end_;
   backing back_;
   std::uint32_t last_size_ = 0;
+  std::uint32_t binned_ = 0;
+  std::uint32_t peak_ = 0;
   std::uint32_t used_bins_ = 0;        // A bit for each bin that may hold a block.
   std::array<list<listed>, 32> bins_;  // By the bit width of the size.
 };

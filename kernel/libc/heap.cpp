@@ -25,6 +25,9 @@ void ae::set_heap(std::uintptr_t begin, std::uintptr_t end) {
   new (storage) allocator(begin, end, back_memory);
 }
 
+ae::heap_use ae::heap_in_use() { return heap().use(); }
+std::size_t ae::heap_size() { return heap().size(); }
+
 bool ae::back_memory([[maybe_unused]] std::uintptr_t end) {
 #ifdef __wasm__
   constexpr std::size_t page = 65536;

@@ -3,10 +3,15 @@
 
 #include <cstdint>
 
+#include "base/metrics.hpp"
+
 namespace ae {
 
 // Gives malloc and `new` their memory. Call it once, before either.
 void set_heap(std::uintptr_t begin, std::uintptr_t end);
+
+heap_use heap_in_use();
+std::size_t heap_size();
 
 // Makes memory usable up to `end`, where it has to be asked for: in wasm. False if it cannot.
 bool back_memory(std::uintptr_t end);

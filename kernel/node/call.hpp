@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/bytes.hpp"
+#include "base/metrics.hpp"
 #include "base/status.hpp"
 #include "base/time.hpp"
 
@@ -18,7 +19,8 @@ class caller {
   ~caller() = default;
 };
 
-// Whoever takes a call finishes it exactly once, by its deadline, and perhaps at once.
+// Whoever takes a call finishes it exactly once, by its deadline, and perhaps at once, unless its
+// caller is abandoned first.
 struct return_address {
   caller* to = nullptr;
   std::uint32_t ticket = 0;
@@ -31,7 +33,7 @@ struct return_address {
 struct call {
   std::uint32_t server;
   std::uint32_t procedure;
-  std::uint32_t trace;
+  span_ids traced;
   micros deadline;
   bytes arguments;
   return_address back;

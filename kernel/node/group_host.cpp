@@ -8,11 +8,10 @@ namespace ae::kernel {
 namespace {
 
 constexpr micros first_restart_delay = 10 * millisecond;
-constexpr micros last_restart_delay = second;
 // A group that has lived this long starts its back-off afresh.
 constexpr micros healthy_after = 10 * second;
-// A group's open calls may hold this many of the node's largest message.
-constexpr std::uint64_t open_message_limit = 4;
+// Past this, the kernel takes no more from a group until it reads, so even refusals are bounded.
+constexpr std::uint32_t unread_reply_limit = 2 * mailbox::to_kernel_slots;
 constexpr std::size_t log_limit = 1024;
 
 }  // namespace
@@ -31,9 +30,9 @@ void group_host::begin(call incoming) {
                    .id = ++last_ticket_,
                    .server = incoming.server,
                    .procedure = incoming.procedure,
-                   .trace = incoming.trace,
-                   .deadline = incoming.deadline,
-                   .size = incoming.arguments.size()};
+                   .size = static_cast<std::uint32_t>(incoming.arguments.size()),
+                   .traced = incoming.traced,
+                   .deadline = incoming.deadline};
   request->payload = std::move(incoming.arguments);
   request->back = incoming.back;
   first_deadline_ = std::min(first_deadline_, incoming.deadline);
@@ -43,11 +42,40 @@ void group_host::finish(std::uint32_t ticket, status outcome, bytes result) {
   delivery* reply = awaited_.find([&](const delivery& each) { return each.ticket == ticket; });
   if (reply == nullptr) return;  // The group has crashed since.
   --open_calls_;
-  open_bytes_ -= reply->charge;
+  ++unread_replies_;
+  // Results that pile up are charged too, or small calls with large results could fill the heap.
+  const std::size_t others = charged_ - reply->charge;
+  if (others > 0 && others + result.size() > 2 * std::size_t{node_.plan().call_budget} &&
+      result.size() > reply->charge) {
+    outcome = error::too_large;
+    result = {};
+  }
+  set_charge(*reply, result.size());
   reply->head.outcome = outcome;
-  reply->head.size = result.size();
+  reply->head.size = static_cast<std::uint32_t>(result.size());
   reply->payload = std::move(result);
   queued_.push_back(*reply);
+}
+
+// A call takes a record here, one with whoever serves or sends it, and its payload.
+void group_host::set_charge(delivery& reply, std::size_t payload_size) {
+  charged_ -= reply.charge;
+  reply.charge = (2 * sizeof(delivery)) + payload_size;
+  charged_ += reply.charge;
+}
+
+void group_host::drop_reply(delivery& reply) {
+  --unread_replies_;
+  charged_ -= extract(reply)->charge;
+}
+
+group_metrics group_host::metrics() {
+  const group_metrics life = rings_ ? rings_->metrics() : group_metrics{};
+  group_metrics total = life;
+  total.add_past(past_lives_);
+  for (const delivery& each : queued_) total.queued += each.is_request() ? 1 : 0;
+  total.peak_queued = std::max(total.peak_queued, total.queued);
+  return total;
 }
 
 micros group_host::next_due() const {
@@ -74,30 +102,34 @@ void group_host::run_turn(group_rings& rings) {
   // A turn can outlast a deadline, and a late reply must not pass for one in time.
   if (const micros now = node_.machine().now(); yielded && now >= first_deadline_) expire(now);
   // What a group wrote before it crashed still counts: its last log lines above all.
-  while (const std::optional<entry> next = rings.pop()) {
-    const entry_head& head = next->head;
-    switch (head.kind) {
-      case entry_kind::request:
-        take_request(rings, *next);
-        break;
-      case entry_kind::reply:
-        take_reply(rings, *next);
-        break;
-      case entry_kind::fetch_request:
-      case entry_kind::fetch_reply:
-        take_fetch(rings, head);
-        break;
-      case entry_kind::log:
-        take_log(rings, *next);
-        break;
-      case entry_kind::direct_call:
-        node_.owner().report_call(call_kind::direct, head.client, head.server, head.procedure);
-        break;
-    }
+  while (!yielded || unread_replies_ < unread_reply_limit) {
+    const std::optional<entry> next = rings.pop();
+    if (!next) break;
+    take(rings, *next);
   }
   const group_counters last = rings.counters();
   if (rings.is_corrupt()) return crash(fault::bad_ring, last.running_instance);
   if (!yielded) crash(last.cause, last.running_instance);
+}
+
+void group_host::take(group_rings& rings, const entry& from) {
+  const entry_head& head = from.head;
+  switch (head.kind) {
+    case entry_kind::request:
+      return take_request(rings, from);
+    case entry_kind::reply:
+      return take_reply(rings, from);
+    case entry_kind::fetch_request:
+    case entry_kind::fetch_reply:
+      return take_fetch(rings, head);
+    case entry_kind::log:
+      return take_log(rings, from);
+    case entry_kind::call_began:
+      return node_.owner().report_call(node_.kind_of(index_, head.server), head.client, head.server,
+                                       head.procedure);
+    case entry_kind::call_ended:
+      return take_span(from);
+  }
 }
 
 void group_host::fill(group_rings& rings) {
@@ -109,8 +141,10 @@ void group_host::fill(group_rings& rings) {
     } else if (next.back.to != nullptr) {
       next.payload = {};
       serving_.push_back(next);
-    } else {
+    } else if (next.is_request()) {
       extract(next);
+    } else {
+      drop_reply(next);
     }
   }
 }
@@ -122,10 +156,9 @@ status group_host::admit(const entry_head& request) const {
   });
   if (!is_wired) return error::denied;
   if (request.size > plan.message_limit) return error::too_large;
-  if (open_calls_ > plan.call_limit ||
-      open_bytes_ + request.size > open_message_limit * plan.message_limit) {
-    return error::busy;
-  }
+  // Its first call may exceed the budget, which on a board can be less than one message.
+  const bool is_over_budget = open_calls_ > 1 && charged_ + request.size > plan.call_budget;
+  if (open_calls_ > plan.call_limit || is_over_budget) return error::busy;
   return {};
 }
 
@@ -135,16 +168,16 @@ void group_host::take_request(group_rings& rings, const entry& from) {
   reply->head = {.kind = entry_kind::reply, .id = from.head.id};
   reply->ticket = ++last_ticket_;
   ++open_calls_;
+  set_charge(*reply, 0);
 
   const return_address back{this, reply->ticket};
   if (const status admitted = admit(from.head); !admitted.ok()) return back.finish(admitted);
   std::optional<bytes> arguments = rings.payload_of(from);
   if (!arguments) return back.finish(error::busy);
-  reply->charge = arguments->size();
-  open_bytes_ += reply->charge;
+  set_charge(*reply, arguments->size());
   node_.route(from.head.client, {.server = from.head.server,
                                  .procedure = from.head.procedure,
-                                 .trace = from.head.trace,
+                                 .traced = from.head.traced,
                                  .deadline = from.head.deadline,
                                  .arguments = std::move(*arguments),
                                  .back = back});
@@ -181,6 +214,13 @@ void group_host::take_fetch(group_rings& rings, const entry_head& from) {
   queued_.push_back(*wanted);
 }
 
+void group_host::take_span(const entry& from) {
+  byte_view payload = from.data;
+  if (const auto end = ae::take<span_end>(payload)) {
+    node_.owner().report_span(node_.kind_of(index_, from.head.server), from.head, *end);
+  }
+}
+
 void group_host::take_log(group_rings& rings, const entry& from) {
   if (from.head.size > log_limit) return;
   if (const std::optional<bytes> text = rings.payload_of(from)) {
@@ -188,31 +228,43 @@ void group_host::take_log(group_rings& rings, const entry& from) {
   }
 }
 
-void group_host::expire(micros now) {
-  first_deadline_ = never;
+template <class Predicate>
+void group_host::end_requests(error reason, Predicate is_over) {
   for (owning_list<delivery>* stage : {&queued_, &offered_, &serving_}) {
     for (delivery& each : *stage) {
-      if (each.back.to == nullptr) continue;
-      if (each.head.deadline > now) {
-        first_deadline_ = std::min(first_deadline_, each.head.deadline);
-        continue;
-      }
-      each.finish(error::timeout);
-      // A fetch runs to its end, as the group has set memory aside. It drops the late request.
+      if (each.back.to == nullptr || !is_over(each)) continue;
+      // A fetch runs to its end, as the group has set memory aside.
       const bool is_being_fetched =
           stage == &offered_ || (stage == &queued_ && each.head.address != 0);
+      each.finish(reason);
       if (!is_being_fetched) extract(each);
     }
   }
 }
 
+void group_host::expire(micros now) {
+  first_deadline_ = never;
+  end_requests(error::timeout, [&](const delivery& each) {
+    if (each.head.deadline > now) first_deadline_ = std::min(first_deadline_, each.head.deadline);
+    return each.head.deadline <= now;
+  });
+}
+
+void group_host::abandon(const caller& dead) {
+  end_requests(error::crashed, [&](const delivery& each) { return each.back.to == &dead; });
+}
+
 void group_host::crash(fault cause, std::uint32_t instance) {
   const bool is_kernel = row().is_kernel != 0;
   node_.owner().report_crash(cause, row().id, instance, is_kernel);
+  if (rings_) past_lives_.add_past(rings_->metrics());
+  ++restarts_;
   rings_.reset();
   awaited_.clear();
   open_calls_ = 0;
-  open_bytes_ = 0;
+  unread_replies_ = 0;
+  charged_ = 0;
+  node_.abandon(*this);
   for (owning_list<delivery>* stage : {&queued_, &offered_, &serving_}) {
     for (delivery& each : *stage) {
       const bool is_untouched = stage == &queued_ && each.is_request() && each.head.address == 0;
@@ -227,7 +279,8 @@ void group_host::crash(fault cause, std::uint32_t instance) {
   }
   const micros now = node_.machine().now();
   if (now - started_at_ > healthy_after) restart_delay_ = 0;
-  restart_delay_ = std::clamp(2 * restart_delay_, first_restart_delay, last_restart_delay);
+  restart_delay_ =
+      std::min(std::max(2 * restart_delay_, first_restart_delay), row().backoff_ms * millisecond);
   started_at_ = now + restart_delay_;
 }
 

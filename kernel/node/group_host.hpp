@@ -19,9 +19,14 @@ class group_host final : public listed, caller {
   group_host(node& owner, std::uint32_t index) : node_(owner), index_(index) {}
 
   std::uint32_t index() const { return index_; }
+  const group_row& row() const;
+  // Over all of its lives.
+  group_metrics metrics();
+  std::uint32_t restarts() const { return restarts_; }
 
   // Queues a call to one of the group's instances. It waits there while the group restarts.
   void begin(call incoming);
+  void abandon(const caller& dead);
   void poll();
   micros next_due() const;
 
@@ -33,23 +38,28 @@ class group_host final : public listed, caller {
     bytes payload;
     return_address back;       // Of a request, until it is finished.
     std::uint32_t ticket = 0;  // Of a reply. The group's own ids start again when it restarts.
-    std::size_t charge = 0;    // Of a reply: the size of the call's arguments.
+    std::size_t charge = 0;    // Of a reply: what its call holds of the group's budget.
 
     bool is_request() const { return head.kind == entry_kind::request; }
     void finish(status outcome, bytes result = {});
   };
 
-  const group_row& row() const;
   void finish(std::uint32_t ticket, status outcome, bytes result) override;
 
   void run_turn(group_rings& rings);
+  void take(group_rings& rings, const entry& from);
   void fill(group_rings& rings);
   void take_request(group_rings& rings, const entry& from);
   void take_reply(group_rings& rings, const entry& from);
   void take_fetch(group_rings& rings, const entry_head& from);
+  void take_span(const entry& from);
   void take_log(group_rings& rings, const entry& from);
   status admit(const entry_head& request) const;
 
+  void set_charge(delivery& reply, std::size_t payload_size);
+  void drop_reply(delivery& reply);
+  template <class Predicate>
+  void end_requests(error reason, Predicate is_over);
   void expire(micros now);
   void crash(fault cause, std::uint32_t instance);
 
@@ -66,7 +76,10 @@ class group_host final : public listed, caller {
   owning_list<delivery> awaited_;  // Replies that have not come.
   std::uint32_t last_ticket_ = 0;
   std::uint32_t open_calls_ = 0;
-  std::size_t open_bytes_ = 0;
+  std::uint32_t unread_replies_ = 0;
+  std::size_t charged_ = 0;
+  std::uint32_t restarts_ = 0;
+  group_metrics past_lives_;
 };
 
 }  // namespace ae::kernel

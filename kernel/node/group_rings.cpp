@@ -6,7 +6,10 @@
 namespace ae::kernel {
 
 group_rings::group_rings(port& machine, std::uint32_t group)
-    : machine_(machine), group_(group), mailbox_(machine.start_group(group)) {}
+    : machine_(machine),
+      group_(group),
+      mailbox_(machine.start_group(group)),
+      ours_{.span_base = machine.random()} {}
 
 void group_rings::push(const entry_head& head, byte_view payload) {
   entry outgoing{.head = head};
@@ -40,11 +43,17 @@ std::optional<entry> group_rings::pop() {
 }
 
 std::optional<bytes> group_rings::payload_of(const entry& from) {
-  const auto size = static_cast<std::size_t>(from.head.size);
+  const std::size_t size = from.head.size;
   if (size <= entry::inline_limit) return bytes::copy(byte_view(from.data).first(size));
   std::optional<bytes> payload = bytes::allocate(size);
   if (payload && !read(from.head.address, payload->span())) return std::nullopt;
   return payload;
+}
+
+group_metrics group_rings::metrics() {
+  group_metrics counted;
+  read(mailbox_ + offsetof(mailbox, metrics), writable_bytes_of(counted));
+  return counted;
 }
 
 void group_rings::write_payload(std::uint64_t address, byte_view payload) {

@@ -27,6 +27,7 @@ class group_rings {
   std::optional<bytes> payload_of(const entry& from);
   void write_payload(std::uint64_t address, byte_view payload);
 
+  group_metrics metrics();
   const group_counters& counters() const { return theirs_; }
   bool has_unread() const { return ours_.written != theirs_.read; }
   // Once true, the group has given a counter or an address that no sound group would.

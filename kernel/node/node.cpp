@@ -9,7 +9,6 @@ node::node(port& machine, const table& plan, network_factory make_network)
       plan_(plan),
       started_at_(machine.now()),
       epoch_(std::max<std::uint32_t>(machine.random(), 1)),
-      last_trace_(machine.random()),
       owner_(*this) {
   for (std::uint32_t index = 0; index < plan.groups().size(); ++index) {
     groups_.push_back(*new group_host(*this, index));
@@ -35,7 +34,6 @@ void node::route(std::uint32_t client, call outgoing) {
   const bool is_remote = remote != nullptr && network_;
   owner_.report_call(is_remote ? call_kind::network : call_kind::ipc, client, outgoing.server,
                      outgoing.procedure);
-  if (outgoing.trace == 0) outgoing.trace = ++last_trace_;
   if (is_remote) return network_->begin(remote->route, std::move(outgoing));
   deliver(std::move(outgoing));
 }
@@ -44,9 +42,19 @@ void node::deliver(call incoming) {
   const local_row* local = find_row(plan_.locals(), &local_row::instance, incoming.server);
   // The caller was built from another plan.
   if (local == nullptr) return incoming.back.finish(error::incompatible);
-  if (incoming.trace == 0) incoming.trace = ++last_trace_;
   groups_.find([&](const group_host& group) { return group.index() == local->group; })
       ->begin(std::move(incoming));
+}
+
+void node::abandon(const caller& dead) {
+  for (group_host& group : groups_) group.abandon(dead);
+  if (network_) network_->abandon(dead);
+}
+
+call_kind node::kind_of(std::uint32_t group, std::uint32_t server) const {
+  const local_row* local = find_row(plan_.locals(), &local_row::instance, server);
+  if (local == nullptr) return call_kind::network;
+  return local->group == group ? call_kind::direct : call_kind::ipc;
 }
 
 }  // namespace ae::kernel

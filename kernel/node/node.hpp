@@ -31,7 +31,12 @@ class node {
   void route(std::uint32_t client, call outgoing);
   // Passes a call to a server on this node.
   void deliver(call incoming);
+  // Frees what a caller that has crashed left waiting. A procedure that has begun runs on.
+  void abandon(const caller& dead);
+  // The way from a group to an instance.
+  call_kind kind_of(std::uint32_t group, std::uint32_t server) const;
 
+  list<group_host>& groups() { return groups_; }
   port& machine() { return machine_; }
   const table& plan() const { return plan_; }
   owner_channel& owner() { return owner_; }
@@ -44,7 +49,6 @@ class node {
   const table& plan_;
   micros started_at_;
   std::uint32_t epoch_;
-  std::uint32_t last_trace_;
   owner_channel owner_;
   owning_list<group_host> groups_;
   std::unique_ptr<network> network_;

@@ -1,8 +1,23 @@
 #include "node/owner_channel.hpp"
 
+#include <algorithm>
+
+#include "libc/heap.hpp"
 #include "node/node.hpp"
 
 namespace ae::kernel {
+namespace {
+
+struct span_body {
+  span_ids ids;
+  std::uint32_t parent;
+  std::uint32_t outcome;
+  micros duration;
+};
+
+}  // namespace
+
+owner_channel::owner_channel(node& owner) : node_(owner), last_span_(owner.machine().random()) {}
 
 void owner_channel::receive(byte_view message) {
   const auto head = take<owner_head>(message);
@@ -13,6 +28,8 @@ void owner_channel::receive(byte_view message) {
     announce(head->words[0]);
   } else if (head->kind == static_cast<std::uint8_t>(owner_command::call)) {
     begin(*head, message);
+  } else if (head->kind == static_cast<std::uint8_t>(owner_command::metrics)) {
+    report_metrics(head->words[0]);
   }
 }
 
@@ -31,6 +48,23 @@ void owner_channel::report_call(call_kind kind, std::uint32_t client, std::uint3
   send(owner_report::call, static_cast<std::uint8_t>(kind), {client, server, procedure});
 }
 
+void owner_channel::report_span(call_kind kind, const entry_head& call, span_end end) {
+  if (!is_tracing_) return;
+  const span_body body{call.traced, end.parent, call.outcome.code(), end.duration};
+  send(owner_report::span, static_cast<std::uint8_t>(kind),
+       {call.client, call.server, call.procedure}, bytes_of(body));
+}
+
+// One report for each group, and the kernel's own last, as group 0.
+void owner_channel::report_metrics(std::uint32_t id) {
+  const group_metrics own{.heap = heap_in_use()};
+  for (group_host& group : node_.groups()) {
+    const group_metrics counted = group.metrics();
+    send(owner_report::metrics, 0, {id, group.row().id, group.restarts()}, bytes_of(counted));
+  }
+  send(owner_report::metrics, 0, {id}, bytes_of(own));
+}
+
 void owner_channel::report_crash(fault cause, std::uint32_t group, std::uint32_t instance,
                                  bool will_reboot) {
   send(owner_report::crashed, static_cast<std::uint8_t>(cause),
@@ -43,19 +77,26 @@ void owner_channel::begin(const owner_head& head, byte_view arguments) {
   std::optional<bytes> copied = bytes::copy(arguments);
   open_call* opened = copied ? open_.try_add() : nullptr;
   if (!copied || opened == nullptr) return finish(id, error::busy, {});
-  opened->id = id;
+  const std::uint32_t span = std::max<std::uint32_t>(++last_span_, 1);
+  opened->head = {.id = id, .server = server, .procedure = procedure, .traced = {span, span}};
   opened->began = node_.machine().now();
   node_.deliver({.server = server,
                  .procedure = procedure,
-                 .trace = 0,
+                 .traced = opened->head.traced,
                  .deadline = after(opened->began, head.time),
                  .arguments = std::move(*copied),
                  .back = {this, id}});
 }
 
 void owner_channel::finish(std::uint32_t ticket, status outcome, bytes result) {
-  open_call* opened = open_.find([&](const open_call& each) { return each.id == ticket; });
-  const micros elapsed = opened != nullptr ? node_.machine().now() - extract(*opened)->began : 0;
+  micros elapsed = 0;
+  if (open_call* found =
+          open_.find([&](const open_call& each) { return each.head.id == ticket; })) {
+    const std::unique_ptr<open_call> ended = extract(*found);
+    elapsed = node_.machine().now() - ended->began;
+    ended->head.outcome = outcome;
+    report_span(call_kind::owner, ended->head, {.duration = elapsed});
+  }
   send(owner_report::result, outcome.code(),
        {ticket, static_cast<std::uint32_t>(elapsed), static_cast<std::uint32_t>(elapsed >> 32U)},
        result.view());

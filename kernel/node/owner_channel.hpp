@@ -9,16 +9,17 @@
 
 #include "base/fault.hpp"
 #include "base/list.hpp"
+#include "base/mailbox.hpp"
 #include "node/call.hpp"
 
 namespace ae::kernel {
 
 class node;
 
-enum class call_kind : std::uint8_t { direct, ipc, network };
+enum class call_kind : std::uint8_t { direct, ipc, network, owner };
 
-enum class owner_command : std::uint8_t { hello = 1, call };
-enum class owner_report : std::uint8_t { identity = 1, result, log, call, crashed };
+enum class owner_command : std::uint8_t { hello = 1, call, metrics };
+enum class owner_report : std::uint8_t { identity = 1, result, log, call, crashed, span, metrics };
 
 // The start of every message, in both directions. The kind gives the other fields their meaning.
 struct owner_head {
@@ -34,7 +35,7 @@ struct owner_head {
 
 class owner_channel final : caller {
  public:
-  explicit owner_channel(node& owner) : node_(owner) {}
+  explicit owner_channel(node& owner);
 
   void receive(byte_view message);
   bool is_tracing() const { return is_tracing_; }
@@ -43,21 +44,24 @@ class owner_channel final : caller {
   void report_log(std::uint32_t instance, byte_view text);
   void report_call(call_kind kind, std::uint32_t client, std::uint32_t server,
                    std::uint32_t procedure);
+  void report_span(call_kind kind, const entry_head& call, span_end end);
   void report_crash(fault cause, std::uint32_t group, std::uint32_t instance, bool will_reboot);
 
  private:
   struct open_call : listed {
-    std::uint32_t id = 0;
+    entry_head head;
     micros began = 0;
   };
 
   void begin(const owner_head& head, byte_view arguments);
+  void report_metrics(std::uint32_t id);
   void finish(std::uint32_t ticket, status outcome, bytes result) override;
   void send(owner_report kind, std::uint8_t detail, std::array<std::uint32_t, 3> words,
             byte_view body = {});
 
   node& node_;
   owning_list<open_call> open_;
+  std::uint32_t last_span_;
   bool is_tracing_ = false;
 };
 

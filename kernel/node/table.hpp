@@ -16,6 +16,8 @@ struct group_row {
   std::uint32_t memory;       // Bytes of RAM, with its stack and static data.
   std::uint32_t ram_start;    // Boards only.
   std::uint32_t flash_start;  // Boards only.
+  std::uint32_t watchdog_ms;  // How long it may compute without yielding.
+  std::uint32_t backoff_ms;   // The longest wait before a restart.
 };
 
 struct local_row {
@@ -65,6 +67,7 @@ struct table {
   std::uint32_t memory;  // The kernel's own RAM, in bytes.
   std::uint32_t message_limit;
   std::uint32_t call_limit;    // Open calls for each group.
+  std::uint32_t call_budget;   // Bytes of the kernel's memory that one group's calls may hold.
   std::uint32_t console_link;  // The serial link that shares a board's UART with its owner, or 0.
 
   // Each list's place, in bytes from the start of the table.

@@ -28,7 +28,7 @@ overlay_client::overlay_client(node& owner, const route_row& route)
     : node_(owner), route_(route), round_trip_(route.round_trip_micros) {}
 
 void overlay_client::begin(call outgoing) {
-  const request_trailer trailer{outgoing.server, outgoing.procedure, outgoing.trace};
+  const request_trailer trailer{outgoing.server, outgoing.procedure, outgoing.traced};
   const auto fragment_size = static_cast<std::uint16_t>(
       std::min<std::size_t>(route_.mtu - sizeof(frame_head), UINT16_MAX));
   bytes& message = outgoing.arguments;
@@ -48,6 +48,15 @@ void overlay_client::begin(call outgoing) {
   fresh->request = std::move(message);
   fresh->deadline = outgoing.deadline;
   note_due(*fresh);
+  start_queued();
+}
+
+void overlay_client::abandon(const caller& dead) {
+  for (owning_list<exchange>* exchanges : {&open_, &queued_}) {
+    for (exchange& each : *exchanges) {
+      if (each.back.to == &dead) finish(each, error::crashed);
+    }
+  }
   start_queued();
 }
 

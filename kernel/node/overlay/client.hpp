@@ -20,6 +20,7 @@ class overlay_client : public listed {
   const route_row& route() const { return route_; }
 
   void begin(call outgoing);
+  void abandon(const caller& dead);
   void receive(const frame_head& head, byte_view body);
   // Does what is due, and returns when there will be more.
   micros poll(micros now);

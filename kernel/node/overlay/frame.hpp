@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "base/metrics.hpp"
 #include "base/status.hpp"
 #include "base/time.hpp"
 
@@ -45,7 +46,7 @@ struct frame_head {
 struct request_trailer {
   std::uint32_t instance;
   std::uint32_t procedure;
-  std::uint32_t trace;
+  span_ids traced;
 };
 
 // The body of an acknowledgement: the fragments that have arrived.

@@ -21,6 +21,10 @@ class overlay final : public network {
     client_of(node_.plan().routes()[route].id)->begin(std::move(outgoing));
   }
 
+  void abandon(const caller& dead) override {
+    for (overlay_client& client : clients_) client.abandon(dead);
+  }
+
   void receive(hop from, byte_view frame) override {
     byte_view body = frame;
     const auto head = take<frame_head>(body);

@@ -99,7 +99,7 @@ void overlay_server::run(slot_record& record) {
   record.at = stage::running;
   node_.deliver({.server = trailer->instance,
                  .procedure = trailer->procedure,
-                 .trace = trailer->trace,
+                 .traced = trailer->traced,
                  .deadline = record.due,
                  .arguments = std::move(message),
                  .back = {this, record.ticket}});

@@ -12,15 +12,15 @@ AE_IMPORT(spend) void host_spend(std::uint32_t micros);
 namespace {
 
 constexpr std::uint32_t fuel_per_microsecond = 100;
-constexpr std::uint32_t fuel_per_turn = 2 * second * fuel_per_microsecond;
 
-std::uint32_t fuel = 0;      // Burnt in this turn.
-std::uint32_t reported = 0;  // The part of it that the host has been told of.
+std::uint64_t fuel_per_turn = 0;
+std::uint64_t fuel = 0;      // Burnt in this turn.
+std::uint64_t reported = 0;  // The part of it that the host has been told of.
 
 void report_fuel() {
-  const std::uint32_t spent = (fuel - reported) / fuel_per_microsecond;
+  const auto spent = static_cast<std::uint32_t>((fuel - reported) / fuel_per_microsecond);
   if (spent == 0) return;
-  reported += spent * fuel_per_microsecond;
+  reported += std::uint64_t{spent} * fuel_per_microsecond;
   host_spend(spent);
 }
 
@@ -31,7 +31,8 @@ extern "C" void __sanitizer_cov_trace_pc() {
 }
 
 // `memory` counts from address 0, so it includes the stack and the static data.
-AE_EXPORT(start) mailbox* start(std::uint32_t memory) {
+AE_EXPORT(start) mailbox* start(std::uint32_t memory, std::uint32_t watchdog_ms) {
+  fuel_per_turn = watchdog_ms * millisecond * fuel_per_microsecond;
   set_heap(end_of_static_data(), memory);
   return &group::start(memory);
 }

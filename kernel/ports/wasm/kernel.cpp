@@ -18,7 +18,8 @@ void host_send_frame(uint32_t link, uint32_t neighbour, const void* head, size_t
                      const void* body, size_t body_size);
 AE_IMPORT(send_owner)
 void host_send_owner(const void* head, size_t head_size, const void* body, size_t body_size);
-AE_IMPORT(start_group) std::uintptr_t host_start_group(uint32_t group, uint32_t memory);
+AE_IMPORT(start_group)
+std::uintptr_t host_start_group(uint32_t group, uint32_t memory, uint32_t watchdog_ms);
 AE_IMPORT(run_group) bool host_run_group(uint32_t group);
 AE_IMPORT(read_group)
 bool host_read_group(uint32_t group, std::uintptr_t from, void* to, size_t size);
@@ -44,7 +45,8 @@ class wasm_port final : public kernel::port {
   }
 
   std::uintptr_t start_group(uint32_t group) override {
-    return host_start_group(group, plan().groups()[group].memory);
+    const kernel::group_row& row = plan().groups()[group];
+    return host_start_group(group, row.memory, row.watchdog_ms);
   }
   bool run_group(uint32_t group) override { return host_run_group(group); }
   bool read_group(uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) override {

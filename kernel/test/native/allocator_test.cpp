@@ -61,6 +61,8 @@ TEST_CASE("blocks never overlap, and all of the heap comes back") {
     churn(space.heap, blocks[random() % blocks.size()], random);
   }
   for (const filled_block& block : blocks) space.heap.release(block.bytes.data());
+  CHECK(space.heap.use().now == 0);
+  CHECK(space.heap.use().peak > arena::size / 2);
   CHECK(space.heap.allocate(arena::size - 64) != nullptr);
 }
 

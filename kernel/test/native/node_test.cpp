@@ -10,7 +10,11 @@
 #include <random>
 #include <vector>
 
+#include "libc/heap.hpp"
 #include "node/overlay/frame.hpp"
+
+// These tests run on the host's own heap, where ASan can watch it.
+ae::heap_use ae::heap_in_use() { return {}; }
 
 namespace {
 
@@ -27,6 +31,7 @@ struct one_group_table {
                 .memory = 1 << 20,
                 .message_limit = 1000,
                 .call_limit = 4,
+                .call_budget = 4000,
                 .console_link = 0,
                 .group_rows = {sizeof(table), 1},
                 .local_rows = {sizeof(table) + sizeof(group_row), 1},
@@ -34,7 +39,13 @@ struct one_group_table {
                 .remote_rows = {},
                 .route_rows = {},
                 .forward_rows = {}};
-  group_row group = {.id = 5, .is_kernel = 0, .memory = 4096, .ram_start = 0, .flash_start = 0};
+  group_row group = {.id = 5,
+                     .is_kernel = 0,
+                     .memory = 4096,
+                     .ram_start = 0,
+                     .flash_start = 0,
+                     .watchdog_ms = 2000,
+                     .backoff_ms = 1000};
   local_row local = {.instance = local_instance, .group = 0};
 };
 
@@ -113,7 +124,7 @@ struct rig {
   }
 
   void receive(const frame_head& head, std::size_t body_size = sizeof(request_trailer)) {
-    const request_trailer trailer{local_instance, 1, 1};
+    const request_trailer trailer{local_instance, 1, {}};
     std::vector<std::uint8_t> frame(bytes_of(head).begin(), bytes_of(head).end());
     frame.insert(frame.end(), bytes_of(trailer).begin(), bytes_of(trailer).end());
     frame.resize(sizeof head + body_size);
@@ -163,7 +174,7 @@ TEST_CASE_FIXTURE(rig, "a group cannot call what it is not wired to") {
 }
 
 TEST_CASE_FIXTURE(rig, "an address outside its memory crashes the group") {
-  send_once({.kind = ae::entry_kind::log, .address = sizeof(ae::mailbox) - 50, .size = 100});
+  send_once({.kind = ae::entry_kind::log, .size = 100, .address = sizeof(ae::mailbox) - 50});
   CHECK(machine.crashes == std::vector{ae::fault::bad_ring});
 }
 
@@ -174,8 +185,8 @@ TEST_CASE_FIXTURE(rig, "nonsense in frames and rings leaves the node able to ser
     box.to_kernel[box.group.written++ % box.to_kernel.size()].head = {
         .kind = ae::entry_kind{small()},
         .id = machine.delivered.empty() ? 0 : machine.delivered.back().id,
-        .address = random() % 2500,
-        .size = random() >> (random() % 32)};
+        .size = static_cast<std::uint32_t>(random() >> (random() % 32)),
+        .address = random() % 2500};
     if (random() % 50 == 0) box.group.written = static_cast<std::uint32_t>(random());
   };
   for (std::uint32_t round = 0; round < 5000; ++round) {
@@ -183,9 +194,9 @@ TEST_CASE_FIXTURE(rig, "nonsense in frames and rings leaves the node able to ser
     head.kind = random() % 2 == 0 ? frame_kind::request : frame_kind{small()};
     head.slot = small();
     head.fragment = small() / 3;
-    head.fragment_size = small() * 12;
-    head.size = small() * 12;
-    receive(head, std::size_t{12} * small());
+    head.fragment_size = small() * 16;
+    head.size = small() * 16;
+    receive(head, std::size_t{16} * small());
     machine.clock += 50 * ae::millisecond;
   }
   CHECK(machine.crashes.size() > 0);

@@ -25,6 +25,8 @@ const networkSettings = [
   "duplicate",
 ] as const;
 
+const groupSettings = ["memory", "watchdog", "backoff"] as const;
+
 interface Written {
   name: Scalar;
   /** The whole entry. */
@@ -51,7 +53,7 @@ export interface WrittenNode extends Written {
 export interface WrittenGroup extends Written {
   node: Scalar;
   kernel: boolean;
-  memory?: Entry;
+  settings: Fields<(typeof groupSettings)[number]>;
 }
 
 export interface WrittenInstance extends Written {
@@ -123,10 +125,11 @@ function readLinks(reader: Reader, entry: Entry | undefined): WrittenLink[] {
 }
 
 function readGroup(reader: Reader, entry: Entry): WrittenGroup | undefined {
-  const fields = reader.fields(entry, ["node", "kernel", "memory"], ["node"]);
-  const node = reader.scalar(fields.node);
-  const kernel = reader.boolean(fields.kernel) ?? false;
-  return node && { ...written(entry), node, kernel, memory: fields.memory };
+  const fields = reader.fields(entry, ["node", "kernel", ...groupSettings], ["node"]);
+  const { node: nodeEntry, kernel: kernelEntry, ...settings } = fields;
+  const node = reader.scalar(nodeEntry);
+  const kernel = reader.boolean(kernelEntry) ?? false;
+  return node && { ...written(entry), node, kernel, settings };
 }
 
 function readInstance(reader: Reader, entry: Entry): WrittenInstance | undefined {
@@ -155,11 +158,11 @@ export function plainManifest(report: Report, manifest: WrittenManifest): Manife
       platform: platform.text,
       networks: links.map(({ network, ...link }) => ({ name: network.text, ...link })),
     })),
-    groups: manifest.groups.map(({ node, kernel, memory, ...rest }) => ({
+    groups: manifest.groups.map(({ node, kernel, settings, ...rest }) => ({
       ...common(rest),
       node: node.text,
       kernel,
-      ...(memory && Object.fromEntries(spelling(memory))),
+      ...Object.fromEntries(Object.values(settings).flatMap(spelling)),
     })),
     instances: manifest.instances.map(({ service, in: place, deps, config, ...rest }) => ({
       ...common(rest),

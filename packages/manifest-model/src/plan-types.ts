@@ -77,6 +77,10 @@ export interface PlannedGroup {
   kernel: boolean;
   /** In bytes, where the manifest sets it. */
   memory?: number;
+  /** How long it may compute without yielding. */
+  watchdogMicros: number;
+  /** The longest wait before a restart. */
+  backoffMicros: number;
   /** In start order: after what they depend on, with cycles and ties broken by name. */
   instances: string[];
   location: Location;

@@ -22,7 +22,15 @@ export interface Manifest {
     networks: { name: string; role: Role; address?: string }[];
     location: Location;
   }[];
-  groups: { name: string; node: string; kernel: boolean; memory?: string; location: Location }[];
+  groups: {
+    name: string;
+    node: string;
+    kernel: boolean;
+    memory?: string;
+    watchdog?: string;
+    backoff?: string;
+    location: Location;
+  }[];
   instances: {
     name: string;
     service: string;

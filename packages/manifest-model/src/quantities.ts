@@ -59,6 +59,11 @@ export const positiveDuration: Quantity = {
   parse: (text) => parseDuration(text) || undefined,
 };
 
+export const shortDuration: Quantity = {
+  expected: "a duration from 1ms to 1h, such as 2s",
+  parse: (text) => within(parseDuration(text), 1000, 3600 * second),
+};
+
 export function formatSize(bytes: number): string {
   const [unit, scale] = Object.entries({ GiB, MiB, KiB }).find(([, n]) => bytes % n === 0) ?? [];
   return scale ? `${bytes / scale}${unit}` : `${bytes}B`;

@@ -80,11 +80,15 @@ describe("placement", () => {
 
   test("an instance on a node has a group of its own, and an empty group stays", () => {
     const text = variant("groups:", "groups:\n  spare: { node: shed, memory: 16KiB }");
-    expect(withoutLocations(planOf(text).groups)).toEqual([
+    const groups = [
       { name: "drivers", node: "shed", kernel: true, instances: ["probe"] },
       { name: "spare", node: "shed", kernel: false, memory: 16_384, instances: [] },
       { name: "thermostat", node: "tab", kernel: false, instances: ["thermostat"] },
-    ]);
+    ];
+    const defaults = { watchdogMicros: 2e6, backoffMicros: 1e6 };
+    expect(withoutLocations(planOf(text).groups)).toEqual(
+      groups.map((group) => ({ ...group, ...defaults })),
+    );
   });
 
   test("an interface fills a slot that needs its base", () => {

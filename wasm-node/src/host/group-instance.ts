@@ -3,9 +3,11 @@ import { Memory } from "./memory.ts";
 /** What kernel/ports/wasm/group.cpp exports. */
 interface GroupExports {
   memory: WebAssembly.Memory;
-  start(memoryLimit: number): number;
+  start(...limits: GroupLimits): number;
   turn(): void;
 }
+
+export type GroupLimits = [memoryBytes: number, watchdogMilliseconds: number];
 
 export interface GroupClock {
   now(): number;
@@ -20,11 +22,11 @@ export class GroupInstance {
   readonly mailbox: number;
   readonly #exports: GroupExports;
 
-  constructor(module: WebAssembly.Module, memoryLimit: number, clock: GroupClock) {
+  constructor(module: WebAssembly.Module, limits: GroupLimits, clock: GroupClock) {
     const ae = { now: () => clock.now(), spend: (micros: number) => clock.spend(micros) };
     this.#exports = new WebAssembly.Instance(module, { ae }).exports as unknown as GroupExports;
     this.memory = new Memory(this.#exports.memory);
-    this.mailbox = this.#exports.start(memoryLimit);
+    this.mailbox = this.#exports.start(...limits);
   }
 
   /** False if the group trapped, or overflowed the engine's own stack. */

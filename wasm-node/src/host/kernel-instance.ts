@@ -1,4 +1,4 @@
-import { type GroupClock, GroupInstance } from "./group-instance.ts";
+import { type GroupClock, GroupInstance, type GroupLimits } from "./group-instance.ts";
 import type { WasmImage } from "./image.ts";
 import { Memory } from "./memory.ts";
 
@@ -80,10 +80,10 @@ export class KernelInstance {
       send_frame: (link: number, neighbour: number, ...parts: Parts) =>
         surroundings.sendFrame(link >>> 0, neighbour >>> 0, this.#join(...parts)),
       send_owner: (...parts: Parts) => surroundings.sendOwner(this.#join(...parts)),
-      start_group: (group: number, memoryLimit: number) => {
+      start_group: (group: number, ...limits: GroupLimits) => {
         const module = image.groups[group];
         if (!module) throw new Error(`The image lacks group ${group} of its table.`);
-        const instance = new GroupInstance(module, memoryLimit, surroundings);
+        const instance = new GroupInstance(module, limits, surroundings);
         this.#groups[group] = instance;
         return instance.mailbox;
       },

@@ -11,7 +11,6 @@
 namespace ae::cortex_m {
 namespace {
 
-constexpr micros turn_limit = 2 * second;
 // Lies in the last word of a group's stack, which is the first of its RAM.
 constexpr std::uint32_t stack_canary = 0x57AC'CA9A;
 
@@ -54,7 +53,8 @@ std::uintptr_t board_port::start_group(std::uint32_t group) {
 bool board_port::run_group(std::uint32_t group) {
   const kernel::group_row& row = plan_.groups()[group];
   const group_header& header = header_of(row);
-  const ending how = enter_group(header.turn, 0, header.stack_top, now() + turn_limit).how;
+  const ending how =
+      enter_group(header.turn, 0, header.stack_top, now() + (row.watchdog_ms * millisecond)).how;
   // Its stack has overflowed into a neighbour, and nothing can tell what that damaged.
   if (reg(row.ram_start) != stack_canary) reset_system();
   if (how == ending::overran) {

@@ -13,12 +13,14 @@ const LEAST_HEAP = KiB;
 const LEAST_KERNEL_RAM = 18 * KiB;
 /** The part of a board's kernel RAM that is not for messages: stack, static data and records. */
 const KERNEL_OVERHEAD = 10 * KiB;
-const hosted = { kernel: 64 * MiB, group: 16 * MiB, stack: 256 * KiB };
+const hosted = { callBudget: 16 * MiB, kernelLimit: 1024 * MiB, group: 16 * MiB, stack: 256 * KiB };
 
 export interface Limits {
   messageBytes: number;
   /** For each group. */
   openCalls: number;
+  /** The bytes of kernel memory that one group's calls may hold. */
+  callBudget: number;
 }
 
 export interface Division {
@@ -52,8 +54,11 @@ export function divideRam(node: PlannedNode, needs: Need[]): Division {
   const cramped = needs.filter((need) => need.bytes + LEAST_HEAP > limitOf(need));
   if (cramped.length > 0) throw new BuildFailure(cramped.map((n) => groupTooBig(n, limitOf(n))));
   if (!board) {
-    const limits = { messageBytes: 4 * MiB, openCalls: 4096 };
-    return { kernel: hosted.kernel, groups: needs.map(limitOf), limits };
+    // Results may double what a group holds. Memory that is never used costs a host nothing.
+    const kernel = Math.min(2 * hosted.callBudget * (needs.length + 2), hosted.kernelLimit);
+    const callBudget = Math.floor(kernel / 2 / (needs.length + 2));
+    const limits = { messageBytes: 4 * MiB, openCalls: 4096, callBudget };
+    return { kernel, groups: needs.map(limitOf), limits };
   }
 
   const least = needs.map(({ group, bytes }) => roundUp(group.memory ?? bytes + LEAST_HEAP, GRAIN));
@@ -67,10 +72,11 @@ export function divideRam(node: PlannedNode, needs: Need[]): Division {
   const share = roundDown((free - kernel) / Math.max(sharers, 1), GRAIN);
   // A message from the owner is in the kernel twice: as it was read, and as a call.
   const messageBytes = Math.min(16 * KiB, (kernel - KERNEL_OVERHEAD) / 2);
+  const callBudget = Math.floor((kernel - KERNEL_OVERHEAD) / Math.max(needs.length, 2));
   return {
     kernel,
     groups: least.map((bytes, index) => bytes + (needs[index]?.group.memory ? 0 : share)),
-    limits: { messageBytes, openCalls: 64 },
+    limits: { messageBytes, openCalls: 64, callBudget },
   };
 }
 

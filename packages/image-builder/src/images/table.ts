@@ -9,7 +9,7 @@ import { type Hop, routeId, routingOf } from "./routes.ts";
 const FORMAT = 1;
 const IDENTITY_OFFSET = 8;
 const IDENTITY_BYTES = 32;
-const HEAD_BYTES = 104;
+const HEAD_BYTES = 108;
 
 export interface PlacedGroup {
   group: PlannedGroup;
@@ -48,7 +48,7 @@ function encodeTable(request: TableRequest): Uint8Array {
   return Buffer.concat([
     words(FORMAT, node.id),
     new Uint8Array(IDENTITY_BYTES),
-    words(kernelMemory, limits.messageBytes, limits.openCalls),
+    words(kernelMemory, limits.messageBytes, limits.openCalls, limits.callBudget),
     words(consoleLink === undefined ? 0 : idOf(consoleLink), ...extents),
     ...lists.flat().map((row) => words(...row)),
   ]);
@@ -65,6 +65,7 @@ function rowsOf({ plan, node, groups }: TableRequest): number[][][] {
     groups.map(({ group, memory, ramStart = 0, flashStart = 0 }) => [
       ...[idOf(group.name), Number(group.kernel)],
       ...[memory, ramStart, flashStart],
+      ...[group.watchdogMicros, group.backoffMicros].map((micros) => Math.ceil(micros / 1000)),
     ]),
     groups.flatMap(({ group }, index) => group.instances.map((name) => [idOf(name), index])),
     groups.flatMap(({ group }, index) =>

@@ -2,7 +2,7 @@
 
 import type { WrittenInstance, WrittenManifest } from "../manifest.ts";
 import type { PlannedGroup } from "../plan-types.ts";
-import { formatSize, MiB, size } from "../quantities.ts";
+import { formatSize, MiB, shortDuration, size } from "../quantities.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Topology } from "./topology.ts";
@@ -13,6 +13,8 @@ export interface Placement {
   /** By instance. One that could not be placed is left out. */
   groupOf: Map<string, PlannedGroup>;
 }
+
+const defaults = { watchdogMicros: 2_000_000, backoffMicros: 1_000_000 };
 
 type Groups = ReadonlyMap<string, PlannedGroup>;
 type Nodes = Topology["nodes"];
@@ -30,7 +32,8 @@ export function place(reader: Reader, manifest: WrittenManifest, { nodes }: Topo
 function declaredGroups(reader: Reader, manifest: WrittenManifest, nodes: Nodes): Groups {
   const groups = new Map<string, PlannedGroup>();
   const claimed = new Map<string, number>();
-  for (const { name, node, kernel, memory: written } of manifest.groups) {
+  for (const { name, node, kernel, settings } of manifest.groups) {
+    const written = settings.memory;
     if (!nodes.has(node.text)) reader.unknown(node, "node", nodes.keys(), "add it under 'nodes'");
     const memory = reader.quantity(written, size(1, 2048 * MiB));
     groups.set(name.text, {
@@ -38,6 +41,8 @@ function declaredGroups(reader: Reader, manifest: WrittenManifest, nodes: Nodes)
       node: node.text,
       kernel,
       ...(memory !== undefined && { memory }),
+      watchdogMicros: reader.quantity(settings.watchdog, shortDuration) ?? defaults.watchdogMicros,
+      backoffMicros: reader.quantity(settings.backoff, shortDuration) ?? defaults.backoffMicros,
       instances: [],
       location: reader.locate(name),
     });
@@ -84,5 +89,5 @@ function findGroup(
     );
   }
   const location = reader.locate(name);
-  return { name: name.text, node: where.text, kernel: false, instances: [], location };
+  return { name: name.text, node: where.text, kernel: false, ...defaults, instances: [], location };
 }
