@@ -5,4 +5,4 @@ export { type SerialChannel, SerialLine } from "./live/serial-line.ts";
 export { type Socket, WebSocketLinks } from "./live/websocket-links.ts";
 export type { NodeStatus, OwnerOptions } from "./owner/owner.ts";
 export { runScenario } from "./scenario.ts";
-export { Simulation, type SimulationOptions } from "./simulation/simulation.ts";
+export { type SentFrame, Simulation, type SimulationOptions } from "./simulation/simulation.ts";

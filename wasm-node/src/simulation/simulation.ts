@@ -1,6 +1,7 @@
 import { idOf, type Plan } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest, Cluster, NodeEvent } from "../cluster.ts";
 import { loadImage, type WasmImage } from "../host/image.ts";
+import { Names } from "../names.ts";
 import { Owner } from "../owner/owner.ts";
 import { Medium } from "./medium.ts";
 import { Random } from "./random.ts";
@@ -10,6 +11,17 @@ import { Timeline } from "./timeline.ts";
 /** A long run lets its thread breathe this often, so that it can be stopped. */
 const EVENTS_PER_SLICE = 20_000;
 
+/** A frame as it is handed to a network, on one hop. All are given by name. */
+export interface SentFrame {
+  micros: number;
+  network: string;
+  from: string;
+  to: string;
+  bytes: Uint8Array;
+  /** The network did not take it or will lose it. One that is in the air at a cut is lost too. */
+  lost: boolean;
+}
+
 export interface SimulationOptions {
   plan: Plan;
   /** Each node's wasm image, by the node's name. */
@@ -18,6 +30,7 @@ export interface SimulationOptions {
   seed?: number;
   /** An event's `micros` is the simulation's time, which a restart does not set back. */
   onEvent?: (event: NodeEvent) => void;
+  onFrame?: (frame: SentFrame) => void;
 }
 
 /** Every node of a plan, each its own kernel, on one virtual clock. */
@@ -26,6 +39,8 @@ export class Simulation implements Cluster {
   readonly #nodes = new Map<number, SimulatedNode>();
   readonly #media = new Map<number, Medium>();
   readonly #owner: Owner;
+  readonly #names: Names;
+  readonly #onFrame: SimulationOptions["onFrame"];
   #stopped = false;
 
   /** Time stands at 0 until `wait`, `call` or `restart` moves it. */
@@ -42,6 +57,8 @@ export class Simulation implements Cluster {
 
   private constructor(options: SimulationOptions, images: Map<string, WasmImage>) {
     const { plan, seed = 1, onEvent } = options;
+    this.#names = new Names(plan);
+    this.#onFrame = options.onFrame;
     this.#owner = new Owner({
       plan,
       trace: onEvent !== undefined,
@@ -134,7 +151,16 @@ export class Simulation implements Cluster {
 
   #transmit(from: number, link: number, to: number, frame: Uint8Array, micros: number): void {
     const medium = this.#media.get(link);
-    for (const arrival of medium?.arrivals(from, frame.length, micros) ?? []) {
+    const arrivals = medium?.arrivals(from, frame.length, micros) ?? [];
+    this.#onFrame?.({
+      micros,
+      network: this.#names.of(link),
+      from: this.#names.of(from),
+      to: this.#names.of(to),
+      bytes: frame,
+      lost: arrivals.length === 0,
+    });
+    for (const arrival of arrivals) {
       this.#timeline.at(arrival, () => {
         if (!medium?.isCut) this.#nodes.get(to)?.receiveFrame(link, from, frame);
       });
