@@ -15,7 +15,7 @@ class network {
  public:
   virtual ~network() = default;
 
-  virtual void begin(std::uint32_t route, call outgoing) = 0;
+  virtual void begin(std::uint32_t server_node, call outgoing) = 0;
   virtual void abandon(const caller& dead) = 0;
   virtual void receive(hop from, byte_view frame) = 0;
   // Does what is due, and returns when there will be more.

@@ -34,7 +34,7 @@ void node::route(std::uint32_t client, call outgoing) {
   const bool is_remote = remote != nullptr && network_;
   owner_.report_call(is_remote ? call_kind::network : call_kind::ipc, client, outgoing.server,
                      outgoing.procedure);
-  if (is_remote) return network_->begin(remote->route, std::move(outgoing));
+  if (is_remote) return network_->begin(remote->node, std::move(outgoing));
   deliver(std::move(outgoing));
 }
 

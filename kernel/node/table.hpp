@@ -38,15 +38,18 @@ struct hop {
 
 struct remote_row {
   std::uint32_t instance;
-  std::uint32_t route;  // An index.
+  std::uint32_t node;
 };
 
-// The way to one other node, with what the manifest lets us expect of it.
+// A way to another node, with what the manifest lets us expect of it. Those to one node are
+// together, cheapest first.
 struct route_row {
   std::uint32_t id;
+  std::uint32_t node;
   hop first;
   std::uint32_t mtu;
   std::uint32_t round_trip_micros;
+  std::uint32_t least_round_trip_micros;
   std::uint32_t frame_micros;  // For a full frame on the slowest link.
   std::uint32_t is_ordered;    // Its links neither repeat frames nor change their order.
 };

@@ -10,10 +10,9 @@ namespace {
 // Requests on their way at once. Those that the server holds do not count, or calls that wait on
 // each other could fill the window for good.
 constexpr std::uint32_t sending_limit = 16;
-constexpr micros least_patience = 10 * millisecond;
 // Back-off stops here: sooner for a silent link than for a procedure that takes its time.
 constexpr micros retry_interval_limit = 250 * millisecond;
-constexpr micros probe_interval_limit = second;
+constexpr micros reminder_interval_limit = second;
 // A reply this small is not worth a frame to say that the server may drop it.
 constexpr std::size_t unacknowledged_reply_limit = 64;
 
@@ -24,26 +23,26 @@ std::uint32_t remaining_ms(micros deadline, micros now) {
 
 }  // namespace
 
-overlay_client::overlay_client(node& owner, const route_row& route)
-    : node_(owner), route_(route), round_trip_(route.round_trip_micros) {}
+overlay_client::overlay_client(node& owner, std::span<const route_row> routes)
+    : node_(owner), routes_(owner, routes) {}
+
+std::uint16_t overlay_client::fragment_size() const {
+  const std::size_t room = routes_.active().mtu - sizeof(frame_head);
+  return static_cast<std::uint16_t>(std::min<std::size_t>(room, UINT16_MAX));
+}
 
 void overlay_client::begin(call outgoing) {
   const request_trailer trailer{outgoing.server, outgoing.procedure, outgoing.traced};
-  const auto fragment_size = static_cast<std::uint16_t>(
-      std::min<std::size_t>(route_.mtu - sizeof(frame_head), UINT16_MAX));
   bytes& message = outgoing.arguments;
   const std::size_t size = message.size() + sizeof trailer;
-  if (fragment_count(size, fragment_size) > fragment_limit) {
+  if (fragment_count(size, fragment_size()) > fragment_limit) {
     return outgoing.back.finish(error::too_large);
   }
   exchange* fresh = message.resize(size) ? queued_.try_add() : nullptr;
   if (fresh == nullptr) return outgoing.back.finish(error::busy);
   std::ranges::copy(bytes_of(trailer), message.span().last(sizeof trailer).begin());
 
-  fresh->head = {.route = route_.id,
-                 .caller = node_.plan().node,
-                 .caller_epoch = node_.epoch(),
-                 .fragment_size = fragment_size};
+  fresh->head = {.caller = node_.plan().node, .caller_epoch = node_.epoch()};
   fresh->back = outgoing.back;
   fresh->request = std::move(message);
   fresh->deadline = outgoing.deadline;
@@ -64,8 +63,11 @@ void overlay_client::start_queued() {
   while (sending_ < sending_limit && slots_held_ < slot_limit_) {
     exchange* next = next_queued();
     if (next == nullptr) return;
-    if (!take_slot(*next)) {
-      finish(*next, error::busy);
+    next->head.route = routes_.active().id;
+    next->head.fragment_size = fragment_size();
+    const bool fits = fragment_count(next->request.size(), fragment_size()) <= fragment_limit;
+    if (!fits || !take_slot(*next)) {
+      finish(*next, fits ? error::busy : error::too_large);
       continue;
     }
     open_.push_back(*next);
@@ -113,16 +115,20 @@ void overlay_client::start(exchange& open) {
 void overlay_client::send_request(exchange& open, std::uint32_t frames) {
   begin_round(open);
   open.head.kind = frame_kind::request;
-  expect_answer(open, send_burst(node_.machine(), route_.first, open.head, open.request.view(),
-                                 open.delivered, frames));
+  const std::uint32_t sent = send_burst(node_.machine(), routes_.active().first, open.head,
+                                        open.request.view(), open.delivered, frames);
+  expect_answer(open, sent);
+  routes_.note_asked(sent);
 }
 
 void overlay_client::send_receipt(exchange& open) {
   begin_round(open);
   open.head.kind = frame_kind::reply_ack;
   open.head.flags = open.reply.is_complete() ? 0 : frame_head::ends_burst;
-  node_.machine().send_frame(route_.first, bytes_of(open.head), bytes_of(open.reply.progress()));
+  node_.machine().send_frame(routes_.active().first, bytes_of(open.head),
+                             bytes_of(open.reply.progress()));
   expect_answer(open, 1);
+  if (open.head.is_last_of_burst()) routes_.note_asked(1);
 }
 
 void overlay_client::begin_round(exchange& open) {
@@ -132,12 +138,12 @@ void overlay_client::begin_round(exchange& open) {
 
 void overlay_client::expect_answer(exchange& open, std::uint32_t frames) {
   open.last_sent = node_.machine().now();
-  open.patience = least_patience + (2 * round_trip_) + (micros{frames} * route_.frame_micros);
+  open.patience = routes_.patience(frames);
   note_due(open);
 }
 
 void overlay_client::retry(exchange& open) {
-  const micros limit = open.at == stage::awaiting ? probe_interval_limit : retry_interval_limit;
+  const micros limit = open.at == stage::awaiting ? reminder_interval_limit : retry_interval_limit;
   const micros longer = std::min(2 * open.patience, limit);
   // One frame is enough to make the server say what it has.
   if (open.at == stage::receiving) {
@@ -148,11 +154,33 @@ void overlay_client::retry(exchange& open) {
   open.patience = std::max(open.patience, longer);
 }
 
+// The server knows a call by its slot, so it runs once whichever way its frames come. If the new
+// route needs smaller fragments, both ends begin that message again.
+void overlay_client::reroute(exchange& open) {
+  if (fragment_size() < open.head.fragment_size) {
+    if (fragment_count(open.request.size(), fragment_size()) > fragment_limit) {
+      return finish(open, error::timeout);  // It cannot go this way, and may have gone the other.
+    }
+    open.head.fragment_size = fragment_size();
+    open.delivered = {};
+    open.reply.take();
+  }
+  open.head.route = routes_.active().id;
+  open.has_changed_route = true;
+  open.patience = 0;
+  retry(open);
+}
+
 void overlay_client::receive(const frame_head& head, byte_view body) {
+  if (routes_.note_heard(head)) {
+    for (exchange& each : open_) reroute(each);
+    return start_queued();
+  }
   exchange* open = open_.find([&](const exchange& each) {
-    return each.head.slot == head.slot && each.head.call == head.call;
+    return each.head.slot == head.slot && each.head.call == head.call &&
+           each.head.fragment_size == head.fragment_size;
   });
-  if (open == nullptr) return;
+  if (open == nullptr || head.kind == frame_kind::probe_ack) return;
   const bool is_same_boot = head.server_epoch == open->head.server_epoch;
   if (node_.machine().now() >= open->deadline) {
     finish(*open, error::timeout);
@@ -185,9 +213,9 @@ void overlay_client::take_reply(exchange& open, const frame_head& head, byte_vie
   if (open.at != stage::receiving) {
     set_stage(open, stage::receiving);
     open.request = {};
-    if (head.size > node_.plan().message_limit || !open.reply.open(head)) {
-      return finish(open, error::too_large);
-    }
+  }
+  if (!open.reply.is_open() && (head.size > node_.plan().message_limit || !open.reply.open(head))) {
+    return finish(open, error::too_large);
   }
   const std::uint32_t missing_before = open.reply.progress().first_missing;
   open.reply.add(head, body);
@@ -211,9 +239,10 @@ void overlay_client::take_stale(exchange& open, const frame_head& head, boot_not
   slot_limit_ = std::clamp<std::uint32_t>(notice.slot_limit, 1, UINT16_MAX);
   const micros age = node_.machine().now() - open.began;
   const micros drift = age / 16;
-  const bool began_later = age + drift <= notice.since_last_life;
-  const bool first_try_was_refused =
-      route_.is_ordered != 0 && head.round == 0 && open.rounds <= UINT8_MAX;
+  // To reach the old boot, a frame had to travel there, and this answer has had to travel back.
+  const bool began_later = age + drift <= after(notice.since_last_life, routes_.least_round_trip());
+  const bool first_try_was_refused = routes_.active().is_ordered != 0 && !open.has_changed_route &&
+                                     head.round == 0 && open.rounds <= UINT8_MAX;
   const bool is_unseen = open.head.server_epoch == 0 || began_later || first_try_was_refused;
   if (is_unseen && open.at == stage::sending) return start(open);
   finish(open, error::crashed);
@@ -221,9 +250,9 @@ void overlay_client::take_stale(exchange& open, const frame_head& head, boot_not
 
 void overlay_client::measure(const exchange& open, const frame_head& answer) {
   const bool is_latest = answer.round == open.head.round;
-  if (!is_latest && answer.round != 0) return;
+  if ((!is_latest && answer.round != 0) || open.has_changed_route) return;
   const micros sample = node_.machine().now() - (is_latest ? open.last_sent : open.first_sent);
-  round_trip_ = ((3 * round_trip_) + sample) / 4;
+  routes_.measure(sample);
 }
 
 void overlay_client::set_stage(exchange& open, stage next) {

@@ -7,6 +7,7 @@
 #include "base/list.hpp"
 #include "node/call.hpp"
 #include "node/overlay/fragments.hpp"
+#include "node/overlay/route_set.hpp"
 
 namespace ae::kernel {
 
@@ -15,9 +16,9 @@ class node;
 // This node's calls to one other node. It keeps every timer, and asks again until it has an answer.
 class overlay_client : public listed {
  public:
-  overlay_client(node& owner, const route_row& route);
+  overlay_client(node& owner, std::span<const route_row> routes);
 
-  const route_row& route() const { return route_; }
+  const route_set& routes() const { return routes_; }
 
   void begin(call outgoing);
   void abandon(const caller& dead);
@@ -44,6 +45,7 @@ class overlay_client : public listed {
     receipt delivered;
     reassembly reply;
     std::uint32_t rounds = 0;
+    bool has_changed_route = false;
     micros deadline = 0;
     micros began = 0;
     micros first_sent = 0;  // To the boot that it now addresses.
@@ -52,6 +54,7 @@ class overlay_client : public listed {
   };
 
   exchange* next_queued();
+  std::uint16_t fragment_size() const;
   bool take_slot(exchange& next);
   void start_queued();
   void start(exchange& open);
@@ -60,6 +63,7 @@ class overlay_client : public listed {
   void begin_round(exchange& open);
   void expect_answer(exchange& open, std::uint32_t frames);
   void retry(exchange& open);
+  void reroute(exchange& open);
 
   void take_request_ack(exchange& open, const frame_head& head, receipt theirs);
   void take_reply(exchange& open, const frame_head& head, byte_view body);
@@ -71,10 +75,9 @@ class overlay_client : public listed {
   void note_due(const exchange& open);
 
   node& node_;
-  const route_row& route_;
+  route_set routes_;
   std::uint32_t server_epoch_ = 0;  // 0 until the server has told us.
-  micros round_trip_;
-  micros first_due_ = never;  // No exchange is due sooner.
+  micros first_due_ = never;        // No exchange is due sooner.
   std::uint32_t sending_ = 0;
   std::uint32_t slot_limit_ = 1;  // The server tells us the real one with its epoch.
   std::uint32_t slots_held_ = 0;

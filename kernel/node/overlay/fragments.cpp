@@ -41,7 +41,6 @@ bool reassembly::open(const frame_head& head) {
   std::optional<bytes> room = bytes::allocate(head.size);
   if (!room) return false;
   message_ = std::move(*room);
-  receipt_ = {};
   fragment_size_ = head.fragment_size;
   return true;
 }
@@ -63,6 +62,7 @@ void reassembly::add(const frame_head& head, byte_view body) {
 
 bytes reassembly::take() {
   fragment_size_ = 0;
+  receipt_ = {};
   return std::exchange(message_, {});
 }
 

@@ -11,7 +11,15 @@
 
 namespace ae::kernel {
 
-enum class frame_kind : std::uint8_t { request = 1, request_ack, reply, reply_ack, stale };
+enum class frame_kind : std::uint8_t {
+  request = 1,
+  request_ack,
+  reply,
+  reply_ack,
+  stale,
+  probe,
+  probe_ack
+};
 
 struct frame_head {
   static constexpr std::uint8_t current_version = 1;
@@ -37,7 +45,8 @@ struct frame_head {
   std::uint16_t fragment_size = 0;
 
   bool is_for_server() const {
-    return kind == frame_kind::request || kind == frame_kind::reply_ack;
+    return kind == frame_kind::request || kind == frame_kind::reply_ack ||
+           kind == frame_kind::probe;
   }
   bool is_last_of_burst() const { return (flags & ends_burst) != 0; }
 };

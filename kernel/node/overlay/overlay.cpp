@@ -12,13 +12,19 @@ namespace {
 class overlay final : public network {
  public:
   explicit overlay(node& owner) : node_(owner), server_(owner) {
-    for (const route_row& route : owner.plan().routes()) {
-      clients_.push_back(*new overlay_client(owner, route));
+    for (std::span<const route_row> rest = owner.plan().routes(); !rest.empty();) {
+      std::size_t count = 1;
+      while (count < rest.size() && rest[count].node == rest[0].node) ++count;
+      clients_.push_back(*new overlay_client(owner, rest.first(count)));
+      rest = rest.subspan(count);
     }
   }
 
-  void begin(std::uint32_t route, call outgoing) override {
-    client_of(node_.plan().routes()[route].id)->begin(std::move(outgoing));
+  void begin(std::uint32_t server_node, call outgoing) override {
+    clients_
+        .find(
+            [&](const overlay_client& each) { return each.routes().active().node == server_node; })
+        ->begin(std::move(outgoing));
   }
 
   void abandon(const caller& dead) override {
@@ -49,7 +55,7 @@ class overlay final : public network {
 
  private:
   overlay_client* client_of(std::uint32_t route) {
-    return clients_.find([&](const overlay_client& each) { return each.route().id == route; });
+    return clients_.find([&](const overlay_client& each) { return each.routes().has(route); });
   }
 
   node& node_;

@@ -18,6 +18,7 @@ micros deadline_of(const frame_head& head, micros now) {
 }  // namespace
 
 void overlay_server::receive(hop from, const frame_head& head, byte_view body) {
+  if (head.kind == frame_kind::probe) return answer(from, head, frame_kind::probe_ack, {});
   // A request names the boot that it is for, so no later boot can run it a second time.
   if (head.server_epoch != node_.epoch()) {
     // Each new client is offered a part of what is left, so that together they always fit.
@@ -28,6 +29,7 @@ void overlay_server::receive(hop from, const frame_head& head, byte_view body) {
   }
   slot_record* record = record_for(head);
   if (record == nullptr) return;
+  if (head.fragment_size < record->head.fragment_size) record->request.take();
   record->head = head;
   record->from = from;
 
@@ -50,7 +52,8 @@ std::uint32_t overlay_server::free_records() const {
   return static_cast<std::uint32_t>(node_.plan().memory / 3 / sizeof(slot_record)) - record_count_;
 }
 
-// Null for a frame to ignore: one of an earlier call, or one that we have no room to remember.
+// Null for a frame to ignore: one of an earlier call or an earlier route, or one that we have no
+// room to remember. A call's fragments only ever get smaller.
 overlay_server::slot_record* overlay_server::record_for(const frame_head& head) {
   slot_record* known = records_.find([&](const slot_record& each) {
     return each.head.slot == head.slot && each.head.caller == head.caller &&
@@ -58,7 +61,8 @@ overlay_server::slot_record* overlay_server::record_for(const frame_head& head) 
   });
   if (known != nullptr) {
     const auto age = static_cast<std::int32_t>(known->head.call - head.call);
-    if (age >= 0) return age == 0 ? known : nullptr;
+    if (age >= 0)
+      return age == 0 && head.fragment_size <= known->head.fragment_size ? known : nullptr;
   }
   if (head.kind != frame_kind::request) return nullptr;
 
@@ -82,6 +86,9 @@ void overlay_server::take_fragment(slot_record& record, byte_view body) {
     if (head.size - sizeof(request_trailer) > node_.plan().message_limit) {
       return begin_reply(record, error::too_large);
     }
+    // A client that already holds its share is left to ask again, which slows it down.
+    const std::size_t held = bytes_held_for(head.caller);
+    if (held > 0 && held + head.size > node_.plan().call_budget) return;
     if (!record.request.open(head)) return begin_reply(record, error::busy);
   }
   record.request.add(head, body);
@@ -89,6 +96,15 @@ void overlay_server::take_fragment(slot_record& record, byte_view body) {
   if (head.is_last_of_burst()) {
     answer(record.from, head, frame_kind::request_ack, bytes_of(record.request.progress()));
   }
+}
+
+std::size_t overlay_server::bytes_held_for(std::uint32_t client) {
+  std::size_t held = 0;
+  for (const slot_record& each : records_) {
+    const bool is_held = each.request.is_open() || each.at == stage::running;
+    if (is_held && each.head.caller == client) held += each.head.size;
+  }
+  return held;
 }
 
 void overlay_server::run(slot_record& record) {
@@ -109,9 +125,6 @@ void overlay_server::finish(std::uint32_t ticket, status outcome, bytes result) 
   slot_record* record = records_.find(
       [&](const slot_record& each) { return each.ticket == ticket && each.at == stage::running; });
   if (record == nullptr) return;  // Its client has moved on.
-  if (fragment_count(result.size(), record->head.fragment_size) > fragment_limit) {
-    return begin_reply(*record, error::too_large);
-  }
   begin_reply(*record, outcome, std::move(result));
 }
 
@@ -122,7 +135,11 @@ void overlay_server::begin_reply(slot_record& record, status outcome, bytes resu
   send_reply(record, {});
 }
 
-void overlay_server::send_reply(const slot_record& record, receipt theirs) {
+void overlay_server::send_reply(slot_record& record, receipt theirs) {
+  if (fragment_count(record.reply.size(), record.head.fragment_size) > fragment_limit) {
+    record.outcome = error::too_large;
+    record.reply = {};
+  }
   frame_head head = record.head;
   head.kind = frame_kind::reply;
   head.outcome = record.outcome;

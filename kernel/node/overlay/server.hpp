@@ -39,10 +39,11 @@ class overlay_server final : caller {
   std::uint32_t free_records() const;
   slot_record* record_for(const frame_head& head);
   void take_fragment(slot_record& record, byte_view body);
+  std::size_t bytes_held_for(std::uint32_t client);
   void run(slot_record& record);
   void finish(std::uint32_t ticket, status outcome, bytes result) override;
   void begin_reply(slot_record& record, status outcome, bytes result = {});
-  void send_reply(const slot_record& record, receipt theirs);
+  void send_reply(slot_record& record, receipt theirs);
   void close(slot_record& record);
   void set_due(slot_record& record, micros due);
   void answer(hop to, frame_head head, frame_kind kind, byte_view body);

@@ -5,6 +5,7 @@ export { newServiceFiles } from "./edits/new-service.ts";
 export { emptyManifest } from "./manifest.ts";
 export { idOf, isValidName } from "./names.ts";
 export type * from "./plan-types.ts";
+export { allRoutes } from "./planner/fallbacks.ts";
 export { satisfies } from "./planner/wiring.ts";
 export { networkKinds, platforms } from "./platforms.ts";
 export { findProcedure, loadProject } from "./project.ts";

@@ -1,6 +1,6 @@
 // What one node has to know of the plan's routes.
 
-import { idOf, type Plan, type PlannedNode } from "@ambience/manifest-model";
+import { allRoutes, idOf, type Plan, type PlannedNode } from "@ambience/manifest-model";
 import { named } from "../lookup.ts";
 
 /** About the size of a frame with a few small arguments. */
@@ -16,15 +16,15 @@ export interface Route {
   first: Hop;
   mtu: number;
   roundTripMicros: number;
+  leastRoundTripMicros: number;
   frameMicros: number;
   isOrdered: boolean;
 }
 
 export interface Routing {
-  /** To each node that serves one of this node's instances. */
+  /** To each node that serves one of this node's instances, cheapest first. */
   routes: Route[];
-  /** `route` is an index. */
-  remotes: { instance: string; route: number }[];
+  remotes: { instance: string; node: string }[];
   forwards: { path: string[]; toServer: Hop; toClient: Hop }[];
 }
 
@@ -32,18 +32,16 @@ export const routeId = (path: string[]) => idOf(path.join(" "));
 
 /** A node that only serves knows no route, so its image stays the same when its clients move. */
 export function routingOf(plan: Plan, node: PlannedNode): Routing {
-  const remote = plan.bindings.filter(({ kind }) => kind === "network");
-  const paths = [...new Map(remote.map(({ path }) => [path.join(" "), path]))]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([, path]) => path);
+  const paths = allRoutes(plan);
   const routes = paths.filter(([from]) => from === node.name).map((path) => route(plan, path));
   const servers = new Map(
-    remote.filter(({ path }) => path[0] === node.name).map(({ server, path }) => [server, path]),
+    plan.bindings
+      .filter(({ kind, path }) => kind === "network" && path[0] === node.name)
+      .map(({ server, path }) => [server, path.at(-1) ?? ""]),
   );
-  const remotes = [...servers.keys()].sort().map((instance) => ({
-    instance,
-    route: routes.findIndex(({ path }) => routeId(path) === routeId(servers.get(instance) ?? [])),
-  }));
+  const remotes = [...servers.keys()]
+    .sort()
+    .map((instance) => ({ instance, node: servers.get(instance) ?? "" }));
   const forwards = paths.flatMap((path) => {
     const at = path.findIndex((name, index) => index % 2 === 0 && name === node.name);
     if (at <= 0 || at === path.length - 1) return [];
@@ -68,6 +66,7 @@ function route(plan: Plan, path: string[]): Route {
     first: hop(path, 0, 1),
     mtu,
     roundTripMicros: toWord(2 * (sum(delays) + SMALL_FRAME_BYTES * sum(byteMicros))),
+    leastRoundTripMicros: toWord(2 * sum(links.map(({ latencyMicros }) => latencyMicros))),
     frameMicros: toWord(mtu * Math.max(...byteMicros)),
     isOrdered: links.every(
       ({ kind, duplicate }) => (kind === "serial" || kind === "websocket") && duplicate === 0,

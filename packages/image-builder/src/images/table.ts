@@ -71,10 +71,11 @@ function rowsOf({ plan, node, groups }: TableRequest): number[][][] {
     groups.flatMap(({ group }, index) =>
       [...new Set(serversOf(group))].map((server) => [index, idOf(server)]),
     ),
-    remotes.map(({ instance, route }) => [idOf(instance), route]),
-    routes.map(({ path, first, mtu, roundTripMicros, frameMicros, isOrdered }) => [
-      ...[routeId(path), ...hop(first)],
-      ...[mtu, roundTripMicros, frameMicros, Number(isOrdered)],
+    remotes.map((remote) => [idOf(remote.instance), idOf(remote.node)]),
+    routes.map((route) => [
+      ...[routeId(route.path), idOf(route.path.at(-1) ?? ""), ...hop(route.first), route.mtu],
+      ...[route.roundTripMicros, route.leastRoundTripMicros, route.frameMicros],
+      Number(route.isOrdered),
     ]),
     forwards.map(({ path, toServer, toClient }) => [
       routeId(path),

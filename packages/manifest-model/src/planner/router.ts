@@ -33,6 +33,14 @@ interface Hop {
   hops: number;
 }
 
+/** What a route must keep clear of. */
+export interface Outage {
+  networks: string[];
+  nodes: string[];
+}
+
+export const nothingDown: Outage = { networks: [], nodes: [] };
+
 function compareRoutes(a: Hop, b: Hop): number {
   return (
     a.cost - b.cost ||
@@ -91,10 +99,10 @@ export class Router {
   }
 
   /** For each of the other nodes in `clients` that has a route: node, network, node, ... */
-  routesTo(server: string, clients: Iterable<string>): Map<string, string[]> {
+  routesTo(server: string, clients: Iterable<string>, down = nothingDown): Map<string, string[]> {
     const target = this.#stations.get(server);
     const starts = [...new Set(clients)].flatMap((name) => this.#stations.get(name) ?? []);
-    const found = target && search(target, starts);
+    const found = target && search(target, starts, down);
     const routes = new Map<string, string[]>();
     for (const start of starts) {
       const path = [start.name];
@@ -108,7 +116,7 @@ export class Router {
 }
 
 /** Visits only relays and `starts`, and stops as soon as each of `starts` has its route. */
-function search(target: Station, starts: Station[]): Map<Station, Hop | undefined> {
+function search(target: Station, starts: Station[], down: Outage): Map<Station, Hop | undefined> {
   const found = new Map<Station, Hop | undefined>([[target, undefined]]);
   const waiting = new Set(starts.filter((start) => start !== target));
   const leaves = groupBy(
@@ -119,6 +127,7 @@ function search(target: Station, starts: Station[]): Map<Station, Hop | undefine
   const queue = new Heap(compareRoutes);
 
   const offer = (medium: Medium, to: Station, rest?: Hop) => {
+    if (down.networks.includes(medium.network) || down.nodes.includes(to.name)) return;
     const cost = medium.cost + (rest?.cost ?? 0);
     const hop = { medium, to, rest, cost, hops: 1 + (rest?.hops ?? 0) };
     const rival = best.get(medium);

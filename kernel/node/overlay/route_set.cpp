@@ -1,0 +1,65 @@
+#include "node/overlay/route_set.hpp"
+
+#include <algorithm>
+
+#include "node/node.hpp"
+
+namespace ae::kernel {
+namespace {
+
+constexpr micros least_patience = 10 * millisecond;
+// Between probes: of every route while the active one is silent, and otherwise of cheaper ones.
+constexpr micros search_interval = 100 * millisecond;
+constexpr micros return_interval = 2 * second;
+
+}  // namespace
+
+route_set::route_set(node& owner, std::span<const route_row> routes)
+    : node_(owner), routes_(routes), round_trip_(active().round_trip_micros) {
+  for (const route_row& route : routes) {
+    least_round_trip_ = std::min<micros>(least_round_trip_, route.least_round_trip_micros);
+  }
+}
+
+micros route_set::patience(std::uint32_t frames) const {
+  return least_patience + (2 * round_trip_) + (micros{frames} * active().frame_micros);
+}
+
+void route_set::measure(micros round_trip) {
+  round_trip_ = ((3 * round_trip_) + round_trip) / 4;
+  least_round_trip_ = std::min(least_round_trip_, round_trip);
+}
+
+void route_set::note_asked(std::uint32_t frames) {
+  if (routes_.size() == 1) return;
+  const micros now = node_.machine().now();
+  // That outlasts a first try and a second, so one lost frame starts no search.
+  if (suspect_from_ == never) suspect_from_ = now + (2 * patience(frames));
+  const bool is_searching = now >= suspect_from_;
+  if (now - probed_at_ < (is_searching ? search_interval : return_interval)) return;
+  if (is_searching || active_ > 0) probed_at_ = now;
+
+  for (const route_row& route : is_searching ? routes_ : routes_.first(active_)) {
+    const frame_head head{.kind = frame_kind::probe,
+                          .route = route.id,
+                          .caller = node_.plan().node,
+                          .caller_epoch = node_.epoch(),
+                          .fragment_size = 1};
+    node_.machine().send_frame(route.first, bytes_of(head), {});
+  }
+}
+
+bool route_set::note_heard(const frame_head& head) {
+  const auto index =
+      static_cast<std::uint32_t>(find_row(routes_, &route_row::id, head.route) - routes_.data());
+  const bool is_better = index < active_ || node_.machine().now() >= suspect_from_;
+  const bool switches = index != active_ && head.kind == frame_kind::probe_ack && is_better;
+  if (switches) {
+    active_ = index;
+    round_trip_ = active().round_trip_micros;
+  }
+  if (index == active_) suspect_from_ = never;
+  return switches;
+}
+
+}  // namespace ae::kernel
