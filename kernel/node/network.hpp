@@ -23,8 +23,10 @@ class network {
 };
 
 std::unique_ptr<network> make_overlay(node& owner);
+// For a node that calls no other, which then carries no client.
+std::unique_ptr<network> make_serving_overlay(node& owner);
 
-// Defined by the node's generated C++: `make_overlay`, or null.
+// Defined by the node's generated C++: one of those, or null.
 using network_factory = std::unique_ptr<network> (*)(node&);
 extern const network_factory this_network;
 

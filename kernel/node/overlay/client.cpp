@@ -7,9 +7,8 @@
 namespace ae::kernel {
 namespace {
 
-// Requests on their way at once. Those that the server holds do not count, or calls that wait on
-// each other could fill the window for good.
-constexpr std::uint32_t sending_limit = 16;
+constexpr std::uint32_t least_window = 16;
+constexpr std::uint32_t widest_window = 512;
 // Back-off stops here: sooner for a silent link than for a procedure that takes its time.
 constexpr micros retry_interval_limit = 250 * millisecond;
 constexpr micros reminder_interval_limit = second;
@@ -24,7 +23,7 @@ std::uint32_t remaining_ms(micros deadline, micros now) {
 }  // namespace
 
 overlay_client::overlay_client(node& owner, std::span<const route_row> routes)
-    : node_(owner), routes_(owner, routes) {}
+    : node_(owner), routes_(owner, routes), window_(least_window) {}
 
 std::uint16_t overlay_client::fragment_size() const {
   const std::size_t room = routes_.active().mtu - sizeof(frame_head);
@@ -60,7 +59,7 @@ void overlay_client::abandon(const caller& dead) {
 }
 
 void overlay_client::start_queued() {
-  while (sending_ < sending_limit && slots_held_ < slot_limit_) {
+  while (sending_ < window_ && slots_held_ < slot_limit_) {
     exchange* next = next_queued();
     if (next == nullptr) return;
     next->head.route = routes_.active().id;
@@ -115,6 +114,7 @@ void overlay_client::start(exchange& open) {
 void overlay_client::send_request(exchange& open, std::uint32_t frames) {
   begin_round(open);
   open.head.kind = frame_kind::request;
+  open.head.flags = queued_.empty() && sending_ < least_window ? 0 : frame_head::wants_receipt;
   const std::uint32_t sent = send_burst(node_.machine(), routes_.active().first, open.head,
                                         open.request.view(), open.delivered, frames);
   expect_answer(open, sent);
@@ -145,6 +145,7 @@ void overlay_client::expect_answer(exchange& open, std::uint32_t frames) {
 void overlay_client::retry(exchange& open) {
   const micros limit = open.at == stage::awaiting ? reminder_interval_limit : retry_interval_limit;
   const micros longer = std::min(2 * open.patience, limit);
+  if (open.at == stage::sending) window_ = std::max(window_ / 2, least_window);
   // One frame is enough to make the server say what it has.
   if (open.at == stage::receiving) {
     send_receipt(open);
@@ -256,6 +257,9 @@ void overlay_client::measure(const exchange& open, const frame_head& answer) {
 }
 
 void overlay_client::set_stage(exchange& open, stage next) {
+  const bool arrived_at_once = open.at == stage::sending && open.rounds == 1 &&
+                               (next == stage::awaiting || next == stage::receiving);
+  if (arrived_at_once && !queued_.empty()) window_ = std::min(window_ + 1, widest_window);
   if (open.at == stage::sending) --sending_;
   if (next == stage::sending) ++sending_;
   open.at = next;

@@ -79,6 +79,9 @@ class overlay_client : public listed {
   std::uint32_t server_epoch_ = 0;  // 0 until the server has told us.
   micros first_due_ = never;        // No exchange is due sooner.
   std::uint32_t sending_ = 0;
+  // Requests that may be on their way at once. Those that the server holds do not count, or calls
+  // that wait on each other could fill it for good.
+  std::uint32_t window_;
   std::uint32_t slot_limit_ = 1;  // The server tells us the real one with its epoch.
   std::uint32_t slots_held_ = 0;
   std::uint16_t slots_made_ = 0;

@@ -24,6 +24,7 @@ std::uint32_t send_burst(port& machine, hop to, frame_head head, byte_view messa
   if (reach < receipt::window) missing &= (1U << reach) - 1;
 
   head.size = static_cast<std::uint32_t>(message.size());
+  const std::uint8_t flags = head.flags;
   std::uint32_t sent = 0;
   for (std::uint32_t index = theirs.first_missing; missing != 0 && sent < limit; ++index) {
     const bool is_missing = (missing & 1U) != 0;
@@ -31,7 +32,7 @@ std::uint32_t send_burst(port& machine, hop to, frame_head head, byte_view messa
     if (!is_missing) continue;
     ++sent;
     head.fragment = static_cast<std::uint16_t>(index);
-    head.flags = missing == 0 || sent == limit ? frame_head::ends_burst : 0;
+    head.flags = missing == 0 || sent == limit ? flags | frame_head::ends_burst : flags;
     machine.send_frame(to, bytes_of(head), fragment_of(message, index, head.fragment_size));
   }
   return sent;

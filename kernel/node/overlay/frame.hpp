@@ -25,6 +25,8 @@ struct frame_head {
   static constexpr std::uint8_t current_version = 1;
   // A flag: the sender now waits for an answer.
   static constexpr std::uint8_t ends_burst = 1;
+  // A flag: other requests wait behind this one, so say at once that it has arrived.
+  static constexpr std::uint8_t wants_receipt = 2;
   static constexpr std::uint32_t no_deadline = UINT32_MAX;
 
   std::uint8_t version = current_version;

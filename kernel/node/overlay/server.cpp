@@ -40,8 +40,7 @@ void overlay_server::receive(hop from, const frame_head& head, byte_view body) {
   } else if (record->at == stage::receiving) {
     take_fragment(*record, body);
   } else if (record->at == stage::running && head.is_last_of_burst()) {
-    const receipt all{.first_missing = fragment_count(head.size, head.fragment_size)};
-    answer(from, head, frame_kind::request_ack, bytes_of(all));
+    confirm_whole(*record);
   } else if (record->at == stage::replying && head.is_last_of_burst()) {
     send_reply(*record, {});
   }
@@ -107,12 +106,18 @@ std::size_t overlay_server::bytes_held_for(std::uint32_t client) {
   return held;
 }
 
+void overlay_server::confirm_whole(const slot_record& record) {
+  const receipt all{.first_missing = fragment_count(record.head.size, record.head.fragment_size)};
+  answer(record.from, record.head, frame_kind::request_ack, bytes_of(all));
+}
+
 void overlay_server::run(slot_record& record) {
   bytes message = record.request.take();
   byte_view tail = message.view().last(sizeof(request_trailer));
   const auto trailer = take<request_trailer>(tail);
   if (!trailer || !message.resize(message.size() - sizeof(request_trailer))) return;
   record.at = stage::running;
+  if ((record.head.flags & frame_head::wants_receipt) != 0) confirm_whole(record);
   node_.deliver({.server = trailer->instance,
                  .procedure = trailer->procedure,
                  .traced = trailer->traced,
@@ -142,6 +147,7 @@ void overlay_server::send_reply(slot_record& record, receipt theirs) {
   }
   frame_head head = record.head;
   head.kind = frame_kind::reply;
+  head.flags = 0;
   head.outcome = record.outcome;
   send_burst(node_.machine(), record.from, head, record.reply.view(), theirs, burst_limit);
 }

@@ -40,6 +40,7 @@ class overlay_server final : caller {
   slot_record* record_for(const frame_head& head);
   void take_fragment(slot_record& record, byte_view body);
   std::size_t bytes_held_for(std::uint32_t client);
+  void confirm_whole(const slot_record& record);
   void run(slot_record& record);
   void finish(std::uint32_t ticket, status outcome, bytes result) override;
   void begin_reply(slot_record& record, status outcome, bytes result = {});

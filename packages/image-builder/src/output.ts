@@ -30,7 +30,7 @@ export async function writeImage(
     replace(file, image),
     put(`${node.name}.hex`, hex),
     put(`${node.name}.bin`, bin),
-    put(`node.${node.name}.cpp`, nodeSource(node, board)),
+    put(`node.${node.name}.cpp`, nodeSource(plan, node, board)),
     ...groups.map((group) => put(`group.${group.name}.cpp`, groupSource(plan, group))),
     ...[...new Set(services)].map((each) => put(`service.${each.name}.hpp`, serviceHeader(each))),
   ]);

@@ -1,8 +1,10 @@
-import type { BoardPort, PlannedNode } from "@ambience/manifest-model";
+import type { BoardPort, Plan, PlannedNode } from "@ambience/manifest-model";
 
 /** What the linker must know of a node. All else is in its table. */
-export function nodeSource(node: PlannedNode, board: BoardPort | undefined): string {
-  const network = node.links.length > 0 ? "make_overlay" : "nullptr";
+export function nodeSource(plan: Plan, node: PlannedNode, board: BoardPort | undefined): string {
+  const calls = plan.bindings.some(({ kind, path }) => kind === "network" && path[0] === node.name);
+  const overlay = calls ? "make_overlay" : "make_serving_overlay";
+  const network = node.links.length > 0 ? overlay : "nullptr";
   const pins = board
     ? `
 const ae::${board.chip}::board ae::${board.chip}::this_board{

@@ -44,11 +44,11 @@ export interface GroupParts extends Linkable {
   stack: number;
 }
 
-export async function kernelParts({ compiler, node, board }: NodeBuild): Promise<Linkable> {
+export async function kernelParts({ compiler, plan, node, board }: NodeBuild): Promise<Linkable> {
   const objects = await all([
     compiler.part("kernel"),
     compiler.part("heap"),
-    compiler.object("a node", nodeSource(node, board)),
+    compiler.object("a node", nodeSource(plan, node, board)),
   ]);
   return { title: `Linking the kernel of ${node.name}`, objects };
 }
