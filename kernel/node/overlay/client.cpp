@@ -108,7 +108,7 @@ void overlay_client::start(exchange& open) {
   open.rounds = 0;
   open.first_sent = node_.machine().now();
   // Without the server's epoch it will be refused, and one fragment is enough for that.
-  send_request(open, server_epoch_ == 0 ? 1 : burst_limit);
+  send_request(open, server_epoch_ == 0 ? 1 : routes_.burst());
 }
 
 void overlay_client::send_request(exchange& open, std::uint32_t frames) {
@@ -133,6 +133,7 @@ void overlay_client::send_receipt(exchange& open) {
 
 void overlay_client::begin_round(exchange& open) {
   open.head.round = static_cast<std::uint8_t>(open.rounds++);
+  open.head.burst = routes_.burst();
   open.head.remaining_ms = remaining_ms(open.deadline, node_.machine().now());
 }
 
@@ -205,7 +206,7 @@ void overlay_client::take_request_ack(exchange& open, const frame_head& head, re
   const bool is_news = theirs.first_missing > open.delivered.first_missing;
   if (!is_news && head.round != open.head.round) return;
   open.delivered = theirs;
-  send_request(open, burst_limit);
+  send_request(open, routes_.burst());
 }
 
 void overlay_client::take_reply(exchange& open, const frame_head& head, byte_view body) {
@@ -228,7 +229,7 @@ void overlay_client::take_reply(exchange& open, const frame_head& head, byte_vie
   if (head.is_last_of_burst() && (is_news || head.round == open.head.round)) {
     send_receipt(open);
   } else {
-    expect_answer(open, burst_limit);
+    expect_answer(open, routes_.burst());
   }
 }
 

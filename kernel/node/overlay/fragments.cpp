@@ -15,25 +15,23 @@ std::span<Byte> fragment_of(std::span<Byte> message, std::size_t index, std::siz
 
 }  // namespace
 
-std::uint32_t send_burst(port& machine, hop to, frame_head head, byte_view message, receipt theirs,
-                         std::uint32_t limit) {
+std::uint32_t send_burst(port& machine, hop to, frame_head head, byte_view message,
+                         const receipt& theirs, std::uint32_t limit) {
   const std::uint32_t count = fragment_count(message.size(), head.fragment_size);
   if (theirs.first_missing >= count) return 0;
-  const std::uint32_t reach = count - theirs.first_missing;
-  std::uint32_t missing = ~theirs.arrived;
-  if (reach < receipt::window) missing &= (1U << reach) - 1;
+  const std::uint32_t end = std::min(count, theirs.first_missing + receipt::window);
+  const auto missing_from = [&](std::uint32_t index) {
+    while (index < end && theirs.has(index)) ++index;
+    return index;
+  };
 
   head.size = static_cast<std::uint32_t>(message.size());
-  const std::uint8_t flags = head.flags;
   std::uint32_t sent = 0;
-  for (std::uint32_t index = theirs.first_missing; missing != 0 && sent < limit; ++index) {
-    const bool is_missing = (missing & 1U) != 0;
-    missing >>= 1U;
-    if (!is_missing) continue;
-    ++sent;
+  for (std::uint32_t index = missing_from(theirs.first_missing); index < end && sent < limit;) {
     head.fragment = static_cast<std::uint16_t>(index);
-    head.flags = missing == 0 || sent == limit ? flags | frame_head::ends_burst : flags;
-    machine.send_frame(to, bytes_of(head), fragment_of(message, index, head.fragment_size));
+    index = missing_from(index + 1);
+    if (++sent == limit || index == end) head.flags |= frame_head::ends_burst;
+    machine.send_frame(to, bytes_of(head), fragment_of(message, head.fragment, head.fragment_size));
   }
   return sent;
 }
@@ -47,18 +45,15 @@ bool reassembly::open(const frame_head& head) {
 }
 
 void reassembly::add(const frame_head& head, byte_view body) {
-  const std::uint32_t bit = head.fragment - receipt_.first_missing;
+  const std::uint32_t ahead = head.fragment - receipt_.first_missing;
   const bool has_our_shape = head.size == message_.size() && head.fragment_size == fragment_size_;
-  if (!has_our_shape || head.fragment >= count() || bit >= receipt::window) return;
+  if (!has_our_shape || head.fragment >= count() || ahead >= receipt::window) return;
   const std::span<std::uint8_t> place = fragment_of(message_.span(), head.fragment, fragment_size_);
   if (body.size() != place.size()) return;
 
   std::ranges::copy(body, place.begin());
-  receipt_.arrived |= 1U << bit;
-  while ((receipt_.arrived & 1U) != 0) {
-    receipt_.arrived >>= 1U;
-    ++receipt_.first_missing;
-  }
+  if (!receipt_.has(head.fragment)) receipt_.flip(head.fragment);
+  while (receipt_.has(receipt_.first_missing)) receipt_.flip(receipt_.first_missing++);
 }
 
 bytes reassembly::take() {

@@ -10,7 +10,6 @@
 namespace ae::kernel {
 
 inline constexpr std::uint32_t fragment_limit = UINT16_MAX;
-inline constexpr std::uint32_t burst_limit = 16;
 
 // An empty message takes one fragment too.
 constexpr std::uint32_t fragment_count(std::size_t size, std::uint16_t fragment_size) {
@@ -18,8 +17,8 @@ constexpr std::uint32_t fragment_count(std::size_t size, std::uint16_t fragment_
 }
 
 // Sends up to `limit` of the fragments that the other end lacks. Returns how many it sent.
-std::uint32_t send_burst(port& machine, hop to, frame_head head, byte_view message, receipt theirs,
-                         std::uint32_t limit);
+std::uint32_t send_burst(port& machine, hop to, frame_head head, byte_view message,
+                         const receipt& theirs, std::uint32_t limit);
 
 // A message whose fragments are arriving, in any order and any number of times.
 class reassembly {

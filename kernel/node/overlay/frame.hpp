@@ -3,6 +3,7 @@
 #ifndef AE_NODE_OVERLAY_FRAME_HPP
 #define AE_NODE_OVERLAY_FRAME_HPP
 
+#include <array>
 #include <cstdint>
 
 #include "base/metrics.hpp"
@@ -34,7 +35,7 @@ struct frame_head {
   std::uint8_t flags = 0;
   std::uint8_t round = 0;  // Counts the client's transmissions. The server echoes it.
   status outcome = {};
-  std::uint8_t reserved = 0;
+  std::uint8_t burst = 0;  // The most fragments that the route takes at once.
   std::uint16_t slot = 0;
   std::uint32_t route = 0;
   std::uint32_t caller = 0;
@@ -62,10 +63,15 @@ struct request_trailer {
 
 // The body of an acknowledgement: the fragments that have arrived.
 struct receipt {
-  static constexpr std::uint32_t window = 32;
+  static constexpr std::uint32_t window = 256;
 
   std::uint32_t first_missing = 0;
-  std::uint32_t arrived = 0;  // Bit n is for fragment `first_missing + n`.
+  // A bit for each fragment of the window that starts there, at its index modulo the window.
+  std::array<std::uint8_t, window / 8> arrived = {};
+
+  bool has(std::uint32_t index) const { return (arrived[index % window / 8] & bit_of(index)) != 0; }
+  void flip(std::uint32_t index) { arrived[index % window / 8] ^= bit_of(index); }
+  static std::uint8_t bit_of(std::uint32_t index) { return 1U << (index % 8); }
 };
 
 // The body of a `stale` frame.

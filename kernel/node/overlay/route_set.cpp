@@ -8,6 +8,10 @@ namespace ae::kernel {
 namespace {
 
 constexpr micros least_patience = 10 * millisecond;
+// A burst should fit a socket's buffer, and not hold a slow link for long.
+constexpr std::uint32_t burst_bytes = 64 * 1024;
+constexpr std::uint32_t burst_micros = 250 * millisecond;
+constexpr std::uint32_t least_burst = 16;
 // Between probes: of every route while the active one is silent, and otherwise of cheaper ones.
 constexpr micros search_interval = 100 * millisecond;
 constexpr micros return_interval = 2 * second;
@@ -19,6 +23,12 @@ route_set::route_set(node& owner, std::span<const route_row> routes)
   for (const route_row& route : routes) {
     least_round_trip_ = std::min<micros>(least_round_trip_, route.least_round_trip_micros);
   }
+}
+
+std::uint8_t route_set::burst() const {
+  const std::uint32_t fitting = std::min(
+      burst_bytes / active().mtu, burst_micros / std::max<std::uint32_t>(active().frame_micros, 1));
+  return static_cast<std::uint8_t>(std::clamp(fitting, least_burst, receipt::window / 2));
 }
 
 micros route_set::patience(std::uint32_t frames) const {

@@ -20,6 +20,8 @@ class route_set {
   const route_row& active() const { return routes_[active_]; }
   bool has(std::uint32_t id) const { return find_row(routes_, &route_row::id, id) != nullptr; }
 
+  // The most fragments to send without waiting for a receipt.
+  std::uint8_t burst() const;
   // How long to wait for the answer to this many frames.
   micros patience(std::uint32_t frames) const;
   // No frame and its answer have together taken less.

@@ -149,7 +149,7 @@ void overlay_server::send_reply(slot_record& record, receipt theirs) {
   head.kind = frame_kind::reply;
   head.flags = 0;
   head.outcome = record.outcome;
-  send_burst(node_.machine(), record.from, head, record.reply.view(), theirs, burst_limit);
+  send_burst(node_.machine(), record.from, head, record.reply.view(), theirs, head.burst);
 }
 
 void overlay_server::close(slot_record& record) {

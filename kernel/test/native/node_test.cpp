@@ -114,6 +114,7 @@ struct rig {
 
   frame_head request_head(std::uint32_t call) const {
     return {.flags = frame_head::ends_burst,
+            .burst = 16,
             .caller = 2,
             .caller_epoch = 9,
             .server_epoch = kernel.epoch(),
