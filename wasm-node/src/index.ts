@@ -1,8 +1,8 @@
 export type { CallOutcome, CallRequest, Cluster, NodeEvent } from "./cluster.ts";
+export * from "./live/links/index.ts";
 export { LiveNode, type LiveNodeOptions } from "./live/live-node.ts";
 export { LiveOwner, SilentNodeError } from "./live/live-owner.ts";
 export { type SerialChannel, SerialLine } from "./live/serial-line.ts";
-export { type Socket, WebSocketLinks } from "./live/websocket-links.ts";
 export type { NodeStatus, OwnerOptions } from "./owner/owner.ts";
 export { runScenario } from "./scenario.ts";
 export { type SentFrame, Simulation, type SimulationOptions } from "./simulation/simulation.ts";

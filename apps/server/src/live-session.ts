@@ -1,10 +1,20 @@
 import { checkLive, chooseTab, HostedNodes } from "@ambience/live-cluster";
 import { type LiveEvent, type OwnerMessage, ownerMessage } from "@ambience/studio-api";
+import { isOpen, serveKeptSocket } from "@ambience/wasm-node";
 import type { WebSocket } from "@fastify/websocket";
 import type { Builds, Built } from "./builds/builds.ts";
 
 /** A tab with this much unread loses nodes' messages, so that it cannot fill our memory. */
 const backlogLimitBytes = 16 << 20;
+/** How long a cluster waits for a tab that has gone without a goodbye. */
+const absenceLimitMillis = 5 * 60_000;
+/** The close codes of a page that hangs up on purpose. One that is unloaded sends another. */
+const goodbyes = [1000, 1005];
+
+export function dismiss(socket: WebSocket | undefined, message: string): void {
+  socket?.send(JSON.stringify({ type: "ended", message } satisfies LiveEvent));
+  socket?.close();
+}
 
 interface SessionOptions {
   socket: WebSocket;
@@ -15,29 +25,56 @@ interface SessionOptions {
   previous: Promise<void> | undefined;
 }
 
-/** A live cluster that lasts as long as one tab's socket. The tab is its owner. */
+/** A live cluster whose owner is one tab. It outlasts that tab's reload or sleep. */
 export class LiveSession {
   readonly #options: SessionOptions;
   readonly #life = new AbortController();
+  /** What a tab that rejoins must be told again. */
+  readonly #history: LiveEvent[] = [];
   #nodes: HostedNodes | undefined;
+  #socket: WebSocket | undefined;
+  #absence: NodeJS.Timeout | undefined;
 
   constructor(options: SessionOptions) {
     this.#options = options;
-    options.socket.on("message", (data) => this.#receive(String(data)));
-    options.socket.on("close", () => this.end("The tab has gone."));
+    this.join(options.socket);
     this.#start().catch((error) => this.end(error.message));
+  }
+
+  /** The socket takes the place of any earlier one, which may have died unnoticed. */
+  join(socket: WebSocket): void {
+    for (const event of this.#history) socket.send(JSON.stringify(event));
+    if (this.#life.signal.aborted) {
+      socket.close();
+      return;
+    }
+    dismiss(this.#socket, "The live cluster was joined from another tab.");
+    clearTimeout(this.#absence);
+    this.#socket = socket;
+    serveKeptSocket(socket, (data) => socket === this.#socket && this.#receive(String(data)));
+    socket.on("close", (code) => socket === this.#socket && this.#noteDeparture(code));
   }
 
   /** Resolves once none of its processes is left, nor any of those before it. */
   async end(message: string): Promise<void> {
+    // There is nothing left to rejoin, only this to learn.
+    if (!this.#life.signal.aborted) this.#history.length = 0;
     this.#send({ type: "ended", message });
     this.#hangUp();
     await Promise.all([this.#nodes?.stop(), this.#options.previous]);
   }
 
+  #noteDeparture(code: number): void {
+    const end = () => void this.end("The live cluster was stopped, as its tab had gone.");
+    if (goodbyes.includes(code)) end();
+    else this.#absence = setTimeout(end, absenceLimitMillis);
+  }
+
   #hangUp(): void {
     this.#life.abort();
-    this.#options.socket.close();
+    clearTimeout(this.#absence);
+    this.#socket?.close();
+    this.#socket = undefined;
   }
 
   async #start(): Promise<void> {
@@ -58,7 +95,7 @@ export class LiveSession {
       tab: tab === undefined ? undefined : { node: tab, origin: this.#options.origin },
       onProgress: (message) => this.#send({ type: "progress", message, done: 0, total: 1 }),
       onOwner: (node, message) => {
-        if (this.#options.socket.bufferedAmount > backlogLimitBytes) return;
+        if ((this.#socket?.bufferedAmount ?? 0) > backlogLimitBytes) return;
         this.#send({ type: "owner", node, data: Buffer.from(message).toString("base64") });
       },
     });
@@ -81,6 +118,8 @@ export class LiveSession {
   }
 
   #send(event: LiveEvent): void {
-    if (!this.#life.signal.aborted) this.#options.socket.send(JSON.stringify(event));
+    if (this.#life.signal.aborted) return;
+    if (event.type !== "owner" && event.type !== "progress") this.#history.push(event);
+    if (isOpen(this.#socket)) this.#socket.send(JSON.stringify(event));
   }
 }

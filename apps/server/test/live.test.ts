@@ -1,5 +1,5 @@
 import type { LiveEvent } from "@ambience/studio-api";
-import { LiveNode, LiveOwner, WebSocketLinks } from "@ambience/wasm-node";
+import { Links, LiveNode, LiveOwner, WebSocketLink } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import {
@@ -15,9 +15,9 @@ import { serve } from "./studio.ts";
 
 type Studio = Awaited<ReturnType<typeof serve>>;
 
-async function goLive(studio: Studio) {
+async function goLive(studio: Studio, query = "start=key") {
   const { origin } = new URL(studio.url);
-  const { socket, next } = await studio.connect<LiveEvent>("/api/live", { origin });
+  const { socket, next } = await studio.connect<LiveEvent>(`/api/live?${query}`, { origin });
   async function event<T extends LiveEvent["type"]>(type: T) {
     const found = await next((each) => [type, "failed", "ended"].includes(each.type));
     expect(found).toMatchObject({ type });
@@ -27,12 +27,12 @@ async function goLive(studio: Studio) {
 }
 
 /** Does what the studio's worker does: runs the tab's node, and owns every node. */
-async function joinAsTab(studio: Studio) {
-  const { origin, socket, event } = await goLive(studio);
+async function joinAsTab(studio: Studio, query?: string) {
+  const { origin, socket, event } = await goLive(studio, query);
   const { plan, images } = await event("built");
   const { tab, peers } = await event("started");
   const image = await studio.get(`/api/images/${images.find(({ node }) => node === tab)?.sha256}`);
-  const links = new WebSocketLinks((...frame) => own.receiveFrame(...frame));
+  const links = new Links((...frame) => own.receiveFrame(...frame));
   const owner = new LiveOwner({
     plan,
     send(node, message) {
@@ -52,14 +52,16 @@ async function joinAsTab(studio: Studio) {
     if (message.type === "owner") owner.receive(message.node, Buffer.from(message.data, "base64"));
   });
   for (const { network, node, url } of peers) {
-    links.dial(network, node, () => new WebSocket(url, { origin }));
+    const link = links.add(network, (receive) => new WebSocketLink(receive));
+    link.dial(node, () => new WebSocket(url, { origin }));
   }
-  onTestFinished(() => {
+  const leave = () => {
     owner.close();
     links.close();
     own.stop();
-  });
-  return { owner, socket };
+  };
+  onTestFinished(leave);
+  return { owner, socket, leave };
 }
 
 const average = { instance: "thermostat", procedure: "average", with: { samples: 4 } };
@@ -84,6 +86,24 @@ test("the hub calls the tab's node, and the cluster ends with the server", async
   expect(hostsUnder()).toEqual([]);
 });
 
+test("a cluster outlasts a lost connection, and only its key rejoins it", async () => {
+  const studio = await serve(await copyGreenhouseWithoutBoard());
+  const first = await joinAsTab(studio);
+  expect(await first.owner.call(average)).toMatchObject({ value: 17.5 });
+  first.leave();
+  first.socket.terminate();
+
+  const stranger = await goLive(studio, "rejoin=other");
+  expect((await stranger.event("ended")).message).toContain("no longer running");
+  const second = await joinAsTab(studio, "rejoin=key");
+  expect(await second.owner.call(average)).toMatchObject({ value: 21.5 });
+
+  second.socket.close();
+  await expectAllToEnd(hostsUnder());
+  const late = await goLive(studio, "rejoin=key");
+  expect((await late.event("ended")).message).toContain("its tab had gone");
+});
+
 test("a tab is told why its cluster ended", async () => {
   const studio = await serve(await copyGreenhouseWithoutBoard());
   const first = await goLive(studio);
@@ -104,7 +124,7 @@ test("a tab is told why its cluster ended", async () => {
 
 test("a plan that cannot run live fails at its node", async () => {
   const root = await copyGreenhouseWithoutBoard();
-  await edit(root, "deployment.yaml", "kind: serial", "kind: xbee");
+  await edit(root, "deployment.yaml", "kind: serial", "kind: xbee, mtu: 200");
   const { event } = await goLive(await serve(root));
   expect((await event("failed")).diagnostics[0]).toMatchObject({
     code: "no-live-link",

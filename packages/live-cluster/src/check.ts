@@ -1,7 +1,17 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
+import { xbeeAddressOf } from "@ambience/wasm-node";
 import { parseAddress } from "./address.ts";
-import { isBoard, listeningLinks, neighboursOf, routedNetworks } from "./wiring.ts";
+import { isSerialDevice } from "./wires/serial-device.ts";
+import { maxXBeePayloadBytes } from "./wires/xbee-air.ts";
+import {
+  deviceOf,
+  isBoard,
+  linesOf,
+  listeningLinks,
+  neighboursOf,
+  routedNetworks,
+} from "./wiring.ts";
 
 // A node's process takes about 70 MB, and an emulator 330 MB.
 const maxNodes = 64;
@@ -19,19 +29,39 @@ export function checkLive(plan: Plan): Diagnostic[] {
   }
   return plan.nodes.flatMap((node) => [
     ...checkAddresses(plan, node),
+    ...checkDevices(plan, node),
     ...unusedAddresses(plan, node),
     ...checkLinks(plan, node),
   ]);
 }
 
-/** Whoever writes a serial device's path expects it to be opened. */
+function checkDevices(plan: Plan, node: PlannedNode): Diagnostic[] {
+  const lines = linesOf(plan, node);
+  return node.links.flatMap(({ network, address }) => {
+    if (address === undefined || !lines.includes(network)) return [];
+    if (!isSerialDevice(address)) {
+      const message = `the address of '${node.name}' on '${network}' is not a serial port`;
+      return [problem(node, "bad-address", message, "write one such as /dev/ttyUSB0, or none")];
+    }
+    const unreached = neighboursOf(plan, node.name, network).find(
+      (other) => !isBoard(other) && deviceOf(plan, other, network) === undefined,
+    );
+    if (!unreached || deviceOf(plan, node, network) === undefined) return [];
+    const message = `'${node.name}' has a real port on '${network}', and '${unreached.name}' has none`;
+    return [problem(node, "bad-address", message, "give every member an address, or none")];
+  });
+}
+
 function unusedAddresses(plan: Plan, node: PlannedNode): Diagnostic[] {
-  const used = listeningLinks(plan, node).map(({ network }) => network);
+  const used = [
+    ...listeningLinks(plan, node).map(({ network }) => network),
+    ...linesOf(plan, node),
+  ];
   return node.links
     .filter(({ network, address }) => address !== undefined && !used.includes(network))
     .map(({ network }) => {
       const message = `the address of '${node.name}' on '${network}' is not used`;
-      const hint = "only a nodejs node's udp and websocket links have one; boards are emulated";
+      const hint = "remove it: the node opens no socket or port on that network";
       return { ...problem(node, "unused-address", message, hint), severity: "warning" };
     });
 }
@@ -67,9 +97,20 @@ function linkObstacle(plan: Plan, node: PlannedNode, name: string): string | und
       return neighboursOf(plan, node.name, name).length > 1
         ? "a serial line has only two ends"
         : undefined;
+    case "xbee":
+      return network.mtu > maxXBeePayloadBytes
+        ? `its mtu is over an XBee packet's ${maxXBeePayloadBytes} bytes`
+        : sharedXBeeAddress(plan, node, name);
     default:
       return `${network?.kind} links are only simulated`;
   }
+}
+
+function sharedXBeeAddress(plan: Plan, node: PlannedNode, network: string): string | undefined {
+  const twin = neighboursOf(plan, node.name, network).find(
+    ({ name }) => xbeeAddressOf(name) === xbeeAddressOf(node.name),
+  );
+  return twin && `its name gives the same XBee address as '${twin.name}', so rename one`;
 }
 
 function problem(node: PlannedNode, code: string, message: string, hint: string): Diagnostic {

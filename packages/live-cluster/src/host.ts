@@ -1,16 +1,30 @@
-/** What runs one node: a process of its own, or an emulator. */
+import type { Endpoint, Peer } from "./process/messages.ts";
+
+/** What runs one node: a process of its own, or a board. */
 export interface Host {
   receiveOwner(message: Uint8Array): void;
-  receiveSerial(network: string, neighbour: string, frame: Uint8Array): void;
+  /** From the node's serial line or XBee module on that network. */
+  receiveBytes(network: string, bytes: Uint8Array): void;
   /** Loses all of the node's state. Resolves once it is starting again. */
   restart(): Promise<void>;
   /** Resolves once nothing of it is left. */
   stop(): Promise<void>;
 }
 
+/** A host with sockets, which its neighbours must know of before any of them boots. */
+export interface SocketHost extends Host {
+  /** Settles the node's addresses. Its kernel does not run until `boot`. */
+  listen(): Promise<void>;
+  /** With the ports that were assigned, once `listen` has resolved. */
+  readonly endpoints: readonly Endpoint[];
+  boot(peers: Peer[]): Promise<void>;
+  /** Frames on these networks are dropped, through restarts too. */
+  setCut(networks: string[]): Promise<void>;
+}
+
 export interface HostListener {
   onOwner(message: Uint8Array): void;
-  onSerial(network: string, frame: Uint8Array): void;
+  onBytes(network: string, bytes: Uint8Array): void;
   /** It ended without being asked to. */
   onLost(reason: string): void;
 }

@@ -1,13 +1,22 @@
 import { randomBytes } from "node:crypto";
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
 import { parseAddress } from "./address.ts";
-import { hostBoard } from "./board/board-host.ts";
+import { hostBoard, pluggedInBoard } from "./board/board-host.ts";
 import { EmulatedBoard } from "./board/emulated-board.ts";
-import type { Host, HostListener } from "./host.ts";
+import type { Host, HostListener, SocketHost } from "./host.ts";
 import type { Admission, Peer } from "./process/messages.ts";
 import { ProcessHost } from "./process/process-host.ts";
 import { linkUrl } from "./process/websocket-listener.ts";
-import { consoleNetwork, dials, isBoard, kindOf, listeningLinks, neighboursOf } from "./wiring.ts";
+import { Wires } from "./wires/wires.ts";
+import {
+  dials,
+  isBoard,
+  kindOf,
+  linesOf,
+  listeningLinks,
+  neighboursOf,
+  portOfBoard,
+} from "./wiring.ts";
 
 export interface HostingOptions {
   /** One that `checkLive` accepts. */
@@ -25,7 +34,8 @@ export class HostedNodes {
   readonly #options: HostingOptions;
   readonly #admission: Admission;
   readonly #hosts = new Map<string, Host>();
-  readonly #processes = new Map<string, ProcessHost>();
+  readonly #processes = new Map<string, SocketHost>();
+  readonly #wires: Wires;
   readonly #cut = new Set<string>();
   readonly #life = new AbortController();
   #starting: Promise<unknown> = Promise.resolve();
@@ -33,6 +43,9 @@ export class HostedNodes {
   constructor(options: HostingOptions) {
     this.#options = options;
     this.#admission = { secret: randomBytes(16).toString("hex"), origin: options.tab?.origin };
+    this.#wires = new Wires(options.plan, (node, network, bytes) =>
+      this.#hosts.get(node)?.receiveBytes(network, bytes),
+    );
   }
 
   /** Aborts on `stop`, or when a node is lost. Its reason says which. */
@@ -43,9 +56,12 @@ export class HostedNodes {
   /** Resolves once every node is booting. Call `stop` afterwards, even if it rejects. */
   async start(): Promise<void> {
     const { plan, tab } = this.#options;
-    const launches = plan.nodes
-      .filter(({ name }) => name !== tab?.node)
-      .map((node) => (isBoard(node) ? this.#launchBoard(node) : this.#launchProcess(node)));
+    this.signal.throwIfAborted();
+    const hosted = plan.nodes.filter(({ name }) => name !== tab?.node);
+    for (const node of hosted) this.#wires.plugIn(node, this.#listener(node).onLost);
+    const launches = hosted.map((node) =>
+      isBoard(node) ? this.#launchBoard(node) : this.#launchProcess(node),
+    );
     this.#starting = Promise.allSettled(launches);
     // An emulator takes seconds to start, and a call made at boot would time out meanwhile.
     await Promise.all(launches);
@@ -59,7 +75,8 @@ export class HostedNodes {
     const node = plan.nodes.find((each) => each.name === name);
     return (node?.links ?? []).flatMap(({ network }) =>
       neighboursOf(plan, name, network).flatMap((neighbour): Peer[] => {
-        const address = this.#processes.get(neighbour.name)?.addressOn(network);
+        const endpoints = this.#processes.get(neighbour.name)?.endpoints;
+        const address = endpoints?.find((endpoint) => endpoint.network === network)?.address;
         if (!node || !address) return [];
         const peer = { network, node: neighbour.name };
         if (kindOf(plan, network) === "udp") return [{ ...peer, address }];
@@ -77,30 +94,39 @@ export class HostedNodes {
   async setCut(network: string, isCut: boolean): Promise<void> {
     if (isCut) this.#cut.add(network);
     else this.#cut.delete(network);
+    this.#wires.setCut([...this.#cut]);
     await Promise.all([...this.#processes.values()].map((host) => host.setCut([...this.#cut])));
   }
 
   async restart(node: string): Promise<void> {
+    this.#wires.resetModules(node);
     await this.#hosts.get(node)?.restart();
   }
 
   /** Resolves once every process is gone. It may be called at any time, and more than once. */
   async stop(): Promise<void> {
     this.#life.abort(new Error("The cluster has stopped."));
+    this.#wires.close();
     const stopAll = () => Promise.all([...this.#hosts.values()].map((host) => host.stop()));
     await Promise.all([stopAll(), this.#starting.then(stopAll)]);
   }
 
   async #launchBoard(node: PlannedNode): Promise<void> {
-    const { plan, onProgress } = this.#options;
+    const { plan } = this.#options;
+    const port = portOfBoard(plan, node);
+    const board = port === undefined ? await this.#emulate(node) : pluggedInBoard(port);
+    this.#hosts.set(node.name, hostBoard(board, linesOf(plan, node)[0], this.#listener(node)));
+  }
+
+  #emulate(node: PlannedNode): Promise<EmulatedBoard> {
+    const { onProgress } = this.#options;
     onProgress?.(`Starting ${node.name} in the emulator`);
-    const board = await EmulatedBoard.start({
+    return EmulatedBoard.start({
       platform: node.platform,
       image: this.#imageOf(node),
       onProgress,
       signal: this.signal,
     });
-    this.#hosts.set(node.name, hostBoard(board, consoleNetwork(plan, node), this.#listener(node)));
   }
 
   async #launchProcess(node: PlannedNode): Promise<void> {
@@ -111,7 +137,8 @@ export class HostedNodes {
       return address ? [{ network, kind, address }] : [];
     });
     const image = this.#imageOf(node);
-    const setup = { node: node.name, plan, image, endpoints, admission: this.#admission };
+    const lines = linesOf(plan, node);
+    const setup = { node: node.name, plan, image, endpoints, lines, admission: this.#admission };
     const host = new ProcessHost(setup, this.#listener(node));
     this.#hosts.set(node.name, host);
     this.#processes.set(node.name, host);
@@ -125,15 +152,10 @@ export class HostedNodes {
   }
 
   #listener({ name }: PlannedNode): HostListener {
-    const { plan, onOwner } = this.#options;
+    const { onOwner } = this.#options;
     return {
       onOwner: (message) => onOwner(name, message),
-      // A board's UART also carries its owner's channel, so every serial line passes through here.
-      onSerial: (network, frame) => {
-        const [otherEnd] = neighboursOf(plan, name, network);
-        if (!otherEnd || this.#cut.has(network)) return;
-        this.#hosts.get(otherEnd.name)?.receiveSerial(network, name, frame);
-      },
+      onBytes: (network, bytes) => this.#wires.carry(name, network, bytes),
       onLost: (reason) => this.#life.abort(new Error(`Node ${name} is gone: ${reason}.`)),
     };
   }

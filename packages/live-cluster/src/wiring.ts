@@ -6,6 +6,10 @@ export function isBoard(node: PlannedNode): boolean {
   return node.platform.memory !== undefined;
 }
 
+export function isLinux(node: PlannedNode): boolean {
+  return node.platform.name === "linux";
+}
+
 function isTab(node: PlannedNode): boolean {
   return node.platform.name === "browser";
 }
@@ -28,9 +32,41 @@ export function routedNetworks(plan: Plan, node: PlannedNode): Set<string> {
   return new Set(networks);
 }
 
-/** The serial network that a board's UART carries. The builder refuses routes over a second. */
-export function consoleNetwork(plan: Plan, board: PlannedNode): string | undefined {
-  return [...routedNetworks(plan, board)].find((network) => kindOf(plan, network) === "serial");
+/** The networks on which the node has a byte stream. A board has only its UART. */
+export function linesOf(plan: Plan, node: PlannedNode): string[] {
+  const networks = node.links.map(({ network }) => network);
+  const isSerial = (network: string) => kindOf(plan, network) === "serial";
+  const hasTwoEnds = (network: string) => neighboursOf(plan, node.name, network).length <= 1;
+  if (!isBoard(node)) {
+    return networks.filter(
+      (network) => kindOf(plan, network) === "xbee" || (isSerial(network) && hasTwoEnds(network)),
+    );
+  }
+  // The same choice as the image builder's, which refuses routes over a second.
+  const onUart = [...routedNetworks(plan, node), ...networks].find(isSerial);
+  return onUart !== undefined && hasTwoEnds(onUart) ? [onUart] : [];
+}
+
+function addressOn(node: PlannedNode, network: string): string | undefined {
+  return node.links.find((link) => link.network === network)?.address;
+}
+
+/** The serial port of a board that is plugged in, which either end of its line may name. */
+export function portOfBoard(plan: Plan, board: PlannedNode): string | undefined {
+  const [network] = linesOf(plan, board);
+  if (network === undefined) return undefined;
+  const others = neighboursOf(plan, board.name, network).filter((other) => !isBoard(other));
+  return [board, ...others].map((end) => addressOn(end, network)).find(Boolean);
+}
+
+/** Whether the network is a serial line with a board at one end. */
+export function leadsToBoard(plan: Plan, network: string): boolean {
+  return plan.nodes.some((node) => isBoard(node) && linesOf(plan, node).includes(network));
+}
+
+/** The serial port that is the node's line. A board's is its host's, for it has the owner too. */
+export function deviceOf(plan: Plan, node: PlannedNode, network: string): string | undefined {
+  return leadsToBoard(plan, network) ? undefined : addressOn(node, network);
 }
 
 /** The links on which the node opens a socket of its own. A tab cannot listen. */

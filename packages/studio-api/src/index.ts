@@ -84,8 +84,9 @@ export type BuildEvent =
   | { type: "failed"; diagnostics: Diagnostic[]; message?: string };
 
 /**
- * Opening the WebSocket `/api/live` builds and starts the cluster, all but the node that the tab
- * itself runs. Closing it stops the cluster, and so does opening another.
+ * Opening the WebSocket `/api/live?start=KEY` builds and starts the cluster, all but the node that
+ * the tab itself runs. Closing it stops the cluster, and so does starting another. After a reload or
+ * a lost connection, `/api/live?rejoin=KEY` repeats `built` and `started`, and carries on.
  */
 export type LiveEvent =
   | BuildEvent

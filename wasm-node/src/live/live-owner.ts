@@ -3,14 +3,19 @@ import { type NodeStatus, Owner, type OwnerOptions } from "../owner/owner.ts";
 
 /** How often a node that is being waited for is asked for its status. */
 const GREETING_MILLISECONDS = 100;
-/** A node that has not answered for this long is taken to be gone. An emulator boots sooner. */
-const SILENCE_MILLISECONDS = 30_000;
+/**
+ * A node that leaves this many greetings unanswered is taken to be gone. An emulator boots sooner.
+ * They are counted rather than timed, so that time for which the tab slept is not held against it.
+ */
+const SILENT_GREETINGS = 300;
 /** How far past a call's deadline its node's clock may run before the call counts as lost. */
 const LOST_CALL_MICROS = 1_000_000;
 
 export class SilentNodeError extends Error {
   constructor(node: string) {
-    super(`Node ${node} has not answered for ${SILENCE_MILLISECONDS / 1000} s.`);
+    super(
+      `Node ${node} has not answered for ${(SILENT_GREETINGS * GREETING_MILLISECONDS) / 1000} s.`,
+    );
   }
 }
 
@@ -82,11 +87,12 @@ export class LiveOwner {
   /** Greets the node until one of its answers satisfies `isEnough`. */
   async #watch(node: string, isEnough: (status: NodeStatus) => boolean): Promise<NodeStatus> {
     let seen = this.#owner.statusOf(node);
-    let heardAt = performance.now();
+    let unanswered = 0;
     let greetedAt = -Infinity;
     while (!this.#isClosed) {
       if (performance.now() - greetedAt >= GREETING_MILLISECONDS) {
         greetedAt = performance.now();
+        unanswered++;
         this.#owner.greet(node);
       }
       await this.#nextMessage();
@@ -94,8 +100,8 @@ export class LiveOwner {
       if (status && status !== seen) {
         if (isEnough(status)) return status;
         seen = status;
-        heardAt = performance.now();
-      } else if (performance.now() - heardAt > SILENCE_MILLISECONDS) {
+        unanswered = 0;
+      } else if (unanswered > SILENT_GREETINGS) {
         throw new SilentNodeError(node);
       }
     }

@@ -10,6 +10,13 @@ import { type BuildOutcome, type BuildProgress, build, unreachable } from "../se
 import { messageOf } from "../wording.ts";
 import { failureOf, saveObstacle } from "./builds.ts";
 import { ClusterWorker } from "./cluster-worker.ts";
+import {
+  forgetLive,
+  type LiveMemory,
+  newLiveKey,
+  recallLive,
+  rememberLive,
+} from "./live-memory.ts";
 import { type Mode, useRun } from "./state.ts";
 import type { LiveNews } from "./worker/live-cluster.ts";
 import { type CallResult, maxLogLines, type Report } from "./worker/reports.ts";
@@ -34,6 +41,7 @@ function halt(message: string, failed = true): void {
 }
 
 function stopCluster(): void {
+  forgetLive();
   life.abort();
   void worker.stop();
   useRun.setState({ cluster: undefined, tab: undefined, running: [], micros: undefined });
@@ -107,8 +115,10 @@ async function simulate(sources: ProjectFiles, signal: AbortSignal, began: numbe
   if (!signal.aborted && !life.signal.aborted) finish(began);
 }
 
-async function goLive(sources: ProjectFiles, began: number) {
+async function goLive(live: LiveMemory, how: "start" | "rejoin", began: number) {
   const whileAlive = await beginLife();
+  const { key, sources } = live;
+  rememberLive(live);
   const onNews = (news: LiveNews) => {
     if (news.type === "progress") onProgress(news);
     else if (news.type === "ended") onFailure(news.message);
@@ -118,7 +128,7 @@ async function goLive(sources: ProjectFiles, began: number) {
     if (news.type === "started") followsEdits = false;
     if (news.type === "built") useRun.setState({ cluster: { plan: news.plan, sources } });
   };
-  await worker.ask((host) => host.goLive(whileAlive(onReport), whileAlive(onNews)));
+  await worker.ask((host) => host.goLive({ key, how }, whileAlive(onReport), whileAlive(onNews)));
 }
 
 /** Builds the project and starts it afresh. A simulation runs on until its successor is built. */
@@ -151,12 +161,20 @@ async function launch(delay = 0): Promise<void> {
     const obstacle = saveObstacle();
     retryOnceSaved = obstacle !== undefined;
     if (obstacle) halt(obstacle);
-    else await (mode === "live" ? goLive(sources, began) : simulate(sources, signal, began));
+    else if (mode === "live") await goLive({ key: newLiveKey(), sources }, "start", began);
+    else await simulate(sources, signal, began);
   } catch (error) {
     if (signal.aborted) return;
     halt(messageOf(error));
     retryOnceSaved = messageOf(error) === unreachable;
   }
+}
+
+/** A reloaded page goes back to the cluster that it left running. */
+function rejoin(live: LiveMemory): void {
+  followsEdits = false;
+  useRun.setState({ mode: "live", build: { phase: "building" } });
+  goLive(live, "rejoin", performance.now()).catch((error) => halt(messageOf(error)));
 }
 
 export function restart(): void {
@@ -213,5 +231,7 @@ export function keepRunning(): void {
   const retry = () => retryOnceSaved && !saveObstacle() && restart();
   documents.store.subscribe(retry);
   sync.store.subscribe(retry);
-  restart();
+  const live = recallLive();
+  if (live) rejoin(live);
+  else restart();
 }

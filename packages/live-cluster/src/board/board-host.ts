@@ -1,32 +1,47 @@
 import { SerialLine } from "@ambience/wasm-node";
+import { byteStreamOf } from "../byte-stream.ts";
 import type { Host, HostListener } from "../host.ts";
+import { openSerialDevice } from "../wires/serial-device.ts";
 import type { EmulatedBoard } from "./emulated-board.ts";
 
-/** The UART is slower than its senders. Past this backlog a frame is lost, and is sent again. */
+/** About 20 s of a UART's time. */
 const backlogLimitBytes = 256 << 10;
 
-/** Splits a board's one UART into its owner's channel and its serial link, if it has one. */
-export function hostBoard(
-  board: EmulatedBoard,
-  network: string | undefined,
-  listener: HostListener,
-): Host {
-  const line = new SerialLine((channel, payload) => {
-    if (channel === "owner") listener.onOwner(payload);
-    else if (network !== undefined) listener.onSerial(network, payload);
-  });
-  board.uart.on("data", (bytes) => line.receive(bytes));
-  let isStopped = false;
-  void board.ended.then(() => isStopped || listener.onLost("its emulator ended"));
+type Board = Pick<EmulatedBoard, "uart" | "ended" | "reset" | "stop">;
 
-  const write = (...packet: Parameters<typeof SerialLine.encode>) => {
-    if (board.uart.writableLength < backlogLimitBytes) {
-      board.uart.write(SerialLine.encode(...packet));
-    }
-  };
+/** A real board on a serial port. Whatever image it holds is the one that runs. */
+export function pluggedInBoard(path: string): Board {
+  const uart = openSerialDevice(path);
+  const ended = new Promise<void>((resolve) => uart.once("close", resolve));
   return {
-    receiveOwner: (message) => write("owner", message),
-    receiveSerial: (_network, _neighbour, frame) => write("link", frame),
+    uart,
+    ended,
+    reset: () => Promise.reject(new Error(`The board on ${path} can only be restarted by hand.`)),
+    stop() {
+      uart.destroy();
+      return ended;
+    },
+  };
+}
+
+/** Splits a board's one UART into its owner's channel and its serial link, if it has one. */
+export function hostBoard(board: Board, network: string | undefined, listener: HostListener): Host {
+  const uart = byteStreamOf(board.uart, backlogLimitBytes);
+  const fromBoard = new SerialLine((channel, payload) => {
+    if (channel === "owner") listener.onOwner(payload);
+    else if (network !== undefined) listener.onBytes(network, SerialLine.encode(channel, payload));
+  });
+  uart.onBytes((bytes) => fromBoard.receive(bytes));
+  // Whole packets only, or an owner's message could land in the middle of one.
+  const fromNeighbour = new SerialLine((channel, payload) => {
+    if (channel === "link") uart.write(SerialLine.encode(channel, payload));
+  });
+  let isStopped = false;
+  void board.ended.then(() => isStopped || listener.onLost("its emulator or its port has closed"));
+
+  return {
+    receiveOwner: (message) => uart.write(SerialLine.encode("owner", message)),
+    receiveBytes: (_network, bytes) => fromNeighbour.receive(bytes),
     restart: () => board.reset(),
     stop() {
       isStopped = true;

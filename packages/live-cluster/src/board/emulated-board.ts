@@ -1,11 +1,10 @@
-import { constants, openSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
-import { ReadStream } from "node:tty";
 import type { Platform } from "@ambience/manifest-model";
 import { ensureRenode } from "@ambience/toolchain";
 import { unlessAborted } from "../waiting.ts";
+import { openTerminal, terminalStream } from "../wires/serial-device.ts";
 import { Renode } from "./renode.ts";
 
 type Memory = NonNullable<Platform["memory"]>;
@@ -78,7 +77,8 @@ export class EmulatedBoard {
         '"""',
         "machine Reset",
       ]);
-      uart = openPty(path("uart"));
+      // Renode has made the pty raw already.
+      uart = terminalStream(openTerminal(path("uart")));
       await renode.run(["start"]);
       return new EmulatedBoard(renode, uart);
     } catch (error) {
@@ -118,11 +118,4 @@ function cutToBoard(description: string, { flashSize, ramSize }: Memory): string
     if (!pattern.test(text)) throw new Error("This Renode describes the nRF52840 in another way.");
     return text.replace(pattern, replacement);
   }, description);
-}
-
-/** Renode has made the pty raw already. Node's raw mode would turn LF into CRLF. */
-function openPty(path: string): Duplex {
-  const descriptor = openSync(path, constants.O_RDWR | constants.O_NOCTTY | constants.O_NONBLOCK);
-  // Reading fails when the emulator goes, which `ended` reports.
-  return new ReadStream(descriptor, { writable: true }).on("error", () => {});
 }

@@ -1,30 +1,29 @@
-import { LiveNode, WebSocketLinks } from "@ambience/wasm-node";
+import { Socket } from "node:net";
+import { Links, LiveNode, SerialLink, WebSocketLink, XBeeLink } from "@ambience/wasm-node";
 import { WebSocket } from "ws";
-import { formatAddress } from "../address.ts";
+import { byteStreamOf } from "../byte-stream.ts";
+import { firstLineDescriptor } from "../child.ts";
 import { kindOf, neighboursOf } from "../wiring.ts";
-import type { Endpoint, FromNode, NodeSetup, Peer } from "./messages.ts";
+import { listenAtEach } from "./listening.ts";
+import type { Endpoint, NodeSetup, Peer } from "./messages.ts";
 import { UdpLink } from "./udp-link.ts";
 import { listenForWebSockets, maxFrameBytes } from "./websocket-listener.ts";
 
-const listenFaults: Record<string, string> = {
-  EADDRINUSE: "another program is using it",
-  EADDRNOTAVAIL: "it is not an address of this machine",
-  EACCES: "this user may not use that port",
-};
-
-/** A wasm node with its sockets. Its serial lines and its owner are reached through `tell`. */
+/** A wasm node with its links. */
 export class LinkedNode {
+  readonly links = new Links((...frame) => this.#node?.receiveFrame(...frame));
   readonly #setup: NodeSetup;
-  readonly #tell: (message: FromNode) => void;
+  readonly #sendOwner: (message: Uint8Array) => void;
   readonly #udp = new Map<string, UdpLink>();
-  readonly #webSockets = new WebSocketLinks((...frame) => this.receiveFrame(...frame));
+  readonly #webSockets = new Map<string, WebSocketLink>();
   #node: LiveNode | undefined;
-  /** Frames on these networks are dropped, in both directions. */
-  cut: string[] = [];
 
-  constructor(setup: NodeSetup, tell: (message: FromNode) => void) {
+  constructor(setup: NodeSetup, sendOwner: (message: Uint8Array) => void) {
     this.#setup = setup;
-    this.#tell = tell;
+    this.#sendOwner = sendOwner;
+    for (const [index, network] of setup.lines.entries()) {
+      this.#openLine(network, firstLineDescriptor + index);
+    }
   }
 
   /** With the ports that were assigned, once `listen` has resolved. */
@@ -32,20 +31,15 @@ export class LinkedNode {
     return this.#setup.endpoints;
   }
 
-  async listen(): Promise<void> {
-    for (const endpoint of this.endpoints) {
-      endpoint.address.port = await this.#open(endpoint).catch((error) => {
-        const where = `${formatAddress(endpoint.address)} for '${endpoint.network}'`;
-        throw new Error(`it cannot listen at ${where}: ${listenFaults[error.code] ?? error}`);
-      });
-    }
+  listen(): Promise<void> {
+    return listenAtEach(this.endpoints, (endpoint) => this.#listenAt(endpoint));
   }
 
   async boot(peers: Peer[]): Promise<void> {
     for (const peer of peers) {
       if ("url" in peer) {
         const connect = () => new WebSocket(peer.url, { maxPayload: maxFrameBytes });
-        this.#webSockets.dial(peer.network, peer.node, connect);
+        this.#webSocketsOn(peer.network).dial(peer.node, connect);
       } else {
         this.#udp.get(peer.network)?.addNeighbour(peer.node, peer.address);
       }
@@ -53,8 +47,8 @@ export class LinkedNode {
     this.#node = await LiveNode.start({
       plan: this.#setup.plan,
       image: this.#setup.image,
-      sendFrame: (...frame) => this.#sendFrame(...frame),
-      sendOwner: (message) => this.#tell({ type: "owner", message }),
+      sendFrame: (...frame) => this.links.send(...frame),
+      sendOwner: this.#sendOwner,
     });
   }
 
@@ -62,28 +56,38 @@ export class LinkedNode {
     this.#node?.receiveOwner(message);
   }
 
-  receiveFrame(network: string, neighbour: string, frame: Uint8Array): void {
-    if (!this.cut.includes(network)) this.#node?.receiveFrame(network, neighbour, frame);
+  #neighboursOn(network: string): string[] {
+    return neighboursOf(this.#setup.plan, this.#setup.node, network).map(({ name }) => name);
   }
 
-  #sendFrame(network: string, neighbour: string, frame: Uint8Array): void {
-    if (this.cut.includes(network)) return;
-    const kind = kindOf(this.#setup.plan, network);
-    if (kind === "websocket") this.#webSockets.send(network, neighbour, frame);
-    else if (kind === "udp") this.#udp.get(network)?.send(neighbour, frame);
-    else if (kind === "serial") this.#tell({ type: "serial", network, frame });
+  #openLine(network: string, fd: number): void {
+    const { plan, node } = this.#setup;
+    const stream = byteStreamOf(new Socket({ fd }));
+    const neighbours = this.#neighboursOn(network);
+    this.links.add(network, (receive) =>
+      kindOf(plan, network) === "xbee"
+        ? new XBeeLink(stream, node, neighbours, receive)
+        : new SerialLink(stream, neighbours[0] ?? "", receive),
+    );
   }
 
-  #open({ network, kind, address }: Endpoint): Promise<number> {
+  #webSocketsOn(network: string): WebSocketLink {
+    const link =
+      this.#webSockets.get(network) ??
+      this.links.add(network, (receive) => new WebSocketLink(receive));
+    this.#webSockets.set(network, link);
+    return link;
+  }
+
+  #listenAt({ network, kind, address }: Endpoint): Promise<number> {
     if (kind === "udp") {
-      const link = new UdpLink((neighbour, frame) => this.receiveFrame(network, neighbour, frame));
+      const link = this.links.add(network, (receive) => new UdpLink(receive));
       this.#udp.set(network, link);
       return link.listen(address);
     }
-    const { plan, node, admission } = this.#setup;
-    const callers = neighboursOf(plan, node, network).map(({ name }) => name);
-    return listenForWebSockets(address, admission, callers, (caller, socket) =>
-      this.#webSockets.accept(network, caller, socket),
+    const callers = this.#neighboursOn(network);
+    return listenForWebSockets(address, this.#setup.admission, callers, (caller, socket) =>
+      this.#webSocketsOn(network).accept(caller, socket),
     );
   }
 }

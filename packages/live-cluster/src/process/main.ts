@@ -13,12 +13,12 @@ function tell(message: FromNode): void {
 async function answer(request: Request): Promise<void> {
   try {
     if (request.type === "listen") {
-      node = new LinkedNode(request.setup, tell);
+      node = new LinkedNode(request.setup, (message) => tell({ type: "owner", message }));
       await node.listen();
     } else if (request.type === "boot") {
       await node?.boot(request.peers);
     } else if (node) {
-      node.cut = request.networks;
+      node.links.cut = request.networks;
     }
     tell({ type: "done", endpoints: node?.endpoints ?? [] });
   } catch (error) {
@@ -28,8 +28,7 @@ async function answer(request: Request): Promise<void> {
 
 process.on("message", (message: ToNode) => {
   if (message.type === "owner") node?.receiveOwner(message.message);
-  else if (message.type !== "serial") requests = requests.then(() => answer(message));
-  else node?.receiveFrame(message.network, message.neighbour, message.frame);
+  else requests = requests.then(() => answer(message));
 });
 
 // The system closes the channel however the parent ends, so even a SIGKILL leaves no orphan.

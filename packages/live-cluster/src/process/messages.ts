@@ -25,6 +25,8 @@ export interface NodeSetup {
   plan: Plan;
   image: Uint8Array;
   endpoints: Endpoint[];
+  /** The networks on which it has a byte stream, in the order of their descriptors. */
+  lines: string[];
   admission: Admission;
 }
 
@@ -34,13 +36,9 @@ export type Request =
   | { type: "boot"; peers: Peer[] }
   | { type: "cut"; networks: string[] };
 
-export type ToNode =
-  | Request
-  | { type: "owner"; message: Uint8Array }
-  | { type: "serial"; network: string; neighbour: string; frame: Uint8Array };
+export type ToNode = Request | { type: "owner"; message: Uint8Array };
 
 export type FromNode =
   | { type: "done"; endpoints: Endpoint[] }
   | { type: "failed"; reason: string }
-  | { type: "owner"; message: Uint8Array }
-  | { type: "serial"; network: string; frame: Uint8Array };
+  | { type: "owner"; message: Uint8Array };

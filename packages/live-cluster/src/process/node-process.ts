@@ -1,72 +1,47 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { Child, childOptions } from "../child.ts";
 import type { HostListener } from "../host.ts";
-import type { Endpoint, FromNode, Request, ToNode } from "./messages.ts";
+import type { Endpoint, FromNode, NodeSetup, Request, ToNode } from "./messages.ts";
 
 const program = fileURLToPath(new URL("../../bin/node-process.js", import.meta.url));
-const keptOutput = 500;
 
-/** One life of one node's process, seen from its parent. */
-export class NodeProcess {
-  readonly #child: ChildProcess;
+/** The process of a wasm node, which takes requests. */
+export class NodeProcess extends Child {
+  readonly #forked: ChildProcess;
   readonly #answers: { resolve(endpoints: Endpoint[]): void; reject(error: Error): void }[] = [];
-  readonly #ended: Promise<void>;
-  #isKilled = false;
 
-  /** The name is there for people who read a list of processes. */
-  constructor(name: string, listener: HostListener) {
-    this.#child = fork(program, [name], {
+  constructor({ node, lines }: NodeSetup, listener: HostListener) {
+    // The name is there for people who read a list of processes.
+    const forked = fork(program, [node], {
+      ...childOptions("ignore", "ipc", lines),
       execArgv: [],
       serialization: "advanced",
-      stdio: ["ignore", "ignore", "pipe", "ipc"],
-      // Ctrl-C is for the parent, which then stops its nodes in order.
-      detached: process.platform !== "win32",
     });
-    this.#child.on("message", (message: FromNode) => {
+    super(forked, lines, listener);
+    this.#forked = forked;
+    forked.on("message", (message: FromNode) => {
       if (message.type === "owner") listener.onOwner(message.message);
-      else if (message.type === "serial") listener.onSerial(message.network, message.frame);
       else if (message.type === "done") this.#answers.shift()?.resolve(message.endpoints);
-      else this.#answers.shift()?.reject(new Error(`Node ${name} failed: ${message.reason}.`));
+      else this.#answers.shift()?.reject(new Error(`Node ${node} failed: ${message.reason}.`));
     });
-    this.#ended = this.#whyItEnds().then((reason) => {
-      if (!this.#isKilled) listener.onLost(reason);
-      const error = new Error(`Node ${name} is gone: ${reason}.`);
+    void this.ended.then((reason) => {
+      const error = new Error(`Node ${node} is gone: ${reason}.`);
       for (const answer of this.#answers.splice(0)) answer.reject(error);
     });
   }
 
-  /** Lost if the process is gone, as on a line to a node that is off. */
+  /** Lost if the process is gone. */
   send(message: ToNode): void {
-    if (this.#child.connected) this.#child.send(message, () => {});
+    if (this.#forked.connected) this.#forked.send(message, () => {});
   }
 
   /** Resolves with where the node listens. */
   request(request: Request): Promise<Endpoint[]> {
     return new Promise((resolve, reject) => {
-      if (!this.#child.connected) return reject(new Error("The cluster has stopped."));
+      if (!this.#forked.connected) return reject(new Error("The cluster has stopped."));
       this.#answers.push({ resolve, reject });
       this.send(request);
-    });
-  }
-
-  /** A node holds nothing that outlasts it, so it needs no warning. */
-  kill(): Promise<void> {
-    this.#isKilled = true;
-    this.#child.kill("SIGKILL");
-    return this.#ended;
-  }
-
-  #whyItEnds(): Promise<string> {
-    let output = "";
-    this.#child.stderr?.setEncoding("utf8").on("data", (text) => {
-      output = (output + text).slice(0, keptOutput);
-    });
-    return new Promise((resolve) => {
-      this.#child.on("error", (error) => resolve(`its process did not start (${error.message})`));
-      this.#child.on("exit", (status, signal) => {
-        const said = output.trim() && ` (${output.trim()})`;
-        resolve(`its process ended with ${signal ?? `status ${status}`}${said}`);
-      });
     });
   }
 }

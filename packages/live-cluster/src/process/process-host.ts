@@ -1,10 +1,9 @@
-import type { Address } from "../address.ts";
-import type { Host, HostListener } from "../host.ts";
-import type { NodeSetup, Peer } from "./messages.ts";
+import type { HostListener, SocketHost } from "../host.ts";
+import type { Endpoint, NodeSetup, Peer } from "./messages.ts";
 import { NodeProcess } from "./node-process.ts";
 
 /** A wasm node in a process of its own. A restart is a new process at the same addresses. */
-export class ProcessHost implements Host {
+export class ProcessHost implements SocketHost {
   readonly #setup: NodeSetup;
   readonly #listener: HostListener;
   #process: NodeProcess;
@@ -15,16 +14,15 @@ export class ProcessHost implements Host {
   constructor(setup: NodeSetup, listener: HostListener) {
     this.#setup = setup;
     this.#listener = listener;
-    this.#process = new NodeProcess(setup.node, listener);
+    this.#process = new NodeProcess(setup, listener);
   }
 
-  /** Opens the node's sockets. Its kernel does not run until `boot`. */
   async listen(): Promise<void> {
     this.#setup.endpoints = await this.#process.request({ type: "listen", setup: this.#setup });
   }
 
-  addressOn(network: string): Address | undefined {
-    return this.#setup.endpoints.find((endpoint) => endpoint.network === network)?.address;
+  get endpoints(): Endpoint[] {
+    return this.#setup.endpoints;
   }
 
   async boot(peers: Peer[]): Promise<void> {
@@ -41,14 +39,14 @@ export class ProcessHost implements Host {
     this.#process.send({ type: "owner", message });
   }
 
-  receiveSerial(network: string, neighbour: string, frame: Uint8Array): void {
-    this.#process.send({ type: "serial", network, neighbour, frame });
+  receiveBytes(network: string, bytes: Uint8Array): void {
+    this.#process.receiveBytes(network, bytes);
   }
 
   async restart(): Promise<void> {
     await this.#process.kill();
     if (this.#isStopped) return;
-    this.#process = new NodeProcess(this.#setup.node, this.#listener);
+    this.#process = new NodeProcess(this.#setup, this.#listener);
     await this.listen();
     await this.setCut(this.#cut);
     await this.boot(this.#peers);

@@ -7,7 +7,7 @@ import type { CallRequest, NodeEvent } from "@ambience/wasm-node";
 import { expose } from "comlink";
 import { messageOf } from "../../wording.ts";
 import { loadImages } from "./images.ts";
-import { LiveCluster, type LiveNews } from "./live-cluster.ts";
+import { LiveCluster, type LiveNews, type Ticket } from "./live-cluster.ts";
 import { startPacedSimulation } from "./paced-simulation.ts";
 import {
   type CallResult,
@@ -116,9 +116,9 @@ const host = {
     else mine.end();
   },
 
-  goLive(onReport: Reporter, onNews: (news: LiveNews) => void): void {
+  goLive(ticket: Ticket, onReport: Reporter, onNews: (news: LiveNews) => void): void {
     const mine = replaceSession(onReport);
-    mine.cluster = new LiveCluster(mine.onEvent, onNews);
+    mine.cluster = new LiveCluster(ticket, mine.onEvent, onNews);
   },
 
   setPaused(value: boolean): void {

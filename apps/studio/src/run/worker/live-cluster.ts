@@ -1,6 +1,14 @@
 import type { Plan } from "@ambience/manifest-model";
 import type { ImageSummary, LiveEvent, OwnerMessage } from "@ambience/studio-api";
-import { LiveNode, LiveOwner, type NodeEvent, WebSocketLinks } from "@ambience/wasm-node";
+import {
+  isOpen,
+  KeptSocket,
+  Links,
+  LiveNode,
+  LiveOwner,
+  type NodeEvent,
+  WebSocketLink,
+} from "@ambience/wasm-node";
 import { openSocket } from "../../server.ts";
 import { messageOf } from "../../wording.ts";
 import { loadImages } from "./images.ts";
@@ -9,6 +17,14 @@ import type { Running } from "./reports.ts";
 /** How a live cluster is getting on. It is `ready` once every node has answered. */
 export type LiveNews = Exclude<LiveEvent, OwnerMessage> | { type: "ready" };
 
+/** Names a cluster, which is either to be started or running already. */
+export interface Ticket {
+  key: string;
+  how: "start" | "rejoin";
+}
+
+/** About ten seconds of refusals. */
+const maxFailedDials = 15;
 /** How long a result waits for other nodes' reports of the calls that it caused. */
 const stragglerMillis = 300;
 
@@ -18,20 +34,33 @@ const fromBase64 = (text: string) => Uint8Array.from(atob(text), (char) => char.
 
 /** Has the server start the cluster, runs this tab's own node in it, and owns every node. */
 export class LiveCluster implements Running {
-  readonly #socket = openSocket("/api/live");
-  readonly #links = new WebSocketLinks((...frame) => this.#tab?.node.receiveFrame(...frame));
+  readonly #socket: KeptSocket;
+  readonly #links = new Links((...frame) => this.#tab?.node.receiveFrame(...frame));
   readonly #onEvent: (event: NodeEvent) => void;
   readonly #onNews: (news: LiveNews) => void;
   #built: { plan: Plan; images: ImageSummary[] } | undefined;
   #owner: LiveOwner | undefined;
   #tab: { name: string; node: LiveNode } | undefined;
+  readonly #heard = new Set<LiveEvent["type"]>();
   #stopped = false;
 
-  constructor(onEvent: (event: NodeEvent) => void, onNews: (news: LiveNews) => void) {
+  constructor(
+    { key, how }: Ticket,
+    onEvent: (event: NodeEvent) => void,
+    onNews: (news: LiveNews) => void,
+  ) {
     this.#onEvent = onEvent;
     this.#onNews = onNews;
-    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    this.#socket.onclose = () => this.#end("The connection to the studio's server was lost.");
+    let next = how;
+    this.#socket = new KeptSocket({
+      connect: () => openSocket(`/api/live?${new URLSearchParams({ [next]: key })}`),
+      onMessage: (data) => this.#receive(JSON.parse(String(data))),
+      onLost: (failures) => {
+        next = "rejoin";
+        if (failures >= maxFailedDials)
+          this.#end("The connection to the studio's server was lost.");
+      },
+    });
   }
 
   micros(): undefined {}
@@ -64,6 +93,9 @@ export class LiveCluster implements Running {
       this.#owner?.receive(event.node, fromBase64(event.data));
       return;
     }
+    // The server tells each new connection of the cluster, which this may know of already.
+    if (event.type !== "progress" && this.#heard.has(event.type)) return;
+    this.#heard.add(event.type);
     this.#onNews(event);
     if (event.type === "built") this.#noteBuilt(event);
     else if (event.type === "started") this.#join(event).catch((e) => this.#end(messageOf(e)));
@@ -75,7 +107,8 @@ export class LiveCluster implements Running {
     const send = (node: string, message: Uint8Array) => {
       if (node === this.#tab?.name) return this.#tab.node.receiveOwner(message);
       const relayed: OwnerMessage = { type: "owner", node, data: toBase64(message) };
-      if (!this.#stopped) this.#socket.send(JSON.stringify(relayed));
+      const socket = this.#socket.current;
+      if (isOpen(socket)) socket.send(JSON.stringify(relayed));
     };
     this.#owner = new LiveOwner({ plan, send, trace: true, onEvent: this.#onEvent });
   }
@@ -92,8 +125,11 @@ export class LiveCluster implements Running {
       });
       if (this.#stopped) return node.stop();
       this.#tab = { name, node };
-      for (const peer of peers) {
-        this.#links.dial(peer.network, peer.node, () => new WebSocket(peer.url));
+      for (const network of new Set(peers.map((peer) => peer.network))) {
+        const link = this.#links.add(network, (receive) => new WebSocketLink(receive));
+        for (const peer of peers.filter((each) => each.network === network)) {
+          link.dial(peer.node, () => new WebSocket(peer.url));
+        }
       }
     }
     await this.#hearFromAll();

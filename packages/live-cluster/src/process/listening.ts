@@ -1,0 +1,21 @@
+import { formatAddress } from "../address.ts";
+import type { Endpoint } from "./messages.ts";
+
+const listenFaults: Record<string, string> = {
+  EADDRINUSE: "another program is using it",
+  EADDRNOTAVAIL: "it is not an address of this machine",
+  EACCES: "this user may not use that port",
+};
+
+/** Opens each endpoint, and writes into it the port that `open` resolves with. */
+export async function listenAtEach(
+  endpoints: readonly Endpoint[],
+  open: (endpoint: Endpoint) => Promise<number>,
+): Promise<void> {
+  for (const endpoint of endpoints) {
+    endpoint.address.port = await open(endpoint).catch((error) => {
+      const where = `${formatAddress(endpoint.address)} for '${endpoint.network}'`;
+      throw new Error(`it cannot listen at ${where}: ${listenFaults[error.code] ?? error}`);
+    });
+  }
+}

@@ -1,0 +1,76 @@
+import type { Plan, PlannedNode } from "@ambience/manifest-model";
+import type { ByteStream } from "@ambience/wasm-node";
+import { byteStreamOf } from "../byte-stream.ts";
+import type { HostListener } from "../host.ts";
+import { deviceOf, kindOf, linesOf, neighboursOf } from "../wiring.ts";
+import { openSerialDevice } from "./serial-device.ts";
+import { XBeeAir, type XBeeModule } from "./xbee-air.ts";
+
+type Deliver = (node: string, network: string, bytes: Uint8Array) => void;
+/** What a node's line leads to. */
+type FarEnd = Pick<XBeeModule, "fromHost"> & Partial<Pick<XBeeModule, "reset">>;
+
+/** What lies between nodes' byte streams: cables, modelled XBee modules, and real devices. */
+export class Wires {
+  readonly #plan: Plan;
+  readonly #deliver: Deliver;
+  readonly #ends = new Map<string, Map<string, FarEnd>>();
+  readonly #airs = new Map<string, XBeeAir>();
+  readonly #devices: ByteStream[] = [];
+  #cut: string[] = [];
+
+  constructor(plan: Plan, deliver: Deliver) {
+    this.#plan = plan;
+    this.#deliver = deliver;
+  }
+
+  /** Throws if one of the node's devices cannot be opened. */
+  plugIn(node: PlannedNode, onLost: HostListener["onLost"]): void {
+    const ends = linesOf(this.#plan, node).map(
+      (network) => [network, this.#farEnd(node, network, onLost)] as const,
+    );
+    this.#ends.set(node.name, new Map(ends));
+  }
+
+  carry(node: string, network: string, bytes: Uint8Array): void {
+    this.#ends.get(node)?.get(network)?.fromHost(bytes);
+  }
+
+  setCut(networks: string[]): void {
+    this.#cut = networks;
+    for (const [network, air] of this.#airs) air.isCut = networks.includes(network);
+  }
+
+  /** A module shares its node's power. */
+  resetModules(node: string): void {
+    for (const end of this.#ends.get(node)?.values() ?? []) end.reset?.();
+  }
+
+  close(): void {
+    for (const device of this.#devices) device.close();
+  }
+
+  #farEnd(node: PlannedNode, network: string, onLost: HostListener["onLost"]): FarEnd {
+    const toNode = (bytes: Uint8Array) => this.#deliver(node.name, network, bytes);
+    const path = deviceOf(this.#plan, node, network);
+    if (path !== undefined) {
+      const device = byteStreamOf(openSerialDevice(path).on("close", () => onLost(`${path} went`)));
+      this.#devices.push(device);
+      device.onBytes(toNode);
+      return { fromHost: device.write };
+    }
+    if (kindOf(this.#plan, network) === "xbee") return this.#airOf(network).addModule(toNode);
+    const [otherEnd] = neighboursOf(this.#plan, node.name, network);
+    return {
+      fromHost: (bytes) => {
+        if (otherEnd && !this.#cut.includes(network)) this.#deliver(otherEnd.name, network, bytes);
+      },
+    };
+  }
+
+  #airOf(network: string): XBeeAir {
+    const air = this.#airs.get(network) ?? new XBeeAir();
+    this.#airs.set(network, air);
+    return air;
+  }
+}

@@ -1,0 +1,6 @@
+export { isOpen, KeptSocket, type Socket, serveKeptSocket } from "./kept-socket.ts";
+export { type ByteStream, type FrameListener, type Link, Links } from "./link.ts";
+export { SerialLink } from "./serial-link.ts";
+export { WebSocketLink } from "./websocket-link.ts";
+export { bigEndian16, XBeeLine, xbeeFrameTypes } from "./xbee-api.ts";
+export { XBeeLink, xbeeAddressOf } from "./xbee-link.ts";
