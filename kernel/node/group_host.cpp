@@ -11,6 +11,7 @@ constexpr micros first_restart_delay = 10 * millisecond;
 // A group that has lived this long starts its back-off afresh.
 constexpr micros healthy_after = 10 * second;
 // Past this, the kernel takes no more from a group until it reads, so even refusals are bounded.
+// A reply that waits to be fetched is not counted, as the fetch is among what would not be taken.
 constexpr std::uint32_t unread_reply_limit = 2 * mailbox::to_kernel_slots;
 constexpr std::size_t log_limit = 1024;
 
@@ -57,10 +58,9 @@ void group_host::finish(std::uint32_t ticket, status outcome, bytes result) {
   queued_.push_back(*reply);
 }
 
-// A call takes a record here, one with whoever serves or sends it, and its payload.
 void group_host::set_charge(delivery& reply, std::size_t payload_size) {
   charged_ -= reply.charge;
-  reply.charge = (2 * sizeof(delivery)) + payload_size;
+  reply.charge = call_charge + payload_size;
   charged_ += reply.charge;
 }
 
@@ -137,6 +137,7 @@ void group_host::fill(group_rings& rings) {
     delivery& next = queued_.front();
     rings.push(next.head, next.payload.view());
     if (next.payload.size() > entry::inline_limit) {
+      if (!next.is_request()) --unread_replies_;
       offered_.push_back(next);
     } else if (next.back.to != nullptr) {
       next.payload = {};
@@ -156,8 +157,9 @@ status group_host::admit(const entry_head& request) const {
   });
   if (!is_wired) return error::denied;
   if (request.size > plan.message_limit) return error::too_large;
-  // Its first call may exceed the budget, which on a board can be less than one message.
-  const bool is_over_budget = open_calls_ > 1 && charged_ + request.size > plan.call_budget;
+  // A call on its own may exceed the budget, which on a board can be less than one message.
+  const bool has_others = charged_ > call_charge;
+  const bool is_over_budget = has_others && charged_ + request.size > plan.call_budget;
   if (open_calls_ > plan.call_limit || is_over_budget) return error::busy;
   return {};
 }
@@ -210,6 +212,7 @@ void group_host::take_fetch(group_rings& rings, const entry_head& from) {
     wanted->head.outcome = error::too_large;
     wanted->head.size = 0;
   }
+  if (!wants_request) ++unread_replies_;
   wanted->payload = {};
   queued_.push_back(*wanted);
 }

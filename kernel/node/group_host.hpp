@@ -44,6 +44,9 @@ class group_host final : public listed, caller {
     void finish(status outcome, bytes result = {});
   };
 
+  // Beside its payload, a call takes a record here, and one with whoever serves or sends it.
+  static constexpr std::size_t call_charge = 2 * sizeof(delivery);
+
   void finish(std::uint32_t ticket, status outcome, bytes result) override;
 
   void run_turn(group_rings& rings);
