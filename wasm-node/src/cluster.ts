@@ -1,5 +1,6 @@
 import type { Value } from "@ambience/lidl-lang";
 import type { BindingKind, CallError } from "@ambience/manifest-model";
+import type { NodeMetrics } from "./metrics.ts";
 
 /** `micros` is how long the call took on the clock of the instance's node. */
 export type CallOutcome = { micros: number } & (
@@ -34,5 +35,7 @@ export interface Cluster {
   heal(network: string): Promise<void>;
   /** Resolves once the node answers again. */
   restart(node: string): Promise<void>;
+  /** Asks every node, in the order of the plan. It waits for one that is restarting. */
+  metrics(): Promise<NodeMetrics[]>;
   stop(): Promise<void>;
 }

@@ -3,6 +3,7 @@ export * from "./live/links/index.ts";
 export { LiveNode, type LiveNodeOptions } from "./live/live-node.ts";
 export { LiveOwner, SilentNodeError } from "./live/live-owner.ts";
 export { type SerialChannel, SerialLine } from "./live/serial-line.ts";
+export type { GroupMetrics, HeapUse, NodeMetrics } from "./metrics.ts";
 export type { NodeStatus, OwnerOptions } from "./owner/owner.ts";
 export { runScenario } from "./scenario.ts";
 export { type SentFrame, Simulation, type SimulationOptions } from "./simulation/simulation.ts";

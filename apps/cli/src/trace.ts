@@ -41,6 +41,7 @@ export class Trace {
       cut: noted("cut", "network", cluster.cut),
       heal: noted("heal", "network", cluster.heal),
       restart: noted("restart", "node", cluster.restart),
+      metrics: () => cluster.metrics(),
       stop: () => cluster.stop(),
     };
   }

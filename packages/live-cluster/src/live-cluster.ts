@@ -4,6 +4,7 @@ import {
   type Cluster,
   LiveOwner,
   type NodeEvent,
+  type NodeMetrics,
 } from "@ambience/wasm-node";
 import { HostedNodes, type HostingOptions } from "./hosted-nodes.ts";
 
@@ -70,6 +71,10 @@ export class LiveCluster implements Cluster {
 
   restart(node: string): Promise<void> {
     return this.#whileWhole(this.#owner.restarted(node, () => this.#nodes.restart(node)));
+  }
+
+  metrics(): Promise<NodeMetrics[]> {
+    return this.#whileWhole(this.#owner.metrics());
   }
 
   stop(): Promise<void> {

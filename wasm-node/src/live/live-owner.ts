@@ -1,4 +1,5 @@
 import type { CallOutcome, CallRequest } from "../cluster.ts";
+import type { NodeMetrics } from "../metrics.ts";
 import { type NodeStatus, Owner, type OwnerOptions } from "../owner/owner.ts";
 
 /** How often a node that is being waited for is asked for its status. */
@@ -10,6 +11,14 @@ const GREETING_MILLISECONDS = 100;
 const SILENT_GREETINGS = 300;
 /** How far past a call's deadline its node's clock may run before the call counts as lost. */
 const LOST_CALL_MICROS = 1_000_000;
+
+/** A channel may lose a question or its answer, so it is asked again and again. */
+interface Question<T> {
+  ask(): void;
+  /** A new object for each answer. */
+  latest(): T | undefined;
+  isEnough(answer: T): boolean;
+}
 
 export class SilentNodeError extends Error {
   constructor(node: string) {
@@ -57,6 +66,18 @@ export class LiveOwner {
     await Promise.all(this.#nodes.map((node) => this.#watch(node, hasAdvanced(micros))));
   }
 
+  /** Rejects with a `SilentNodeError` if a node does not answer. */
+  metrics(): Promise<NodeMetrics[]> {
+    const asking = this.#nodes.map((node) =>
+      this.#askUntil(node, {
+        ask: () => this.#owner.askForMetrics(node),
+        latest: () => this.#owner.metricsOf(node),
+        isEnough: () => true,
+      }),
+    );
+    return Promise.all(asking);
+  }
+
   call(request: CallRequest): Promise<CallOutcome> {
     return new Promise((resolve) => {
       let isOpen = true;
@@ -85,21 +106,29 @@ export class LiveOwner {
   }
 
   /** Greets the node until one of its answers satisfies `isEnough`. */
-  async #watch(node: string, isEnough: (status: NodeStatus) => boolean): Promise<NodeStatus> {
-    let seen = this.#owner.statusOf(node);
+  #watch(node: string, isEnough: (status: NodeStatus) => boolean): Promise<NodeStatus> {
+    return this.#askUntil(node, {
+      ask: () => this.#owner.greet(node),
+      latest: () => this.#owner.statusOf(node),
+      isEnough,
+    });
+  }
+
+  async #askUntil<T>(node: string, { ask, latest, isEnough }: Question<T>): Promise<T> {
+    let seen = latest();
     let unanswered = 0;
-    let greetedAt = -Infinity;
+    let askedAt = -Infinity;
     while (!this.#isClosed) {
-      if (performance.now() - greetedAt >= GREETING_MILLISECONDS) {
-        greetedAt = performance.now();
+      if (performance.now() - askedAt >= GREETING_MILLISECONDS) {
+        askedAt = performance.now();
         unanswered++;
-        this.#owner.greet(node);
+        ask();
       }
       await this.#nextMessage();
-      const status = this.#owner.statusOf(node);
-      if (status && status !== seen) {
-        if (isEnough(status)) return status;
-        seen = status;
+      const answer = latest();
+      if (answer && answer !== seen) {
+        if (isEnough(answer)) return answer;
+        seen = answer;
         unanswered = 0;
       } else if (unanswered > SILENT_GREETINGS) {
         throw new SilentNodeError(node);

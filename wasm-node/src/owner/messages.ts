@@ -1,11 +1,16 @@
 // The owner's side of kernel/node/owner_channel.hpp. docs/protocol.md has the format.
 
+import type { GroupMetrics } from "../metrics.ts";
+
 const VERSION = 1;
 const HEAD_BYTES = 24;
 const IDENTITY_BYTES = 32;
+const METRICS_BYTES = 48;
 
-const toNode = { hello: 1, call: 2 } as const;
-const fromNode = { identity: 1, result: 2, log: 3, call: 4, crashed: 5 } as const;
+const toNode = { hello: 1, call: 2, metrics: 3 } as const;
+const fromNode = { identity: 1, result: 2, log: 3, call: 4, crashed: 5, metrics: 7 } as const;
+
+type Counts = Omit<GroupMetrics, "group" | "restarts">;
 
 export type Report = { micros: number } & (
   | { type: "identity"; id: number; epoch: number; identity: string; messageLimit: number }
@@ -13,6 +18,8 @@ export type Report = { micros: number } & (
   | { type: "log"; instance: number; text: string }
   | { type: "call"; kind: number; client: number; server: number; procedure: number }
   | { type: "crashed"; fault: number; group: number; instance: number; willReboot: boolean }
+  /** Group 0 is the kernel, which comes last. */
+  | { type: "metrics"; id: number; group: number; restarts: number; counts: Counts }
 );
 
 export function helloMessage(id: number, tracing: boolean): Uint8Array {
@@ -28,6 +35,10 @@ export function callMessage(
   return pack(toNode.call, 0, [id, target.instance, target.procedure], withinMicros, payload);
 }
 
+export function metricsMessage(id: number): Uint8Array {
+  return pack(toNode.metrics, 0, [id, 0, 0], 0, new Uint8Array());
+}
+
 function pack(kind: number, detail: number, words: number[], micros: number, body: Uint8Array) {
   const message = new Uint8Array(HEAD_BYTES + body.length);
   const view = new DataView(message.buffer);
@@ -41,12 +52,12 @@ function pack(kind: number, detail: number, words: number[], micros: number, bod
 /** Undefined for what this version does not know. */
 export function parseReport(message: Uint8Array): Report | undefined {
   if (message.length < HEAD_BYTES || message[0] !== VERSION) return undefined;
-  const view = new DataView(message.buffer, message.byteOffset, message.length);
+  const view = viewOf(message);
   const detail = view.getUint8(2);
   const first = view.getUint32(4, true);
   const second = view.getUint32(8, true);
   const third = view.getUint32(12, true);
-  const micros = Number(view.getBigUint64(16, true));
+  const micros = readLong(view, 16);
   const body = message.subarray(HEAD_BYTES);
   switch (message[1]) {
     case fromNode.identity: {
@@ -77,9 +88,35 @@ export function parseReport(message: Uint8Array): Report | undefined {
         instance: second,
         willReboot: third !== 0,
       };
+    case fromNode.metrics: {
+      if (body.length < METRICS_BYTES) return undefined;
+      const counts = parseCounts(viewOf(body));
+      return { type: "metrics", micros, id: first, group: second, restarts: third, counts };
+    }
     default:
       return undefined;
   }
+}
+
+/** `group_metrics` in kernel/base/metrics.hpp. */
+function parseCounts(body: DataView): Counts {
+  return {
+    calls: readLong(body, 0),
+    errors: readLong(body, 8),
+    totalLatencyMicros: readLong(body, 16),
+    worstLatencyMicros: readLong(body, 24),
+    heap: { bytes: body.getUint32(32, true), peakBytes: body.getUint32(36, true) },
+    queued: body.getUint32(40, true),
+    peakQueued: body.getUint32(44, true),
+  };
+}
+
+function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+function readLong(view: DataView, offset: number): number {
+  return Number(view.getBigUint64(offset, true));
 }
 
 function hex(bytes: Uint8Array): string {

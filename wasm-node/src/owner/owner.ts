@@ -7,9 +7,10 @@ import {
 } from "@ambience/lidl-lang";
 import { type CallError, callErrors, findProcedure, type Plan } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest, NodeEvent } from "../cluster.ts";
+import type { GroupMetrics, NodeMetrics } from "../metrics.ts";
 import { Names } from "../names.ts";
 import { toEvent } from "./events.ts";
-import { callMessage, helloMessage, parseReport, type Report } from "./messages.ts";
+import { callMessage, helloMessage, metricsMessage, parseReport, type Report } from "./messages.ts";
 
 const DEFAULT_DEADLINE_MICROS = 5_000_000;
 const crashed: CallOutcome = { ok: false, error: "crashed", micros: 0 };
@@ -51,6 +52,9 @@ export class Owner {
   readonly #names: Names;
   readonly #statuses = new Map<string, NodeStatus>();
   readonly #awaited = new Map<number, AwaitedResult>();
+  readonly #metrics = new Map<string, NodeMetrics>();
+  /** The answer that each node is part of the way through. */
+  readonly #partialMetrics = new Map<string, { id: number; groups: GroupMetrics[] }>();
   readonly #rebooting = new Set<string>();
   #lastId: number;
 
@@ -68,6 +72,15 @@ export class Owner {
 
   greet(node: string): void {
     this.#options.send(node, helloMessage(this.#nextId(), this.#options.trace ?? false));
+  }
+
+  /** What the node last counted: a new object for each answer to `askForMetrics`. */
+  metricsOf(node: string): NodeMetrics | undefined {
+    return this.#metrics.get(node);
+  }
+
+  askForMetrics(node: string): void {
+    this.#options.send(node, metricsMessage(this.#nextId()));
   }
 
   call(request: CallRequest, settle: (outcome: CallOutcome) => void): OpenCall {
@@ -109,6 +122,7 @@ export class Owner {
     if (report.type === "crashed" && report.willReboot) this.expectReboot(node);
     if (report.type === "identity") this.#noteIdentity(node, report);
     else if (report.type === "result") this.#noteResult(node, report);
+    else if (report.type === "metrics") this.#noteMetrics(node, report);
     else this.#options.onEvent?.(toEvent(node, report, this.#names));
   }
 
@@ -132,6 +146,21 @@ export class Owner {
   #noteResult(node: string, report: Extract<Report, { type: "result" }>): void {
     const awaited = this.#awaited.get(report.id);
     if (awaited?.node === node) this.#settle(report.id, toOutcome(awaited.procedure, report));
+  }
+
+  #noteMetrics(node: string, report: Extract<Report, { type: "metrics" }>): void {
+    const { id, group, restarts, counts, micros } = report;
+    const partial = this.#partialMetrics.get(node);
+    const groups = partial?.id === id ? partial.groups : [];
+    if (group !== 0) {
+      groups.push({ group: this.#names.of(group), ...counts, restarts });
+      this.#partialMetrics.set(node, { id, groups });
+      return;
+    }
+    this.#partialMetrics.delete(node);
+    // A serial line may have lost a part.
+    if (groups.length < groupsOf(this.#options.plan, node).length) return;
+    this.#metrics.set(node, { node, uptimeMicros: micros, kernelHeap: counts.heap, groups });
   }
 
   #settle(id: number, outcome: CallOutcome): void {
@@ -158,4 +187,9 @@ function toOutcome(procedure: Procedure, report: Extract<Report, { type: "result
     if (!(error instanceof WireError)) throw error;
   }
   return { ok: false, error: "failed", micros };
+}
+
+/** A group with no instance is not in its node's image. */
+function groupsOf(plan: Plan, node: string) {
+  return plan.groups.filter((group) => group.node === node && group.instances.length > 0);
 }

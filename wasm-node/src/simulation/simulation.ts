@@ -1,6 +1,7 @@
 import { idOf, type Plan } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest, Cluster, NodeEvent } from "../cluster.ts";
 import { loadImage, type WasmImage } from "../host/image.ts";
+import type { NodeMetrics } from "../metrics.ts";
 import { Names } from "../names.ts";
 import { Owner } from "../owner/owner.ts";
 import { Medium } from "./medium.ts";
@@ -10,6 +11,9 @@ import { Timeline } from "./timeline.ts";
 
 /** A long run lets its thread breathe this often, so that it can be stopped. */
 const EVENTS_PER_SLICE = 20_000;
+/** A node that is down loses a question, so it is asked this often, and this many times. */
+const ASKING_MICROS = 100_000;
+const ASKING_ROUNDS = 1000;
 
 /** A frame as it is handed to a network, on one hop. All are given by name. */
 export interface SentFrame {
@@ -39,6 +43,7 @@ export class Simulation implements Cluster {
   readonly #nodes = new Map<number, SimulatedNode>();
   readonly #media = new Map<number, Medium>();
   readonly #owner: Owner;
+  readonly #nodeNames: string[];
   readonly #names: Names;
   readonly #onFrame: SimulationOptions["onFrame"];
   #stopped = false;
@@ -57,6 +62,7 @@ export class Simulation implements Cluster {
 
   private constructor(options: SimulationOptions, images: Map<string, WasmImage>) {
     const { plan, seed = 1, onEvent } = options;
+    this.#nodeNames = [...images.keys()];
     this.#names = new Names(plan);
     this.#onFrame = options.onFrame;
     this.#owner = new Owner({
@@ -123,9 +129,31 @@ export class Simulation implements Cluster {
     await this.#runUntil(() => this.#owner.statusOf(name)?.epoch !== before);
   }
 
+  /** Runs time only if a node is computing or restarting. */
+  async metrics(): Promise<NodeMetrics[]> {
+    const all: NodeMetrics[] = [];
+    for (const name of this.#nodeNames) all.push(await this.#metricsOf(name));
+    return all;
+  }
+
   async stop(): Promise<void> {
     this.#stopped = true;
     this.#owner.abandon();
+  }
+
+  async #metricsOf(name: string): Promise<NodeMetrics> {
+    const before = this.#owner.metricsOf(name);
+    for (let round = 0; round < ASKING_ROUNDS && !this.#stopped; round++) {
+      const askAgainAt = this.micros + ASKING_MICROS;
+      this.#timeline.at(askAgainAt, () => {});
+      this.#owner.askForMetrics(name);
+      await this.#runUntil(
+        () => this.#owner.metricsOf(name) !== before || this.micros >= askAgainAt,
+      );
+      const metrics = this.#owner.metricsOf(name);
+      if (metrics && metrics !== before) return metrics;
+    }
+    throw new Error(`Node ${name} did not report its metrics.`);
   }
 
   #begin(request: CallRequest, onEnd: () => void): Promise<CallOutcome> {
