@@ -14,7 +14,10 @@ constexpr micros default_call_limit = 5 * second;
 bool is_local(const letter& request) { return request.head.client != 0; }
 
 // Calls are refused from here on, so that a flood of them does not end the group.
-bool is_memory_short() { return heap_in_use().now > heap_size() - (heap_size() / 4); }
+// A caller's only call may go further, so that another's flood does not shut it out.
+bool is_memory_short(bool is_alone = false) {
+  return heap_in_use().now > heap_size() - (heap_size() / (is_alone ? 8 : 4));
+}
 
 }  // namespace
 
@@ -183,7 +186,7 @@ bool runtime::serve_next() {
     reply(*next, error::timeout);
   } else if (procedure == nullptr) {
     reply(*next, error::incompatible);
-  } else if (are_others_running && is_memory_short()) {
+  } else if (are_others_running && is_memory_short(head.is_alone != 0)) {
     reply(*next, error::busy);
   } else {
     scheduler_.enter({head.server, head.traced, head.deadline});

@@ -37,6 +37,7 @@ struct call {
   micros deadline;
   bytes arguments;
   return_address back;
+  bool is_alone = false;  // It is known to be its group's only call to this node.
 };
 
 }  // namespace ae::kernel

@@ -25,9 +25,11 @@ const group_row& group_host::row() const { return node_.plan().groups()[index_];
 
 void group_host::begin(call incoming) {
   if (incoming.arguments.size() >= row().memory) return incoming.back.finish(error::too_large);
+  const bool is_alone = incoming.is_alone || !has_request_from(incoming.back.to);
   delivery* request = queued_.try_add();
   if (request == nullptr) return incoming.back.finish(error::busy);
   request->head = {.kind = entry_kind::request,
+                   .is_alone = is_alone,
                    .id = ++last_ticket_,
                    .server = incoming.server,
                    .procedure = incoming.procedure,
@@ -37,6 +39,12 @@ void group_host::begin(call incoming) {
   request->payload = std::move(incoming.arguments);
   request->back = incoming.back;
   first_deadline_ = std::min(first_deadline_, incoming.deadline);
+}
+
+bool group_host::has_request_from(const caller* client) {
+  const auto is_theirs = [&](const delivery& each) { return each.back.to == client; };
+  return serving_.find(is_theirs) != nullptr || offered_.find(is_theirs) != nullptr ||
+         queued_.find(is_theirs) != nullptr;
 }
 
 void group_host::finish(std::uint32_t ticket, status outcome, bytes result) {

@@ -57,6 +57,7 @@ class group_host final : public listed, caller {
   void take_fetch(group_rings& rings, const entry_head& from);
   void take_span(const entry& from);
   void take_log(group_rings& rings, const entry& from);
+  bool has_request_from(const caller* client);
   status admit(const entry_head& request) const;
 
   void set_charge(delivery& reply, std::size_t payload_size);

@@ -46,6 +46,7 @@ void overlay_client::begin(call outgoing) {
   fresh->request = std::move(message);
   fresh->deadline = outgoing.deadline;
   note_due(*fresh);
+  has_turnover_ = true;
   start_queued();
 }
 
@@ -59,9 +60,9 @@ void overlay_client::abandon(const caller& dead) {
 }
 
 void overlay_client::start_queued() {
-  while (sending_ < window_ && slots_held_ < slot_limit_) {
+  while ((sending_ < window_ || has_turnover_) && slots_held_ < slot_limit_) {
     exchange* next = next_queued();
-    if (next == nullptr) return;
+    if (next == nullptr) break;
     next->head.route = routes_.active().id;
     next->head.fragment_size = fragment_size();
     const bool fits = fragment_count(next->request.size(), fragment_size()) <= fragment_limit;
@@ -69,19 +70,25 @@ void overlay_client::start_queued() {
       finish(*next, fits ? error::busy : error::too_large);
       continue;
     }
+    next->is_alone = !has_open_call(next->back.to);
     open_.push_back(*next);
     last_started_ = next->back.to;
     next->began = node_.machine().now();
     start(*next);
   }
+  has_turnover_ = false;
 }
 
-// Groups take turns, and the last slots are for those that hold none, so a flood delays no other.
+bool overlay_client::has_open_call(const caller* group) {
+  return open_.find([&](const exchange& open) { return open.back.to == group; }) != nullptr;
+}
+
+// Groups take turns. One with no open call may take the last slots and go past the window, so a
+// flood delays no other.
 overlay_client::exchange* overlay_client::next_queued() {
-  const bool are_slots_short = slots_held_ >= slot_limit_ - (slot_limit_ / 4);
+  const bool is_crowded = sending_ >= window_ || slots_held_ >= slot_limit_ - (slot_limit_ / 4);
   const auto may_start = [&](const exchange& queued) {
-    const auto is_sibling = [&](const exchange& open) { return open.back.to == queued.back.to; };
-    return !are_slots_short || open_.find(is_sibling) == nullptr;
+    return !is_crowded || !has_open_call(queued.back.to);
   };
   exchange* other = queued_.find(
       [&](const exchange& each) { return each.back.to != last_started_ && may_start(each); });
@@ -115,6 +122,7 @@ void overlay_client::send_request(exchange& open, std::uint32_t frames) {
   begin_round(open);
   open.head.kind = frame_kind::request;
   open.head.flags = queued_.empty() && sending_ < least_window ? 0 : frame_head::wants_receipt;
+  if (open.is_alone) open.head.flags |= frame_head::alone;
   const std::uint32_t sent = send_burst(node_.machine(), routes_.active().first, open.head,
                                         open.request.view(), open.delivered, frames);
   expect_answer(open, sent);
@@ -260,7 +268,11 @@ void overlay_client::measure(const exchange& open, const frame_head& answer) {
 void overlay_client::set_stage(exchange& open, stage next) {
   const bool arrived_at_once = open.at == stage::sending && open.rounds == 1 &&
                                (next == stage::awaiting || next == stage::receiving);
-  if (arrived_at_once && !queued_.empty()) window_ = std::min(window_ + 1, widest_window);
+  // A wide window of large requests would only queue in the link, in front of everyone else's.
+  const bool is_small = open.request.size() <= open.head.fragment_size;
+  if (arrived_at_once && is_small && !queued_.empty()) {
+    window_ = std::min(window_ + 1, widest_window);
+  }
   if (open.at == stage::sending) --sending_;
   if (next == stage::sending) ++sending_;
   open.at = next;
@@ -270,6 +282,7 @@ void overlay_client::set_stage(exchange& open, stage next) {
 
 void overlay_client::finish(exchange& open, status outcome, bytes result) {
   set_stage(open, stage::queued);
+  has_turnover_ = true;
   if (open.held) {
     free_slots_.push_back(*open.held.release());
     --slots_held_;

@@ -46,6 +46,7 @@ class overlay_client : public listed {
     reassembly reply;
     std::uint32_t rounds = 0;
     bool has_changed_route = false;
+    bool is_alone = false;
     micros deadline = 0;
     micros began = 0;
     micros first_sent = 0;  // To the boot that it now addresses.
@@ -53,6 +54,7 @@ class overlay_client : public listed {
     micros patience = 0;  // From `last_sent` to the next try.
   };
 
+  bool has_open_call(const caller* group);
   exchange* next_queued();
   std::uint16_t fragment_size() const;
   bool take_slot(exchange& next);
@@ -85,6 +87,7 @@ class overlay_client : public listed {
   std::uint32_t slot_limit_ = 1;  // The server tells us the real one with its epoch.
   std::uint32_t slots_held_ = 0;
   std::uint16_t slots_made_ = 0;
+  bool has_turnover_ = false;  // A call has come or gone since the queue was last searched.
   const caller* last_started_ = nullptr;
   owning_list<exchange> queued_;
   owning_list<exchange> open_;

@@ -28,6 +28,8 @@ struct frame_head {
   static constexpr std::uint8_t ends_burst = 1;
   // A flag: other requests wait behind this one, so say at once that it has arrived.
   static constexpr std::uint8_t wants_receipt = 2;
+  // A flag: the calling group had no other call open to this node.
+  static constexpr std::uint8_t alone = 4;
   static constexpr std::uint32_t no_deadline = UINT32_MAX;
 
   std::uint8_t version = current_version;
@@ -51,6 +53,7 @@ struct frame_head {
     return kind == frame_kind::request || kind == frame_kind::reply_ack ||
            kind == frame_kind::probe;
   }
+  bool is_alone() const { return (flags & alone) != 0; }
   bool is_last_of_burst() const { return (flags & ends_burst) != 0; }
 };
 

@@ -87,7 +87,8 @@ void overlay_server::take_fragment(slot_record& record, byte_view body) {
     }
     // A client that already holds its share is left to ask again, which slows it down.
     const std::size_t held = bytes_held_for(head.caller);
-    if (held > 0 && held + head.size > node_.plan().call_budget) return;
+    const std::size_t share = std::size_t{node_.plan().call_budget} * (head.is_alone() ? 2 : 1);
+    if (held > 0 && held + head.size > share) return;
     if (!record.request.open(head)) return begin_reply(record, error::busy);
   }
   record.request.add(head, body);
@@ -123,7 +124,8 @@ void overlay_server::run(slot_record& record) {
                  .traced = trailer->traced,
                  .deadline = record.due,
                  .arguments = std::move(message),
-                 .back = {this, record.ticket}});
+                 .back = {this, record.ticket},
+                 .is_alone = record.head.is_alone()});
 }
 
 void overlay_server::finish(std::uint32_t ticket, status outcome, bytes result) {
