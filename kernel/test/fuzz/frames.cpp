@@ -1,0 +1,68 @@
+// The overlay's client, server and forwarder. Random bytes would seldom pass the first check, so
+// most frames are the node's own: lost, repeated, reordered or changed on the way.
+
+#include "node/overlay/frame.hpp"
+#include "test/fuzz/rig.hpp"
+
+namespace fuzz {
+namespace {
+
+void damage(byte_list& frame, input& in) {
+  if (in.ConsumeBool()) frame.resize(up_to(in, 250));
+  for (std::uint32_t left = up_to(in, 3); left > 0 && !frame.empty(); --left) {
+    frame[up_to(in, 63) % frame.size()] = in.ConsumeIntegral<std::uint8_t>();
+  }
+  frame.shrink_to_fit();
+}
+
+void deliver_any(rig& test, input& in) {
+  std::deque<byte_list>& sent = test.machine.sent;
+  if (sent.empty()) return;
+  byte_list frame = sent[sent.size() - 1 - (up_to(in, 31) % sent.size())];
+  if (in.ConsumeBool()) damage(frame, in);
+  test.node.receive_frame({}, frame);
+}
+
+void deliver_in_order(rig& test, std::uint32_t count) {
+  for (std::deque<byte_list>& sent = test.machine.sent; count > 0 && !sent.empty(); --count) {
+    test.node.receive_frame({}, sent.front());
+    sent.pop_front();
+  }
+}
+
+void call_far(rig& test, input& in) {
+  test.machine.groups[client].outbox.push_back(
+      {.server = far,
+       .size = up_to(in, message_limit),
+       .deadline = test.machine.clock + (up_to(in, 255) * ae::second),
+       .address = sound_group::heap_address});
+}
+
+void crash_client(rig& test) {
+  test.machine.client_turn = [] { return false; };
+  test.node.poll();
+  test.machine.client_turn = nullptr;
+}
+
+}  // namespace
+
+void frames(input& in) {
+  rig test;
+  const std::array<std::function<void()>, 8> steps = {
+      [&] { deliver_in_order(test, up_to(in, 31)); },
+      [&] { deliver_any(test, in); },
+      [&] { call_far(test, in); },
+      [&] { test.machine.groups[server].answer(up_to(in, message_limit)); },
+      [&] { test.machine.clock += ae::millisecond << up_to(in, 16); },
+      [&] { test.machine.sent.clear(); },
+      [&] { test.node.receive_frame({}, some_bytes(in, 100)); },
+      [&] { crash_client(test); },
+  };
+  while (in.remaining_bytes() > 0) {
+    steps[up_to(in, steps.size() - 1)]();
+    test.node.poll();
+  }
+  test.require_health();
+}
+
+}  // namespace fuzz

@@ -1,0 +1,212 @@
+// A node with two groups, a `client` and a `server`, on a machine that a fuzzer drives. Its routes
+// lead back to itself, so its own frames are valid input to it.
+
+#ifndef AE_TEST_FUZZ_RIG_HPP
+#define AE_TEST_FUZZ_RIG_HPP
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "node/node.hpp"
+#include "test/fuzz/target.hpp"
+
+namespace fuzz {
+
+namespace kernel = ae::kernel;
+
+// Instances. All but the first are the server's, and the client is wired to `near` and `far`.
+enum instance : std::uint32_t { in_client = 1, near, far, forbidden };
+enum group : std::uint32_t { client, server };
+
+inline constexpr std::uint32_t message_limit = 1000;
+
+struct two_group_table {
+  kernel::table head{};
+  std::array<kernel::group_row, 2> groups{};
+  std::array<kernel::local_row, 4> locals{
+      {{in_client, client}, {near, server}, {far, server}, {forbidden, server}}};
+  std::array<kernel::grant_row, 2> grants{{{client, near}, {client, far}}};
+  std::array<kernel::remote_row, 1> remotes{{{far, 1}}};
+  std::array<kernel::route_row, 2> routes{};
+  std::array<kernel::forward_row, 1> forwards{{{3, {}, {}}}};
+
+  two_group_table() {
+    head.node = 1;
+    head.memory = 8192;
+    head.message_limit = message_limit;
+    head.call_limit = 24;
+    head.call_budget = 8000;
+    head.group_rows = extent_of(groups);
+    head.local_rows = extent_of(locals);
+    head.grant_rows = extent_of(grants);
+    head.remote_rows = extent_of(remotes);
+    head.route_rows = extent_of(routes);
+    head.forward_rows = extent_of(forwards);
+    for (std::uint32_t index = 0; index < 2; ++index) {
+      groups[index].id = index;
+      groups[index].memory = 4096;
+      groups[index].backoff_ms = 100;
+      routes[index].id = index + 1;
+      routes[index].node = head.node;
+      routes[index].mtu = index == 0 ? 200 : 95;
+    }
+  }
+
+  kernel::table::extent extent_of(const auto& rows) const {
+    const auto offset = reinterpret_cast<const char*>(&rows) - reinterpret_cast<const char*>(this);
+    return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(rows.size())};
+  }
+};
+
+// A group that keeps the rules of the rings. All its payloads share one place.
+struct sound_group {
+  struct layout {
+    ae::mailbox box;
+    std::array<std::uint8_t, 2 * std::size_t{message_limit}> heap{};
+  };
+  static constexpr std::uint64_t heap_address = offsetof(layout, heap);
+
+  layout memory;
+  std::deque<ae::entry_head> outbox;
+  std::deque<ae::entry_head> unanswered;
+
+  std::span<std::uint8_t> bytes() {
+    return {reinterpret_cast<std::uint8_t*>(&memory), sizeof memory};
+  }
+
+  void answer(std::uint32_t size) {
+    if (unanswered.empty()) return;
+    outbox.push_back({.kind = ae::entry_kind::reply,
+                      .id = unanswered.front().id,
+                      .size = size,
+                      .address = heap_address});
+    unanswered.pop_front();
+  }
+
+  void take(const ae::entry_head& head) {
+    require(head.size <= message_limit, "a message keeps to the limit");
+    const bool is_request = head.kind == ae::entry_kind::request;
+    if (head.size > ae::entry::inline_limit && head.address == 0) {
+      const auto kind = is_request ? ae::entry_kind::fetch_request : ae::entry_kind::fetch_reply;
+      outbox.push_back({.kind = kind, .id = head.id, .address = heap_address});
+    } else if (is_request) {
+      unanswered.push_back(head);
+    }
+  }
+
+  void run_turn() {
+    ae::mailbox& box = memory.box;
+    while (box.group.read != box.kernel.written) {
+      take(box.to_group[box.group.read++ % box.to_group.size()].head);
+    }
+    for (; !outbox.empty() && box.group.written - box.kernel.read < box.to_kernel.size();
+         outbox.pop_front()) {
+      box.to_kernel[box.group.written++ % box.to_kernel.size()].head = outbox.front();
+    }
+    box.group.wake_at = 0;
+  }
+};
+
+struct fuzzed_machine final : kernel::port {
+  ae::micros clock = 0;
+  std::uint32_t draws = 0;
+  std::array<sound_group, 2> groups;
+  // If set, they stand in for the client's turn, and run before each access to its memory.
+  std::function<bool()> client_turn;
+  std::function<void()> meddle;
+  std::deque<byte_list> sent;
+  std::array<std::uint32_t, 2> crashes{};
+  std::map<std::uint32_t, std::uint8_t> results;  // By the id of the owner's call.
+
+  ae::micros now() override { return clock; }
+  std::uint32_t random() override { return ++draws; }
+  void reboot() override { require(false, "the node stays up"); }
+
+  void send_frame(kernel::hop /*to*/, ae::byte_view head, ae::byte_view body) override {
+    byte_list& frame = sent.emplace_back(head.begin(), head.end());
+    frame.insert(frame.end(), body.begin(), body.end());
+  }
+
+  void send_owner(ae::byte_view head, ae::byte_view /*body*/) override {
+    const auto report = ae::take<kernel::owner_head>(head).value_or(kernel::owner_head{});
+    const kernel::owner_report kind{report.kind};
+    if (kind == kernel::owner_report::crashed) ++crashes.at(report.words[0]);
+    if (kind != kernel::owner_report::result) return;
+    require(results.emplace(report.words[0], report.detail).second, "a call ends only once");
+  }
+
+  std::uintptr_t start_group(std::uint32_t index) override {
+    groups.at(index) = {};
+    return 0;
+  }
+
+  bool run_group(std::uint32_t index) override {
+    if (index == client && client_turn) return client_turn();
+    groups.at(index).run_turn();
+    return true;
+  }
+
+  std::uint8_t* reach(std::uint32_t index, std::uintptr_t start, std::size_t size) {
+    if (index == client && meddle) meddle();
+    const std::span<std::uint8_t> all = groups.at(index).bytes();
+    return start <= all.size() && size <= all.size() - start ? all.data() + start : nullptr;
+  }
+
+  bool read_group(std::uint32_t index, std::uintptr_t from, std::span<std::uint8_t> to) override {
+    const std::uint8_t* place = reach(index, from, to.size());
+    if (place != nullptr) std::copy_n(place, to.size(), to.begin());
+    return place != nullptr;
+  }
+
+  bool write_group(std::uint32_t index, std::uintptr_t to, ae::byte_view from) override {
+    std::uint8_t* place = reach(index, to, from.size());
+    if (place != nullptr) std::ranges::copy(from, place);
+    return place != nullptr;
+  }
+};
+
+struct rig {
+  two_group_table plan;
+  fuzzed_machine machine;
+  kernel::node node{machine, plan.head, kernel::make_overlay};
+  std::uint32_t owner_calls = 0;
+
+  rig() { node.poll(); }
+
+  void call_as_owner(instance target, std::size_t size) {
+    const kernel::owner_head head{.kind = static_cast<std::uint8_t>(kernel::owner_command::call),
+                                  .words = {++owner_calls, target, 0},
+                                  .time = ae::second};
+    byte_list message(ae::bytes_of(head).begin(), ae::bytes_of(head).end());
+    message.resize(sizeof head + size);
+    node.receive_owner(message);
+  }
+
+  // Whatever has happened, every call ends, and the server is unharmed and serves another.
+  void require_health() {
+    sound_group& served = machine.groups[server];
+    const auto drain = [&] {
+      for (int idle = 0; idle < 4; ++idle) {
+        node.poll();
+        if (!served.unanswered.empty() || !served.outbox.empty()) idle = 0;
+        while (!served.unanswered.empty()) served.answer(0);
+      }
+    };
+    machine.clock += 2 * ae::second;
+    drain();
+    call_as_owner(near, 0);
+    drain();
+    require(machine.results.size() == owner_calls, "every call ends");
+    require(machine.results[owner_calls] == 0, "the server still serves");
+    require(machine.crashes[server] == 0, "a sound group is never crashed");
+  }
+};
+
+}  // namespace fuzz
+
+#endif

@@ -1,0 +1,4 @@
+implements: swarm::client
+needs:
+  first: swarm::work
+  second: swarm::work

@@ -1,0 +1,3 @@
+implements: swarm::work
+needs:
+  next: swarm::work

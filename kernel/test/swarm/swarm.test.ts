@@ -1,0 +1,18 @@
+import { afterAll, expect, test } from "vitest";
+import { describeFailure, runSeed } from "./swarm.ts";
+import { Workbench } from "./workbench.ts";
+
+const bench = await Workbench.open();
+afterAll(() => bench.close());
+
+test.for([1, 2, 3, 4, 5, 6, 7, 8])("seed %i keeps every rule", async (seed) => {
+  const { problems } = await runSeed(bench, seed);
+  expect(problems, describeFailure(seed, problems)).toEqual([]);
+});
+
+test("a seed gives the same frames and events at the same times, and another does not", async () => {
+  const traceOf = async (seed: number) => (await runSeed(bench, seed)).trace;
+  const first = await traceOf(1);
+  expect(await traceOf(2)).not.toBe(first);
+  expect(await traceOf(1)).toBe(first);
+});

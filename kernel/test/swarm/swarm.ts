@@ -1,0 +1,114 @@
+// One seed: a deployment, a schedule of calls and faults, and what must hold afterwards.
+
+import { type Deployment, drawDeployment, manifestOf } from "./deployment.ts";
+import { Dice } from "./dice.ts";
+import { clients, drawSchedule, oneCall, type Step } from "./schedule.ts";
+import { Trial, type Verdict } from "./trial.ts";
+import type { Workbench } from "./workbench.ts";
+
+const SECOND = 1_000_000;
+/** Longer than any deadline of a schedule, and any back-off after it. */
+const CALLS_END = 7 * SECOND;
+/** A server remembers a call for 60 s after its deadline, which is 30 s away at most. */
+const RECORDS_END = 91 * SECOND;
+
+export interface SeedResult {
+  /** Each starts with the name of the rule that was broken. */
+  problems: string[];
+  verdicts: Verdict[];
+  trace: string;
+}
+
+export function describeFailure(seed: number, problems: string[]): string {
+  const shown = problems.slice(0, 5).map((problem) => `  ${problem}\n`);
+  return `Seed ${seed} failed:\n${shown.join("")}Replay it with: npm run swarm -- --replay ${seed}`;
+}
+
+export async function runSeed(
+  bench: Workbench,
+  seed: number,
+  log?: (line: string) => void,
+): Promise<SeedResult> {
+  const deployment = drawDeployment(new Dice(seed, 1));
+  log?.(manifestOf(deployment));
+  const schedule = drawSchedule(new Dice(seed, 2), deployment);
+  const built = await bench.build(deployment);
+  try {
+    const trial = await Trial.start(built, seed, log);
+    const before = await trial.heaps();
+    for (const step of schedule) {
+      log?.(`${trial.simulation.micros} ${JSON.stringify(step)}`);
+      await take(trial, step);
+    }
+    const problems = [
+      ...(await recoveryProblems(trial, deployment)),
+      ...(await leakProblems(trial, before)),
+      ...callProblems(trial, schedule),
+      ...crashProblems(trial, deployment, schedule),
+    ];
+    return { problems, verdicts: [...trial.verdicts.values()], trace: trial.trace };
+  } catch (error) {
+    // Such as a trap in a kernel.
+    return { problems: [`exception: ${(error as Error).stack}`], verdicts: [], trace: "" };
+  }
+}
+
+async function take(trial: Trial, step: Step): Promise<void> {
+  if ("send" in step) trial.send(step.send, step.batch);
+  else if ("crash" in step) trial.crash(step.crash, step.how);
+  else if ("restart" in step) await trial.simulation.restart(step.restart);
+  else if ("cut" in step) await trial.simulation.cut(step.cut);
+  else if ("heal" in step) await trial.simulation.heal(step.heal);
+  else await trial.wait(step.waitMicros);
+}
+
+/** Cuts, crashes and restarts stop. Loss, duplication and jitter go on. */
+async function recoveryProblems(trial: Trial, { networks }: Deployment): Promise<string[]> {
+  for (const network of Object.keys(networks)) await trial.simulation.heal(network);
+  await trial.wait(CALLS_END);
+  const open = trial.calls - trial.verdicts.size;
+  const problems = open > 0 ? [`deadline: ${open} calls outlived theirs`] : [];
+  const probes = clients.flatMap((client) =>
+    [false, true].map((to_second) => ({
+      name: `${client}'s ${to_second ? "second" : "first"} server`,
+      verdicts: trial.send(client, { ...oneCall, to_second, within_ms: 30_000 }),
+    })),
+  );
+  await trial.wait(32 * SECOND);
+  for (const { name, verdicts } of probes) {
+    if (verdicts[0] !== "right") problems.push(`recovery: a call to ${name} gave ${verdicts[0]}`);
+  }
+  return problems;
+}
+
+async function leakProblems(trial: Trial, before: Map<string, number>): Promise<string[]> {
+  await trial.wait(RECORDS_END);
+  return [...(await trial.heaps())].flatMap(([name, bytes]) => {
+    const excess = bytes - (before.get(name) ?? 0) - trial.allowanceOf(name);
+    return excess > 0 ? [`leak: ${name} holds ${excess} bytes too many`] : [];
+  });
+}
+
+function callProblems(trial: Trial, schedule: Step[]): string[] {
+  const hasCrashed = trial.crashes.length > 0 || schedule.some((step) => "restart" in step);
+  const possible = ["right", "unknown", "timeout", "busy", "too_large", hasCrashed && "crashed"];
+  const problems = trial.garbled.map((id) => `answers: the arguments of call ${id} were changed`);
+  for (const [id, runs] of trial.runs) {
+    if (runs > 1) problems.push(`at most once: call ${id} ran ${runs} times`);
+  }
+  for (const [id, verdict] of trial.verdicts) {
+    if (!possible.includes(verdict)) problems.push(`answers: call ${id} gave ${verdict}`);
+    if (verdict === "busy" && trial.runs.has(id)) problems.push(`busy: call ${id} ran even so`);
+  }
+  return problems;
+}
+
+function crashProblems(trial: Trial, { places }: Deployment, schedule: Step[]): string[] {
+  const told = schedule.flatMap((step) => ("crash" in step ? [places[step.crash]] : []));
+  return trial.crashes.flatMap(({ group, reason }) => {
+    const index = told.indexOf(group);
+    if (index < 0) return [`isolation: group ${group} crashed unasked: ${reason}`];
+    told.splice(index, 1);
+    return [];
+  });
+}

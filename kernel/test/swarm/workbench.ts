@@ -1,0 +1,46 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { ImageBuilder } from "@ambience/image-builder";
+import { formatDiagnostic } from "@ambience/lidl-lang";
+import { loadProject, type ProjectFiles } from "@ambience/manifest-model";
+import { ProjectFolder } from "@ambience/server/project";
+import type { SimulationOptions } from "@ambience/wasm-node";
+import { type Deployment, manifestOf } from "./deployment.ts";
+
+export type Built = Pick<SimulationOptions, "plan" | "images">;
+
+/** Builds the project beside this file, under any deployment. */
+export class Workbench {
+  readonly #builder: ImageBuilder;
+  readonly #sources: ProjectFiles;
+  readonly #outputDirectory: string;
+
+  static async open(): Promise<Workbench> {
+    const project = await ProjectFolder.open(fileURLToPath(new URL("project", import.meta.url)));
+    const sources = new Map((await project.read()).files.map(({ path, text }) => [path, text]));
+    const builder = await ImageBuilder.open();
+    return new Workbench(builder, sources, await mkdtemp(join(tmpdir(), "ambience-swarm-")));
+  }
+
+  private constructor(builder: ImageBuilder, sources: ProjectFiles, outputDirectory: string) {
+    this.#builder = builder;
+    this.#sources = sources;
+    this.#outputDirectory = outputDirectory;
+  }
+
+  async build(deployment: Deployment): Promise<Built> {
+    const files = new Map([...this.#sources, ["deployment.yaml", manifestOf(deployment)]]);
+    const { plan, diagnostics } = loadProject(files);
+    if (!plan) throw new Error(diagnostics.map(formatDiagnostic).join("\n"));
+    const outputDirectory = this.#outputDirectory;
+    const built = await this.#builder.build({ plan, files, sim: true, outputDirectory });
+    if (!built.ok) throw new Error(built.diagnostics.map(formatDiagnostic).join("\n"));
+    return { plan, images: new Map(built.images.map(({ node, bytes }) => [node, bytes.image])) };
+  }
+
+  close(): Promise<void> {
+    return rm(this.#outputDirectory, { recursive: true, force: true });
+  }
+}
