@@ -13,9 +13,11 @@ RUN --mount=type=secret,id=ca \
  && rm -rf /tmp/mamba
 
 COPY runtime /opt/recipe/runtime
-RUN for target in wasm32 cortex-m4; do \
+# The folder's name is that of a direct installation: see sysrootsFolder in src/targets.ts.
+ARG SYSROOTS=sysroots
+RUN for target in wasm32 cortex-m4 x86-64; do \
       LC_ALL=C bash /opt/recipe/runtime/build.sh \
-        /opt/toolchain $target /opt/toolchain/sysroots/$target || exit; \
+        /opt/toolchain $target /opt/toolchain/$SYSROOTS/$target || exit; \
     done
 
 ENV PATH=/opt/toolchain/bin:/usr/bin:/bin

@@ -50,6 +50,17 @@ struct entry {
   std::array<std::uint8_t, inline_limit> data = {};
 };
 
+// On Linux both sides run at once. What was written before a counter is there once that is seen.
+template <class Counter>
+void publish(Counter& counter, Counter value) {
+  __atomic_store_n(&counter, value, __ATOMIC_RELEASE);
+}
+
+template <class Counter>
+Counter observe(const Counter& counter) {
+  return __atomic_load_n(&counter, __ATOMIC_ACQUIRE);
+}
+
 // Counters only grow, and wrap. Each side keeps its own and only publishes them here.
 struct group_counters {
   std::uint32_t written = 0;
@@ -65,6 +76,8 @@ struct kernel_counters {
   std::uint32_t read = 0;
   std::uint32_t tracing = 0;
   std::uint32_t span_base = 0;  // Random for each life. The group counts its span ids from it.
+
+  bool operator==(const kernel_counters&) const = default;
 };
 
 struct mailbox {

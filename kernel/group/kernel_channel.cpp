@@ -6,8 +6,9 @@
 namespace ae::group {
 
 std::unique_ptr<letter> kernel_channel::receive() {
-  while (mailbox_.group.read != mailbox_.kernel.written) {
-    const entry& next = mailbox_.to_group[mailbox_.group.read++ % mailbox::to_group_slots];
+  while (mailbox_.group.read != observe(mailbox_.kernel.written)) {
+    const entry next = mailbox_.to_group[mailbox_.group.read % mailbox::to_group_slots];
+    publish(mailbox_.group.read, mailbox_.group.read + 1);
     const std::size_t size = next.head.size;
     const bool is_inline = size <= entry::inline_limit;
     if (!is_inline && next.head.address == 0) {
@@ -54,7 +55,8 @@ bool kernel_channel::report(const entry_head& head, byte_view payload) {
 }
 
 void kernel_channel::flush() {
-  while (first_lent_ != mailbox_.kernel.read) lent_[first_lent_++ % lent_.size()] = {};
+  const std::uint32_t read = observe(mailbox_.kernel.read);
+  while (first_lent_ != read) lent_[first_lent_++ % lent_.size()] = {};
   while (!waiting_.empty() && has_room()) {
     const std::unique_ptr<letter> next = extract(waiting_.front());
     waiting_bytes_ -= sizeof(letter) + next->payload.size();
@@ -77,7 +79,7 @@ void kernel_channel::push(const entry_head& head, bytes& payload) {
     outgoing.head.address = reinterpret_cast<std::uintptr_t>(payload.view().data());
     lent_[slot] = std::move(payload);
   }
-  ++mailbox_.group.written;
+  publish(mailbox_.group.written, mailbox_.group.written + 1);
 }
 
 }  // namespace ae::group

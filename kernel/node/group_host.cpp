@@ -88,6 +88,10 @@ group_metrics group_host::metrics() {
 
 micros group_host::next_due() const {
   if (!rings_) return std::min(started_at_, first_deadline_);
+  if (node_.machine().runs_groups_alongside()) {
+    const bool can_fill = !queued_.empty() && rings_->has_room();
+    return can_fill || rings_->has_unpublished() ? 0 : first_deadline_;
+  }
   // A group that leaves its ring full gets turns, and is never waited for.
   if (!queued_.empty() || rings_->has_unread()) return 0;
   return std::min(rings_->counters().wake_at, first_deadline_);
@@ -96,7 +100,9 @@ micros group_host::next_due() const {
 void group_host::poll() {
   const micros now = node_.machine().now();
   if (now >= first_deadline_) expire(now);
-  if (now < next_due()) return;
+  // One that runs alongside may have written, or crashed, at any time.
+  const bool may_have_run = rings_ && node_.machine().runs_groups_alongside();
+  if (!may_have_run && now < next_due()) return;
   if (!rings_) {
     started_at_ = now;
     rings_.emplace(node_.machine(), index_);
@@ -267,6 +273,7 @@ void group_host::abandon(const caller& dead) {
 
 void group_host::crash(fault cause, std::uint32_t instance) {
   const bool is_kernel = row().is_kernel != 0;
+  node_.machine().stop_group(index_);
   node_.owner().report_crash(cause, row().id, instance, is_kernel);
   if (rings_) past_lives_.add_past(rings_->metrics());
   ++restarts_;

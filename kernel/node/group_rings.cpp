@@ -21,7 +21,10 @@ void group_rings::push(const entry_head& head, byte_view payload) {
 
 bool group_rings::run_turn(bool is_tracing) {
   ours_.tracing = is_tracing ? 1 : 0;
-  write_payload(mailbox_ + offsetof(mailbox, kernel), bytes_of(ours_));
+  // Writing would wake a group that runs alongside.
+  if (std::exchange(published_, ours_) != ours_) {
+    write_payload(mailbox_ + offsetof(mailbox, kernel), bytes_of(ours_));
+  }
   const bool yielded = machine_.run_group(group_);
   read(mailbox_ + offsetof(mailbox, group), writable_bytes_of(theirs_));
   if (theirs_.written - ours_.read > mailbox::to_kernel_slots ||

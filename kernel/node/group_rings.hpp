@@ -30,6 +30,7 @@ class group_rings {
   group_metrics metrics();
   const group_counters& counters() const { return theirs_; }
   bool has_unread() const { return ours_.written != theirs_.read; }
+  bool has_unpublished() const { return ours_ != published_; }
   // Once true, the group has given a counter or an address that no sound group would.
   bool is_corrupt() const { return is_corrupt_; }
 
@@ -40,6 +41,7 @@ class group_rings {
   std::uint32_t group_;
   std::uintptr_t mailbox_;
   kernel_counters ours_;
+  kernel_counters published_;
   group_counters theirs_;
   bool is_corrupt_ = false;
 };

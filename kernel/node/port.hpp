@@ -26,10 +26,14 @@ class port {
   virtual void send_frame(hop to, byte_view head, byte_view body) = 0;
   virtual void send_owner(byte_view head, byte_view body) = 0;
 
+  // If so, a group keeps its own timers, and the port polls the node when one writes or crashes.
+  virtual bool runs_groups_alongside() const { return false; }
   // Gives the group fresh memory, running none of its services. Returns its mailbox's address.
   virtual std::uintptr_t start_group(std::uint32_t group) = 0;
-  // Runs it until it yields. False if it crashed.
+  // Runs it until it yields, or wakes one that runs alongside. False if it has crashed.
   virtual bool run_group(std::uint32_t group) = 0;
+  // For one that runs alongside. It can still be read.
+  virtual void stop_group(std::uint32_t /*group*/) {}
   // False unless the whole range is the group's own. A crashed group can still be read.
   virtual bool read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) = 0;
   virtual bool write_group(std::uint32_t group, std::uintptr_t to, byte_view from) = 0;

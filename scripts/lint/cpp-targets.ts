@@ -11,6 +11,7 @@ const inService = /^(?!kernel\/(?!test\/))(.+)\/(services\/[^/]+)\//;
 export function targetOf(file: string): Target | "native" {
   if (inService.test(file)) return "wasm32";
   if (/(^|\/)test\//.test(file)) return "native";
+  if (/^kernel\/ports\/linux\/|x86_64/.test(file)) return "x86-64";
   if (/^(kernel\/(cpu|chips|boards)|toolchain-container)\//.test(file)) return "cortex-m4";
   return "wasm32";
 }

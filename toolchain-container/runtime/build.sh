@@ -20,8 +20,14 @@ install_headers() {
   cp -R "$musl/arch/generic/bits" "$c/"
   # These take their types from the compiler, so they suit Arm too. Only errno.h needs WASI.
   cp "$musl"/arch/emscripten/bits/!(errno).h "$c/bits/"
-  # On wasm a pointer-sized integer is a long, with Emscripten or without.
-  sed -i 's/defined(__EMSCRIPTEN__)/defined(__wasm__)/' "$c/inttypes.h"
+  # On wasm and x86-64 a pointer-sized integer is a long. A 64-bit one is a long long everywhere,
+  # so that overloads, templates and formats mean the same on every target.
+  sed -i 's/defined(__EMSCRIPTEN__)/!defined(__arm__)/' "$c/inttypes.h"
+  sed -i 's/^#define _Int64 .*/#define _Int64 long long/' "$c/bits/alltypes.h"
+  sed -i -E 's/(c ## U?L)$/\1L/' "$c/stdint.h"
+  sed -i -E 's/^(#define (UINTPTR|SIZE)_MAX) +UINT64_MAX/\1 __\2_MAX__/
+    s/^(#define (INTPTR|PTRDIFF)_MAX) +INT64_MAX/\1 __\2_MAX__/
+    s/^(#define (INTPTR|PTRDIFF)_MIN) +INT64_MIN/\1 (-1-__\2_MAX__)/' "$c/bits/stdint.h"
   # A precompiled header records these times, and should outlive a reinstallation.
   find "$sysroot/include" -type f -exec touch -d 2025-01-01T00:00:00Z {} +
 
@@ -50,10 +56,15 @@ compile_builtins() {
 }
 
 compile_c_library() {
+  local strings=("$musl"/src/string/*.c)
+  if [[ $target == x86-64 ]]; then
+    strings=("$musl"/src/string/!(memcpy|memset).c "$here/src/x86_64_memory.c")
+  fi
   compile -std=c99 -ffreestanding -D_XOPEN_SOURCE=700 -include stdint.h \
     -I"$work/internal" -I"$musl/src/include" -- \
     "$musl"/src/math/!(*_small).c \
-    "$musl"/src/{ctype,fenv,string}/*.c \
+    "$musl"/src/{ctype,fenv}/*.c \
+    "${strings[@]}" \
     "$musl"/src/stdlib/!(wcs*|?cvt).c \
     "$musl"/src/prng/rand{,_r}.c \
     "$musl"/src/errno/strerror.c \

@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { findProgram, runSetupCommand } from "./programs.ts";
 import { toolchainId } from "./recipe.ts";
 import { recipeDirectory, SetupError, type SetupOptions, shortHash } from "./setup.ts";
+import { sysrootsFolder } from "./targets.ts";
 
 const answerTimeoutMs = 20_000;
 
@@ -59,6 +60,7 @@ function buildArguments(tag: string): string[] {
   const { AMBIENCE_BASE_IMAGE, SSL_CERT_FILE } = process.env;
   return [
     ...["build", "--network", "host", "--tag", tag],
+    ...["--build-arg", `SYSROOTS=${sysrootsFolder}`],
     ...(process.arch === "x64" ? [] : ["--platform", "linux/amd64"]),
     ...(AMBIENCE_BASE_IMAGE ? ["--build-arg", `BASE=${AMBIENCE_BASE_IMAGE}`] : []),
     ...(SSL_CERT_FILE ? ["--secret", `id=ca,src=${SSL_CERT_FILE}`] : []),

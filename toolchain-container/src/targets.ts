@@ -1,12 +1,15 @@
 import { posix } from "node:path";
-import { readList } from "./recipe.ts";
+import { readList, toolchainId } from "./recipe.ts";
 
-export const targets = ["wasm32", "cortex-m4"] as const;
+export const targets = ["wasm32", "cortex-m4", "x86-64"] as const;
 export type Target = (typeof targets)[number];
+
+/** Named after the recipe, so that two checkouts do not rebuild each other's. */
+export const sysrootsFolder = `sysroots-${toolchainId()}`;
 
 /** What clang needs to compile C or C++ for a target. `prefix` is as the compiler sees it. */
 export function targetFlags(target: Target, prefix: string): string[] {
-  const include = posix.join(prefix, "sysroots", target, "include");
+  const include = posix.join(prefix, sysrootsFolder, target, "include");
   return [
     ...readList(`runtime/${target}.flags`),
     ...readList("runtime/common.flags"),
@@ -16,5 +19,5 @@ export function targetFlags(target: Target, prefix: string): string[] {
 
 /** The one archive to link: compiler builtins, the C library and the C++ library. */
 export function runtimeLibrary(target: Target, prefix: string): string {
-  return posix.join(prefix, "sysroots", target, "lib", "libruntime.a");
+  return posix.join(prefix, sysrootsFolder, target, "lib", "libruntime.a");
 }

@@ -4,10 +4,10 @@ import { installOnce, isInstalled } from "./install-once.ts";
 import { runSetupCommand } from "./programs.ts";
 import { toolchainId } from "./recipe.ts";
 import { recipeDirectory, type SetupOptions } from "./setup.ts";
-import { targets } from "./targets.ts";
+import { sysrootsFolder, targets } from "./targets.ts";
 
 export interface Toolchain {
-  /** Holds `bin` and `sysroots`. */
+  /** Holds `bin` and the sysroots. */
   prefix: string;
   /** Changes whenever the compiler or the runtime does. */
   id: string;
@@ -16,7 +16,7 @@ export interface Toolchain {
 /** The packages and the runtime have a stamp each, so a new runtime reinstalls no package. */
 export function toolchainParts() {
   const packages = pinnedEnvironment("toolchain", "packages.txt");
-  const sysroots = { directory: join(packages.directory, "sysroots"), id: toolchainId() };
+  const sysroots = { directory: join(packages.directory, sysrootsFolder), id: toolchainId() };
   return { packages, sysroots };
 }
 

@@ -11,6 +11,7 @@ import { Compiler } from "./compile/compiler.ts";
 import { Jobs, type Workshop } from "./compile/jobs.ts";
 import { type KernelSources, readKernelSources } from "./compile/kernel-sources.ts";
 import { buildBoardImage } from "./images/board-image.ts";
+import { buildLinuxImage } from "./images/linux-image.ts";
 import type { NodeBuild } from "./images/node-parts.ts";
 import { buildWasmImage } from "./images/wasm-image.ts";
 import { removeStaleFiles, writeImage } from "./output.ts";
@@ -54,11 +55,11 @@ export class ImageBuilder {
     const warn = (more: Diagnostic[]) => warnings.push(...more);
 
     const buildNode = async (node: PlannedNode) => {
-      const board = sim ? undefined : boardOf(node);
-      const compiler = new Compiler(jobs, board?.cpu ?? "wasm32", kernel, this.#kernel);
+      const port = sim ? ({ cpu: "wasm32" } as const) : portOf(node);
+      const board = port.cpu === "cortex-m4" ? port : undefined;
+      const compiler = new Compiler(jobs, port.cpu, kernel, this.#kernel);
       const build: NodeBuild = { plan, files, node, compiler, board, warn };
-      const chip = board && node.platform.memory;
-      return { build, linked: await (chip ? buildBoardImage(build, chip) : buildWasmImage(build)) };
+      return { build, linked: await buildImage(build) };
     };
     try {
       const nodes = plan.nodes.filter(({ name }) => request.nodes?.includes(name) ?? true);
@@ -76,9 +77,14 @@ export class ImageBuilder {
   }
 }
 
-/** Nothing for a platform whose real image is wasm. */
-function boardOf({ name, platform, location }: PlannedNode) {
-  if (platform.port) return platform.port.cpu === "wasm32" ? undefined : platform.port;
+function buildImage(build: NodeBuild) {
+  if (build.compiler.target === "x86-64") return buildLinuxImage(build);
+  const chip = build.board && build.node.platform.memory;
+  return chip ? buildBoardImage(build, chip) : buildWasmImage(build);
+}
+
+function portOf({ name, platform, location }: PlannedNode) {
+  if (platform.port) return platform.port;
   const message = `'${name}' is a ${platform.name} node, which runs only in the simulator`;
   const hint = "simulate it, or choose another platform";
   throw new BuildFailure([errorAt(location, "platform-not-built", message, hint)]);

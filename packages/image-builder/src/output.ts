@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import type { Plan } from "@ambience/manifest-model";
+import type { Plan, Platform } from "@ambience/manifest-model";
 import type { BuiltImage } from "./build-types.ts";
 import { sha256 } from "./cache.ts";
 import { groupSource } from "./generate/group-source.ts";
@@ -14,12 +14,13 @@ import { named } from "./lookup.ts";
 
 export async function writeImage(
   directory: string,
-  { plan, node, board }: NodeBuild,
+  build: NodeBuild,
   linked: LinkedImage,
 ): Promise<BuiltImage> {
+  const { plan, node, compiler } = build;
   await mkdir(directory, { recursive: true });
   const { image, hex, bin } = linked.bytes;
-  const file = resolve(directory, `${node.name}.${board ? "elf" : "wasm"}`);
+  const file = resolve(directory, `${node.name}.${compiler.target === "wasm32" ? "wasm" : "elf"}`);
   const groups = groupsOf(plan, node);
   const services = plan.instances
     .filter((instance) => instance.node === node.name)
@@ -27,10 +28,10 @@ export async function writeImage(
   const put = (name: string, content?: string | Uint8Array) =>
     content !== undefined && replace(join(directory, name), content);
   const [rebuilt] = await Promise.all([
-    replace(file, image),
+    replace(file, image, compiler.target === "x86-64" ? 0o777 : 0o666),
     put(`${node.name}.hex`, hex),
     put(`${node.name}.bin`, bin),
-    put(`node.${node.name}.cpp`, nodeSource(plan, node, board)),
+    put(`node.${node.name}.cpp`, nodeSource(build)),
     ...groups.map((group) => put(`group.${group.name}.cpp`, groupSource(plan, group))),
     ...[...new Set(services)].map((each) => put(`service.${each.name}.hpp`, serviceHeader(each))),
   ]);
@@ -38,12 +39,17 @@ export async function writeImage(
   return { node: node.name, platform, file, sha256: sha256(image), rebuilt, ...linked };
 }
 
+function imageKinds({ memory, port }: Platform): string[] {
+  if (memory) return ["wasm", "elf", "hex", "bin"];
+  return port?.cpu === "x86-64" ? ["wasm", "elf"] : ["wasm"];
+}
+
 /** Removes the files of nodes, groups and services that the plan no longer has. */
 export async function removeStaleFiles(directory: string, plan: Plan): Promise<void> {
   const current = new Set([
     ...plan.nodes.map(({ name }) => `node.${name}.cpp`),
     ...plan.nodes.flatMap(({ name, platform }) =>
-      (platform.memory ? ["wasm", "elf", "hex", "bin"] : ["wasm"]).map((kind) => `${name}.${kind}`),
+      imageKinds(platform).map((kind) => `${name}.${kind}`),
     ),
     ...plan.nodes.flatMap((node) => groupsOf(plan, node)).map(({ name }) => `group.${name}.cpp`),
     ...plan.services.map(({ name }) => `service.${name}.hpp`),
@@ -56,11 +62,11 @@ export async function removeStaleFiles(directory: string, plan: Plan): Promise<v
 }
 
 /** Says whether the file changed. A rename is atomic, and does not follow a link out of here. */
-async function replace(file: string, content: string | Uint8Array): Promise<boolean> {
+async function replace(file: string, content: string | Uint8Array, mode = 0o666): Promise<boolean> {
   const old = await readFile(file).catch(() => undefined);
   if (old?.equals(Buffer.from(content))) return false;
   const scratch = `${file}.${randomUUID()}`;
-  await writeFile(scratch, content, { flag: "wx" });
+  await writeFile(scratch, content, { flag: "wx", mode });
   await rename(scratch, file);
   return true;
 }

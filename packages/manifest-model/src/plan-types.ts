@@ -13,7 +13,7 @@ export interface Platform {
   title: string;
   links: NetworkKind[];
   /** What its real image is. Absent while the platform runs only in the simulator. */
-  port?: { cpu: "wasm32" } | BoardPort;
+  port?: { cpu: "wasm32" } | { cpu: "x86-64" } | BoardPort;
   /** Boards only. Sizes are in bytes. */
   memory?: { flashStart: number; flashSize: number; ramStart: number; ramSize: number };
 }

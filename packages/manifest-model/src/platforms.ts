@@ -27,7 +27,7 @@ export const platforms: Platform[] = [
     links: ["udp", "websocket", "serial", "xbee"],
     port: { cpu: "wasm32" },
   },
-  { name: "linux", title: "Linux", links: ["udp", "serial", "xbee"] },
+  { name: "linux", title: "Linux", links: ["udp", "serial", "xbee"], port: { cpu: "x86-64" } },
   { name: "x86-64-vm", title: "x86-64 VM", links: ["udp"] },
   {
     name: "microbit-v2",

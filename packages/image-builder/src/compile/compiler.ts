@@ -29,6 +29,17 @@ const serviceFlags = [
 /** A call in every basic block, which kernel/ports/wasm/group.cpp counts as fuel. */
 const fuelFlags = ["-fsanitize-coverage=bb,trace-pc,no-prune"];
 
+const targetServiceFlags = {
+  wasm32: fuelFlags,
+  "cortex-m4": [],
+  "x86-64": [
+    // `{.count = list.size()}` fits a u32 on every other target.
+    "-Wno-c++11-narrowing",
+    // A large frame must touch the gap below its stack, not step over it.
+    ...["-Xclang", "-fstack-clash-protection"],
+  ],
+} satisfies Record<Target, string[]>;
+
 /** The sources of each part that is built once for a target, as prefixes of their paths. */
 const parts = {
   wasm32: {
@@ -39,6 +50,11 @@ const parts = {
   "cortex-m4": {
     kernel: ["node/", "cpu/cortex_m/kernel/", "chips/nrf52/"],
     runtime: ["group/", "cpu/cortex_m/group/"],
+    heap: ["libc/"],
+  },
+  "x86-64": {
+    kernel: ["node/", "ports/linux/kernel/", "ports/linux/links/"],
+    runtime: ["group/", "ports/linux/group/", "cpu/x86_64/group/"],
     heap: ["libc/"],
   },
 } satisfies Record<Target, unknown>;
@@ -109,7 +125,7 @@ export class Compiler {
   }
 
   #clangForServices(...args: string[]): Step {
-    return this.#clang(...serviceFlags, ...(this.target === "wasm32" ? fuelFlags : []), ...args);
+    return this.#clang(...serviceFlags, ...targetServiceFlags[this.target], ...args);
   }
 
   #clang(...args: string[]): Step {

@@ -1,4 +1,4 @@
-// As much of little-endian ELF32 as a board's image needs.
+// As much of little-endian ELF as our images need.
 
 const HEADER_BYTES = 52;
 const SEGMENT_BYTES = 32;
@@ -16,20 +16,29 @@ export interface Program {
   alignment: number;
 }
 
-export function readProgram(elf: Buffer, flashStart: number, ramStart: number): Program {
-  const segments = Array.from({ length: elf.readUInt16LE(44) }, (_, index) => {
-    const word = (at: number) =>
-      elf.readUInt32LE(elf.readUInt32LE(28) + index * SEGMENT_BYTES + at);
+/** The loadable segments, of a 32-bit or a 64-bit file. */
+function segmentsOf(elf: Buffer) {
+  const is64 = elf[4] === 2;
+  const size = is64 ? 8 : 4;
+  const address = (at: number) => (is64 ? Number(elf.readBigUInt64LE(at)) : elf.readUInt32LE(at));
+  return Array.from({ length: elf.readUInt16LE(is64 ? 56 : 44) }, (_, index) => {
+    const start = address(is64 ? 32 : 28) + index * (is64 ? 56 : SEGMENT_BYTES);
+    const field = (number: number) => address(start + number * size);
     return {
-      type: word(0),
-      bytes: elf.subarray(word(4), word(4) + word(16)),
-      runsAt: word(8),
-      storedAt: word(12),
-      size: word(20),
-      alignment: word(28),
+      type: elf.readUInt32LE(start),
+      bytes: elf.subarray(field(1), field(1) + field(4)),
+      runsAt: field(2),
+      storedAt: field(3),
+      size: field(5),
+      alignment: field(is64 ? 6 : 7),
     };
   }).filter(({ type }) => type === LOADABLE);
+}
 
+/** Its RAM starts with its stack, which is its second segment. */
+export function readProgram(elf: Buffer, flashStart: number): Program {
+  const segments = segmentsOf(elf);
+  const ramStart = segments[1]?.runsAt ?? 0;
   const stored = segments.filter(({ bytes }) => bytes.length > 0);
   const flashEnd = Math.max(...stored.map(({ storedAt, bytes }) => storedAt + bytes.length));
   const flash = new Uint8Array(flashEnd - flashStart);

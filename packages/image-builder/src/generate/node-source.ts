@@ -1,7 +1,7 @@
-import type { BoardPort, Plan, PlannedNode } from "@ambience/manifest-model";
+import type { NodeBuild } from "../images/node-parts.ts";
 
 /** What the linker must know of a node. All else is in its table. */
-export function nodeSource(plan: Plan, node: PlannedNode, board: BoardPort | undefined): string {
+export function nodeSource({ plan, node, board, compiler }: NodeBuild): string {
   const calls = plan.bindings.some(({ kind, path }) => kind === "network" && path[0] === node.name);
   const overlay = calls ? "make_overlay" : "make_serving_overlay";
   const network = node.links.length > 0 ? overlay : "nullptr";
@@ -16,5 +16,13 @@ const ae::${board.chip}::board ae::${board.chip}::this_board{
 ${board ? `#include "chips/${board.chip}/board.hpp"\n` : ""}#include "node/network.hpp"
 
 const ae::kernel::network_factory ae::kernel::this_network = ${network};
-${pins}`;
+${pins}${compiler.target === "x86-64" ? linuxParts() : ""}`;
+}
+
+function linuxParts(): string {
+  return `
+#include "ports/linux/kernel/links.hpp"
+
+const ae::linux_port::links_factory ae::linux_port::this_links = nullptr;
+`;
 }

@@ -103,5 +103,5 @@ async function linkProgram(build: NodeBuild, program: Linkable, stack: number, o
     `--defsym=ae_stack_size=${stack}`,
     `--script=${compiler.kernel.inJob}/cpu/cortex_m/program.ld`,
   ]);
-  return readProgram(await readEntry(linked, "linked"), origin.flashStart, origin.ramStart);
+  return readProgram(await readEntry(linked, "linked"), origin.flashStart);
 }

@@ -1,4 +1,4 @@
-// The object files of one node, which both kinds of image are linked from.
+// The object files of one node, which every kind of image is linked from.
 
 import type { Diagnostic } from "@ambience/lidl-lang";
 import type {
@@ -25,7 +25,7 @@ export interface NodeBuild {
   files: ProjectFiles;
   node: PlannedNode;
   compiler: Compiler;
-  /** Absent for a wasm image. */
+  /** Absent unless the image is a real board's. */
   board: BoardPort | undefined;
   warn(warnings: Diagnostic[]): void;
 }
@@ -44,11 +44,12 @@ export interface GroupParts extends Linkable {
   stack: number;
 }
 
-export async function kernelParts({ compiler, plan, node, board }: NodeBuild): Promise<Linkable> {
+export async function kernelParts(build: NodeBuild): Promise<Linkable> {
+  const { compiler, node } = build;
   const objects = await all([
     compiler.part("kernel"),
     compiler.part("heap"),
-    compiler.object("a node", nodeSource(plan, node, board)),
+    compiler.object("a node", nodeSource(build)),
   ]);
   return { title: `Linking the kernel of ${node.name}`, objects };
 }

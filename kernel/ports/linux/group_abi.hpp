@@ -1,0 +1,65 @@
+// Between a group's program and the part of the node's executable that loads and runs it.
+
+#ifndef AE_PORTS_LINUX_GROUP_ABI_HPP
+#define AE_PORTS_LINUX_GROUP_ABI_HPP
+
+#include <cstdint>
+#include <span>
+
+#include "base/mailbox.hpp"
+#include "base/time.hpp"
+#include "ports/linux/lanes.hpp"
+#include "ports/linux/system.hpp"
+
+namespace ae::linux_port {
+
+// A group of this node may call an instance in another. Groups go by their index.
+struct wire {
+  std::uint32_t client;
+  std::uint32_t server;
+  std::uint32_t instance;
+};
+
+// What a client group and a server group share, as one of them has it mapped.
+struct pair_view {
+  std::uint32_t client;
+  std::uint32_t server;
+  sys::doorbell other_end;
+  // These two are the client's to write. The server has every bank of them.
+  std::span<std::uint8_t> requests;
+  std::span<std::uint8_t> buffers;
+  std::span<std::uint8_t> replies;
+};
+
+// It lasts as long as the group does.
+struct group_setup {
+  micros (*now)();
+  sys::doorbell kernel;
+  std::uint32_t index;
+  std::uint32_t memory;
+  std::uint32_t message_limit;
+  std::uint32_t call_limit;
+  bool may_spin;      // There is another core for a peer to answer on.
+  const life* lives;  // Of every group. Only the kernel can write them.
+  std::span<const wire> wires;
+  std::span<const pair_view> pairs;
+  std::span<std::uint8_t> buffers;  // Empty if it calls no other group of the node.
+};
+
+// The first bytes of a group's image. group.ld has the layout.
+struct group_header {
+  std::uint8_t* image_start;
+  std::uint8_t* data_image;  // The end of the code and the constants.
+  std::uint8_t* ram_start;
+  std::uint8_t* stack_top;
+  std::uint8_t* data_start;
+  std::uint8_t* data_end;
+  // Runs none of the services' code.
+  mailbox* (*start)(const group_setup&);
+  // Takes one turn. Returns when to take the next, if the doorbell does not ring before.
+  micros (*step)();
+};
+
+}  // namespace ae::linux_port
+
+#endif

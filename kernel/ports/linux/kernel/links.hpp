@@ -1,0 +1,35 @@
+#ifndef AE_PORTS_LINUX_KERNEL_LINKS_HPP
+#define AE_PORTS_LINUX_KERNEL_LINKS_HPP
+
+#include <memory>
+#include <span>
+
+#include "base/bytes.hpp"
+#include "node/table.hpp"
+
+namespace ae::kernel {
+class node;
+}
+
+namespace ae::linux_port {
+
+class event_loop;
+
+// All of a node's links. They give what arrives to `node::receive_frame`.
+class links {
+ public:
+  virtual ~links() = default;
+
+  virtual void send(kernel::hop to, byte_view head, byte_view body) = 0;
+};
+
+// `options` are the command line's words, after the program's name.
+using links_factory = std::unique_ptr<links> (*)(event_loop& loop, kernel::node& node,
+                                                 std::span<const char* const> options);
+
+// Defined by the node's generated C++. Null if it has no links.
+extern const links_factory this_links;
+
+}  // namespace ae::linux_port
+
+#endif

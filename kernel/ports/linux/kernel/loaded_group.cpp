@@ -1,0 +1,84 @@
+#include "ports/linux/kernel/loaded_group.hpp"
+
+#include <array>
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "ports/linux/kernel/guard.hpp"
+
+namespace ae::linux_port {
+namespace {
+
+bool has_several_cores() {
+  std::array<std::uint64_t, 16> allowed{};
+  // It fails only if there are more than fit.
+  if (sys::call(sys::number::sched_getaffinity, 0, sizeof allowed, allowed.data()) < 0) return true;
+  int count = 0;
+  for (const std::uint64_t bits : allowed) count += std::popcount(bits);
+  return count > 1;
+}
+
+}  // namespace
+
+group_header read_group_header(int executable, std::uint32_t offset) {
+  group_header header{};
+  must(sys::call(sys::number::pread, executable, &header, sizeof header, offset), "read a group");
+  return header;
+}
+
+loaded_group::loaded_group(launch given)
+    : watcher(given.group.own_doorbell.descriptor),
+      given_(std::move(given)),
+      header_(read_group_header(given_.group.executable, given_.group.image_offset)) {
+  const launch::fixed_part& group = given_.group;
+  const int file = group.shared_file;
+  const std::size_t data_size = header_.data_end - header_.data_start;
+  const std::size_t image_size = header_.data_image - header_.image_start + data_size;
+  map(group.executable, {group.image_offset, image_size}, rights::execute, header_.image_start);
+  map(file, group.ram, rights::write, header_.ram_start);
+  std::memcpy(header_.data_start, header_.data_image, data_size);
+
+  for (const pair_regions& pair : given_.pairs) {
+    const bool is_client = pair.client == group.index;
+    pairs_.push_back(
+        {.client = pair.client,
+         .server = pair.server,
+         .other_end = pair.other_end,
+         .requests = map(file, pair.requests, is_client ? rights::write : rights::read),
+         .buffers = map(file, pair.buffers, rights::read),
+         .replies = map(file, pair.replies, is_client ? rights::read : rights::write)});
+  }
+  setup_ = {.now = now,
+            .kernel = group.kernel_doorbell,
+            .index = group.index,
+            .memory = static_cast<std::uint32_t>(group.ram.size),
+            .message_limit = group.message_limit,
+            .call_limit = group.call_limit,
+            .may_spin = has_several_cores(),
+            .lives = reinterpret_cast<const life*>(map(file, group.lives, rights::read).data()),
+            .wires = given_.wires,
+            .pairs = pairs_,
+            .buffers = map(file, group.buffers, rights::write)};
+  mailbox_ = header_.start(setup_);
+  start_watchdog();
+}
+
+void loaded_group::on_input() {
+  given_.group.own_doorbell.silence();
+  due_ = 0;
+}
+
+void loaded_group::poll() {
+  if (has_crashed_ || (due_ != 0 && now() < due_)) return;
+  // The first turn waits for the kernel's counters. It rings when it has written them.
+  due_ = never;
+  has_begun_ = has_begun_ || observe(mailbox_->kernel.span_base) != 0;
+  if (!has_begun_) return;
+  const ending turn = run_guarded(header_.step, header_.stack_top, given_.group.watchdog_ms);
+  due_ = turn.result;
+  has_crashed_ = turn.how != ending::returned;
+  if (turn.how == ending::overran) mailbox_->group.cause = fault::stuck;
+}
+
+}  // namespace ae::linux_port

@@ -1,0 +1,116 @@
+import { describe, expect, test } from "vitest";
+import { eventually, procFile, startLinuxNode } from "./support/linux-node.ts";
+import { trial } from "./support/trial.ts";
+
+/** The test project on one Linux node. */
+const layout = (frontIn: string, workerIn: string) =>
+  trial(`format: 1
+nodes:
+  one: { platform: linux }
+groups:
+  first: { node: one }
+  second: { node: one, watchdog: 300ms }
+  core: { node: one, kernel: true, watchdog: 300ms }
+  annex: { node: one, kernel: true }
+instances:
+  front: { service: front, in: ${frontIn}, deps: { worker: worker } }
+  worker: { service: worker, in: ${workerIn}, config: { suffix: "?!" } }
+`);
+
+describe.each([
+  { name: "microkernel", front: "first", worker: "second", processes: 2 },
+  { name: "monolithic", front: "first", worker: "core", processes: 1 },
+  { name: "two kernel groups", front: "annex", worker: "core", processes: 0 },
+  { name: "unikernel", front: "core", worker: "core", processes: 0 },
+])("$name", ({ front, worker, processes }) => {
+  test("gives the answers that wasm gives", async () => {
+    const { call, groupPids } = await startLinuxNode(layout(front, worker));
+    expect(await call("front.count")).toBe(1);
+    expect(groupPids()).toHaveLength(processes);
+    const text = "é\0".repeat(5000);
+    expect(await call("front.shout", { text })).toBe(`${text}?!`);
+    expect(await call("front.annotate")).toEqual({
+      text: "ab",
+      marks: [-(2n ** 63n), 1n, 2n ** 63n - 1n],
+    });
+    expect(await call("front.refuse")).toBe("error denied");
+    expect(await call("front.not_a_member")).toBe("error failed");
+    for (const size of [0, 1, 32, 33, 951, 952, 953, 957, 200_000, 4 * 2 ** 20 - 8]) {
+      expect([size, await call("front.round_trip", { size })]).toEqual([size, true]);
+    }
+    expect(await call("front.nap_within", { ms: 60_000, limit_ms: 5 })).toBe("error timeout");
+    expect(await call("front.toil_within", { ms: 20, limit_ms: 5 })).toBe("error timeout");
+    expect(await call("front.burst", { calls: 1000 })).toBe(1000);
+    expect(await call("worker.most_marks")).toBe(1);
+    expect(await call("front.count_after_dropping", { calls: 200 })).toBe(202);
+    expect(await call("front.count_up", { calls: 2000 })).toBe(2202);
+  });
+});
+
+test("a log line reads as it does in wasm", async () => {
+  const { call, logs } = await startLinuxNode(layout("first", "second"));
+  await call("front.log_all");
+  expect(logs()).toEqual([
+    "text string c true 200 -9223372036854775808 18446744073709551615",
+    "17.5 0.1 0.1 -1e-7 1e21 250ms 120s too_large 1",
+    "[1, 2] 3 busy 1.41421",
+    "2.500000",
+    `${"x".repeat(997)}...`,
+  ]);
+});
+
+test.each([
+  ["trap", /^worker trapped/],
+  ["null", /^worker trapped/],
+  ["divide", /^worker trapped/],
+  ["spin", /^worker did not yield/],
+  ["hoard", /^worker ran out of memory/],
+  ["recurse", /^worker trapped/],
+  ["bad_result", /^worker aborted/],
+])("%s restarts that group alone", async (how, reason) => {
+  const { call, crashes, groupPids, logs } = await startLinuxNode(layout("first", "second"));
+  expect(await call("front.burst", { calls: 1 })).toBe(1);
+  expect(await call("front.count")).toBe(1);
+  const [, front] = groupPids();
+
+  expect(await call("front.fail", { how })).toBe("error crashed");
+  expect(crashes()).toMatchObject([{ group: "second", reason: expect.stringMatching(reason) }]);
+  // The next call waits for the restart. The worker has lost its state, and the front has not.
+  expect(await call("front.count")).toBe(1);
+  await call("front.burst", { calls: 1 });
+  await eventually(() => expect(logs()).toEqual(["mark 1", "about to fail", "mark 2"]));
+  expect(groupPids()).toEqual([front, expect.any(Number)]);
+});
+
+test.each(["trap", "spin", "recurse"])("%s in a kernel group reboots the node", async (how) => {
+  const { call, events, groupPids } = await startLinuxNode(layout("first", "core"));
+  expect(await call("front.count")).toBe(1);
+  const [front] = groupPids();
+  expect(await call("worker.fail", { how })).toBe("error crashed");
+  expect(await call("front.count")).toBe(1);
+  expect(events.filter(({ type }) => type === "booted")).toHaveLength(2);
+  expect(groupPids()).toHaveLength(1);
+  expect(groupPids()).not.toContain(front);
+});
+
+/** A process that nobody has waited for yet is gone too. */
+function isGone(pid: number): boolean {
+  try {
+    return /^State:\s+[ZX]/m.test(procFile(pid, "status"));
+  } catch {
+    return true;
+  }
+}
+
+test.each([
+  { how: "its input ends", end: (child) => child.stdin.end(), status: [0, null] },
+  { how: "it is killed", end: (child) => child.kill("SIGKILL"), status: [null, "SIGKILL"] },
+])("no process outlives the kernel when $how", async ({ end, status }) => {
+  const { call, child, ended, groupPids } = await startLinuxNode(layout("first", "second"));
+  await call("front.count");
+  const groups = groupPids();
+  expect(groups.map(isGone)).toEqual([false, false]);
+  end(child);
+  expect(await ended).toEqual(status);
+  await eventually(() => expect(groups.map(isGone)).toEqual([true, true]));
+});

@@ -1,0 +1,54 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import type { ProjectFiles } from "@ambience/manifest-model";
+import { LiveOwner, type NodeEvent, SerialLine } from "@ambience/wasm-node";
+import { onTestFinished, vi } from "vitest";
+import { imagesOf, planOf } from "./projects.ts";
+
+export const procFile = (pid: number, name: string) => readFileSync(`/proc/${pid}/${name}`, "utf8");
+
+/** Builds a project's one node, and runs its executable until the test ends. */
+export async function startLinuxNode(files: ProjectFiles, { trace = false } = {}) {
+  const [{ node, file }] = await imagesOf(files, { sim: false });
+  const child = spawn(file, [], { stdio: ["pipe", "pipe", "inherit"] });
+  const ended = once(child, "close");
+  const events: NodeEvent[] = [];
+  const owner = new LiveOwner({
+    plan: planOf(files),
+    trace,
+    send: (_node, message) => child.stdin.write(SerialLine.encode("owner", message)),
+    onEvent: (event) => events.push(event),
+  });
+  const line = new SerialLine((_channel, message) => owner.receive(node, message));
+  child.stdout.on("data", (bytes) => line.receive(bytes));
+  child.stdin.on("error", () => {});
+  onTestFinished(async () => {
+    owner.close();
+    child.kill("SIGKILL");
+    await ended;
+  });
+  await owner.status(node);
+
+  const pid = child.pid as number;
+  return {
+    child,
+    ended,
+    events,
+    file,
+    owner,
+    pid,
+    /** The value, or "error NAME". */
+    async call(target: string, values = {}, withinMicros = 20_000_000) {
+      const [instance, procedure] = target.split(".");
+      const outcome = await owner.call({ instance, procedure, with: values, withinMicros });
+      return outcome.ok ? outcome.value : `error ${outcome.error}`;
+    },
+    /** Oldest first. */
+    groupPids: () => procFile(pid, `task/${pid}/children`).split(" ").filter(Boolean).map(Number),
+    logs: () => events.flatMap((event) => (event.type === "log" ? [event.text] : [])),
+    crashes: () => events.filter((event) => event.type === "crashed"),
+  };
+}
+
+export const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 20_000 });

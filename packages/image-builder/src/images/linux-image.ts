@@ -1,0 +1,85 @@
+// One static executable: the kernel, each group and the table. docs/images.md has the format.
+
+import { all } from "../build-failure.ts";
+import { readEntry } from "../compile/jobs.ts";
+import { readProgram, words } from "../formats/elf.ts";
+import { divideRam, roundUp } from "./memory.ts";
+import {
+  type GroupParts,
+  groupParts,
+  groupsOf,
+  kernelParts,
+  type LinkedImage,
+  link,
+  type NodeBuild,
+} from "./node-parts.ts";
+import { sum } from "./routes.ts";
+import { stampTable } from "./table.ts";
+
+const FORMAT = 1;
+const TRAILER_BYTES = 16;
+const PAGE = 4096;
+/** Each group is linked at a multiple of this. Only those in the kernel's process need to differ. */
+const ADDRESS_STEP = 2 ** 32;
+/** On top of every stack, as frames are larger with 64-bit pointers. */
+const STACK_MARGIN = 32 * 1024;
+
+export async function buildLinuxImage(build: NodeBuild): Promise<LinkedImage> {
+  const { plan, node } = build;
+  const planned = groupsOf(plan, node);
+  const inKernel = planned.filter(({ kernel }) => kernel);
+  const [kernel, groups] = await all([
+    linkKernel(build),
+    all(
+      planned.map(async (group) => {
+        const address = (2 + inKernel.indexOf(group)) * ADDRESS_STEP;
+        return { group, ...(await linkGroup(build, await groupParts(build, group), address)) };
+      }),
+    ),
+  ]);
+  const ram = divideRam(
+    node,
+    groups.map(({ group, ramBytes }) => ({ group, bytes: ramBytes })),
+  );
+
+  const code = [kernel, ...groups.map(({ flash }) => flash)].map(toWholePages);
+  const endOf = (count: number) => sum(code.slice(0, count).map(({ length }) => length));
+  const placed = groups.map(({ group }, index) => ({
+    group,
+    memory: (ram.groups[index] ?? 0) + STACK_MARGIN,
+    flashStart: endOf(index + 1),
+  }));
+  const { table, identity } = stampTable(
+    { plan, node, groups: placed, kernelMemory: ram.kernel, limits: ram.limits },
+    code,
+  );
+  const tableOffset = endOf(code.length);
+  const size = tableOffset + table.length + TRAILER_BYTES;
+  const image = Buffer.concat([
+    ...code,
+    table,
+    Buffer.from("AMBI"),
+    words(FORMAT, tableOffset, size),
+  ]);
+  const staticRam = sum(groups.map(({ ramBytes }) => ramBytes));
+  return { identity, flash: size, ram: staticRam, bytes: { image } };
+}
+
+const toWholePages = (bytes: Uint8Array) => Buffer.concat([bytes], roundUp(bytes.length, PAGE));
+
+async function linkKernel(build: NodeBuild): Promise<Uint8Array> {
+  const linker = ["ld.lld", "--static", "-z", "noexecstack"] as const;
+  return readEntry(await link(build.compiler, await kernelParts(build), linker), "linked");
+}
+
+async function linkGroup({ compiler }: NodeBuild, parts: GroupParts, address: number) {
+  const linked = await link(compiler, parts, [
+    "ld.lld",
+    "--nmagic",
+    `--defsym=ae_base=${address}`,
+    `--defsym=ae_stack_size=${parts.stack + STACK_MARGIN}`,
+    `--script=${compiler.kernel.inJob}/ports/linux/group/group.ld`,
+  ]);
+  const { flash, ramBytes } = readProgram(await readEntry(linked, "linked"), address);
+  return { flash, ramBytes: ramBytes - STACK_MARGIN };
+}
