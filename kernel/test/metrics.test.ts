@@ -49,6 +49,8 @@ test("heaps rise with a large call and fall back, the kernel's too", async () =>
   const { call, simulation } = await settled("near");
   const [, , before] = await simulation.metrics();
   await call("front.round_trip", { size: 100_000 });
+  // A group frees a payload that it has lent to the kernel in its next turn.
+  await call("front.count");
   const [, , after] = await simulation.metrics();
   const heaps = (node) => [node.kernelHeap, ...node.groups.map(({ heap }) => heap)];
   expect(heaps(after).map(({ bytes }) => bytes)).toEqual(heaps(before).map(({ bytes }) => bytes));
