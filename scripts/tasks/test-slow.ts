@@ -1,4 +1,4 @@
-// The tests that need an emulator or a container engine.
+// The tests that take long, or need an emulator or a container engine.
 
 import { ensureRenode, ensureToolchain, ensureToolchainImage } from "@ambience/toolchain";
 import { run, stage, withProgress } from "../task.ts";

@@ -1,4 +1,4 @@
-// Everything that needs neither an emulator nor a container. `.ci/run` runs the rest.
+// Everything quick that needs neither an emulator nor a container. `.ci/run` runs the rest.
 
 import { ensureToolchain } from "@ambience/toolchain";
 import { ensureChromium } from "../chromium.ts";

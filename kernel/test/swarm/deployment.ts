@@ -19,7 +19,7 @@ export const members = Object.keys(wiring) as Member[];
 export interface Deployment {
   networks: Record<string, object>;
   nodes: Record<string, { platform: string; networks: Record<string, { role: Role }> }>;
-  groups: Record<string, object>;
+  groups: Record<string, { node: string; kernel: boolean; watchdog: string }>;
   /** The group or the node of each instance. */
   places: Record<Member, string>;
 }

@@ -33,7 +33,7 @@ export type Step =
   | { heal: string }
   | { waitMicros: number };
 
-export function drawSchedule(dice: Dice, { nodes, networks }: Deployment): Step[] {
+export function drawSchedule(dice: Dice, { nodes, networks, groups, places }: Deployment): Step[] {
   const network = () => dice.pick(Object.keys(networks));
   const faults: (() => Step)[] = [
     () => ({ crash: dice.pick(members), how: dice.chance(0.9) ? "trap" : "spin" }),
@@ -43,14 +43,17 @@ export function drawSchedule(dice: Dice, { nodes, networks }: Deployment): Step[
   ];
   // Each seed leaves some kinds of fault out, or the common ones would hide what the others do.
   const chosen = faults.filter(() => dice.chance(0.7));
-  const draw = (): Step =>
-    chosen.length > 0 && dice.chance(0.4)
-      ? dice.pick(chosen)()
-      : { send: dice.pick(clients), batch: drawBatch(dice) };
-  return Array.from({ length: dice.between(10, 30) }).flatMap(() => [
-    draw(),
-    { waitMicros: dice.between(0, dice.pick([100, 5000, 50_000, 500_000])) },
-  ]);
+  const pause = () => ({ waitMicros: dice.between(0, dice.pick([100, 5000, 50_000, 500_000])) });
+  const restartsUnderCalls = dice.pick([0, 0.1, 0.3]);
+  return Array.from({ length: dice.between(10, 30) }).flatMap((): Step[] => {
+    if (chosen.length > 0 && dice.chance(0.4)) return [dice.pick(chosen)(), pause()];
+    const [client, batch] = [dice.pick(clients), drawBatch(dice)];
+    const steps = [{ send: client, batch }, pause()];
+    if (!dice.chance(restartsUnderCalls)) return steps;
+    // Chance alone seldom restarts a server between its running a call and its answer's arrival.
+    const group = groups[places[batch.to_second ? "west" : "east"]];
+    return group ? [...steps, { restart: group.node }] : steps;
+  });
 }
 
 function drawBatch(dice: Dice): Batch {

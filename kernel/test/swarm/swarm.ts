@@ -1,5 +1,6 @@
 // One seed: a deployment, a schedule of calls and faults, and what must hold afterwards.
 
+import { platforms } from "@ambience/manifest-model";
 import { type Deployment, drawDeployment, manifestOf } from "./deployment.ts";
 import { Dice } from "./dice.ts";
 import { clients, drawSchedule, oneCall, type Step } from "./schedule.ts";
@@ -103,9 +104,16 @@ function callProblems(trial: Trial, schedule: Step[]): string[] {
   return problems;
 }
 
-function crashProblems(trial: Trial, { places }: Deployment, schedule: Step[]): string[] {
+function crashProblems(trial: Trial, { places, nodes }: Deployment, schedule: Step[]): string[] {
   const told = schedule.flatMap((step) => ("crash" in step ? [places[step.crash]] : []));
-  return trial.crashes.flatMap(({ group, reason }) => {
+  // One large message can leave a board's group no room to go on. A flood must not.
+  const hasLarge = schedule.some(
+    (step) => "send" in step && Math.max(step.batch.size, step.batch.reply_size) > 2000,
+  );
+  const isBoard = (node: string) =>
+    platforms.some(({ name, memory }) => name === nodes[node]?.platform && memory);
+  return trial.crashes.flatMap(({ node, group, reason }) => {
+    if (hasLarge && isBoard(node) && reason.includes("out of memory")) return [];
     const index = told.indexOf(group);
     if (index < 0) return [`isolation: group ${group} crashed unasked: ${reason}`];
     told.splice(index, 1);

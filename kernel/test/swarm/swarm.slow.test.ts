@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+import { afterAll, afterEach, expect, test, vi } from "vitest";
+import { Compiler } from "../../../packages/image-builder/src/compile/compiler.ts";
+import { describeFailure, runSeed } from "./swarm.ts";
+import { Workbench } from "./workbench.ts";
+
+const SEEDS = 300;
+
+const bench = await Workbench.open();
+afterAll(() => bench.close());
+afterEach(() => vi.restoreAllMocks());
+
+test(`${SEEDS} seeds keep every rule`, { timeout: 600_000 }, async () => {
+  const seen = new Set<string>();
+  for (let seed = 1; seed <= SEEDS; seed++) {
+    const { problems, verdicts } = await runSeed(bench, seed);
+    expect(problems, describeFailure(seed, problems)).toEqual([]);
+    for (const verdict of verdicts) seen.add(verdict);
+  }
+  // The faults really reach the calls.
+  expect(seen).toEqual(new Set(["right", "unknown", "timeout", "crashed", "busy", "too_large"]));
+});
+
+/** From now on, the kernel is compiled with a changed copy of one of its files. */
+function sabotage(path: string, sound: string, broken: string): void {
+  const text = readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+  expect(text.split(sound), `${path} has the line to break, once`).toHaveLength(2);
+  const compile = Compiler.prototype.object;
+  vi.spyOn(Compiler.prototype, "object").mockImplementation(function (what, source) {
+    const changed = source.replace(`#include "${path}"`, () => text.replace(sound, broken));
+    return compile.call(this, what, changed);
+  });
+}
+
+test.for([
+  {
+    fault: "takes a repeated request for a new one",
+    sound: "if (age >= 0)",
+    broken: "if (age > 0 || (age == 0 && known->at == stage::receiving))",
+    rule: "at most once",
+  },
+  {
+    fault: "runs a request that was meant for an earlier boot",
+    sound: "if (head.server_epoch != node_.epoch()) {",
+    broken: "if (head.server_epoch == 0) {",
+    rule: "at most once",
+  },
+  {
+    fault: "never frees its records",
+    sound: "extract(record);",
+    broken: "record.unlist();",
+    rule: "leak",
+  },
+])("a server that $fault is caught", async ({ sound, broken, rule }) => {
+  sabotage("node/overlay/server.cpp", sound, broken);
+  let caught = false;
+  for (let seed = 1; seed <= SEEDS && !caught; seed++) {
+    caught = (await runSeed(bench, seed)).problems.some((each) => each.startsWith(`${rule}:`));
+  }
+  expect(caught).toBe(true);
+});
