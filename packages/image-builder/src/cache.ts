@@ -11,7 +11,10 @@ export function sha256(...parts: (string | Uint8Array)[]): string {
   return hash.digest("hex");
 }
 
-export async function writeFiles(folder: string, files: Iterable<[string, string]>): Promise<void> {
+export async function writeFiles(
+  folder: string,
+  files: Iterable<[string, string | Uint8Array]>,
+): Promise<void> {
   for (const [path, text] of files) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await writeFile(join(folder, path), text);

@@ -26,11 +26,8 @@ const serviceFlags = [
   "-ftemplate-backtrace-limit=0",
 ];
 
-/** A call in every basic block, which kernel/ports/wasm/group.cpp counts as fuel. */
-const fuelFlags = ["-fsanitize-coverage=bb,trace-pc,no-prune"];
-
 const targetServiceFlags = {
-  wasm32: fuelFlags,
+  wasm32: [],
   "cortex-m4": [],
   "x86-64": [
     // `{.count = list.size()}` fits a u32 on every other target.

@@ -7,7 +7,7 @@ import type { JobResult, Runner, Step } from "../runners/runner.ts";
 
 /** All that decides a job's output. Its steps name other entries, whose names are their hashes. */
 export interface Recipe {
-  files?: Record<string, string>;
+  files?: Record<string, string | Uint8Array>;
   reads: Entry[];
   steps: Step[];
 }

@@ -12,10 +12,14 @@ export class WasmReader {
     this.offset = offset;
   }
 
+  byte(): number {
+    return this.#bytes[this.offset++] ?? 0;
+  }
+
   number(): number {
     let value = 0;
     for (let scale = 1; ; scale *= 128) {
-      const byte = this.#bytes[this.offset++] ?? 0;
+      const byte = this.byte();
       value += (byte % 128) * scale;
       if (byte < 128) return value;
     }

@@ -2,6 +2,7 @@
 
 import { all } from "../build-failure.ts";
 import { readEntry } from "../compile/jobs.ts";
+import { FUEL_GLOBAL } from "../formats/wasm-fuel.ts";
 import { customSection } from "../formats/wasm-sections.ts";
 import { checkFlash, divideRam } from "./memory.ts";
 import {
@@ -15,6 +16,7 @@ import {
 } from "./node-parts.ts";
 import { sum } from "./routes.ts";
 import { stampTable } from "./table.ts";
+import { finishGroup } from "./wasm-group.ts";
 
 const FORMAT = 1;
 const KERNEL_STACK = 4 * 1024;
@@ -30,7 +32,8 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
     all(
       groupsOf(plan, node).map(async (group) => {
         const parts = await groupParts(build, group);
-        return { group, ...(await linkModule(build, parts, parts.stack)) };
+        const linked = await linkModule(build, parts, parts.stack, `--export=${FUEL_GLOBAL}`);
+        return { group, ...linked, ...(await finishGroup(build.compiler, group, linked.module)) };
       }),
     ),
   ]);
@@ -64,9 +67,14 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
 }
 
 /** With the stack first, an overflow runs off the bottom of memory and traps. */
-async function linkModule({ compiler }: NodeBuild, program: Linkable, stack: number) {
+async function linkModule(
+  { compiler }: NodeBuild,
+  program: Linkable,
+  stack: number,
+  ...more: string[]
+) {
   const stackFlags = ["--stack-first", "-z", `stack-size=${stack + STACK_MARGIN}`];
-  const flags = ["--no-entry", ...stackFlags, "-Map=linked.map"];
+  const flags = ["--no-entry", ...stackFlags, "-Map=linked.map", ...more];
   const linked = await link(compiler, program, ["wasm-ld", ...flags]);
   const map = String(await readEntry(linked, "linked.map"));
   const sizeOf = (segment: string) =>

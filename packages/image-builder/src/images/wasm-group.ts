@@ -1,0 +1,49 @@
+// What a group's wasm module needs after its link: a way to suspend fibers, and fuel.
+
+import type { PlannedGroup } from "@ambience/manifest-model";
+import { BuildFailure, errorAt } from "../build-failure.ts";
+import type { Compiler } from "../compile/compiler.ts";
+import { readEntry } from "../compile/jobs.ts";
+import { importsOf, UnknownInstruction } from "../formats/wasm-code.ts";
+import { addFuel, type Fuelled } from "../formats/wasm-fuel.ts";
+import { withoutTailCalls } from "../formats/wasm-tail-calls.ts";
+
+const features = [
+  "bulk-memory",
+  "multivalue",
+  "mutable-globals",
+  "nontrapping-float-to-int",
+  "reference-types",
+  "sign-ext",
+];
+
+export async function finishGroup(
+  compiler: Compiler,
+  group: PlannedGroup,
+  linked: Uint8Array,
+): Promise<Fuelled> {
+  try {
+    return addFuel(usesFibers(linked) ? await asyncify(compiler, group, linked) : linked);
+  } catch (error) {
+    if (!(error instanceof UnknownInstruction)) throw error;
+    const message = `group '${group.name}' uses the wasm instruction ${error.message}`;
+    const hint = "a service cannot use SIMD, atomics or other extensions of wasm";
+    throw new BuildFailure([errorAt(group.location, "unknown-instruction", message, hint)]);
+  }
+}
+
+/** Only kernel/ports/wasm/fiber.cpp imports from there, and the link drops it if it is unused. */
+export const usesFibers = (linked: Uint8Array) => importsOf(linked).includes("asyncify");
+
+/** Binaryen's Asyncify lets functions save their locals and return, and later go on from there. */
+async function asyncify(compiler: Compiler, group: PlannedGroup, linked: Uint8Array) {
+  const pass = ["--optimize-level=1", "--asyncify", "--pass-arg=asyncify-ignore-imports"];
+  const enabled = features.map((feature) => `--enable-${feature}`);
+  const entry = await compiler.jobs.make({
+    title: `Preparing the fibers of group ${group.name}`,
+    files: { linked: withoutTailCalls(linked) },
+    reads: [],
+    steps: [["wasm-opt", "linked", ...enabled, "--strip-debug", ...pass, "-o", "suspendable"]],
+  });
+  return readEntry(entry, "suspendable");
+}
