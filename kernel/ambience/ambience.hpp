@@ -22,11 +22,16 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <variant>
 #include <vector>
 
+#include "ambience/background.hpp"
 #include "ambience/buffer.hpp"
 #include "ambience/client.hpp"
+#include "ambience/fiber.hpp"
+#include "ambience/job.hpp"
 #include "ambience/log.hpp"
+#include "ambience/race.hpp"
 #include "ambience/result.hpp"
 #include "ambience/serving.hpp"
 #include "ambience/task.hpp"

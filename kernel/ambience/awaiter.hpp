@@ -14,6 +14,8 @@ class awaiter {
  public:
   explicit awaiter(Source& source) : source_(source) {}
 
+  group::completion* completion() const { return source_.completion(); }
+
   bool await_ready() const {
     const group::completion* until = source_.completion();
     return (until == nullptr || until->is_done) && group::runtime::get().tasks().take_step();

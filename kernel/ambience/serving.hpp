@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "ambience/fiber.hpp"
 #include "ambience/signature.hpp"
 #include "ambience/task.hpp"
 #include "group/runtime.hpp"
@@ -50,10 +51,9 @@ void reply(const group::letter& to, const Value& value) {
 // One procedure of one class. `Method` is a lambda from AE_METHOD.
 template <class Service, class Signature, class Method, class... Arguments>
 struct binding {
-  using returned = std::remove_cvref_t<std::invoke_result_t<Method, Service&, Arguments...>>;
-
   static decltype(auto) invoke(void* self, Arguments... arguments) {
-    return Method{}(*static_cast<Service*>(self), arguments...);
+    return invoke_procedure<Method, Service, Arguments...>(*static_cast<Service*>(self),
+                                                           arguments...);
   }
 
   static result<typename Signature::owned> call_directly(void* self, Arguments... arguments) {
@@ -82,7 +82,8 @@ struct binding {
   }
 
   static constexpr group::procedure_type describe() {
-    if constexpr (is_task<returned>) {
+    using returned = decltype(invoke(nullptr, std::declval<Arguments>()...));
+    if constexpr (is_task<std::remove_cvref_t<returned>>) {
       const auto serve = [](void* self, group::request in) { serve_later(self, std::move(in)); };
       return {Signature::fingerprint, serve, nullptr};
     } else {

@@ -72,7 +72,7 @@ class [[nodiscard("a task stops when it is destroyed: co_await it")]] task {
 
   group::completion* completion() { return coroutine_ ? &coroutine_.promise() : nullptr; }
   result_type take() {
-    if (!coroutine_) return error::failed;
+    if (!coroutine_) return error::timeout;  // It was cancelled.
     return std::exchange(coroutine_.promise().outcome, error::failed);
   }
 

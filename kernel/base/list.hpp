@@ -60,6 +60,10 @@ class list {
   Item& back() { return static_cast<Item&>(*ends_.previous_); }
 
   void push_back(Item& item) { item.move_before(ends_); }
+  void push_front(Item& item) {
+    item.unlist();
+    item.move_before(*ends_.next_);
+  }
 
   // Keeps the list in order of `key`, with `item` after its equals. Quickest at the back.
   template <class Key>

@@ -122,6 +122,8 @@ procedure_type::erased_function runtime::enter_direct(const target& to, std::uin
                                                       direct_call& call) {
   // It must not overtake a queued call, which it could not do from another group.
   if (to.local == nullptr || to.local->self == nullptr || !inbox_.empty()) return nullptr;
+  // Nor may it run on a fiber's stack, which is sized for the caller alone.
+  if (scheduler_.is_on_fiber()) return nullptr;
   const procedure_type* found = to.local->find(procedure);
   if (found == nullptr || found->direct == nullptr) return nullptr;
   call.record = record_call(to, procedure, port::now());

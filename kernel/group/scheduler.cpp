@@ -46,6 +46,11 @@ void scheduler::complete(completion& done) {
   for (waiter& node : done.waiters) ready_.push_back(node);
 }
 
+void scheduler::complete_urgently(completion& done) {
+  done.is_done = true;
+  for (waiter& node : done.waiters) ready_.push_front(node);
+}
+
 void scheduler::wake_sleepers(micros now) {
   while (!sleeping_.empty() && sleeping_.front().wake_at <= now) {
     ready_.push_back(sleeping_.front());

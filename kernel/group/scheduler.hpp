@@ -41,6 +41,9 @@ class scheduler {
   // Returns the context that it replaces.
   context enter(const context& next);
 
+  bool is_on_fiber() const { return is_on_fiber_; }
+  void set_on_fiber(bool is_on) { is_on_fiber_ = is_on; }
+
   void begin_turn();
   // Counts one piece of work. False once the turn should end.
   bool take_step();
@@ -49,6 +52,8 @@ class scheduler {
   void suspend(waiter& node, std::coroutine_handle<> coroutine, completion* until);
   void sleep(waiter& node, std::coroutine_handle<> coroutine, micros length);
   void complete(completion& done);
+  // Its waiters go before all others.
+  void complete_urgently(completion& done);
 
   void wake_sleepers(micros now);
   // False if no coroutine is ready.
@@ -59,6 +64,7 @@ class scheduler {
   group_counters& counters_;
   context current_;
   std::uint32_t steps_left_ = 0;
+  bool is_on_fiber_ = false;
   micros turn_ends_ = 0;
   list<waiter> ready_;
   list<waiter> sleeping_;  // Soonest first.

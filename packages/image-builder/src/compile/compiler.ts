@@ -41,12 +41,12 @@ const targetServiceFlags = {
 const parts = {
   wasm32: {
     kernel: ["node/", "ports/wasm/kernel.cpp"],
-    runtime: ["group/", "ports/wasm/group.cpp"],
+    runtime: ["group/", "fiber/", "ports/wasm/group.cpp", "ports/wasm/fiber.cpp"],
     heap: ["libc/"],
   },
   "cortex-m4": {
     kernel: ["node/", "cpu/cortex_m/kernel/", "chips/nrf52/"],
-    runtime: ["group/", "cpu/cortex_m/group/"],
+    runtime: ["group/", "fiber/", "cpu/stack_switch.cpp", "cpu/cortex_m/group/"],
     heap: ["libc/"],
   },
   "x86-64": {
@@ -107,10 +107,11 @@ export class Compiler {
   }
 
   /** `service.hpp` must be in the job's folder `generated`. The files read go in `OBJECT.d`. */
-  serviceStep(api: Entry, source: string, object: string): Step {
+  serviceStep(api: Entry, source: string, object: string, flags: string[]): Step {
     const headers = ["-include-pch", `${api.inJob}/api.pch`, "-iquote", "generated"];
     return this.#clangForServices(
       ...headers,
+      ...flags,
       "-MMD",
       "-MV",
       `-MF${object}.d`,

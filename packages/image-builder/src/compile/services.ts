@@ -10,6 +10,10 @@ import { type Compiler, OBJECT } from "./compiler.ts";
 import { compilerFailure, compilerProblems } from "./compiler-output.ts";
 import { type Entry, outputOf } from "./jobs.ts";
 import { refuseOutsideFiles } from "./outside-files.ts";
+import { findInSources } from "./source-search.ts";
+
+/** No memory protection guards a fiber's stack, so each function checks: see fiber/port.hpp. */
+const CHECK_STACK = "-finstrument-function-entry-bare";
 
 export interface CompiledService {
   definition: ServiceDefinition;
@@ -36,6 +40,7 @@ export async function compileService(
   const symbol = serviceSymbol(name);
   const isWasm = compiler.target === "wasm32";
   const objects = units.length === 1 && isWasm ? [OBJECT] : units.map((_, index) => `${index}.o`);
+  const flags = findInSources(sources, /\bfiber(_stack)?\b/) ? [CHECK_STACK] : [];
 
   const api = await compiler.precompiledApi();
   const object = await compiler.jobs.make({
@@ -43,7 +48,9 @@ export async function compileService(
     files: { ...Object.fromEntries(sources), "generated/service.hpp": serviceHeader(definition) },
     reads: [compiler.kernel, api],
     steps: [
-      ...units.map((unit, index) => compiler.serviceStep(api, unit, objects[index] ?? OBJECT)),
+      ...units.map((unit, index) =>
+        compiler.serviceStep(api, unit, objects[index] ?? OBJECT, flags),
+      ),
       ...(isWasm ? joinWasm(objects) : joinAndHideElf(objects, symbol)),
     ],
     async finish(scratch) {

@@ -1,0 +1,3 @@
+implements: jobs::fibers
+needs:
+  helper: jobs::help

@@ -1,0 +1,3 @@
+implements: jobs::coroutines
+needs:
+  helper: jobs::help
