@@ -80,6 +80,16 @@ test("a stack is freed with its fiber, and one that does not fit gives busy", as
   expect(await call("blocker.start_with", { stack: 2 ** 32 - 1 })).toBe("error busy");
 });
 
+test("a simulated board has room for the fibers that a real one has", async () => {
+  const { call } = await simulate(
+    jobsProject({
+      "near: { platform: nodejs": "near: { platform: microbit-v2",
+      "{ node: near }": "{ node: near, memory: 28KiB }",
+    }),
+  );
+  expect(await call("blocker.interleave")).toBe("abab a0.5 b1.5");
+});
+
 test("only a group that has fibers holds their code", async () => {
   const images = await wasmImagesOf(jobsProject({ "boss, in: shared": "boss, in: far" }));
   const mentions = (node: string) =>

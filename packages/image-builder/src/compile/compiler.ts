@@ -51,7 +51,13 @@ const parts = {
   },
   "x86-64": {
     kernel: ["node/", "ports/linux/kernel/", "ports/linux/links/"],
-    runtime: ["group/", "ports/linux/group/", "cpu/x86_64/group/"],
+    runtime: [
+      "group/",
+      "fiber/",
+      "cpu/stack_switch.cpp",
+      "ports/linux/group/",
+      "cpu/x86_64/group/",
+    ],
     heap: ["libc/"],
   },
 } satisfies Record<Target, unknown>;

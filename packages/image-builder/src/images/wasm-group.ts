@@ -4,7 +4,7 @@ import type { PlannedGroup } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../build-failure.ts";
 import type { Compiler } from "../compile/compiler.ts";
 import { readEntry } from "../compile/jobs.ts";
-import { importsOf, UnknownInstruction } from "../formats/wasm-code.ts";
+import { exportsOf, importsOf, UnknownInstruction } from "../formats/wasm-code.ts";
 import { addFuel, type Fuelled } from "../formats/wasm-fuel.ts";
 import { withoutTailCalls } from "../formats/wasm-tail-calls.ts";
 
@@ -23,7 +23,7 @@ export async function finishGroup(
   linked: Uint8Array,
 ): Promise<Fuelled> {
   try {
-    return addFuel(usesFibers(linked) ? await asyncify(compiler, group, linked) : linked);
+    return addFuel(needsAsyncify(linked) ? await asyncify(compiler, group, linked) : linked);
   } catch (error) {
     if (!(error instanceof UnknownInstruction)) throw error;
     const message = `group '${group.name}' uses the wasm instruction ${error.message}`;
@@ -33,7 +33,9 @@ export async function finishGroup(
 }
 
 /** Only kernel/ports/wasm/fiber.cpp imports from there, and the link drops it if it is unused. */
-export const usesFibers = (linked: Uint8Array) => importsOf(linked).includes("asyncify");
+const needsAsyncify = (linked: Uint8Array) => importsOf(linked).includes("asyncify");
+
+export const hasFibers = (finished: Uint8Array) => exportsOf(finished).has("asyncify_get_state");
 
 /** Binaryen's Asyncify lets functions save their locals and return, and later go on from there. */
 async function asyncify(compiler: Compiler, group: PlannedGroup, linked: Uint8Array) {

@@ -16,7 +16,7 @@ import {
 } from "./node-parts.ts";
 import { sum } from "./routes.ts";
 import { stampTable } from "./table.ts";
-import { finishGroup } from "./wasm-group.ts";
+import { finishGroup, hasFibers } from "./wasm-group.ts";
 
 const FORMAT = 1;
 const KERNEL_STACK = 4 * 1024;
@@ -24,6 +24,8 @@ const KERNEL_STACK = 4 * 1024;
 const BOARD_KERNEL_STATIC = 8 * 1024;
 /** On top of every stack: `long double` is twice as wide as a board's, and so `%f` needs 8 KiB. */
 const STACK_MARGIN = 12 * 1024;
+/** A fiber's stack has such a margin too. This pays for those of four. */
+const FIBER_MARGINS = 34 * 1024;
 
 export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
   const { plan, node } = build;
@@ -46,9 +48,13 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
     groups.map(({ group, ramBytes }) => ({ group, bytes: ramBytes })),
   );
   // A board keeps constants in flash, so in wasm they come on top of a group's memory.
-  const placed = groups.map(({ group, constantBytes }, index) => ({
+  const placed = groups.map(({ group, constantBytes, module }, index) => ({
     group,
-    memory: (ram.groups[index] ?? 0) + constantBytes + STACK_MARGIN,
+    memory:
+      (ram.groups[index] ?? 0) +
+      constantBytes +
+      STACK_MARGIN +
+      (hasFibers(module) ? FIBER_MARGINS : 0),
   }));
   const modules = groups.map(({ module }) => module);
   const kernelMemory = ram.kernel - BOARD_KERNEL_STATIC;
