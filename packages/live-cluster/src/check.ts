@@ -7,6 +7,7 @@ import { maxXBeePayloadBytes } from "./wires/xbee-air.ts";
 import {
   deviceOf,
   isBoard,
+  isLinux,
   linesOf,
   listeningLinks,
   neighboursOf,
@@ -28,11 +29,18 @@ export function checkLive(plan: Plan): Diagnostic[] {
     return [problem(excess, "too-many-nodes", message, simulateIt)];
   }
   return plan.nodes.flatMap((node) => [
+    ...checkMachine(node),
     ...checkAddresses(plan, node),
     ...checkDevices(plan, node),
     ...unusedAddresses(plan, node),
     ...checkLinks(plan, node),
   ]);
+}
+
+function checkMachine(node: PlannedNode): Diagnostic[] {
+  if (!isLinux(node) || (process.platform === "linux" && process.arch === "x64")) return [];
+  const message = `'${node.name}' is a linux node, which runs live only on x86-64 Linux`;
+  return [problem(node, "wrong-machine", message, simulateIt)];
 }
 
 function checkDevices(plan: Plan, node: PlannedNode): Diagnostic[] {

@@ -9,7 +9,7 @@ const keptOutput = 500;
 /** A node's process has its serial lines and XBee modules on the descriptors from here up. */
 export const firstLineDescriptor = 4;
 
-type Stdio = "ignore" | "pipe" | "ipc";
+type Stdio = "ignore" | "pipe" | "ipc" | number;
 
 /** `control` is descriptor 3. */
 export function childOptions(console: Stdio, control: Stdio, lines: string[]): SpawnOptions {

@@ -4,6 +4,7 @@ import { parseAddress } from "./address.ts";
 import { hostBoard, pluggedInBoard } from "./board/board-host.ts";
 import { EmulatedBoard } from "./board/emulated-board.ts";
 import type { Host, HostListener, SocketHost } from "./host.ts";
+import { LinuxHost } from "./linux/linux-host.ts";
 import type { Admission, Peer } from "./process/messages.ts";
 import { ProcessHost } from "./process/process-host.ts";
 import { linkUrl } from "./process/websocket-listener.ts";
@@ -11,6 +12,7 @@ import { Wires } from "./wires/wires.ts";
 import {
   dials,
   isBoard,
+  isLinux,
   kindOf,
   linesOf,
   listeningLinks,
@@ -139,7 +141,7 @@ export class HostedNodes {
     const image = this.#imageOf(node);
     const lines = linesOf(plan, node);
     const setup = { node: node.name, plan, image, endpoints, lines, admission: this.#admission };
-    const host = new ProcessHost(setup, this.#listener(node));
+    const host = new (isLinux(node) ? LinuxHost : ProcessHost)(setup, this.#listener(node));
     this.#hosts.set(node.name, host);
     this.#processes.set(node.name, host);
     await host.listen();

@@ -16,13 +16,13 @@ const ae::${board.chip}::board ae::${board.chip}::this_board{
 ${board ? `#include "chips/${board.chip}/board.hpp"\n` : ""}#include "node/network.hpp"
 
 const ae::kernel::network_factory ae::kernel::this_network = ${network};
-${pins}${compiler.target === "x86-64" ? linuxParts() : ""}`;
+${pins}${compiler.target === "x86-64" ? linuxParts(node.links.length > 0) : ""}`;
 }
 
-function linuxParts(): string {
+function linuxParts(hasLinks: boolean): string {
   return `
-#include "ports/linux/kernel/links.hpp"
+#include "ports/linux/links/open_links.hpp"
 
-const ae::linux_port::links_factory ae::linux_port::this_links = nullptr;
+const ae::linux_port::links_factory ae::linux_port::this_links = ${hasLinks ? "open_links" : "nullptr"};
 `;
 }

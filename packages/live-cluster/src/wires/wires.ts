@@ -54,7 +54,9 @@ export class Wires {
     const toNode = (bytes: Uint8Array) => this.#deliver(node.name, network, bytes);
     const path = deviceOf(this.#plan, node, network);
     if (path !== undefined) {
-      const device = byteStreamOf(openSerialDevice(path).on("close", () => onLost(`${path} went`)));
+      const device = byteStreamOf(
+        openSerialDevice(path).on("close", () => onLost(`${path} has closed`)),
+      );
       this.#devices.push(device);
       device.onBytes(toNode);
       return { fromHost: device.write };

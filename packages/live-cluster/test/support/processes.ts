@@ -20,7 +20,7 @@ export function hostsUnder(root = process.pid): ProcessEntry[] {
   const all = liveProcesses();
   const family = all.filter(({ parent }) => parent === root);
   for (const { pid } of family) family.push(...all.filter(({ parent }) => parent === pid));
-  return family.filter(({ command }) => /node-process\.js|renode/i.test(command));
+  return family.filter(({ command }) => /node-process\.js|ambience-node |renode/i.test(command));
 }
 
 export function processOf(node: string, root = process.pid): number {

@@ -67,6 +67,8 @@ export class LiveCluster implements Running {
 
   call: Running["call"] = async (request) => {
     if (!this.#owner) throw new Error("The cluster has not started.");
+    // The owner's channel does not retry, and a tab that has just woken is still dialling.
+    if (!isOpen(this.#socket.current)) await this.#hearFromAll();
     const outcome = await this.#owner.call(request);
     // Each channel keeps its order, so a node that has answered has told all it had to tell.
     const patience = new Promise((giveUp) => setTimeout(giveUp, stragglerMillis));

@@ -1,0 +1,25 @@
+format: 1
+steps:
+  - { call: front.count, expect: 1, within: 60s }
+  - { call: bystander.count, expect: 1, within: 60s }
+
+  # A call into a cut does not run, then or later.
+  - cut: link
+  - { call: front.count, error: timeout, within: 300ms }
+  - heal: link
+  - { call: front.count, expect: 2, within: 60s }
+
+  # A crash takes one group's state.
+  - { call: front.fail, with: { how: trap }, error: crashed, within: 60s }
+  - { call: front.count, expect: 1, within: 60s }
+  - { call: bystander.count, expect: 2, within: 60s }
+
+  # A restart takes one node's, and a cut outlasts it.
+  - restart: near
+  - { call: front.count, expect: 2, within: 60s }
+  - cut: link
+  - restart: far
+  - { call: front.count, error: timeout, within: 300ms }
+  - heal: link
+  - { call: front.count, expect: 1, within: 60s }
+  - { call: bystander.count, expect: 1, within: 60s }
