@@ -10,10 +10,11 @@ const deployment = `format: 1
 networks:
   web: { kind: websocket }
 nodes:
+  box: { platform: linux }
   hub: { platform: nodejs, networks: [web] }
   tab: { platform: browser, networks: [web] }
 instances:
-  remote: { service: counter, in: hub }
+  remote: { service: counter, in: box }
   watcher: { service: watcher, in: hub, deps: { counter: local } }
   local: { service: counter, in: tab }
   spinner: { service: counter, in: tab }
@@ -87,7 +88,7 @@ test("a tab serves again after a reload and a freeze, and a spin restarts one gr
   await goLive(studio, project);
   await expectCall(studio, "remote.count", "1");
 
-  await test.step("a reload restarts the tab's node, and the hub keeps its state", async () => {
+  await test.step("a reload restarts the tab's node, and the others keep their state", async () => {
     await page.reload();
     await studio.running("Live");
     await expect(studio.button("Deploy changes")).toBeHidden();
