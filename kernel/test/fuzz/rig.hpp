@@ -115,6 +115,7 @@ struct sound_group {
 struct fuzzed_machine final : kernel::port {
   ae::micros clock = 0;
   std::uint32_t draws = 0;
+  bool is_concurrent = false;
   std::array<sound_group, 2> groups;
   // If set, they stand in for the client's turn, and run before each access to its memory.
   std::function<bool()> client_turn;
@@ -125,6 +126,7 @@ struct fuzzed_machine final : kernel::port {
 
   ae::micros now() override { return clock; }
   std::uint32_t random() override { return ++draws; }
+  bool runs_groups_alongside() const override { return is_concurrent; }
   void reboot() override { require(false, "the node stays up"); }
 
   void send_frame(kernel::hop /*to*/, ae::byte_view head, ae::byte_view body) override {

@@ -34,6 +34,7 @@ void rings(input& in) {
   rig test;
   sound_group& hostile = test.machine.groups[client];
   sound_group& neighbour = test.machine.groups[server];
+  test.machine.is_concurrent = in.ConsumeBool();
   test.machine.meddle = [&] {
     if (up_to(in, 7) == 7) scribble(hostile, in);
   };
