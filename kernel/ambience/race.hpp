@@ -1,6 +1,7 @@
 #ifndef AE_AMBIENCE_RACE_HPP
 #define AE_AMBIENCE_RACE_HPP
 
+#include <algorithm>
 #include <chrono>
 #include <tuple>
 #include <utility>
@@ -28,11 +29,24 @@ task<std::variant<result_of<Work>...>> await_first(Work... work) {
   co_return first_ended<std::variant<result_of<Work>...>>(jobs);
 }
 
+// Clang makes arguments from the left, so this reads the clock before the job beside it begins. A
+// direct call has already run by the time that anything could start a timer.
+struct time_limit {
+  template <class Count, class Period>
+  time_limit(std::chrono::duration<Count, Period> length)
+      : end(after(group::port::now(), to_micros(length))) {}
+
+  micros left() const { return end - std::min(end, group::port::now()); }
+
+  micros end;
+};
+
 template <class Work, class Value = owned<result_of<Work>>>
-task<Value> await_until(task<> timer, Work work) {
+task<Value> await_within(time_limit limit, Work work) {
   Work running = std::move(work);
+  task<> timer = start(sleep(limit.left()));
   co_await first_of(completion_of(running), completion_of(timer));
-  result<Value> outcome = has_ended(running) ? take_result(running) : error::timeout;
+  result<Value> outcome = limit.left() > 0 ? take_result(running) : error::timeout;
   if constexpr (std::is_void_v<Value>) {
     co_await end_with(outcome);
   } else {
@@ -49,11 +63,10 @@ auto race(First&& first, Others&&... others) {
                                             detail::start(std::forward<Others>(others))...)};
 }
 
-// A task with the job's result, or with `timeout` if the job has to be cancelled.
-template <class Count, class Period, job Work>
-auto with_timeout(std::chrono::duration<Count, Period> limit, Work&& work) {
-  return detail::await_until(detail::start(sleep_for(limit)),
-                             detail::start(std::forward<Work>(work)));
+// A task with the job's result, or with `timeout` if that does not come in time.
+template <job Work>
+auto with_timeout(detail::time_limit limit, Work&& work) {
+  return detail::await_within(limit, detail::start(std::forward<Work>(work)));
 }
 
 }  // namespace ae

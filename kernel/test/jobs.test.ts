@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { jobsProject } from "./support/jobs.ts";
-import { simulate, wasmImagesOf } from "./support/projects.ts";
+import { build, simulate, wasmImagesOf } from "./support/projects.ts";
 import { seconds } from "./support/trial.ts";
 
 describe.each(["shared", "near", "far"])("with the helper in %s", (place) => {
@@ -30,6 +30,10 @@ describe.each(["shared", "near", "far"])("with the helper in %s", (place) => {
   test("a timeout stops a task, but a call still runs", async () => {
     const expected = ["1", "timeout", "late gone", "timeout", "timeout", "3"];
     expect(await logsOf("time_out")).toEqual(expected);
+  });
+
+  test("a timeout holds though the server never waits", async () => {
+    expect(await logsOf("time_out_toil")).toEqual(["20", "timeout"]);
   });
 
   test("cancelling gives timeout, also to one who already waits", async () => {
@@ -70,6 +74,18 @@ test.each([
   expect(await call(`blocker.${procedure}`)).toBe("error crashed");
   expect(logs()).toEqual([why]);
   expect(await call("blocker.count")).toBe(2);
+});
+
+test("a wait in a service with no fiber is warned of at its line", async () => {
+  const files = jobsProject();
+  const file = "services/helper/helper.cpp";
+  files.set(
+    file,
+    files.get(file).replace("co_await ae::sleep_for", "ae::wait(ae::sleep_for(1s));\n$&"),
+  );
+  expect((await build(files)).diagnostics).toMatchObject([
+    { severity: "warning", code: "wait-without-fiber", file, start: { line: 8, column: 5 } },
+  ]);
 });
 
 test("a stack is freed with its fiber, and one that does not fit gives busy", async () => {

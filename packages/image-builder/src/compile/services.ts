@@ -8,12 +8,9 @@ import { serviceHeader, serviceSymbol } from "../generate/service-header.ts";
 import type { Step } from "../runners/runner.ts";
 import { type Compiler, OBJECT } from "./compiler.ts";
 import { compilerFailure, compilerProblems } from "./compiler-output.ts";
+import { fiberFlags, fiberWarnings } from "./fibers.ts";
 import { type Entry, outputOf } from "./jobs.ts";
 import { refuseOutsideFiles } from "./outside-files.ts";
-import { findInSources } from "./source-search.ts";
-
-/** No memory protection guards a fiber's stack, so each function checks: see fiber/port.hpp. */
-const CHECK_STACK = "-finstrument-function-entry-bare";
 
 export interface CompiledService {
   definition: ServiceDefinition;
@@ -40,7 +37,7 @@ export async function compileService(
   const symbol = serviceSymbol(name);
   const isWasm = compiler.target === "wasm32";
   const objects = units.length === 1 && isWasm ? [OBJECT] : units.map((_, index) => `${index}.o`);
-  const flags = findInSources(sources, /\bfiber(_stack)?\b/) ? [CHECK_STACK] : [];
+  const flags = fiberFlags(sources);
 
   const api = await compiler.precompiledApi();
   const object = await compiler.jobs.make({
@@ -61,7 +58,7 @@ export async function compileService(
     explain: (result) => new BuildFailure(compilerFailure(result, { definition, sources })),
   });
   const warnings = compilerProblems(await outputOf(object), { definition, sources });
-  return { definition, sources, object, warnings };
+  return { definition, sources, object, warnings: [...warnings, ...fiberWarnings(sources)] };
 }
 
 /** Adds the service's own headers, and those of other services that it includes by name. */

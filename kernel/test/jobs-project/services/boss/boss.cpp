@@ -40,6 +40,12 @@ class boss : public ae::service {
     co_return slept.has_value();
   }
 
+  ae::task<bool> time_out_toil() {
+    ae::log(co_await ae::with_timeout(200ms, deps.helper.toil(20)));
+    ae::log(co_await ae::with_timeout(10ms, deps.helper.toil(20)));
+    co_return true;
+  }
+
   ae::task<bool> cancel() {
     auto sent = deps.helper.count();
     ae::cancel(sent);

@@ -9,6 +9,13 @@ class helper : public ae::service {
     co_return count();
   }
 
+  static std::uint32_t toil(std::uint32_t ms) {
+    const auto end = ae::now() + std::chrono::milliseconds(ms);
+    while (ae::now() < end) {
+    }
+    return ms;
+  }
+
  private:
   std::uint32_t count_ = 0;
 };
