@@ -67,8 +67,15 @@ void owner_channel::report_metrics(std::uint32_t id) {
 
 void owner_channel::report_crash(fault cause, std::uint32_t group, std::uint32_t instance,
                                  bool will_reboot) {
-  send(owner_report::crashed, static_cast<std::uint8_t>(cause),
-       {group, instance, will_reboot ? 1U : 0U});
+  const std::span<const group_row> rows = node_.plan().groups();
+  const auto index = static_cast<std::uint32_t>(find_row(rows, &group_row::id, group) - rows.data());
+  // The kernel found a bad ring itself, and the group may not have failed at all.
+  const crash_site site =
+      cause == fault::bad_ring ? crash_site{} : node_.machine().site_of_crash(index);
+  const std::size_t count = std::min<std::size_t>(site.count, crash_site::most_addresses);
+  send(owner_report::crashed, static_cast<std::uint8_t>(cause == fault::trap ? site.cause : cause),
+       {group, instance, will_reboot ? 1U : 0U},
+       bytes_of(site.addresses).first(count * sizeof(std::uint32_t)));
 }
 
 void owner_channel::begin(const owner_head& head, byte_view arguments) {
@@ -78,7 +85,7 @@ void owner_channel::begin(const owner_head& head, byte_view arguments) {
   open_call* opened = copied ? open_.try_add() : nullptr;
   if (!copied || opened == nullptr) return finish(id, error::busy, {});
   const std::uint32_t span = std::max<std::uint32_t>(++last_span_, 1);
-  opened->head = {.id = id, .server = server, .procedure = procedure, .traced = {span, span}};
+  opened->head = {.id = id, .client = id, .server = server, .procedure = procedure, .traced = {span, span}};
   opened->began = node_.machine().now();
   node_.deliver({.server = server,
                  .procedure = procedure,

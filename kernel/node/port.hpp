@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/bytes.hpp"
+#include "base/fault.hpp"
 #include "base/time.hpp"
 #include "node/table.hpp"
 
@@ -34,6 +35,8 @@ class port {
   virtual bool run_group(std::uint32_t group) = 0;
   // For one that runs alongside. It can still be read.
   virtual void stop_group(std::uint32_t /*group*/) {}
+  // Asked right after `run_group` has failed.
+  virtual crash_site site_of_crash(std::uint32_t /*group*/) { return {}; }
   // False unless the whole range is the group's own. A crashed group can still be read.
   virtual bool read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) = 0;
   virtual bool write_group(std::uint32_t group, std::uintptr_t to, byte_view from) = 0;

@@ -1,9 +1,13 @@
 import type { Value } from "@ambience/lidl-lang";
 import type { BindingKind, CallError } from "@ambience/manifest-model";
 import type { NodeMetrics } from "./metrics.ts";
+import type { Fault } from "./owner/faults.ts";
 
-/** `micros` is how long the call took on the clock of the instance's node. */
-export type CallOutcome = { micros: number } & (
+/**
+ * `micros` is how long the call took on the clock of the instance's node. It has a `trace` while
+ * the node is tracing.
+ */
+export type CallOutcome = { micros: number; trace?: number } & (
   | { ok: true; value: Value }
   | { ok: false; error: CallError }
 );
@@ -22,8 +26,35 @@ export type NodeEvent = { node: string; micros: number } & (
   | { type: "log"; instance: string; text: string }
   /** One instance called another, and this is the way that the call really took. */
   | { type: "call"; client: string; server: string; procedure: string; kind: BindingKind }
-  | { type: "crashed"; group: string; reason: string }
+  /** A call ended, as its client saw it. `parent` is the call being served when it was made, or 0. */
+  | {
+      type: "span";
+      trace: number;
+      span: number;
+      parent: number;
+      client: string;
+      server: string;
+      procedure: string;
+      kind: BindingKind | "owner";
+      outcome: CallError | "ok";
+      durationMicros: number;
+    }
+  | {
+      type: "crashed";
+      group: string;
+      fault: Fault;
+      /** For people: the instance, and what happened to it. */
+      reason: string;
+      service?: string;
+      source?: SourceLine;
+    }
 );
+
+export type SpanEvent = Extract<NodeEvent, { type: "span" }>;
+export type CrashEvent = Extract<NodeEvent, { type: "crashed" }>;
+
+/** In one of the project's files. */
+export type SourceLine = { file: string; line: number };
 
 /** A running deployment, simulated or live, as its owner sees it. */
 export interface Cluster {

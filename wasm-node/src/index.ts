@@ -1,4 +1,4 @@
-export type { CallOutcome, CallRequest, Cluster, NodeEvent } from "./cluster.ts";
+export type { CallOutcome, CallRequest, Cluster, CrashEvent, NodeEvent, SourceLine } from "./cluster.ts";
 export * from "./live/links/index.ts";
 export { LiveNode, type LiveNodeOptions } from "./live/live-node.ts";
 export { LiveOwner, SilentNodeError } from "./live/live-owner.ts";
@@ -7,3 +7,4 @@ export type { GroupMetrics, HeapUse, NodeMetrics } from "./metrics.ts";
 export type { NodeStatus, OwnerOptions } from "./owner/owner.ts";
 export { runScenario } from "./scenario.ts";
 export { type SentFrame, Simulation, type SimulationOptions } from "./simulation/simulation.ts";
+export { type Trace, TraceBuffer, type TracedCall, traceLimits } from "./traces.ts";

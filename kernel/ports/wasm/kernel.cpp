@@ -21,6 +21,7 @@ void host_send_owner(const void* head, size_t head_size, const void* body, size_
 AE_IMPORT(start_group)
 std::uintptr_t host_start_group(uint32_t group, uint32_t memory, uint32_t watchdog_ms);
 AE_IMPORT(run_group) bool host_run_group(uint32_t group);
+AE_IMPORT(crash_site) void host_crash_site(uint32_t group, crash_site* to);
 AE_IMPORT(read_group)
 bool host_read_group(uint32_t group, std::uintptr_t from, void* to, size_t size);
 AE_IMPORT(write_group)
@@ -49,6 +50,11 @@ class wasm_port final : public kernel::port {
     return host_start_group(group, row.memory, row.watchdog_ms);
   }
   bool run_group(uint32_t group) override { return host_run_group(group); }
+  crash_site site_of_crash(uint32_t group) override {
+    crash_site site;
+    host_crash_site(group, &site);
+    return site;
+  }
   bool read_group(uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) override {
     return host_read_group(group, from, to.data(), to.size());
   }

@@ -10,12 +10,13 @@ export const procFile = (pid: number, name: string) => readFileSync(`/proc/${pid
 
 /** Builds a project's one node, and runs its executable until the test ends. */
 export async function startLinuxNode(files: ProjectFiles, { trace = false } = {}) {
-  const [{ node, file }] = await imagesOf(files, { sim: false });
+  const [{ node, file, bytes }] = await imagesOf(files, { sim: false });
   const child = spawn(file, [], { stdio: ["pipe", "pipe", "inherit"] });
   const ended = once(child, "close");
   const events: NodeEvent[] = [];
   const owner = new LiveOwner({
     plan: planOf(files),
+    images: new Map([[node, bytes.image]]),
     trace,
     send: (_node, message) => child.stdin.write(SerialLine.encode("owner", message)),
     onEvent: (event) => events.push(event),

@@ -10,7 +10,7 @@ import { HostedNodes, type HostingOptions } from "./hosted-nodes.ts";
 
 export interface LiveClusterOptions extends Omit<HostingOptions, "tab" | "onOwner"> {
   onEvent?: (event: NodeEvent) => void;
-  /** Asks for a `call` event whenever one instance calls another. */
+  /** Asks for `call` and `span` events from the start. */
   trace?: boolean;
   /** Stops the cluster, at any stage. */
   signal?: AbortSignal;
@@ -39,7 +39,7 @@ export class LiveCluster implements Cluster {
 
   private constructor({ onEvent, trace, signal, ...hosting }: LiveClusterOptions) {
     const send = (node: string, message: Uint8Array) => this.#nodes.sendOwner(node, message);
-    this.#owner = new LiveOwner({ plan: hosting.plan, send, onEvent, trace });
+    this.#owner = new LiveOwner({ plan: hosting.plan, images: hosting.images, send, onEvent, trace });
     this.#nodes = new HostedNodes({
       ...hosting,
       onOwner: (node, message) => this.#owner.receive(node, message),
@@ -71,6 +71,10 @@ export class LiveCluster implements Cluster {
 
   restart(node: string): Promise<void> {
     return this.#whileWhole(this.#owner.restarted(node, () => this.#nodes.restart(node)));
+  }
+
+  startTracing(): Promise<void> {
+    return this.#whileWhole(this.#owner.startTracing());
   }
 
   metrics(): Promise<NodeMetrics[]> {

@@ -1,8 +1,10 @@
+import { crashSiteOf } from "./crash-site.ts";
 import { Memory } from "./memory.ts";
 
 /** What kernel/ports/wasm/group.cpp exports. */
 interface GroupExports {
   memory: WebAssembly.Memory;
+  __stack_pointer: WebAssembly.Global;
   start(...limits: GroupLimits): number;
   turn(): void;
 }
@@ -20,6 +22,8 @@ export class GroupInstance {
   readonly memory: Memory;
   /** Where its rings are. */
   readonly mailbox: number;
+  /** Once it has crashed, as the kernel reads it. */
+  crashSite: Uint8Array | undefined;
   readonly #exports: GroupExports;
 
   constructor(module: WebAssembly.Module, limits: GroupLimits, clock: GroupClock) {
@@ -34,7 +38,8 @@ export class GroupInstance {
     try {
       this.#exports.turn();
       return true;
-    } catch {
+    } catch (error) {
+      this.crashSite = crashSiteOf(error, this.#exports.__stack_pointer.value);
       return false;
     }
   }

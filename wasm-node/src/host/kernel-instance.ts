@@ -88,6 +88,10 @@ export class KernelInstance {
         return instance.mailbox;
       },
       run_group: (group: number) => this.#groups[group]?.runTurn() ?? false,
+      crash_site: (group: number, to: number) => {
+        const site = this.#groups[group]?.crashSite;
+        if (site) this.#write(to, site);
+      },
       read_group: (group: number, address: number, to: number, size: number) =>
         copy(inGroup(group, address, size), this.#memory.range(to, size)),
       write_group: (group: number, address: number, from: number, size: number) =>

@@ -66,6 +66,12 @@ export class LiveOwner {
     await Promise.all(this.#nodes.map((node) => this.#watch(node, hasAdvanced(micros))));
   }
 
+  /** Resolves once every node has been told. */
+  startTracing(): Promise<void> {
+    this.#owner.startTracing();
+    return this.wait(0);
+  }
+
   /** Rejects with a `SilentNodeError` if a node does not answer. */
   metrics(): Promise<NodeMetrics[]> {
     const asking = this.#nodes.map((node) =>

@@ -1,44 +1,82 @@
-import type { BindingKind } from "@ambience/manifest-model";
-import type { NodeEvent } from "../cluster.ts";
-import type { Names } from "../names.ts";
+import { type BindingKind, callErrors, type Plan } from "@ambience/manifest-model";
+import type { CrashEvent, NodeEvent } from "../cluster.ts";
+import { Names } from "../names.ts";
+import { describeFault, faults } from "./faults.ts";
 import type { Report } from "./messages.ts";
+import { findSource } from "./source-lines.ts";
 
-/** In the order of `call_kind` in kernel/node/owner_channel.hpp. */
+/** In the order of `call_kind` in kernel/node/owner_channel.hpp, where the owner's comes next. */
 const callKinds: BindingKind[] = ["direct", "ipc", "network"];
 
-/** In the order of `fault` in kernel/base/fault.hpp. */
-const faults = [
-  "trapped (a null or wild pointer, a division by zero or a stack overflow)",
-  "ran out of memory",
-  "aborted (a failed check, or the value of a result that holds an error)",
-  "did not yield for 2 s",
-  "corrupted its rings",
-];
+type ReportOf<Type> = Extract<Report, { type: Type }>;
 
-export function toEvent(
-  node: string,
-  report: Extract<Report, { type: "log" | "call" | "crashed" }>,
-  names: Names,
-): NodeEvent {
-  const origin = { node, micros: report.micros };
-  switch (report.type) {
-    case "log": {
-      const instance = report.instance === 0 ? node : names.of(report.instance);
-      return { ...origin, type: "log", instance, text: report.text };
+/** Turns reports, which hold ids and addresses, into events, which hold names and lines. */
+export class Interpreter {
+  readonly names: Names;
+  readonly #plan: Plan;
+  readonly #images: ReadonlyMap<string, Uint8Array> | undefined;
+
+  constructor(plan: Plan, images?: ReadonlyMap<string, Uint8Array>) {
+    this.names = new Names(plan);
+    this.#plan = plan;
+    this.#images = images;
+  }
+
+  toEvent(
+    node: string,
+    identity: string | undefined,
+    report: ReportOf<"log" | "call" | "span" | "crashed">,
+  ): NodeEvent {
+    const origin = { node, micros: report.micros };
+    switch (report.type) {
+      case "log": {
+        const instance = report.instance === 0 ? node : this.names.of(report.instance);
+        return { ...origin, type: "log", instance, text: report.text };
+      }
+      case "call": {
+        const kind = callKinds[report.kind] ?? "network";
+        return { ...origin, type: "call", ...this.#parties(report), kind };
+      }
+      case "span": {
+        const { trace, span, parent, status, durationMicros } = report;
+        const kind = callKinds[report.kind] ?? "owner";
+        const parties = { ...this.#parties(report), ...(kind === "owner" && { client: kind }) };
+        const outcome = status === 0 ? "ok" : (callErrors[status - 1] ?? "failed");
+        const ids = { trace, span, parent };
+        return { ...origin, type: "span", ...ids, ...parties, kind, outcome, durationMicros };
+      }
+      case "crashed":
+        return this.#toCrash(node, identity, report);
     }
-    case "call":
-      return {
-        ...origin,
-        type: "call",
-        client: names.of(report.client),
-        server: names.of(report.server),
-        procedure: names.ofProcedure(report.procedure),
-        kind: callKinds[report.kind] ?? "network",
-      };
-    case "crashed": {
-      const culprit = report.instance === 0 ? "it" : names.of(report.instance);
-      const reason = `${culprit} ${faults[report.fault] ?? "crashed"}`;
-      return { ...origin, type: "crashed", group: names.of(report.group), reason };
-    }
+  }
+
+  #parties({ client, server, procedure }: ReportOf<"call" | "span">) {
+    return {
+      client: this.names.of(client),
+      server: this.names.of(server),
+      procedure: this.names.ofProcedure(procedure),
+    };
+  }
+
+  #toCrash(node: string, identity: string | undefined, report: ReportOf<"crashed">): CrashEvent {
+    const { micros, addresses } = report;
+    const group = this.names.of(report.group);
+    const instance = this.#plan.instances.find(({ id }) => id === report.instance);
+    const watchdog = this.#plan.groups.find(({ name }) => name === group)?.watchdogMicros;
+    const fault = faults[report.fault] ?? "trap";
+    const culprit = report.instance === 0 ? "it" : this.names.of(report.instance);
+    const which = instance && instance.service !== culprit ? `, in service ${instance.service}` : "";
+    const image = this.#images?.get(node);
+    const source = image && findSource(image, { identity, group, addresses });
+    return {
+      node,
+      micros,
+      type: "crashed",
+      group,
+      fault,
+      reason: `${culprit} ${describeFault(fault, watchdog)}${which}`,
+      ...(instance && { service: instance.service }),
+      ...(source && { source }),
+    };
   }
 }

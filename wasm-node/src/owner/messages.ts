@@ -5,19 +5,23 @@ import type { GroupMetrics } from "../metrics.ts";
 const VERSION = 1;
 const HEAD_BYTES = 24;
 const IDENTITY_BYTES = 32;
+const SPAN_BYTES = 24;
 const METRICS_BYTES = 48;
 
 const toNode = { hello: 1, call: 2, metrics: 3 } as const;
-const fromNode = { identity: 1, result: 2, log: 3, call: 4, crashed: 5, metrics: 7 } as const;
+const fromNode = { identity: 1, result: 2, log: 3, call: 4, crashed: 5, span: 6, metrics: 7 } as const;
 
+type Parties = { kind: number; client: number; server: number; procedure: number };
 type Counts = Omit<GroupMetrics, "group" | "restarts">;
 
 export type Report = { micros: number } & (
   | { type: "identity"; id: number; epoch: number; identity: string; messageLimit: number }
   | { type: "result"; id: number; status: number; elapsed: number; payload: Uint8Array }
   | { type: "log"; instance: number; text: string }
-  | { type: "call"; kind: number; client: number; server: number; procedure: number }
-  | { type: "crashed"; fault: number; group: number; instance: number; willReboot: boolean }
+  | ({ type: "call" } & Parties)
+  /** In a span of the owner's own call, `client` is that call's id. */
+  | ({ type: "span" } & Parties & ReturnType<typeof parseSpan>)
+  | { type: "crashed"; fault: number; group: number; instance: number; willReboot: boolean; addresses: number[] }
   /** Group 0 is the kernel, which comes last. */
   | { type: "metrics"; id: number; group: number; restarts: number; counts: Counts }
 );
@@ -59,6 +63,7 @@ export function parseReport(message: Uint8Array): Report | undefined {
   const third = view.getUint32(12, true);
   const micros = readLong(view, 16);
   const body = message.subarray(HEAD_BYTES);
+  const parties = { kind: detail, client: first, server: second, procedure: third };
   switch (message[1]) {
     case fromNode.identity: {
       const identity = hex(body.subarray(0, IDENTITY_BYTES));
@@ -71,14 +76,10 @@ export function parseReport(message: Uint8Array): Report | undefined {
     case fromNode.log:
       return { type: "log", micros, instance: first, text: new TextDecoder().decode(body) };
     case fromNode.call:
-      return {
-        type: "call",
-        micros,
-        kind: detail,
-        client: first,
-        server: second,
-        procedure: third,
-      };
+      return { type: "call", micros, ...parties };
+    case fromNode.span:
+      if (body.length < SPAN_BYTES) return undefined;
+      return { type: "span", micros, ...parties, ...parseSpan(viewOf(body)) };
     case fromNode.crashed:
       return {
         type: "crashed",
@@ -87,6 +88,7 @@ export function parseReport(message: Uint8Array): Report | undefined {
         group: first,
         instance: second,
         willReboot: third !== 0,
+        addresses: Array.from({ length: body.length >> 2 }, (_, index) => viewOf(body).getUint32(4 * index, true)),
       };
     case fromNode.metrics: {
       if (body.length < METRICS_BYTES) return undefined;
@@ -96,6 +98,16 @@ export function parseReport(message: Uint8Array): Report | undefined {
     default:
       return undefined;
   }
+}
+
+function parseSpan(body: DataView) {
+  return {
+    trace: body.getUint32(0, true),
+    span: body.getUint32(4, true),
+    parent: body.getUint32(8, true),
+    status: body.getUint32(12, true),
+    durationMicros: readLong(body, 16),
+  };
 }
 
 /** `group_metrics` in kernel/base/metrics.hpp. */

@@ -8,8 +8,7 @@ import {
 import { type CallError, callErrors, findProcedure, type Plan } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest, NodeEvent } from "../cluster.ts";
 import type { GroupMetrics, NodeMetrics } from "../metrics.ts";
-import { Names } from "../names.ts";
-import { toEvent } from "./events.ts";
+import { Interpreter } from "./events.ts";
 import { callMessage, helloMessage, metricsMessage, parseReport, type Report } from "./messages.ts";
 
 const DEFAULT_DEADLINE_MICROS = 5_000_000;
@@ -19,8 +18,10 @@ export interface OwnerOptions {
   plan: Plan;
   send(node: string, message: Uint8Array): void;
   onEvent?: (event: NodeEvent) => void;
-  /** Asks nodes for a `call` event whenever one instance calls another. */
+  /** Asks nodes for a `call` event when a call begins, and a `span` event when it ends. */
   trace?: boolean;
+  /** By node. Their line tables give a crash its `source`. */
+  images?: ReadonlyMap<string, Uint8Array>;
 }
 
 export interface NodeStatus {
@@ -44,12 +45,13 @@ interface AwaitedResult {
   settle(outcome: CallOutcome): void;
   /** Its message, while that waits for the node to boot. */
   held: Uint8Array | undefined;
+  trace?: number;
 }
 
 /** Speaks the owner's channels of a whole cluster. It has no clock: nodes keep the deadlines. */
 export class Owner {
   readonly #options: OwnerOptions;
-  readonly #names: Names;
+  readonly #interpreter: Interpreter;
   readonly #statuses = new Map<string, NodeStatus>();
   readonly #awaited = new Map<number, AwaitedResult>();
   readonly #metrics = new Map<string, NodeMetrics>();
@@ -57,11 +59,13 @@ export class Owner {
   readonly #partialMetrics = new Map<string, { id: number; groups: GroupMetrics[] }>();
   readonly #rebooting = new Set<string>();
   #lastId: number;
+  #isTracing: boolean;
 
   /** Owners that share a channel start from different ids, and ignore each other's results. */
   constructor(options: OwnerOptions, firstId = 0) {
     this.#options = options;
-    this.#names = new Names(options.plan);
+    this.#interpreter = new Interpreter(options.plan, options.images);
+    this.#isTracing = options.trace ?? false;
     this.#lastId = firstId;
   }
 
@@ -71,7 +75,12 @@ export class Owner {
   }
 
   greet(node: string): void {
-    this.#options.send(node, helloMessage(this.#nextId(), this.#options.trace ?? false));
+    this.#options.send(node, helloMessage(this.#nextId(), this.#isTracing));
+  }
+
+  /** Each node hears of it with its next greeting. */
+  startTracing(): void {
+    this.#isTracing = true;
   }
 
   /** What the node last counted: a new object for each answer to `askForMetrics`. */
@@ -123,7 +132,16 @@ export class Owner {
     if (report.type === "identity") this.#noteIdentity(node, report);
     else if (report.type === "result") this.#noteResult(node, report);
     else if (report.type === "metrics") this.#noteMetrics(node, report);
-    else this.#options.onEvent?.(toEvent(node, report, this.#names));
+    else this.#noteEvent(node, report);
+  }
+
+  #noteEvent(node: string, report: Parameters<Interpreter["toEvent"]>[2]): void {
+    const event = this.#interpreter.toEvent(node, this.statusOf(node)?.identity, report);
+    if (report.type === "span" && event.type === "span" && event.kind === "owner") {
+      const awaited = this.#awaited.get(report.client);
+      if (awaited?.node === node) awaited.trace = report.trace;
+    }
+    this.#options.onEvent?.(event);
   }
 
   #noteIdentity(node: string, report: Extract<Report, { type: "identity" }>): void {
@@ -133,7 +151,7 @@ export class Owner {
     if (before?.epoch === epoch) return;
     this.#rebooting.delete(node);
     // A node boots with tracing off.
-    if (this.#options.trace) this.greet(node);
+    if (this.#isTracing) this.greet(node);
     for (const [id, awaited] of this.#awaited) {
       if (awaited.node !== node) continue;
       if (awaited.held) this.#options.send(node, awaited.held);
@@ -153,7 +171,7 @@ export class Owner {
     const partial = this.#partialMetrics.get(node);
     const groups = partial?.id === id ? partial.groups : [];
     if (group !== 0) {
-      groups.push({ group: this.#names.of(group), ...counts, restarts });
+      groups.push({ group: this.#interpreter.names.of(group), ...counts, restarts });
       this.#partialMetrics.set(node, { id, groups });
       return;
     }
@@ -166,7 +184,7 @@ export class Owner {
   #settle(id: number, outcome: CallOutcome): void {
     const awaited = this.#awaited.get(id);
     this.#awaited.delete(id);
-    awaited?.settle(outcome);
+    awaited?.settle(awaited.trace === undefined ? outcome : { ...outcome, trace: awaited.trace });
   }
 
   #nextId(): number {

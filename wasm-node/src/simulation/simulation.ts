@@ -67,6 +67,7 @@ export class Simulation implements Cluster {
     this.#onFrame = options.onFrame;
     this.#owner = new Owner({
       plan,
+      images: options.images,
       trace: onEvent !== undefined,
       onEvent: (event) => onEvent?.({ ...event, micros: this.micros }),
       send: (name, message) =>

@@ -6,7 +6,6 @@
 #include "base/mailbox.hpp"
 #include "cpu/cortex_m/cpu.hpp"
 #include "cpu/cortex_m/kernel/chip.hpp"
-#include "cpu/cortex_m/kernel/switch.hpp"
 
 namespace ae::cortex_m {
 namespace {
@@ -53,8 +52,8 @@ std::uintptr_t board_port::start_group(std::uint32_t group) {
 bool board_port::run_group(std::uint32_t group) {
   const kernel::group_row& row = plan_.groups()[group];
   const group_header& header = header_of(row);
-  const ending how =
-      enter_group(header.turn, 0, header.stack_top, now() + (row.watchdog_ms * millisecond)).how;
+  last_exit_ = enter_group(header.turn, 0, header.stack_top, now() + (row.watchdog_ms * millisecond));
+  const ending how = last_exit_.how;
   // Its stack has overflowed into a neighbour, and nothing can tell what that damaged.
   if (reg(row.ram_start) != stack_canary) reset_system();
   if (how == ending::overran) {
@@ -62,6 +61,16 @@ bool board_port::run_group(std::uint32_t group) {
     write_group(group, mailboxes_[group] + cause, bytes_of(fault::stuck));
   }
   return how == ending::yielded;
+}
+
+crash_site board_port::site_of_crash(std::uint32_t group) {
+  const auto read = [&](std::uintptr_t from, auto& to) {
+    return read_group(group, from, writable_bytes_of(to));
+  };
+  crash_site site;
+  if (exception_frame stacked; read(last_exit_.stacked_at, stacked)) site.add(stacked.pc);
+  site.add_frames(last_exit_.frame, read);
+  return site;
 }
 
 bool board_port::read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "cpu/cortex_m/kernel/switch.hpp"
 #include "node/port.hpp"
 #include "node/serial_line.hpp"
 #include "node/table.hpp"
@@ -24,6 +25,7 @@ class board_port final : public kernel::port, kernel::byte_sink {
 
   std::uintptr_t start_group(std::uint32_t group) override;
   bool run_group(std::uint32_t group) override;
+  crash_site site_of_crash(std::uint32_t group) override;
   bool read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) override;
   bool write_group(std::uint32_t group, std::uintptr_t to, byte_view from) override;
 
@@ -33,6 +35,7 @@ class board_port final : public kernel::port, kernel::byte_sink {
 
   const kernel::table& plan_;
   std::unique_ptr<std::uintptr_t[]> mailboxes_;
+  group_exit last_exit_ = {};
 };
 
 }  // namespace ae::cortex_m

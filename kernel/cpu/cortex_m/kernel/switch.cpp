@@ -10,11 +10,6 @@
 namespace ae::cortex_m {
 namespace {
 
-// What the CPU pushes when it takes an exception, before any floating-point registers.
-struct exception_frame {
-  std::uint32_t r0 = 0, r1 = 0, r2 = 0, r3 = 0, r12 = 0, lr = 0, pc = 0, status = 0;
-};
-
 constexpr std::uint32_t thumb_state = 1U << 24U;
 constexpr std::uint32_t supervisor_call_exception = 11;
 constexpr std::uint32_t system_tick_exception = 15;
@@ -63,12 +58,14 @@ extern "C" {
 
 [[gnu::used, noreturn]] void ae_kernel_fault() { reset_system(); }
 
-[[gnu::used]] bool ae_group_goes_on(std::uint32_t exception, exception_frame* frame) {
+[[gnu::used]] bool ae_group_goes_on(std::uint32_t exception, exception_frame* frame, std::uintptr_t frame_pointer) {
   // A stack that has run down this far went through the kernel's memory.
   if (address_of(frame) < address_of(ae_bss_end)) reset_system();
   const std::optional<ending> end = serve(exception, *frame);
   if (!end) return true;
   last_exit.how = *end;
+  last_exit.stacked_at = address_of(frame);
+  last_exit.frame = frame_pointer;
   // An SVC that faulted while stacking is still pending, and would pass for the kernel's.
   reg(handler_state) = reg(handler_state) & ~supervisor_call_pending;
   return false;
@@ -78,6 +75,7 @@ extern "C" {
   asm("push {r0, lr}\n"
       "mrs r0, ipsr\n"
       "mrs r1, psp\n"
+      "mov r2, r7\n"
       "bl ae_group_goes_on\n"
       "cbz r0, 1f\n"
       "pop {r0, pc}\n"

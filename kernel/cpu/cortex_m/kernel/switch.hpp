@@ -11,11 +11,19 @@
 
 namespace ae::cortex_m {
 
+// What the CPU pushes when it takes an exception, before any floating-point registers.
+struct exception_frame {
+  std::uint32_t r0 = 0, r1 = 0, r2 = 0, r3 = 0, r12 = 0, lr = 0, pc = 0, status = 0;
+};
+
 enum class ending : std::uint8_t { yielded, crashed, overran };
 
 struct group_exit {
   ending how;
   std::uint32_t value;  // What it yielded.
+  // Where its registers were stacked, unless that failed, and its frame pointer.
+  std::uintptr_t stacked_at;
+  std::uintptr_t frame;
 };
 
 // The deadline is looked at a few times a second.

@@ -10,6 +10,7 @@ namespace {
 
 // SIGILL, SIGTRAP, SIGBUS, SIGFPE, SIGSEGV and SIGSYS.
 constexpr std::array fault_signals{4, 5, 7, 8, 11, 31};
+constexpr int segment_signal = 11;
 constexpr int broken_pipe_signal = 13;
 constexpr int child_signal = 17;
 constexpr int cpu_time_signal = 27;
@@ -17,10 +18,24 @@ constexpr std::uint64_t child_mask = 1U << (child_signal - 1);
 
 constexpr std::uint32_t tick_ms = 10;
 
+// The starts of `siginfo_t` and `ucontext_t`.
+struct signal_info {
+  int number, error, code;
+  std::uintptr_t address;
+};
+
+struct signal_context {
+  std::array<std::uintptr_t, 5> flags_link_and_stack;
+  std::array<std::uintptr_t, 10> r8_to_rsi;
+  std::uintptr_t rbp, rbx, rdx, rax, rcx, rsp, rip;
+};
+
+using signal_handler = void (*)(int, const signal_info*, const signal_context*);
+
 void (*own_fault_handler)() = nullptr;
 volatile bool is_in_group = false;
 volatile std::uint32_t ticks_left = 0;
-volatile ending::kind last_ending = ending::returned;
+ending last_ending;
 std::uintptr_t host_stack = 0;
 // Large enough for the registers of any CPU.
 alignas(16) std::array<std::uint8_t, std::size_t{64} * 1024> signal_stack;
@@ -47,28 +62,38 @@ alignas(16) std::array<std::uint8_t, std::size_t{64} * 1024> signal_stack;
 
 [[gnu::naked]] void return_from_signal() { asm("mov $15, %eax\n syscall"); }
 
-[[noreturn]] void abandon_group(ending::kind how) {
+[[noreturn]] void abandon_group(ending::kind how, fault cause, const signal_context& at) {
   is_in_group = false;
-  last_ending = how;
+  last_ending = {.how = how, .cause = cause, .instruction = at.rip, .frame = at.rbp};
   leave_stack(host_stack);
 }
 
-void on_fault(int /*signal*/) {
-  if (is_in_group) abandon_group(ending::faulted);
+fault cause_of(int signal, const signal_info& info, const signal_context& at) {
+  if (signal != segment_signal) return fault::trap;
+  constexpr std::uintptr_t page = 4096;
+  // An address that no CPU could have is reported as 0 too, but with another code.
+  constexpr int unmapped = 1;  // SEGV_MAPERR
+  if (info.code == unmapped && info.address < page) return fault::null_pointer;
+  const bool is_near_stack_pointer = info.address - (at.rsp - page) <= 2 * page;
+  return is_near_stack_pointer ? fault::stack_overflow : fault::wild_pointer;
+}
+
+void on_fault(int signal, const signal_info* info, const signal_context* at) {
+  if (is_in_group) abandon_group(ending::faulted, cause_of(signal, *info, *at), *at);
   own_fault_handler();
 }
 
-void on_tick(int /*signal*/) {
+void on_tick(int /*signal*/, const signal_info* /*info*/, const signal_context* at) {
   if (!is_in_group) return;
-  if (ticks_left == 0) abandon_group(ending::overran);
+  if (ticks_left == 0) abandon_group(ending::overran, fault::stuck, *at);
   ticks_left = ticks_left - 1;
 }
 
-void handle(int signal, void (*handler)(int)) {
-  // SA_RESTORER, SA_ONSTACK, SA_RESTART, and SA_NODEFER since a handler may never return.
-  constexpr std::uint64_t flags = 0x0400'0000 | 0x0800'0000 | 0x1000'0000 | 0x4000'0000;
+void handle(int signal, signal_handler handler) {
+  // SA_SIGINFO, SA_RESTORER, SA_ONSTACK, SA_RESTART, and SA_NODEFER since a handler may never return.
+  constexpr std::uint64_t flags = 4 | 0x0400'0000 | 0x0800'0000 | 0x1000'0000 | 0x4000'0000;
   const struct {
-    void (*handler)(int);
+    signal_handler handler;
     std::uint64_t flags;
     void (*restorer)();
     std::uint64_t mask;
@@ -92,7 +117,7 @@ void catch_signals(void (*on_own_fault)()) {
   must(sys::call(sys::number::sigaltstack, stack.data()), "set a stack for signals");
   for (const int signal : fault_signals) handle(signal, on_fault);
   handle(cpu_time_signal, on_tick);
-  handle(broken_pipe_signal, [](int /*signal*/) {});
+  handle(broken_pipe_signal, [](int, const signal_info*, const signal_context*) {});
   // Whoever started the node may have left it ignored, which would hide every crash.
   handle(child_signal, nullptr);
   constexpr int replace = 2;  // SIG_SETMASK
@@ -110,11 +135,13 @@ void stop_watchdog() { set_tick(0); }
 
 ending run_guarded(micros (*function)(), std::uint8_t* stack_top, std::uint32_t watchdog_ms) {
   ticks_left = (watchdog_ms + tick_ms - 1) / tick_ms;
-  last_ending = ending::returned;
+  last_ending = {};
   is_in_group = true;
   const micros result = enter_stack(function, stack_top, &host_stack);
   is_in_group = false;
-  return {last_ending, result};
+  asm("" ::: "memory");  // A signal handler may have written it.
+  last_ending.result = result;
+  return last_ending;
 }
 
 }  // namespace ae::linux_port

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "base/fault.hpp"
 #include "base/time.hpp"
 
 namespace ae::linux_port {
@@ -14,6 +15,10 @@ struct ending {
 
   kind how = returned;
   micros result = 0;
+  // Unless it returned: why, if the signal says, and where it was.
+  fault cause = fault::trap;
+  std::uintptr_t instruction = 0;
+  std::uintptr_t frame = 0;
 };
 
 // Sets this process's signals up. `on_own_fault` is for one outside any group, and must not return.

@@ -5,8 +5,6 @@
 #include <cstring>
 #include <utility>
 
-#include "ports/linux/kernel/guard.hpp"
-
 namespace ae::linux_port {
 namespace {
 
@@ -79,6 +77,21 @@ void loaded_group::poll() {
   due_ = turn.result;
   has_crashed_ = turn.how != ending::returned;
   if (turn.how == ending::overran) mailbox_->group.cause = fault::stuck;
+  if (has_crashed_) leave_crash_site(turn);
+}
+
+// At the start of the group's RAM, where the kernel can read it once this process has gone.
+void loaded_group::leave_crash_site(const ending& turn) const {
+  const auto ram_start = reinterpret_cast<std::uintptr_t>(header_.ram_start);
+  crash_site site{.cause = turn.cause};
+  site.add(turn.instruction);
+  site.add_frames(turn.frame, [&](std::uintptr_t from, crash_site::frame_record& to) {
+    const std::uintptr_t offset = from - ram_start;
+    if (offset > given_.group.ram.size - sizeof to) return false;
+    std::memcpy(&to, header_.ram_start + offset, sizeof to);
+    return true;
+  });
+  std::memcpy(header_.ram_start, &site, sizeof site);
 }
 
 }  // namespace ae::linux_port

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ports/linux/kernel/event_loop.hpp"
+#include "ports/linux/kernel/guard.hpp"
 #include "ports/linux/kernel/launch.hpp"
 
 namespace ae::linux_port {
@@ -25,6 +26,7 @@ class loaded_group final : public watcher {
 
  private:
   void on_input() override;
+  void leave_crash_site(const ending& turn) const;
 
   launch given_;
   group_header header_;

@@ -116,6 +116,12 @@ void machine::stop_group(std::uint32_t index) {
   shared_.end_life(index);
 }
 
+crash_site machine::site_of_crash(std::uint32_t index) {
+  crash_site site;
+  read_group(index, groups_[index].ram_start, writable_bytes_of(site));
+  return site;
+}
+
 // Null unless the whole range is the group's RAM.
 std::uint8_t* machine::find(std::uint32_t index, std::uintptr_t address, std::size_t size) const {
   const std::span<std::uint8_t> ram = shared_.ram_of(index);

@@ -50,6 +50,7 @@ class machine final : public kernel::port {
   std::uintptr_t start_group(std::uint32_t index) override;
   bool run_group(std::uint32_t index) override;
   void stop_group(std::uint32_t index) override;
+  crash_site site_of_crash(std::uint32_t index) override;
   bool read_group(std::uint32_t index, std::uintptr_t from, std::span<std::uint8_t> to) override;
   bool write_group(std::uint32_t index, std::uintptr_t to, byte_view from) override;
 

@@ -22,7 +22,14 @@ const serviceFlags = [
   "-fno-finite-loops",
   // Address 0 can be read in wasm and on a board, so nothing else would catch the first of these.
   "-fsanitize=null,integer-divide-by-zero",
-  "-fsanitize-trap=all",
+  "-fsanitize-minimal-runtime",
+  "-fno-sanitize-recover=all",
+  // For a crash's line. Code that two lines share has none.
+  "-gline-tables-only",
+  "-gdwarf-4",
+  "-fdebug-compilation-dir=.",
+  "-fno-sanitize-merge",
+  "-mllvm=-enable-tail-merge=false",
   "-ftemplate-backtrace-limit=0",
 ];
 
@@ -134,6 +141,8 @@ export class Compiler {
 
   #clang(...args: string[]): Step {
     const flags = targetFlags(this.target, this.jobs.toolchainPrefix);
-    return ["clang++", ...flags, ...commonFlags, "-I", this.kernel.inJob, ...args];
+    // A crash report follows frame pointers, except in wasm, where the engine knows the stack.
+    const frames = this.target === "wasm32" ? [] : ["-fno-omit-frame-pointer"];
+    return ["clang++", ...flags, ...commonFlags, ...frames, "-I", this.kernel.inJob, ...args];
   }
 }

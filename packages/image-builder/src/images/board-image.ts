@@ -5,7 +5,9 @@ import type { Platform } from "@ambience/manifest-model";
 import { all } from "../build-failure.ts";
 import { readEntry } from "../compile/jobs.ts";
 import { type Program, readProgram, words, writeElf } from "../formats/elf.ts";
+import { elfSections } from "../formats/elf-sections.ts";
 import { consoleLinkOf } from "./board-links.ts";
+import { linesOf, lineTrailer } from "./line-tables.ts";
 import { checkFlash, divideRam, GRAIN, roundUp } from "./memory.ts";
 import {
   groupParts,
@@ -71,17 +73,18 @@ export async function buildBoardImage(build: NodeBuild, chip: Chip): Promise<Lin
   const bin = new Uint8Array(size);
   bin.set(kernel.flash);
   bin.set(words(flashEnd, size), STAMP_OFFSET);
-  await all(
+  const lines = await all(
     groups.map(async (placed) => {
-      const { flash } = await linkProgram(build, placed.parts, placed.parts.stack, placed);
+      const { flash, elf } = await linkProgram(build, placed.parts, placed.parts.stack, placed);
       bin.set(flash, placed.flashStart - chip.flashStart);
+      return { group: placed.group, lines: linesOf(elfSections(elf), build.files) };
     }),
   );
   const tableOffset = flashEnd - chip.flashStart;
   const { table, identity } = stampTable(tableRequest, [bin.subarray(0, tableOffset)]);
   bin.set(table, tableOffset);
 
-  const image = writeElf(chip.flashStart, bin, kernel.entry);
+  const image = Buffer.concat([writeElf(chip.flashStart, bin, kernel.entry), lineTrailer(identity, lines)]);
   const hex = Buffer.from(toIntelHex(chip.flashStart, bin));
   const staticRam = sum([kernel, ...measured].map(({ ramBytes }) => ramBytes));
   return { identity, flash: size, ram: staticRam, bytes: { image, hex, bin } };
@@ -103,5 +106,6 @@ async function linkProgram(build: NodeBuild, program: Linkable, stack: number, o
     `--defsym=ae_stack_size=${stack}`,
     `--script=${compiler.kernel.inJob}/cpu/cortex_m/program.ld`,
   ]);
-  return readProgram(await readEntry(linked, "linked"), origin.flashStart);
+  const elf = await readEntry(linked, "linked");
+  return { elf, ...readProgram(elf, origin.flashStart) };
 }

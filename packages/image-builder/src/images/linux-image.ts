@@ -3,6 +3,8 @@
 import { all } from "../build-failure.ts";
 import { readEntry } from "../compile/jobs.ts";
 import { readProgram, words } from "../formats/elf.ts";
+import { elfSections } from "../formats/elf-sections.ts";
+import { linesOf, lineTrailer } from "./line-tables.ts";
 import { divideRam, roundUp } from "./memory.ts";
 import {
   type GroupParts,
@@ -54,10 +56,12 @@ export async function buildLinuxImage(build: NodeBuild): Promise<LinkedImage> {
     code,
   );
   const tableOffset = endOf(code.length);
-  const size = tableOffset + table.length + TRAILER_BYTES;
+  const lines = lineTrailer(identity, groups);
+  const size = tableOffset + table.length + lines.length + TRAILER_BYTES;
   const image = Buffer.concat([
     ...code,
     table,
+    lines,
     Buffer.from("AMBI"),
     words(FORMAT, tableOffset, size),
   ]);
@@ -68,11 +72,11 @@ export async function buildLinuxImage(build: NodeBuild): Promise<LinkedImage> {
 const toWholePages = (bytes: Uint8Array) => Buffer.concat([bytes], roundUp(bytes.length, PAGE));
 
 async function linkKernel(build: NodeBuild): Promise<Uint8Array> {
-  const linker = ["ld.lld", "--static", "-z", "noexecstack"] as const;
+  const linker = ["ld.lld", "--static", "--strip-all", "-z", "noexecstack"] as const;
   return readEntry(await link(build.compiler, await kernelParts(build), linker), "linked");
 }
 
-async function linkGroup({ compiler }: NodeBuild, parts: GroupParts, address: number) {
+async function linkGroup({ compiler, files }: NodeBuild, parts: GroupParts, address: number) {
   const linked = await link(compiler, parts, [
     "ld.lld",
     "--nmagic",
@@ -80,6 +84,8 @@ async function linkGroup({ compiler }: NodeBuild, parts: GroupParts, address: nu
     `--defsym=ae_stack_size=${parts.stack + STACK_MARGIN}`,
     `--script=${compiler.kernel.inJob}/ports/linux/group/group.ld`,
   ]);
-  const { flash, ramBytes } = readProgram(await readEntry(linked, "linked"), address);
-  return { flash, ramBytes: ramBytes - STACK_MARGIN };
+  const elf = await readEntry(linked, "linked");
+  const { flash, ramBytes } = readProgram(elf, address);
+  const lines = linesOf(elfSections(elf), files, (linkedAt) => linkedAt - address);
+  return { flash, lines, ramBytes: ramBytes - STACK_MARGIN };
 }

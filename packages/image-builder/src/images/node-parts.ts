@@ -85,7 +85,7 @@ export function link(compiler: Compiler, program: Linkable, linker: Step): Promi
   return compiler.jobs.make({
     title,
     reads: [compiler.kernel, ...objects],
-    steps: [[...linker, "--gc-sections", "--strip-all", "--threads=1", ...inputs, "-o", "linked"]],
+    steps: [[...linker, "--gc-sections", "--threads=1", ...inputs, "-o", "linked"]],
     explain,
   });
 }

@@ -1,9 +1,12 @@
 // docs/images.md has the format.
 
+import type { PlannedGroup } from "@ambience/manifest-model";
 import { all } from "../build-failure.ts";
 import { readEntry } from "../compile/jobs.ts";
+import { codeStart, splitDebug } from "../formats/wasm-debug.ts";
 import { FUEL_GLOBAL } from "../formats/wasm-fuel.ts";
 import { customSection } from "../formats/wasm-sections.ts";
+import { linesOf, lineTrailer } from "./line-tables.ts";
 import { checkFlash, divideRam } from "./memory.ts";
 import {
   groupParts,
@@ -31,13 +34,7 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
   const { plan, node } = build;
   const [kernel, groups] = await all([
     kernelParts(build).then((parts) => linkModule(build, parts, KERNEL_STACK)),
-    all(
-      groupsOf(plan, node).map(async (group) => {
-        const parts = await groupParts(build, group);
-        const linked = await linkModule(build, parts, parts.stack, `--export=${FUEL_GLOBAL}`);
-        return { group, ...linked, ...(await finishGroup(build.compiler, group, linked.module)) };
-      }),
-    ),
+    all(groupsOf(plan, node).map((group) => linkGroup(build, group))),
   ]);
 
   // Wasm code says little of a board's, so only constants are held against its flash.
@@ -67,9 +64,22 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
     customSection("ambience.format", Uint8Array.of(FORMAT)),
     customSection("ambience.table", table),
     ...modules.map((module) => customSection("ambience.group", module)),
+    customSection("ambience.lines", lineTrailer(identity, groups)),
   ]);
   const staticRam = sum([kernel, ...groups].map(({ ramBytes }) => ramBytes));
   return { identity, flash: image.length, ram: staticRam, bytes: { image } };
+}
+
+async function linkGroup(build: NodeBuild, group: PlannedGroup) {
+  const parts = await groupParts(build, group);
+  const exported = [FUEL_GLOBAL, "__stack_pointer"].map((name) => `--export=${name}`);
+  const linked = await linkModule(build, parts, parts.stack, ...exported);
+  const { module, moved } = await finishGroup(build.compiler, group, linked.module);
+  // Preparing fibers rewrites all of the code, and leaves the line tables behind.
+  const debug = hasFibers(module) ? new Map() : linked.debug;
+  const start = codeStart(module);
+  const lines = linesOf(debug, build.files, (address) => start + moved(address));
+  return { group, ...linked, module, lines };
 }
 
 /** With the stack first, an overflow runs off the bottom of memory and traps. */
@@ -86,7 +96,7 @@ async function linkModule(
   const sizeOf = (segment: string) =>
     Number.parseInt(RegExp(`^ *\\w+ +\\w+ +(\\w+) \\.${segment}$`, "m").exec(map)?.[1] ?? "0", 16);
   return {
-    module: await readEntry(linked, "linked"),
+    ...splitDebug(await readEntry(linked, "linked")),
     constantBytes: sizeOf("rodata"),
     ramBytes: stack + sizeOf("data") + sizeOf("bss"),
   };

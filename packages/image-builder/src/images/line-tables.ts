@@ -1,0 +1,47 @@
+// Which of the project's lines each address of a group comes from. docs/images.md has the format.
+
+import type { PlannedGroup, ProjectFiles } from "@ambience/manifest-model";
+import { type DebugSections, stretchesOf } from "../formats/dwarf.ts";
+import { words } from "../formats/elf.ts";
+
+const FORMAT = 1;
+const MAGIC = "AELN";
+
+/** A row holds up to the next one's address. One without a line is for code that is not the user's. */
+type LineTable = ([address: number] | [address: number, file: number, line: number])[];
+
+interface GroupLines {
+  files: string[];
+  rows: LineTable;
+}
+
+/** `placed` gives the address that a crash report has for one of the link's. */
+export function linesOf(
+  sections: DebugSections,
+  project: ProjectFiles,
+  placed = (address: number) => address,
+): GroupLines {
+  const stretches = [...stretchesOf(sections)].filter(
+    ({ file, line }) => line > 0 && project.has(file),
+  );
+  const files = [...new Set(stretches.map(({ file }) => file))];
+  const borders = [...new Set(stretches.flatMap(({ start, end }) => [start, end]))];
+  borders.sort((a, b) => a - b);
+  const indexOf = new Map(borders.map((address, index) => [address, index]));
+  const innermost = borders.map((): [] | [file: number, line: number] => []);
+  for (const { start, end, file, line } of stretches) {
+    innermost.fill([files.indexOf(file), line], indexOf.get(start), indexOf.get(end));
+  }
+  const rows = innermost.flatMap((source, index): LineTable => {
+    const isNew = String(source) !== String(innermost[index - 1]);
+    return isNew ? [[placed(borders[index] ?? 0), ...source]] : [];
+  });
+  return { files, rows };
+}
+
+/** What ends an image's file. It is found from that end, whatever kind of file comes before. */
+export function lineTrailer(identity: string, groups: { group: PlannedGroup; lines: GroupLines }[]): Uint8Array {
+  const byName = Object.fromEntries(groups.map(({ group, lines }) => [group.name, lines]));
+  const json = Buffer.from(JSON.stringify({ identity, groups: byName }));
+  return Buffer.concat([json, words(json.length, FORMAT), Buffer.from(MAGIC)]);
+}
