@@ -68,7 +68,8 @@ void owner_channel::report_metrics(std::uint32_t id) {
 void owner_channel::report_crash(fault cause, std::uint32_t group, std::uint32_t instance,
                                  bool will_reboot) {
   const std::span<const group_row> rows = node_.plan().groups();
-  const auto index = static_cast<std::uint32_t>(find_row(rows, &group_row::id, group) - rows.data());
+  const auto index =
+      static_cast<std::uint32_t>(find_row(rows, &group_row::id, group) - rows.data());
   // The kernel found a bad ring itself, and the group may not have failed at all.
   const crash_site site =
       cause == fault::bad_ring ? crash_site{} : node_.machine().site_of_crash(index);
@@ -85,7 +86,8 @@ void owner_channel::begin(const owner_head& head, byte_view arguments) {
   open_call* opened = copied ? open_.try_add() : nullptr;
   if (!copied || opened == nullptr) return finish(id, error::busy, {});
   const std::uint32_t span = std::max<std::uint32_t>(++last_span_, 1);
-  opened->head = {.id = id, .client = id, .server = server, .procedure = procedure, .traced = {span, span}};
+  opened->head = {
+      .id = id, .client = id, .server = server, .procedure = procedure, .traced = {span, span}};
   opened->began = node_.machine().now();
   node_.deliver({.server = server,
                  .procedure = procedure,

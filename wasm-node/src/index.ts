@@ -1,4 +1,11 @@
-export type { CallOutcome, CallRequest, Cluster, CrashEvent, NodeEvent, SourceLine } from "./cluster.ts";
+export type {
+  CallOutcome,
+  CallRequest,
+  Cluster,
+  CrashEvent,
+  NodeEvent,
+  SourceLine,
+} from "./cluster.ts";
 export * from "./live/links/index.ts";
 export { LiveNode, type LiveNodeOptions } from "./live/live-node.ts";
 export { LiveOwner, SilentNodeError } from "./live/live-owner.ts";

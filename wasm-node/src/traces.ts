@@ -47,7 +47,8 @@ export class TraceBuffer {
 
   /** The latest comes last. */
   recent(count: number): Trace[] {
-    return [...this.#traces.keys()].slice(-count).flatMap((id) => this.find(id) ?? []);
+    const ids = [...this.#traces.keys()];
+    return ids.slice(Math.max(0, ids.length - count)).flatMap((id) => this.find(id) ?? []);
   }
 }
 

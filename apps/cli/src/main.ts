@@ -81,14 +81,20 @@ buildingVerb("test [dir]", "run the scenarios in tests/")
   .option("--trace <file>", "write what happens, as one JSON object a line")
   .action(async (dir, options) => (await import("./verbs/test.ts")).test(dir, options));
 
-buildingVerb("run [dir]", "start the cluster and print its logs, until Ctrl-C").action(
-  async (dir, options) => (await import("./verbs/run.ts")).run(dir, options),
-);
+buildingVerb("run [dir]", "start the cluster and print its logs, until Ctrl-C")
+  .option("--trace", "keep the latest traces, for `stats`")
+  .action(async (dir, options) => (await import("./verbs/run.ts")).run(dir, options));
 
 projectVerb("call <words...>", "call a procedure of the cluster that `run` has started")
   .usage("[options] [dir] INSTANCE.PROCEDURE [NAME=VALUE... | JSON]")
   .option("--within <time>", "the deadline, such as 500ms; 5s by default")
+  .option("--trace", "also show the calls that it causes, on every node")
   .action(async (words, options) => (await import("./verbs/call.ts")).call(words, options));
+
+projectVerb("stats [dir]", "show the metrics and latest traces of what `run` has started")
+  .option("--traces <n>", "how many traces", wholeNumber(100), 5)
+  .option("--json", "print JSON")
+  .action(async (dir, options) => (await import("./verbs/stats.ts")).stats(dir, options));
 
 process.on("uncaughtException", exitOnFailure);
 try {

@@ -1,13 +1,14 @@
 import type { NodeEvent } from "@ambience/wasm-node";
+import { formatCrash } from "./observing.ts";
 
 /** Prints rows with their columns aligned. */
-export function printTable(rows: string[][]): void {
+export function printTable(rows: string[][], print = console.log): void {
   const widthOf = (column: number) =>
     rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0);
   const widths = rows[0]?.map((_, column) => widthOf(column)) ?? [];
   for (const row of rows) {
     const cells = row.map((cell, column) => cell.padEnd(widths[column] ?? 0));
-    console.log(cells.join("  ").trimEnd());
+    print(cells.join("  ").trimEnd());
   }
 }
 
@@ -28,7 +29,7 @@ export function counted(count: number, noun: string): string {
 export function formatEvent(event: NodeEvent): string | undefined {
   const origin = `[${(event.micros / 1e6).toFixed(3)}s ${event.node}]`;
   if (event.type === "log") return `${origin} ${event.instance}: ${escapeControls(event.text)}`;
-  if (event.type === "crashed") return `${origin} group ${event.group} crashed: ${event.reason}`;
+  if (event.type === "crashed") return `${origin} ${formatCrash(event)}`;
   return undefined;
 }
 

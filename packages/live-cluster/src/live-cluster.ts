@@ -39,7 +39,13 @@ export class LiveCluster implements Cluster {
 
   private constructor({ onEvent, trace, signal, ...hosting }: LiveClusterOptions) {
     const send = (node: string, message: Uint8Array) => this.#nodes.sendOwner(node, message);
-    this.#owner = new LiveOwner({ plan: hosting.plan, images: hosting.images, send, onEvent, trace });
+    this.#owner = new LiveOwner({
+      plan: hosting.plan,
+      images: hosting.images,
+      send,
+      onEvent,
+      trace,
+    });
     this.#nodes = new HostedNodes({
       ...hosting,
       onOwner: (node, message) => this.#owner.receive(node, message),

@@ -65,9 +65,11 @@ export class Interpreter {
     const watchdog = this.#plan.groups.find(({ name }) => name === group)?.watchdogMicros;
     const fault = faults[report.fault] ?? "trap";
     const culprit = report.instance === 0 ? "it" : this.names.of(report.instance);
-    const which = instance && instance.service !== culprit ? `, in service ${instance.service}` : "";
+    const which =
+      instance && instance.service !== culprit ? `, in service ${instance.service}` : "";
     const image = this.#images?.get(node);
-    const source = image && findSource(image, { identity, group, addresses });
+    const source =
+      image && findSource(image, { identity, group, addresses, isStuck: fault === "stuck" });
     return {
       node,
       micros,

@@ -9,7 +9,15 @@ const SPAN_BYTES = 24;
 const METRICS_BYTES = 48;
 
 const toNode = { hello: 1, call: 2, metrics: 3 } as const;
-const fromNode = { identity: 1, result: 2, log: 3, call: 4, crashed: 5, span: 6, metrics: 7 } as const;
+const fromNode = {
+  identity: 1,
+  result: 2,
+  log: 3,
+  call: 4,
+  crashed: 5,
+  span: 6,
+  metrics: 7,
+} as const;
 
 type Parties = { kind: number; client: number; server: number; procedure: number };
 type Counts = Omit<GroupMetrics, "group" | "restarts">;
@@ -21,7 +29,14 @@ export type Report = { micros: number } & (
   | ({ type: "call" } & Parties)
   /** In a span of the owner's own call, `client` is that call's id. */
   | ({ type: "span" } & Parties & ReturnType<typeof parseSpan>)
-  | { type: "crashed"; fault: number; group: number; instance: number; willReboot: boolean; addresses: number[] }
+  | {
+      type: "crashed";
+      fault: number;
+      group: number;
+      instance: number;
+      willReboot: boolean;
+      addresses: number[];
+    }
   /** Group 0 is the kernel, which comes last. */
   | { type: "metrics"; id: number; group: number; restarts: number; counts: Counts }
 );
@@ -88,7 +103,9 @@ export function parseReport(message: Uint8Array): Report | undefined {
         group: first,
         instance: second,
         willReboot: third !== 0,
-        addresses: Array.from({ length: body.length >> 2 }, (_, index) => viewOf(body).getUint32(4 * index, true)),
+        addresses: Array.from({ length: body.length >> 2 }, (_, index) =>
+          viewOf(body).getUint32(4 * index, true),
+        ),
       };
     case fromNode.metrics: {
       if (body.length < METRICS_BYTES) return undefined;

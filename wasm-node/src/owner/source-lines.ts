@@ -17,6 +17,8 @@ export interface CrashAddresses {
   /** Of the image that the node runs, which may not be the one that was built. */
   identity: string | undefined;
   group: string;
+  /** It was stopped at no instruction in particular, so a neighbour's line is as good. */
+  isStuck: boolean;
   /** The innermost first. */
   addresses: number[];
 }
@@ -33,7 +35,9 @@ export function findSource(image: Uint8Array, crash: CrashAddresses): SourceLine
   if (!tables || tables.identity !== crash.identity) return undefined;
   const { files = [], rows = [] } = tables.groups[crash.group] ?? {};
   for (const address of crash.addresses) {
-    const [, index = -1, line] = rows.findLast(([start = 0]) => start <= address) ?? [];
+    const at = rows.findLastIndex(([start = 0]) => start <= address);
+    const isMadeUp = rows[at]?.[2] === 0;
+    const [, index = -1, line] = rows[crash.isStuck && isMadeUp ? at + 1 : at] ?? [];
     const file = files[index];
     if (file && line) return { file, line };
   }
@@ -41,7 +45,8 @@ export function findSource(image: Uint8Array, crash: CrashAddresses): SourceLine
 }
 
 function readTables(image: Uint8Array): LineTables | undefined {
-  const text = (start: number, end?: number) => new TextDecoder().decode(image.subarray(start, end));
+  const text = (start: number, end?: number) =>
+    new TextDecoder().decode(image.subarray(start, end));
   if (image.length < TAIL_BYTES || text(-MAGIC.length) !== MAGIC) return undefined;
   const tail = new DataView(image.buffer, image.byteOffset + image.length - TAIL_BYTES);
   if (tail.getUint32(4, true) !== FORMAT) return undefined;

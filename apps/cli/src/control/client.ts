@@ -1,5 +1,8 @@
 import { request as httpRequest } from "node:http";
 import { json } from "node:stream/consumers";
+import { ProjectFolder } from "@ambience/server/project";
+import type { NodeMetrics, Trace } from "@ambience/wasm-node";
+import { findDeployment, type ProjectOptions } from "../project.ts";
 import { type Control, readControl } from "./file.ts";
 
 /** A call as it was typed. `run` reads it, since only it knows the plan that is running. */
@@ -9,9 +12,17 @@ export interface TypedCall {
   within?: string;
 }
 
-export type CallAnswer =
-  /** `value` is JSON already, so that a 64-bit integer stays exact. */
-  { type: "result"; value: string } | { type: "error" | "refused"; message: string };
+export type Question =
+  ({ type: "call"; trace: boolean } & TypedCall) | { type: "stats"; traces: number };
+
+export type CallAnswer = {
+  trace?: Trace;
+} & /** `value` is JSON already, so that a 64-bit integer stays exact. */
+({ type: "result"; value: string } | { type: "error"; message: string });
+
+export type Stats = { type: "stats"; nodes: NodeMetrics[]; traces: Trace[] };
+
+export type Answer = CallAnswer | Stats | { type: "refused"; message: string };
 
 const greetingMillis = 5000;
 
@@ -23,23 +34,51 @@ export async function findRunning(root: string): Promise<Control | undefined> {
   return (answer as Partial<Control> | undefined)?.pid === control.pid ? control : undefined;
 }
 
-export async function sendCall(control: Control, call: TypedCall): Promise<CallAnswer> {
-  try {
-    return (await ask(control, call)) as CallAnswer;
-  } catch {
-    throw new Error("The cluster stopped before it answered.");
+export async function requireRunning(
+  dir: string | undefined,
+  options: ProjectOptions,
+): Promise<Control> {
+  const folder = await ProjectFolder.open(dir ?? ".");
+  const running = await findRunning(folder.root);
+  if (!running) {
+    throw new Error(`Nothing is running in ${folder.root}. \`ambience run\` starts it.`);
   }
+  const wanted = options.deployment && (await findDeployment(folder, options.deployment));
+  if (wanted && wanted !== running.deployment) {
+    throw new Error(`The cluster is running ${running.deployment}, not ${wanted}.`);
+  }
+  return running;
+}
+
+export function sendCall(control: Control, call: TypedCall, trace: boolean): Promise<CallAnswer> {
+  return put(control, { type: "call", trace, ...call }) as Promise<CallAnswer>;
+}
+
+export function askForStats(control: Control, traces: number): Promise<Stats> {
+  return put(control, { type: "stats", traces }) as Promise<Stats>;
+}
+
+async function put(control: Control, question: Question): Promise<Answer> {
+  const answer = (await ask(control, question).catch(() => {
+    throw new Error("The cluster stopped before it answered.");
+  })) as Answer;
+  if (answer.type === "refused") throw new Error(answer.message);
+  return answer;
 }
 
 /** Not `fetch`, which gives up after five minutes: a call's deadline may be longer. */
-function ask({ port, token }: Control, call?: TypedCall, signal?: AbortSignal): Promise<unknown> {
+function ask(
+  { port, token }: Control,
+  question?: Question,
+  signal?: AbortSignal,
+): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const headers = { authorization: `Bearer ${token}` };
-    const method = call ? "POST" : "GET";
+    const method = question ? "POST" : "GET";
     httpRequest({ host: "127.0.0.1", port, method, headers, signal, agent: false }, (response) =>
       resolve(json(response)),
     )
       .on("error", reject)
-      .end(call && JSON.stringify(call));
+      .end(question && JSON.stringify(question));
   });
 }

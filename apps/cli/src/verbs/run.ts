@@ -1,6 +1,6 @@
 import { checkLive, LiveCluster } from "@ambience/live-cluster";
 import type { PlannedProject } from "@ambience/server/project";
-import type { NodeEvent } from "@ambience/wasm-node";
+import { type NodeEvent, TraceBuffer } from "@ambience/wasm-node";
 import { type BuildOptions, buildImages, bytesByNode } from "../building.ts";
 import { findRunning } from "../control/client.ts";
 import { serveCalls } from "../control/server.ts";
@@ -8,7 +8,10 @@ import { interruptibly, whenAborted } from "../exit.ts";
 import { formatEvent, printProgress } from "../output.ts";
 import { planProject, report } from "../project.ts";
 
-export async function run(dir: string | undefined, options: BuildOptions): Promise<void> {
+export async function run(
+  dir: string | undefined,
+  options: BuildOptions & { trace?: boolean },
+): Promise<void> {
   const project = await planProject(dir, options);
   const { plan } = project;
   report(checkLive(plan));
@@ -16,12 +19,17 @@ export async function run(dir: string | undefined, options: BuildOptions): Promi
   const images = bytesByNode(await buildImages(project, options));
 
   await interruptibly(async (signal) => {
-    const listeners = { onEvent: printEvent, onProgress: printProgress };
+    const traces = new TraceBuffer();
+    const onEvent = (event: NodeEvent) => {
+      traces.note(event);
+      printEvent(event);
+    };
+    const listeners = { onEvent, trace: options.trace, onProgress: printProgress };
     const cluster = await LiveCluster.start({ plan, images, signal, ...listeners });
     try {
       // Another may have started while this one was building.
       await refuseSecondRun(project);
-      const stopServing = await serveCalls(project, cluster);
+      const stopServing = await serveCalls(project, cluster, traces);
       console.log("ready");
       await whenAborted(cluster.ended);
       await stopServing();

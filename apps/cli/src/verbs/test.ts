@@ -4,6 +4,7 @@ import type { Plan, Scenario } from "@ambience/manifest-model";
 import { type Cluster, type NodeEvent, runScenario, Simulation } from "@ambience/wasm-node";
 import { type BuildOptions, buildImages, bytesByNode } from "../building.ts";
 import { interruptibly, ProjectFault } from "../exit.ts";
+import { formatCrash } from "../observing.ts";
 import { formatEvent, printProgress } from "../output.ts";
 import { planProject, printProblems, report } from "../project.ts";
 import { loadScenarios } from "../scenarios.ts";
@@ -56,7 +57,7 @@ async function passes(scenario: Scenario, bench: Bench): Promise<boolean> {
   bench.trace?.write({ type: "scenario", file });
   const failure = await runOnFreshCluster(scenario, bench, (event) => {
     bench.trace?.write(event);
-    if (event.type === "crashed") crashes.add(`group ${event.group} crashed: ${event.reason}`);
+    if (event.type === "crashed") crashes.add(formatCrash(event));
     const line = formatEvent(event);
     if (line !== undefined && logs.push(line) > shownLogLines) logs.shift();
   });

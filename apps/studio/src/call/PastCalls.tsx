@@ -1,6 +1,7 @@
 import type { CallError } from "@ambience/manifest-model";
 import { memo } from "react";
-import { bindingKinds, formatDuration } from "../wording.ts";
+import { formatDuration } from "../wording.ts";
+import { CallTrace } from "./CallTrace.tsx";
 import { type PastCall, useCalls } from "./calls.ts";
 import { showFields, showValue } from "./values.ts";
 
@@ -17,24 +18,17 @@ const meanings: Record<CallError, string> = {
 function Answer({ procedure, result }: Pick<PastCall, "procedure" | "result">) {
   if (result === undefined) return <p className="muted">Waiting for the answer…</p>;
   if (typeof result === "string") return <p className="danger">{result}</p>;
+  const { outcome, trace } = result;
   return (
     <>
       <div className="row">
-        <output aria-label="Result" className={result.ok ? "good" : "danger"}>
-          {result.ok ? showValue(procedure.result, result.value) : `error: ${result.error}`}
+        <output aria-label="Result" className={outcome.ok ? "good" : "danger"}>
+          {outcome.ok ? showValue(procedure.result, outcome.value) : `error: ${outcome.error}`}
         </output>
-        <span className="caption">{formatDuration(result.micros)}</span>
+        <span className="caption">{formatDuration(outcome.micros)}</span>
       </div>
-      {!result.ok && <p className="caption">{meanings[result.error]}</p>}
-      {result.caused.map(({ client, server, procedure, kind, times }) => {
-        const call = `${client} → ${server}.${procedure}`;
-        return (
-          <p key={call} className="caption">
-            {call} {times > 1 && `× ${times} `}
-            <span className={`kind ${kind}`}>{bindingKinds[kind]}</span>
-          </p>
-        );
-      })}
+      {!outcome.ok && <p className="caption">{meanings[outcome.error]}</p>}
+      {trace && <CallTrace trace={trace} />}
     </>
   );
 }

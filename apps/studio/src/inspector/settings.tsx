@@ -96,7 +96,14 @@ export function NetworkSettings({ entry: { name, kind, settings } }: Entry<"netw
   );
 }
 
-export function GroupSettings({ entry: { name, node, kernel, memory } }: Entry<"groups">) {
+const groupSettings = [
+  ["memory", "Memory", "such as 16KiB"],
+  ["watchdog", "Watchdog", "2s without yielding"],
+  ["backoff", "Back-off", "up to 1s before a restart"],
+] as const;
+
+export function GroupSettings({ entry }: Entry<"groups">) {
+  const { name, node, kernel } = entry;
   const nodes = useProject(({ model }) => model.manifest.nodes);
   const set = setter("group", name);
   return (
@@ -112,12 +119,15 @@ export function GroupSettings({ entry: { name, node, kernel, memory } }: Entry<"
         checked={kernel}
         onToggle={(on) => set(["kernel"], on || undefined)}
       />
-      <SettingField
-        label="Memory"
-        value={memory ?? ""}
-        placeholder="such as 16KiB"
-        onCommit={(text) => set(["memory"], settingOf(text))}
-      />
+      {groupSettings.map(([key, label, placeholder]) => (
+        <SettingField
+          key={key}
+          label={label}
+          value={entry[key] ?? ""}
+          placeholder={placeholder}
+          onCommit={(text) => set([key], settingOf(text))}
+        />
+      ))}
     </>
   );
 }

@@ -1,8 +1,10 @@
+import type { SourceLine } from "@ambience/wasm-node";
 import { Eraser } from "lucide-react";
 import { memo, useState } from "react";
 import { IconButton } from "../controls/IconButton.tsx";
 import { useRun } from "../run/state.ts";
 import type { LogEvent } from "../run/worker/reports.ts";
+import { openFile } from "../shell/view.ts";
 import { formatClock, shortHash } from "../wording.ts";
 
 function wordsOf(event: LogEvent): { source: string; text: string } {
@@ -16,6 +18,17 @@ function wordsOf(event: LogEvent): { source: string; text: string } {
   }
 }
 
+function SourceLink({ file, line }: SourceLine) {
+  return (
+    <>
+      {" at "}
+      <button type="button" className="link" onClick={() => openFile(file, { line, column: 1 })}>
+        {file}:{line}
+      </button>
+    </>
+  );
+}
+
 const Line = memo(function Line({ event }: { event: LogEvent }) {
   const { source, text } = wordsOf(event);
   return (
@@ -27,7 +40,10 @@ const Line = memo(function Line({ event }: { event: LogEvent }) {
       <span className="source clipped" title={source}>
         {source}
       </span>
-      <span className="text">{text}</span>
+      <span className="text">
+        {text}
+        {event.type === "crashed" && event.source && <SourceLink {...event.source} />}
+      </span>
     </li>
   );
 });

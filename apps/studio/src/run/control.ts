@@ -214,6 +214,10 @@ export async function call(request: CallRequest) {
   return worker.ask<CallResult>((host) => host.call(request));
 }
 
+export function readMetrics() {
+  return worker.ask((host) => host.metrics());
+}
+
 export function keepRunning(): void {
   useProject.subscribe(({ sources }, previous) => {
     if (sources === previous.sources) return;

@@ -10,6 +10,7 @@ import { Inspector } from "../inspector/Inspector.tsx";
 import { BuildPanel } from "../panels/BuildPanel.tsx";
 import { FilesPanel } from "../panels/FilesPanel.tsx";
 import { LogsPanel } from "../panels/LogsPanel.tsx";
+import { MetricsPanel } from "../panels/MetricsPanel.tsx";
 import { ProblemCount, ProblemsPanel } from "../panels/ProblemsPanel.tsx";
 import { Dialogs } from "./Dialogs.tsx";
 import { Notice, SaveAlerts } from "./Notices.tsx";
@@ -32,7 +33,12 @@ function BottomTabs() {
     <Tabs
       active={useView(({ bottomTab }) => bottomTab)}
       onChange={(bottomTab) => useView.setState({ bottomTab })}
-      panels={{ Logs: <LogsPanel />, Problems: <ProblemsPanel />, Build: <BuildPanel /> }}
+      panels={{
+        Logs: <LogsPanel />,
+        Metrics: <MetricsPanel />,
+        Problems: <ProblemsPanel />,
+        Build: <BuildPanel />,
+      }}
       badges={{ Problems: <ProblemCount /> }}
     />
   );

@@ -25,7 +25,7 @@ interface ViewState {
   reveal?: Position;
   leftTab: "Palette" | "Files";
   sideTab: "Inspector" | "Call";
-  bottomTab: "Logs" | "Problems" | "Build";
+  bottomTab: "Logs" | "Metrics" | "Problems" | "Build";
   dialog?: Dialog;
   notice?: { text: string };
 }

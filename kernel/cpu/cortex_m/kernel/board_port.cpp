@@ -52,7 +52,8 @@ std::uintptr_t board_port::start_group(std::uint32_t group) {
 bool board_port::run_group(std::uint32_t group) {
   const kernel::group_row& row = plan_.groups()[group];
   const group_header& header = header_of(row);
-  last_exit_ = enter_group(header.turn, 0, header.stack_top, now() + (row.watchdog_ms * millisecond));
+  last_exit_ =
+      enter_group(header.turn, 0, header.stack_top, now() + (row.watchdog_ms * millisecond));
   const ending how = last_exit_.how;
   // Its stack has overflowed into a neighbour, and nothing can tell what that damaged.
   if (reg(row.ram_start) != stack_canary) reset_system();

@@ -58,7 +58,8 @@ extern "C" {
 
 [[gnu::used, noreturn]] void ae_kernel_fault() { reset_system(); }
 
-[[gnu::used]] bool ae_group_goes_on(std::uint32_t exception, exception_frame* frame, std::uintptr_t frame_pointer) {
+[[gnu::used]] bool ae_group_goes_on(std::uint32_t exception, exception_frame* frame,
+                                    std::uintptr_t frame_pointer) {
   // A stack that has run down this far went through the kernel's memory.
   if (address_of(frame) < address_of(ae_bss_end)) reset_system();
   const std::optional<ending> end = serve(exception, *frame);

@@ -90,7 +90,8 @@ void on_tick(int /*signal*/, const signal_info* /*info*/, const signal_context* 
 }
 
 void handle(int signal, signal_handler handler) {
-  // SA_SIGINFO, SA_RESTORER, SA_ONSTACK, SA_RESTART, and SA_NODEFER since a handler may never return.
+  // SA_SIGINFO, SA_RESTORER, SA_ONSTACK, SA_RESTART, and SA_NODEFER since a handler may never
+  // return.
   constexpr std::uint64_t flags = 4 | 0x0400'0000 | 0x0800'0000 | 0x1000'0000 | 0x4000'0000;
   const struct {
     signal_handler handler;

@@ -89,7 +89,9 @@ function* unitStretches(sections: DebugSections, info: Reader, end: number): Gen
   while (info.offset < end) {
     const shape = shapes.get(info.number());
     if (!shape) continue; // A list of children ends.
-    const entry = new Map(shape.fields.map(([name, code]) => [name, info.field(code, addressSize)]));
+    const entry = new Map(
+      shape.fields.map(([name, code]) => [name, info.field(code, addressSize)]),
+    );
     const low = entry.get(attribute.low) ?? 0;
     if (shape.tag === tag.unit) {
       program = runLineProgram(new Reader(sections, "line", entry.get(attribute.lines)));

@@ -84,7 +84,10 @@ export async function buildBoardImage(build: NodeBuild, chip: Chip): Promise<Lin
   const { table, identity } = stampTable(tableRequest, [bin.subarray(0, tableOffset)]);
   bin.set(table, tableOffset);
 
-  const image = Buffer.concat([writeElf(chip.flashStart, bin, kernel.entry), lineTrailer(identity, lines)]);
+  const image = Buffer.concat([
+    writeElf(chip.flashStart, bin, kernel.entry),
+    lineTrailer(identity, lines),
+  ]);
   const hex = Buffer.from(toIntelHex(chip.flashStart, bin));
   const staticRam = sum([kernel, ...measured].map(({ ramBytes }) => ramBytes));
   return { identity, flash: size, ram: staticRam, bytes: { image, hex, bin } };

@@ -7,7 +7,10 @@ import { words } from "../formats/elf.ts";
 const FORMAT = 1;
 const MAGIC = "AELN";
 
-/** A row holds up to the next one's address. One without a line is for code that is not the user's. */
+/**
+ * A row holds up to the next one's address. One without a line is for code that is not the user's,
+ * and line 0 is for code that the compiler made up or merged.
+ */
 type LineTable = ([address: number] | [address: number, file: number, line: number])[];
 
 interface GroupLines {
@@ -21,16 +24,20 @@ export function linesOf(
   project: ProjectFiles,
   placed = (address: number) => address,
 ): GroupLines {
-  const stretches = [...stretchesOf(sections)].filter(
-    ({ file, line }) => line > 0 && project.has(file),
-  );
-  const files = [...new Set(stretches.map(({ file }) => file))];
+  const all = [...stretchesOf(sections)];
+  const located = all.filter(({ file, line }) => line > 0 && project.has(file));
+  const files = [...new Set(located.map(({ file }) => file))];
+  const stretches = [...all.filter(({ line }) => line === 0), ...located];
   const borders = [...new Set(stretches.flatMap(({ start, end }) => [start, end]))];
   borders.sort((a, b) => a - b);
   const indexOf = new Map(borders.map((address, index) => [address, index]));
   const innermost = borders.map((): [] | [file: number, line: number] => []);
   for (const { start, end, file, line } of stretches) {
-    innermost.fill([files.indexOf(file), line], indexOf.get(start), indexOf.get(end));
+    innermost.fill(
+      [line === 0 ? 0 : files.indexOf(file), line],
+      indexOf.get(start),
+      indexOf.get(end),
+    );
   }
   const rows = innermost.flatMap((source, index): LineTable => {
     const isNew = String(source) !== String(innermost[index - 1]);
@@ -40,7 +47,10 @@ export function linesOf(
 }
 
 /** What ends an image's file. It is found from that end, whatever kind of file comes before. */
-export function lineTrailer(identity: string, groups: { group: PlannedGroup; lines: GroupLines }[]): Uint8Array {
+export function lineTrailer(
+  identity: string,
+  groups: { group: PlannedGroup; lines: GroupLines }[],
+): Uint8Array {
   const byName = Object.fromEntries(groups.map(({ group, lines }) => [group.name, lines]));
   const json = Buffer.from(JSON.stringify({ identity, groups: byName }));
   return Buffer.concat([json, words(json.length, FORMAT), Buffer.from(MAGIC)]);

@@ -78,7 +78,8 @@ async function linkGroup(build: NodeBuild, group: PlannedGroup) {
   // Preparing fibers rewrites all of the code, and leaves the line tables behind.
   const debug = hasFibers(module) ? new Map() : linked.debug;
   const start = codeStart(module);
-  const lines = linesOf(debug, build.files, (address) => start + moved(address));
+  // The fuel that was put before an instruction belongs to its line.
+  const lines = linesOf(debug, build.files, (address) => start + moved(address - 1) + 1);
   return { group, ...linked, module, lines };
 }
 

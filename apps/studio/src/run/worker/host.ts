@@ -3,7 +3,12 @@
 import "../../no-eval.ts";
 import type { Plan } from "@ambience/manifest-model";
 import type { ImageSummary } from "@ambience/studio-api";
-import type { CallRequest, NodeEvent } from "@ambience/wasm-node";
+import {
+  type CallRequest,
+  type NodeEvent,
+  type NodeMetrics,
+  TraceBuffer,
+} from "@ambience/wasm-node";
 import { expose } from "comlink";
 import { messageOf } from "../../wording.ts";
 import { loadImages } from "./images.ts";
@@ -11,7 +16,6 @@ import { LiveCluster, type LiveNews, type Ticket } from "./live-cluster.ts";
 import { startPacedSimulation } from "./paced-simulation.ts";
 import {
   type CallResult,
-  CallTally,
   type LogEvent,
   maxLogLines,
   pairOf,
@@ -23,7 +27,7 @@ const reportMillis = 100;
 
 /** One cluster, from the request to start it until the next request. */
 class Session {
-  readonly #tallies = new Set<CallTally>();
+  readonly #traces = new TraceBuffer();
   readonly #running = new Set<string>();
   readonly #traffic = new Set<string>();
   readonly #onReport: Reporter;
@@ -48,7 +52,10 @@ class Session {
   onEvent = (event: NodeEvent): void => {
     if (event.type === "call") {
       this.#traffic.add(pairOf(event.client, event.server));
-      for (const tally of this.#tallies) tally.note(event);
+      return;
+    }
+    if (event.type === "span") {
+      this.#traces.note(event);
       return;
     }
     if (event.type === "booted") this.#running.add(event.node);
@@ -71,13 +78,10 @@ class Session {
 
   async call(request: CallRequest): Promise<CallResult> {
     if (!this.cluster) throw new Error("The cluster has not started.");
-    const tally = new CallTally();
-    this.#tallies.add(tally);
     try {
       const outcome = await this.cluster.call(request);
-      return { ...outcome, caused: tally.downstreamOf(request.instance) };
+      return { outcome, trace: this.#traces.find(outcome.trace) };
     } finally {
-      this.#tallies.delete(tally);
       void this.report();
     }
   }
@@ -128,6 +132,10 @@ const host = {
   async call(request: CallRequest): Promise<CallResult> {
     if (!session) throw new Error("Nothing is running.");
     return session.call(request);
+  },
+
+  async metrics(): Promise<NodeMetrics[]> {
+    return (await session?.cluster?.metrics()) ?? [];
   },
 
   stop(): void {

@@ -39,6 +39,7 @@ export class LiveCluster implements Running {
   readonly #onEvent: (event: NodeEvent) => void;
   readonly #onNews: (news: LiveNews) => void;
   #built: { plan: Plan; images: ImageSummary[] } | undefined;
+  readonly #images = new Map<string, Uint8Array>();
   #owner: LiveOwner | undefined;
   #tab: { name: string; node: LiveNode } | undefined;
   readonly #heard = new Set<LiveEvent["type"]>();
@@ -76,6 +77,8 @@ export class LiveCluster implements Running {
     return outcome;
   };
 
+  metrics: Running["metrics"] = async () => (await this.#owner?.metrics()) ?? [];
+
   stop(): void {
     this.#stopped = true;
     this.#socket.close();
@@ -112,13 +115,22 @@ export class LiveCluster implements Running {
       const socket = this.#socket.current;
       if (isOpen(socket)) socket.send(JSON.stringify(relayed));
     };
-    this.#owner = new LiveOwner({ plan, send, trace: true, onEvent: this.#onEvent });
+    this.#owner = new LiveOwner({
+      plan,
+      send,
+      images: this.#images,
+      trace: true,
+      onEvent: this.#onEvent,
+    });
   }
 
   async #join({ tab, peers }: Extract<LiveEvent, { type: "started" }>): Promise<void> {
     if (!this.#built) throw new Error("The server started a cluster that it had not built.");
     const { plan, images } = this.#built;
-    for (const [name, image] of await loadImages(images.filter(({ node }) => node === tab))) {
+    for (const [name, image] of await loadImages(images)) {
+      // The others are wanted for their line tables.
+      this.#images.set(name, image);
+      if (name !== tab) continue;
       const node = await LiveNode.start({
         plan,
         image,

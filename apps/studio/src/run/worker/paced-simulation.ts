@@ -29,6 +29,7 @@ export async function startPacedSimulation(
     micros: () => simulation.micros,
     // In a pause, a call moves time on just as far as it needs.
     call: (request) => (isPaused() ? simulation.call(request) : simulation.begin(request)),
+    metrics: () => simulation.metrics(),
     stop() {
       stopped = true;
       void simulation.stop();
