@@ -1,6 +1,8 @@
 // Makes a linked group burn a unit of fuel for each instruction, whoever wrote it: a service, the
 // runtime or the C library. kernel/ports/wasm/group.cpp is the other half.
 
+import { LRUCache } from "lru-cache";
+import { sha256 } from "../cache.ts";
 import {
   type Body,
   bodiesOf,
@@ -36,7 +38,20 @@ export interface Fuelled {
   moved(offset: number): number;
 }
 
+/** So that a build spends no time on the groups that an edit left alone. */
+const recent = new LRUCache<string, Fuelled>({
+  maxSize: 16 * 1024 * 1024,
+  sizeCalculation: ({ module }) => module.length,
+});
+
 export function addFuel(module: Uint8Array): Fuelled {
+  const key = sha256(module);
+  const fuelled = recent.get(key) ?? rewrite(module);
+  recent.set(key, fuelled);
+  return fuelled;
+}
+
+function rewrite(module: Uint8Array): Fuelled {
   const code = sectionOf(module, sectionId.code);
   const meter = new Meter(module, code);
   const bodies = bodiesOf(code);
