@@ -63,8 +63,10 @@ struct client {
       if (!group.leave_direct(record, outcome.error())) outcome = error::timeout;
       return call<owned>(std::move(outcome));
     }
-    return {group.begin_call(ae_target, Signature::fingerprint,
-                             encode<typename Signature::arguments>(arguments...)),
+    const auto begin = [&](const group::draft& message) {
+      return group.begin_call(ae_target, Signature::fingerprint, message);
+    };
+    return {with_draft<typename Signature::arguments>(begin, arguments...),
             wire::message<typename Signature::returned>::decode_owned};
   }
 };

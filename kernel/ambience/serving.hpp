@@ -24,9 +24,14 @@ inline constexpr bool is_task<task<T>> = true;
 template <class T>
 struct value_in : std::type_identity<T> {};
 template <class T>
-struct value_in<result<T>> : std::type_identity<T> {};
+struct value_in<result<T>> : value_in<T> {};
 template <class T>
 struct value_in<task<T>> : value_in<T> {};
+// A `long`, such as a `size_t`, is judged as the 32 bits that it has on every platform but Linux.
+template <>
+struct value_in<long> : std::type_identity<std::int32_t> {};
+template <>
+struct value_in<unsigned long> : std::type_identity<std::uint32_t> {};
 
 // The braces here and in AE_METHOD refuse a conversion that would lose information.
 template <class T, class Descriptor>
@@ -39,12 +44,13 @@ concept fits = std::same_as<T, typename Descriptor::owned> ||
 template <class Descriptor, class Value>
 void reply(const group::letter& to, const Value& value) {
   group::runtime& group = group::runtime::get();
+  const auto send = [&](const group::draft& result) { group.reply(to, {}, &result); };
   if constexpr (is_result<Value>) {
     value ? reply<Descriptor>(to, *value) : group.reply(to, value.error());
   } else if constexpr (std::same_as<Value, typename Descriptor::owned>) {
-    group.reply(to, {}, encode<wire::message<Descriptor>>(value));
+    with_draft<wire::message<Descriptor>>(send, value);
   } else {
-    group.reply(to, {}, encode<wire::message<Descriptor>>(typename Descriptor::argument(value)));
+    with_draft<wire::message<Descriptor>>(send, typename Descriptor::argument(value));
   }
 }
 
@@ -67,7 +73,7 @@ struct binding {
 
   static void serve_now(void* self, group::request incoming) {
     typename Signature::arguments::held held;
-    if (!Signature::arguments::decode(incoming->payload.view(), held)) {
+    if (!Signature::arguments::decode(incoming->arguments(), held, incoming->loans())) {
       return group::runtime::get().reply(*incoming, error::incompatible);
     }
     reply<typename Signature::returned>(*incoming, invoke_with(self, held));
@@ -75,7 +81,7 @@ struct binding {
 
   static detached serve_later(void* self, group::request incoming) {
     typename Signature::arguments::held held;
-    if (!Signature::arguments::decode(incoming->payload.view(), held)) {
+    if (!Signature::arguments::decode(incoming->arguments(), held, incoming->loans())) {
       co_return group::runtime::get().reply(*incoming, error::incompatible);
     }
     reply<typename Signature::returned>(*incoming, co_await invoke_with(self, held));

@@ -2,10 +2,10 @@
 #define AE_AMBIENCE_SIGNATURE_HPP
 
 #include <cstdint>
-#include <optional>
+#include <span>
 
 #include "ambience/result.hpp"
-#include "base/bytes.hpp"
+#include "group/draft.hpp"
 #include "wire/wire.hpp"
 
 namespace ae::detail {
@@ -25,12 +25,13 @@ struct signature {
   using apply = Template<First..., typename Parameters::argument...>;
 };
 
-// Nothing if there is no memory for it.
+// Gives `use` a draft of the message.
 template <class Message>
-std::optional<bytes> encode(const auto&... values) {
-  std::optional<bytes> encoded = bytes::allocate(Message::size(values...));
-  if (encoded) Message::encode(encoded->span(), values...);
-  return encoded;
+auto with_draft(const auto& use, const auto&... values) {
+  const auto encode = [&](std::span<std::uint8_t> out, wire::lender* lender) {
+    Message::encode_lending(out, lender, values...);
+  };
+  return use(group::draft(Message::size(values...), encode));
 }
 
 }  // namespace ae::detail

@@ -7,6 +7,7 @@
 #include "base/bytes.hpp"
 #include "base/list.hpp"
 #include "base/mailbox.hpp"
+#include "group/peers.hpp"
 
 namespace ae::group {
 
@@ -14,7 +15,13 @@ namespace ae::group {
 struct letter : listed {
   entry_head head;
   bytes payload;
-  micros arrived = 0;  // Of a request.
+  micros arrived = 0;                  // Of a request.
+  std::unique_ptr<peer_request> peer;  // Of a request that did not come through the kernel.
+
+  byte_view arguments() const {
+    return peer && payload.size() == 0 ? peer->arguments : payload.view();
+  }
+  std::span<const wire::loan> loans() const { return peer ? peer->loans : std::span<wire::loan>(); }
 };
 
 // The group's end of its mailbox.

@@ -9,6 +9,7 @@ namespace ae::group {
 namespace {
 
 constexpr micros default_call_limit = 5 * second;
+constexpr std::uint32_t busy_inbox = 16;
 
 // The kernel leaves a request's client out, so one that names its client began in this group.
 bool is_local(const letter& request) { return request.head.client != 0; }
@@ -30,12 +31,11 @@ void runtime::turn() {
   if (!instances_) start_instances();
 
   const micros now = port::now();
-  while (std::unique_ptr<letter> next = channel_.receive()) {
-    if (next->head.kind == entry_kind::request) {
-      accept(std::move(next));
-    } else {
-      take_reply(next->head.id, next->head.outcome, std::move(next->payload));
-    }
+  while (std::unique_ptr<letter> next = channel_.receive()) take(std::move(next));
+  if (peers_ != nullptr) {
+    list<letter> arrived;
+    peers_->collect(arrived, inbox_size_ >= busy_inbox);
+    for (letter& each : arrived) take(extract(each));
   }
   while (!open_.empty() && open_.front().deadline <= now) finish(open_.front(), error::timeout);
   scheduler_.wake_sleepers(now);
@@ -79,7 +79,7 @@ target runtime::target_of(std::uint32_t server) const {
   for (const instance& each : instances()) {
     if (each.spec->id == server) return {.server = server, .local = &each};
   }
-  return {.server = server};
+  return {.server = server, .peer = peers_ != nullptr ? peers_->server_of(server) : nullptr};
 }
 
 micros runtime::deadline_for(const target& to, micros now) const {
@@ -145,29 +145,43 @@ bool runtime::leave_direct(const direct_call& call, status outcome) {
 }
 
 std::unique_ptr<open_call> runtime::begin_call(const target& to, std::uint32_t procedure,
-                                               std::optional<bytes> arguments) {
+                                               const draft& arguments) {
   if (!open_.empty() && is_memory_short()) return nullptr;
   auto call = std::make_unique<open_call>();
   call->record = record_call(to, procedure, port::now());
-  const entry_head& head = call->record.head;
-  call->deadline = head.deadline;
-  if (!arguments || call->deadline <= call->record.began) {
-    finish(*call, arguments ? error::timeout : error::too_large);
-    return call;
-  }
-  open_.insert_sorted(*call, &open_call::deadline);
-
-  if (to.local == nullptr) {
-    channel_.send(head, std::move(*arguments));
-  } else if (request queued{new (std::nothrow) letter()}) {
-    report_start(call->record);
-    queued->head = head;
-    queued->payload = std::move(*arguments);
-    accept(std::move(queued));
+  call->deadline = call->record.head.deadline;
+  const bool is_late = call->deadline <= call->record.began;
+  if (const status sent = is_late ? error::timeout : send(to, call->record, arguments); sent.ok()) {
+    open_.insert_sorted(*call, &open_call::deadline);
   } else {
-    finish(*call, error::busy);
+    finish(*call, sent);
   }
   return call;
+}
+
+status runtime::send(const target& to, const call_record& call, const draft& arguments) {
+  if (to.peer != nullptr) {
+    report_start(call);
+    return to.peer->send(call.head, arguments);
+  }
+  std::optional<bytes> payload = arguments.to_bytes();
+  if (!payload) return error::too_large;
+  if (to.local == nullptr) {
+    channel_.send(call.head, std::move(*payload));
+    return {};
+  }
+  request queued{new (std::nothrow) letter()};
+  if (!queued) return error::busy;
+  report_start(call);
+  queued->head = call.head;
+  queued->payload = std::move(*payload);
+  accept(std::move(queued));
+  return {};
+}
+
+void runtime::take(std::unique_ptr<letter> arrived) {
+  if (arrived->head.kind == entry_kind::request) return accept(std::move(arrived));
+  take_reply(arrived->head.id, arrived->head.outcome, std::move(arrived->payload));
 }
 
 void runtime::accept(request incoming) {
@@ -197,12 +211,17 @@ bool runtime::serve_next() {
   return true;
 }
 
-void runtime::reply(const letter& to, status outcome, std::optional<bytes> result) {
+void runtime::reply(const letter& to, status outcome, const draft* result) {
   const micros now = port::now();
-  if (!result) outcome = error::too_large;
   if (now >= to.head.deadline) outcome = error::timeout;
+  if (!outcome.ok()) result = nullptr;
+  if (to.peer)
+    return shared().metrics.note_answer(to.peer->answer(outcome, result), now - to.arrived);
+
+  std::optional<bytes> encoded = result != nullptr ? result->to_bytes() : bytes();
+  if (!encoded) outcome = error::too_large;
   shared().metrics.note_answer(outcome, now - to.arrived);
-  bytes payload = result && outcome.ok() ? std::move(*result) : bytes();
+  bytes payload = encoded ? std::move(*encoded) : bytes();
   if (is_local(to)) return take_reply(to.head.id, outcome, std::move(payload));
   channel_.send({.kind = entry_kind::reply, .outcome = outcome, .id = to.head.id},
                 std::move(payload));
@@ -227,6 +246,16 @@ void runtime::log(std::string_view line) {
   const entry_head head{.kind = entry_kind::log, .client = scheduler_.current().instance};
   const byte_view text{reinterpret_cast<const std::uint8_t*>(line.data()), line.size()};
   if (!channel_.report(head, text)) has_dropped_lines_ = true;
+}
+
+std::uint8_t* runtime::allocate_buffer(std::size_t size) {
+  void* data = peers_ != nullptr ? peers_->allocate_buffer(size) : std::malloc(size);
+  if (data == nullptr) fail(fault::out_of_memory);
+  return static_cast<std::uint8_t*>(std::memset(data, 0, size));
+}
+
+void runtime::release_buffer(std::uint8_t* data) {
+  peers_ != nullptr ? peers_->release_buffer(data) : std::free(data);
 }
 
 void runtime::report_dropped_lines() {

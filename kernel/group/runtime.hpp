@@ -38,6 +38,7 @@ struct direct_call {
 struct target {
   std::uint32_t server = 0;
   const instance* local = nullptr;  // The server, if it is in this group.
+  peer_server* peer = nullptr;      // Its group, if this one shares memory with that.
   std::optional<micros> limit = std::nullopt;
 };
 
@@ -51,6 +52,8 @@ class runtime {
 
   mailbox& shared() { return channel_.shared(); }
   scheduler& tasks() { return scheduler_; }
+  // Before the first turn.
+  void share_memory_with(peers& others) { peers_ = &others; }
   void turn();
 
   // The instance whose constructor is running.
@@ -62,11 +65,15 @@ class runtime {
                                                direct_call& call);
   // False if the call has outlasted its deadline.
   bool leave_direct(const direct_call& call, status outcome);
-  // No payload means that there was no memory for it. Null means `busy`.
+  // Null means `busy`.
   std::unique_ptr<open_call> begin_call(const target& to, std::uint32_t procedure,
-                                        std::optional<bytes> arguments);
-  void reply(const letter& to, status outcome, std::optional<bytes> result = bytes());
+                                        const draft& arguments);
+  void reply(const letter& to, status outcome, const draft* result = nullptr);
   void log(std::string_view line);
+
+  // Zeroed memory for an `ae::buffer`.
+  std::uint8_t* allocate_buffer(std::size_t size);
+  void release_buffer(std::uint8_t* data);
 
  private:
   std::span<instance> instances() const { return {instances_.get(), spec_.count}; }
@@ -75,6 +82,8 @@ class runtime {
   call_record record_call(const target& to, std::uint32_t procedure, micros now);
   void report_start(const call_record& call);
   void report_end(const call_record& call, status outcome, micros now);
+  status send(const target& to, const call_record& call, const draft& arguments);
+  void take(std::unique_ptr<letter> arrived);
   void accept(request incoming);
   bool serve_next();
   void take_reply(std::uint32_t id, status outcome, bytes result);
@@ -84,6 +93,7 @@ class runtime {
   const group_spec& spec_;
   kernel_channel channel_;
   scheduler scheduler_;
+  peers* peers_ = nullptr;
   std::unique_ptr<instance[]> instances_;  // Null until the first turn.
   const instance_spec* constructing_ = nullptr;
   owning_list<letter> inbox_;

@@ -53,8 +53,17 @@ std::size_t append(writer& out, const auto&... value) {
   writer children{.end = out.end};
   if constexpr (D::has_pointers) D::write(children, 0, value...);
   const std::size_t at = align_up(children.end, D::align);
-  if (out.bytes != nullptr) D::write(out, at, value...);
-  out.end = D::end(at, value...);
+  const std::size_t end = D::end(at, value...);
+  if (out.bytes != nullptr) {
+    // A run of numbers has no padding, and may be large, or not be written at all.
+    if constexpr (requires { D::run_start(at); }) {
+      out.zero(children.end, D::run_start(at));
+    } else {
+      out.zero(children.end, end);
+    }
+    D::write(out, at, value...);
+  }
+  out.end = end;
   return at;
 }
 

@@ -15,9 +15,14 @@ struct scalar : fixed_layout<sizeof(T), sizeof(T)>, passed_by_value<T> {
   static void write(writer& out, std::size_t at, T value) { out.store(at, value); }
 
   static bool read(reader& in, std::size_t at, T& value) {
-    if (std::is_same_v<T, bool> && in.load<std::uint8_t>(at) > 1) return false;
-    value = in.load<T>(at);
-    return true;
+    if constexpr (std::is_same_v<T, bool>) {
+      const auto byte = in.load<std::uint8_t>(at);
+      value = byte != 0;
+      return byte <= 1;
+    } else {
+      value = in.load<T>(at);
+      return true;
+    }
   }
 };
 

@@ -22,14 +22,14 @@ template <class D>
 struct elements {
   using element = D::owned;
   static constexpr std::size_t stride = slot<D>::size;
-  static constexpr bool are_scalars = std::is_arithmetic_v<element> && !slot<D>::has_pointers;
   // Any bytes are valid numbers. Bools need a check, and std::vector packs them.
-  static constexpr bool are_numbers = are_scalars && !std::is_same_v<element, bool>;
+  static constexpr bool are_numbers =
+      std::is_arithmetic_v<element> && !slot<D>::has_pointers && !std::is_same_v<element, bool>;
 
   static void write(writer& out, std::size_t at, const auto& list) {
     if constexpr (are_numbers) {
       const element* const first = list.data();
-      out.copy(at, first, list.size() * stride);
+      out.copy_or_lend(at, first, list.size() * stride);
     } else {
       for (std::size_t i = 0; i < list.size(); ++i) {
         slot<D>::write(out, at + (i * stride), static_cast<const element&>(list[i]));
@@ -40,7 +40,8 @@ struct elements {
   // `list` already has its length.
   static bool read(reader& in, std::size_t at, auto& list) {
     if constexpr (are_numbers) {
-      if (!list.empty()) __builtin_memcpy(list.data(), in.data(at), list.size() * stride);
+      const std::size_t size = list.size() * stride;
+      if (size != 0) __builtin_memcpy(list.data(), in.run(at, size), size);
     } else {
       for (std::size_t i = 0; i < list.size(); ++i) {
         if (!read_one(in, at + (i * stride), list[i])) return false;
@@ -89,7 +90,7 @@ struct vector {
   using owned = std::vector<typename D::owned>;
   using argument = std::span<const typename D::owned>;
   using held = std::conditional_t<
-      elements<D>::are_scalars, argument,
+      elements<D>::are_numbers, argument,
       std::conditional_t<std::is_same_v<typename D::owned, bool>, unpacked<owned>, owned>>;
   static constexpr std::size_t size = sizeof(word);
   static constexpr std::size_t align = sizeof(word);
@@ -100,14 +101,20 @@ struct vector {
     return start(at) + (list.size() * elements<D>::stride);
   }
 
+  static std::size_t run_start(std::size_t at)
+    requires elements<D>::are_numbers
+  {
+    return start(at);
+  }
+
   static void write(writer& out, std::size_t at, const auto& list) {
     out.store(at, static_cast<word>(list.size()));
     elements<D>::write(out, start(at), list);
   }
 
   static bool read(reader& in, std::size_t at, owned& list) {
-    if (!claim(in, at)) return false;
     const auto count = in.load<word>(at);
+    if (!claim(in, at, count)) return false;
     if constexpr (has_pointers) {
       // An element may be far larger than its pointer, so room is made only as they prove valid.
       list.clear();
@@ -131,24 +138,20 @@ struct vector {
 
   // Views the message in place.
   static bool read(reader& in, std::size_t at, argument& list) {
-    if (!claim(in, at)) return false;
-    const std::span bytes{in.data(start(at)), in.load<word>(at) * elements<D>::stride};
+    const auto count = in.load<word>(at);
+    if (!claim(in, at, count)) return false;
+    const std::uint8_t* first = in.run(start(at), count * elements<D>::stride);
     // A caller's misaligned buffer is refused here, rather than faulting in a service.
-    if (reinterpret_cast<std::uintptr_t>(bytes.data()) % D::align != 0) return false;
-    if constexpr (!elements<D>::are_numbers) {
-      for (const std::uint8_t byte : bytes) {
-        if (byte > 1) return false;
-      }
-    }
-    list = {reinterpret_cast<const D::owned*>(bytes.data()), in.load<word>(at)};
+    if (reinterpret_cast<std::uintptr_t>(first) % D::align != 0) return false;
+    list = {reinterpret_cast<const D::owned*>(first), count};
     return true;
   }
 
  private:
   static constexpr std::size_t start(std::size_t at) { return align_up(at + size, slot<D>::align); }
 
-  static bool claim(reader& in, std::size_t at) {
-    return in.claim(start(at), in.load<word>(at), elements<D>::stride, slot<D>::align);
+  static bool claim(reader& in, std::size_t at, word count) {
+    return in.claim(start(at), count, elements<D>::stride, slot<D>::align);
   }
 };
 

@@ -34,29 +34,38 @@ struct message {
 
   // `out` has exactly `size(values...)` bytes, and all of them are written.
   static void encode(std::span<std::uint8_t> out, const auto&... values) {
-    __builtin_memset(out.data(), 0, out.size());
-    writer to{.bytes = out.data()};
-    root::write(to, out.size() - root::size, values...);
+    encode_lending(out, nullptr, values...);
   }
 
-  // Strings and sequences of scalars view `in`, which must outlive `out` and be aligned to 8.
+  // The same, but for the runs that `lender` takes.
+  static void encode_lending(std::span<std::uint8_t> out, lender* lender, const auto&... values) {
+    const std::size_t at = out.size() - root::size;
+    writer to{.bytes = out.data(), .lender = lender};
+    to.zero(at, out.size());
+    root::write(to, at, values...);
+    to.zero(to.end, at);
+  }
+
+  // Strings and sequences of numbers view `in`, which must outlive `out` and be aligned to 8.
   // If the message is not valid, `out` is left partly filled.
-  [[nodiscard]] static bool decode(std::span<const std::uint8_t> in, held& out) {
-    return std::apply([in](auto&... values) { return read(in, values...); }, out);
+  [[nodiscard]] static bool decode(std::span<const std::uint8_t> in, held& out,
+                                   std::span<const loan> loans = {}) {
+    return std::apply([&](auto&... values) { return read(in, loans, values...); }, out);
   }
 
   // Copies everything, so `in` may have any alignment.
   [[nodiscard]] static bool decode_owned(std::span<const std::uint8_t> in, D::owned&... out) {
-    return read(in, out...);
+    return read(in, {}, out...);
   }
 
  private:
   using root = fields<D...>;
 
-  static bool read(std::span<const std::uint8_t> bytes, auto&... values) {
+  static bool read(std::span<const std::uint8_t> bytes, std::span<const loan> loans,
+                   auto&... values) {
     if (bytes.size() < root::size) return false;
     const std::size_t at = bytes.size() - root::size;
-    reader in{bytes};
+    reader in{bytes, loans};
     return in.claim(at, 1, root::size, root::align) && root::read(in, at, values...);
   }
 };

@@ -14,7 +14,7 @@
 namespace ae::linux_port {
 
 // A group of this node may call an instance in another. Groups go by their index.
-struct wire {
+struct wiring {
   std::uint32_t client;
   std::uint32_t server;
   std::uint32_t instance;
@@ -39,9 +39,8 @@ struct group_setup {
   std::uint32_t memory;
   std::uint32_t message_limit;
   std::uint32_t call_limit;
-  bool may_spin;      // There is another core for a peer to answer on.
   const life* lives;  // Of every group. Only the kernel can write them.
-  std::span<const wire> wires;
+  std::span<const wiring> wires;
   std::span<const pair_view> pairs;
   std::span<std::uint8_t> buffers;  // Empty if it calls no other group of the node.
 };

@@ -41,7 +41,6 @@ enum class number : long {
   sigaltstack = 131,
   prctl = 157,
   setrlimit = 160,
-  sched_getaffinity = 204,
   restart_syscall = 219,
   clock_gettime = 228,
   exit_group = 231,

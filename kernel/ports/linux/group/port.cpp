@@ -1,7 +1,11 @@
 // A group's side of group_abi.hpp.
 
+#include <algorithm>
+
 #include "group/entry.hpp"
+#include "group/runtime.hpp"
 #include "libc/heap.hpp"
+#include "ports/linux/group/neighbours.hpp"
 #include "ports/linux/group_abi.hpp"
 
 extern "C" {
@@ -16,15 +20,52 @@ namespace {
 
 const group_setup* setup = nullptr;
 mailbox* shared = nullptr;
+neighbours* peers = nullptr;  // Null until the first turn, which may run out of memory making it.
+
+// A neighbour on another core answers far sooner than a sleeping process wakes, so after an
+// exchange the group watches for a moment. While that keeps failing, it tries less and less often.
+bool watch_for_news(micros until) {
+  constexpr micros patience = 100;
+  constexpr std::uint32_t most_skipped = 64;
+  static std::uint32_t penalty = 0;
+  static std::uint32_t skips_left = 0;
+  if (skips_left > 0) {
+    --skips_left;
+    return false;
+  }
+  const micros end = setup->now() + patience;
+  for (std::uint32_t round = 1; !peers->has_news(); ++round) {
+    if (observe(shared->kernel.written) != shared->group.read) return true;
+    __builtin_ia32_pause();
+    if (round % 16 != 0) continue;
+    const micros now = setup->now();
+    if (now >= until) return true;
+    if (now < end) continue;
+    skips_left = penalty;
+    penalty = std::min((2 * penalty) + 1, most_skipped);
+    return false;
+  }
+  penalty /= 2;
+  return true;
+}
 
 micros step() {
+  if (peers == nullptr) {
+    peers = new neighbours(*setup);
+    group::runtime::get().share_memory_with(*peers);
+  }
+  peers->set_asleep(false);
   const group_counters before = shared->group;
   group::turn();
   const group_counters& after = shared->group;
   if (after.written != before.written || after.read != before.read) setup->kernel.ring();
+  const bool had_traffic = peers->end_turn();
+
   // Its work waits for room, and the kernel rings when it has made some.
-  const bool is_full = after.written - observe(shared->kernel.read) == mailbox::to_kernel_slots;
-  return is_full ? never : after.wake_at;
+  if (after.written - observe(shared->kernel.read) == mailbox::to_kernel_slots) return never;
+  if (after.wake_at == 0 || (had_traffic && watch_for_news(after.wake_at))) return 0;
+  peers->set_asleep(true);
+  return peers->has_news() ? 0 : after.wake_at;
 }
 
 }  // namespace

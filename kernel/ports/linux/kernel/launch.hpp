@@ -38,7 +38,7 @@ struct launch {
   };
 
   fixed_part group{};
-  std::vector<wire> wires;
+  std::vector<wiring> wires;
   std::vector<pair_regions> pairs;
 
   // The doorbells that it may ring.

@@ -1,23 +1,9 @@
 #include "ports/linux/kernel/loaded_group.hpp"
 
-#include <array>
-#include <bit>
 #include <cstring>
 #include <utility>
 
 namespace ae::linux_port {
-namespace {
-
-bool has_several_cores() {
-  std::array<std::uint64_t, 16> allowed{};
-  // It fails only if there are more than fit.
-  if (sys::call(sys::number::sched_getaffinity, 0, sizeof allowed, allowed.data()) < 0) return true;
-  int count = 0;
-  for (const std::uint64_t bits : allowed) count += std::popcount(bits);
-  return count > 1;
-}
-
-}  // namespace
 
 group_header read_group_header(int executable, std::uint32_t offset) {
   group_header header{};
@@ -53,7 +39,6 @@ loaded_group::loaded_group(launch given)
             .memory = static_cast<std::uint32_t>(group.ram.size),
             .message_limit = group.message_limit,
             .call_limit = group.call_limit,
-            .may_spin = has_several_cores(),
             .lives = reinterpret_cast<const life*>(map(file, group.lives, rights::read).data()),
             .wires = given_.wires,
             .pairs = pairs_,

@@ -44,8 +44,8 @@ region shared_memory::reserve(std::uint64_t size, std::uint32_t copies) {
   return reserved;
 }
 
-void shared_memory::add_wire(const wire& added) {
-  const bool has_pair = std::ranges::any_of(wires_, [&](const wire& each) {
+void shared_memory::add_wire(const wiring& added) {
+  const bool has_pair = std::ranges::any_of(wires_, [&](const wiring& each) {
     return each.client == added.client && each.server == added.server;
   });
   wires_.push_back(added);
@@ -121,7 +121,7 @@ launch shared_memory::begin_life(std::uint32_t group) {
                  .ram = own.ram,
                  .lives = lives_region_,
                  .buffers = bank == no_bank ? region{} : own.buffers.part(bank, bank_count)};
-  for (const wire& each : wires_) {
+  for (const wiring& each : wires_) {
     if (each.client == group || each.server == group) given.wires.push_back(each);
   }
   for (pair_regions pair : pairs_) {

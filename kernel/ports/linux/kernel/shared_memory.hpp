@@ -36,7 +36,7 @@ class shared_memory {
   };
 
   region reserve(std::uint64_t size, std::uint32_t copies = 1);
-  void add_wire(const wire& added);
+  void add_wire(const wiring& added);
   void clear(region part) const;
   std::uint32_t reclaim_banks(std::uint32_t client) const;
   void announce(std::uint32_t group, std::uint32_t bank);
@@ -49,7 +49,7 @@ class shared_memory {
   region lives_region_;
   life* lives_;
   std::vector<group_part> groups_;
-  std::vector<wire> wires_;
+  std::vector<wiring> wires_;
   std::vector<pair_regions> pairs_;
 };
 

@@ -1,0 +1,138 @@
+#include "ports/linux/group/lane_end.hpp"
+
+#include <cstring>
+
+namespace ae::linux_port {
+
+std::optional<byte_view> part_of(byte_view memory, std::uint64_t offset, std::size_t size) {
+  if (offset > memory.size() || size > memory.size() - offset) return std::nullopt;
+  return memory.subspan(offset, size);
+}
+
+parcel::~parcel() {
+  if (block_ == nullptr) return;
+  arena_->release(block_);
+  byte_view loans = data_.view();
+  while (const auto each = take<lane_loan>(loans)) buffers_->unpin(each->from);
+}
+
+bool parcel::lend(std::size_t at, byte_view run) {
+  const std::size_t used = data_.size();
+  if (buffers_ == nullptr || used + sizeof(lane_loan) > lane_entry::inline_limit) return false;
+  const std::optional<std::uint32_t> from = buffers_->pin(run);
+  if (!from) return false;
+  if (!data_.resize(used + sizeof(lane_loan))) {
+    buffers_->unpin(*from);
+    return false;
+  }
+  const lane_loan made{static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(run.size()),
+                       *from};
+  std::memcpy(&data_.span()[used], &made, sizeof made);
+  ++loan_count_;
+  return true;
+}
+
+lane_end::lane_end(lane& ours, sys::doorbell other_end)
+    : ours_(ours), other_end_(other_end), arena_(allocator_over(ours.arena)) {}
+
+bool lane_end::is_other_end_in(std::uint64_t session) const {
+  return theirs_ != nullptr && observe(theirs_->session) == session;
+}
+
+// A sleeper sets its flag and then looks for news, so it either sees ours or has its flag seen.
+bool lane_end::is_other_end_asleep() const {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  return observe(theirs_->is_asleep) != 0;
+}
+
+void lane_end::begin_session(std::uint64_t session) {
+  session_ = session;
+  written_ = read_ = published_read_ = their_read_ = 0;
+  publish(ours_.written, 0U);
+  publish(ours_.read, 0U);
+  publish(ours_.session, session);
+  if (is_other_end_asleep()) other_end_.ring();
+}
+
+bool lane_end::post(const entry_head& head, const group::draft* payload, buffer_pool* buffers) {
+  auto made = std::make_unique<parcel>();
+  made->head = head;
+  made->head.size = payload != nullptr ? payload->size() : 0;
+  if (made->head.size > lane_entry::inline_limit) {
+    auto* block = static_cast<std::uint8_t*>(arena_.allocate(made->head.size));
+    if (block == nullptr) return false;
+    made->block_ = block;
+    made->arena_ = &arena_;
+    made->buffers_ = buffers;
+    made->head.address = block - ours_.arena.data();
+    payload->write(block, made.get());
+  } else if (payload != nullptr) {
+    if (!made->data_.resize(made->head.size)) return false;
+    payload->write(made->data_.span().data());
+  }
+  waiting.push_back(*made.release());
+  return true;
+}
+
+bool lane_end::can_flush() {
+  if (waiting.empty() || !is_open()) return false;
+  if (written_ - their_read_ >= lane::slots) their_read_ = observe(theirs_->read);
+  return written_ - their_read_ < lane::slots;
+}
+
+void lane_end::flush() {
+  if (!can_flush()) return;
+  do {
+    parcel& next = waiting.front();
+    next.sequence = written_++;
+    lane_entry& slot = ours_.entries[next.sequence % lane::slots];
+    slot.head = next.head;
+    slot.loan_count = next.loan_count_;
+    std::memcpy(slot.data.data(), next.data_.view().data(), next.data_.size());
+    if (next.block_ == nullptr) next.data_ = {};
+    sent.push_back(next);
+  } while (can_flush());
+  publish(ours_.written, written_);
+  has_traffic_ = true;
+  if (is_other_end_asleep()) other_end_.ring();
+}
+
+bool lane_end::has_been_read(const parcel& each) const {
+  return each.block_ == nullptr || written_ - observe(theirs_->read) < written_ - each.sequence;
+}
+
+std::uint32_t lane_end::unread() const {
+  const std::uint32_t count = is_open() ? observe(theirs_->written) - read_ : 0;
+  return count <= lane::slots ? count : 0;
+}
+
+arrival lane_end::read() {
+  const lane_entry& slot = theirs_->entries[read_++ % lane::slots];
+  arrival next{.head = slot.head, .payload = {}, .loans = {}};
+  const std::size_t loan_count = observe(slot.loan_count);
+  // The checks below must be of the copy.
+  asm volatile("" : "+m"(next.head));
+  if (next.is_inline()) {
+    next.payload = byte_view(slot.data).first(next.head.size);
+  } else if (const auto loans = part_of(slot.data, 0, loan_count * sizeof(lane_loan))) {
+    next.payload = part_of(theirs_->arena, next.head.address, next.head.size);
+    next.loans = *loans;
+  }
+  return next;
+}
+
+void lane_end::finish_reading() {
+  const std::uint32_t before = std::exchange(published_read_, read_);
+  if (before == read_) return;
+  publish(ours_.read, read_);
+  has_traffic_ = true;
+  // It can be waiting only if its lane was full.
+  if (is_other_end_asleep() && observe(theirs_->written) - before >= lane::slots) other_end_.ring();
+}
+
+bool lane_end::is_intact() const {
+  return session_ == 0 ||
+         (ours_.session == session_ && ours_.written == written_ && ours_.read == read_);
+}
+
+}  // namespace ae::linux_port
