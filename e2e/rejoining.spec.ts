@@ -160,7 +160,7 @@ function throttleTimers() {
   });
 }
 
-test("a hidden tab serves, and replaces sockets that died silently", async ({
+test("a hidden tab serves, and replaces sockets that died silently", { tag: "@emulator" }, async ({
   studio,
   project,
   page,

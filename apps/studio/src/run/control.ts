@@ -125,7 +125,7 @@ async function goLive(live: LiveMemory, how: "start" | "rejoin", began: number) 
     else if (news.type === "ready") finish(began);
     else if (news.type === "started") useRun.setState({ tab: news.tab ?? undefined });
     else onOutcome(news);
-    if (news.type === "started") followsEdits = false;
+    if (news.type === "started" || news.type === "failed") followsEdits = news.type === "failed";
     if (news.type === "built") useRun.setState({ cluster: { plan: news.plan, sources } });
   };
   await worker.ask((host) => host.goLive({ key, how }, whileAlive(onReport), whileAlive(onNews)));

@@ -21,7 +21,7 @@ std::optional<Number> parse_number(std::string_view text) {
 
 std::string_view take_until(std::string_view& text, char separator) {
   const std::size_t length = std::min(text.find(separator), text.size());
-  const std::string_view taken(text.data(), length);
+  const std::string_view taken = text.substr(0, length);
   text.remove_prefix(std::min(length + 1, text.size()));
   return taken;
 }
