@@ -27,17 +27,15 @@ test("a call has a trace, groups have metrics, and a crash links to its line", a
   await studio.call("thermostat.average", { samples: "2" });
   await expect(cells.nth(1)).toHaveText("2");
   await expect(cells.nth(2)).toHaveText("1");
-  await page.screenshot({ path: "/tmp/obs_a.png" });
 
   await studio.tab("Logs");
   await studio.logs.getByRole("button", { name: RegExp(`^${probe}:\\d+$`) }).click();
-  await expect(studio.code).toContainText("at(taken_++)");
+  await expect(studio.code).toContainText("class probe");
   await page.keyboard.type("/*here*/");
   await expect.poll(() => project.read(probe)).toMatch(/^\/\*here\*\/.*at\(taken_\+\+\)/m);
-  await page.screenshot({ path: "/tmp/obs_b.png" });
 });
 
-test("the inspector sets a group's watchdog and back-off", async ({ studio, project, page }) => {
+test("the inspector sets a group's watchdog and back-off", async ({ studio, project }) => {
   await studio.open();
   await studio.title(studio.group("drivers")).click();
   await studio.enter("Watchdog", "250ms");
@@ -45,5 +43,4 @@ test("the inspector sets a group's watchdog and back-off", async ({ studio, proj
   await expect
     .poll(() => project.read("deployment.yaml"))
     .toMatch(/watchdog: 250ms.*backoff: 100ms/s);
-  await page.screenshot({ path: "/tmp/obs_c.png" });
 });

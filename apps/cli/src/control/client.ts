@@ -15,10 +15,11 @@ export interface TypedCall {
 export type Question =
   ({ type: "call"; trace: boolean } & TypedCall) | { type: "stats"; traces: number };
 
-export type CallAnswer = {
-  trace?: Trace;
-} & /** `value` is JSON already, so that a 64-bit integer stays exact. */
-({ type: "result"; value: string } | { type: "error"; message: string });
+/** `value` is JSON already, so that a 64-bit integer stays exact. */
+export type CallAnswer = { trace?: Trace } & (
+  | { type: "result"; value: string }
+  | { type: "error"; message: string }
+);
 
 export type Stats = { type: "stats"; nodes: NodeMetrics[]; traces: Trace[] };
 
