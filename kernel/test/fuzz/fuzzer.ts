@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { compileNative } from "@ambience/toolchain";
 
 /** As main.cpp has them. */
-export const fuzzTargets = ["frames", "rings", "messages", "serial", "xbee"];
+export const fuzzTargets = ["frames", "rings", "lanes", "messages", "serial", "xbee"];
 
 const kernel = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -13,11 +13,15 @@ const kernel = fileURLToPath(new URL("../..", import.meta.url));
 export async function buildFuzzer(folder: string): Promise<void> {
   mkdirSync(folder, { recursive: true });
   // A folder as one translation unit compiles several times sooner.
-  const sources = ["node", "test/fuzz"].map((part, index) => {
-    const lines = readdirSync(join(kernel, part), { recursive: true, encoding: "utf8" })
+  const unitOf = (part: string) =>
+    readdirSync(join(kernel, part), { recursive: true, encoding: "utf8" })
       .filter((path) => path.endsWith(".cpp"))
       .sort()
-      .map((path) => `#include "${part}/${path}"\n`);
+      .map((path) => `${part}/${path}`);
+  const lanes = unitOf("ports/linux/group").filter((path) => /(_end|_pool)\.cpp$/.test(path));
+  const units = [unitOf("node"), unitOf("test/fuzz"), [...lanes, "libc/allocator.cpp"]];
+  const sources = units.map((paths, index) => {
+    const lines = paths.map((path) => `#include "${path}"\n`);
     const source = join(folder, `unit${index}.cpp`);
     writeFileSync(source, lines.join(""));
     return source;

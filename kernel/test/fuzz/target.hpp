@@ -15,6 +15,7 @@ using byte_list = std::vector<std::uint8_t>;
 
 void frames(input& in);
 void rings(input& in);
+void lanes(input& in);
 void messages(input& in);
 void serial(input& in);
 void xbee(input& in);

@@ -1,5 +1,6 @@
 #include "ports/linux/group/lane_end.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace ae::linux_port {
@@ -88,7 +89,7 @@ void lane_end::flush() {
     lane_entry& slot = ours_.entries[next.sequence % lane::slots];
     slot.head = next.head;
     slot.loan_count = next.loan_count_;
-    std::memcpy(slot.data.data(), next.data_.view().data(), next.data_.size());
+    std::ranges::copy(next.data_.view(), slot.data.begin());
     if (next.block_ == nullptr) next.data_ = {};
     sent.push_back(next);
   } while (can_flush());
