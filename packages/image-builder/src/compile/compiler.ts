@@ -26,7 +26,7 @@ const serviceFlags = [
   "-fno-sanitize-recover=all",
   // For a crash's line. Code that two lines share has none.
   "-gline-tables-only",
-  "-gdwarf-4",
+  "-fdebug-default-version=4",
   "-fdebug-compilation-dir=.",
   "-fno-sanitize-merge",
   "-mllvm=-enable-tail-merge=false",
