@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
+#include <memory>
 
 #include "libc/heap.hpp"
 #include "ports/linux/group/calling_end.hpp"
@@ -108,7 +108,7 @@ class lane_pair {
     if (!server_) clear_head(replies);
     crash(server_, replies);
     lives_[1] = os::next_life(lives_[1], os::no_bank);
-    server_.emplace(server_setup_, server_view_);
+    server_ = std::make_unique<os::serving_end>(server_setup_, server_view_);
   }
 
   // In a bank that the server does not claim, as the kernel would choose.
@@ -121,8 +121,8 @@ class lane_pair {
     client_view_.requests = requests.subspan(bank * sizeof(os::lane), sizeof(os::lane));
     clear_head(client_view_.requests);
     lives_[0] = os::next_life(lives_[0], bank);
-    pool_.emplace(buffers.subspan(bank * buffer_bank, buffer_bank));
-    client_.emplace(client_setup_, client_view_, *pool_);
+    pool_ = std::make_unique<os::buffer_pool>(buffers.subspan(bank * buffer_bank, buffer_bank));
+    client_ = std::make_unique<os::calling_end>(client_setup_, client_view_, *pool_);
   }
 
   // The counters, and the heads and loans of the first entries.
@@ -191,9 +191,9 @@ class lane_pair {
   os::group_setup server_setup_ = setup_of(1);
   os::pair_view client_view_{0, 1, {}, {}, {}, replies};
   os::pair_view server_view_{0, 1, {}, requests, buffers, replies};
-  std::optional<os::buffer_pool> pool_;
-  std::optional<os::calling_end> client_;
-  std::optional<os::serving_end> server_;
+  std::unique_ptr<os::buffer_pool> pool_;
+  std::unique_ptr<os::calling_end> client_;
+  std::unique_ptr<os::serving_end> server_;
   ae::owning_list<ae::group::letter> held_;
   std::map<std::uint32_t, std::uint32_t> open_;  // Sizes, by id.
   std::uint32_t last_id_ = 0;
