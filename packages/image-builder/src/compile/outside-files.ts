@@ -4,14 +4,17 @@ import { WHERE_HEADERS_GO } from "./common-mistakes.ts";
 import type { ServiceSources } from "./compiler-output.ts";
 import { findInSources } from "./source-search.ts";
 
+/** Stands for the kernel's folder, whose path may hold quotes. No real path has this character. */
+const KERNEL = "/\0/";
+
 /**
  * A file that is not in a job's key could change behind the cache's back. `lists` are what clang
  * wrote for `-MMD -MV`: every file read but the standard headers, in quotes if it has a space.
  */
 export function refuseOutsideFiles(lists: string[], kernel: string, service: ServiceSources): void {
-  const isOutside = (path: string) => /^(\/|\.\.\/)/.test(path) && !path.startsWith(`${kernel}/`);
+  const isOutside = (path: string) => /^(\/|\.\.\/)/.test(path) && !path.startsWith(KERNEL);
   const outside = lists
-    .flatMap((list) => list.match(/"[^"]*"|\S+/g) ?? [])
+    .flatMap((list) => list.replaceAll(`${kernel}/`, KERNEL).match(/"[^"]*"|\S+/g) ?? [])
     .map((word) => posix.normalize(word.replaceAll('"', "")))
     .find(isOutside);
   if (outside === undefined) return;
