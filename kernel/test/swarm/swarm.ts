@@ -106,14 +106,20 @@ function callProblems(trial: Trial, schedule: Step[]): string[] {
 
 function crashProblems(trial: Trial, { places, nodes }: Deployment, schedule: Step[]): string[] {
   const told = schedule.flatMap((step) => ("crash" in step ? [places[step.crash]] : []));
-  // One large message can leave a board's group no room to go on. A flood must not.
+  // One large message can leave a board's group no room to go on. Another group's flood must not.
   const hasLarge = schedule.some(
     (step) => "send" in step && Math.max(step.batch.size, step.batch.reply_size) > 2000,
+  );
+  const hasFlood = schedule.some(
+    (step) =>
+      "send" in step && step.send === "alpha" && !step.batch.to_second && step.batch.count >= 50,
   );
   const isBoard = (node: string) =>
     platforms.some(({ name, memory }) => name === nodes[node]?.platform && memory);
   return trial.crashes.flatMap(({ node, group, reason }) => {
-    if (hasLarge && isBoard(node) && reason.includes("out of memory")) return [];
+    // Direct calls are never `busy`, so their client holds a whole flood's results itself.
+    const floodsItself = hasFlood && group === places.alpha && group === places.east;
+    if ((hasLarge || floodsItself) && isBoard(node) && reason.includes("out of memory")) return [];
     const index = told.indexOf(group);
     if (index < 0) return [`isolation: group ${group} crashed unasked: ${reason}`];
     told.splice(index, 1);
