@@ -82,6 +82,16 @@ test.each([
   expect(groupPids()).toEqual([front, expect.any(Number)]);
 });
 
+test("a server that crashes as it starts ends its calls in crashed", async () => {
+  const files = layout("first", "second");
+  const source = "services/worker/worker.cpp";
+  files.set(source, files.get(source).replace(" public:", "$&\n  worker() { __builtin_trap(); }"));
+  const { call } = await startLinuxNode(files);
+  expect([await call("front.count"), await call("front.count")]).toEqual(
+    Array(2).fill("error crashed"),
+  );
+});
+
 test.each(["trap", "spin", "recurse"])("%s in a kernel group reboots the node", async (how) => {
   const { call, events, groupPids } = await startLinuxNode(layout("first", "core"));
   expect(await call("front.count")).toBe(1);

@@ -27,6 +27,9 @@ constexpr life next_life(life current, std::uint32_t bank) {
   return (((current / (bank_count + 1)) + 1) * (bank_count + 1)) + (no_bank - bank);
 }
 
+// Each start and each end is one step, so this counts the times that the group has ended.
+constexpr std::uint32_t endings_of(life current) { return current / (bank_count + 1) / 2; }
+
 // A run of a message that stays where it is, in one of the client's buffers.
 struct lane_loan {
   std::uint32_t at;  // In the message.

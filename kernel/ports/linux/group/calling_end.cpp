@@ -17,7 +17,7 @@ status calling_end::send(const entry_head& request, const group::draft& argument
   }
   ++open_calls_;
   // If the server is known to be down, the call waits for its next life.
-  if (!has_server_changed()) lanes_.flush();
+  if (!has_server_changed()) flush();
   return {};
 }
 
@@ -27,11 +27,23 @@ void calling_end::collect(list<group::letter>& arrived) {
   for (std::uint32_t left = lanes_.unread(); left > 0; --left) take_reply(lanes_.read(), arrived);
   lanes_.finish_reading();
   if (server != server_life_) {
+    // One that crashes as it starts never opens the lane, and its calls would wait in vain.
+    const bool crashed_starting =
+        endings_of(server) - endings_of(server_life_) > (has_met_ ? 1 : 0);
     for (parcel& call : lanes_.sent) end_call(call, error::crashed, arrived);
+    if (crashed_starting) {
+      for (parcel& call : lanes_.waiting) end_call(call, error::crashed, arrived);
+    }
+    has_met_ = false;
     server_life_ = server;
     lanes_.begin_session(session_of(setup_.lives[pair_.client], server));
   }
+  flush();
+}
+
+void calling_end::flush() {
   lanes_.flush();
+  has_met_ = has_met_ || !lanes_.sent.empty() || lanes_.is_open();
 }
 
 bool calling_end::has_news() {

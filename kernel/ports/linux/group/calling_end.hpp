@@ -24,6 +24,7 @@ class calling_end final : public listed, public group::peer_server {
 
  private:
   bool has_server_changed() const { return observe(setup_.lives[pair_.server]) != server_life_; }
+  void flush();
   void take_reply(const arrival& reply, list<group::letter>& arrived);
   group::letter& end_call(parcel& call, status outcome, list<group::letter>& arrived);
 
@@ -32,6 +33,7 @@ class calling_end final : public listed, public group::peer_server {
   buffer_pool& buffers_;
   lane_end lanes_;
   life server_life_ = 0;
+  bool has_met_ = false;  // That life of the server has opened the lane.
   std::uint32_t open_calls_ = 0;
 };
 
