@@ -54,6 +54,19 @@ void reply(const group::letter& to, const Value& value) {
   }
 }
 
+// A detached coroutine that serves one request, and that its group can stop.
+struct served {
+  struct promise_type : detached::promise_type, group::running_procedure {
+    promise_type(void* /*self*/, const group::request& incoming) {
+      serving = incoming.get();
+      deadline = incoming->head.deadline;
+      coroutine = std::coroutine_handle<promise_type>::from_promise(*this);
+      group::runtime::get().note_running(*this);
+    }
+    static served get_return_object() { return {}; }
+  };
+};
+
 // One procedure of one class. `Method` is a lambda from AE_METHOD.
 template <class Service, class Signature, class Method, class... Arguments>
 struct binding {
@@ -79,7 +92,7 @@ struct binding {
     reply<typename Signature::returned>(*incoming, invoke_with(self, held));
   }
 
-  static detached serve_later(void* self, group::request incoming) {
+  static served serve_later(void* self, group::request incoming) {
     typename Signature::arguments::held held;
     if (!Signature::arguments::decode(incoming->arguments(), held, incoming->loans())) {
       co_return group::runtime::get().reply(*incoming, error::incompatible);

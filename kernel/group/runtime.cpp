@@ -10,6 +10,8 @@ namespace {
 
 constexpr micros default_call_limit = 5 * second;
 constexpr std::uint32_t busy_inbox = 16;
+// Well under the calls that one client may have open, which on Linux include these.
+constexpr std::uint32_t overdue_limit = 1024;
 
 // The kernel leaves a request's client out, so one that names its client began in this group.
 bool is_local(const letter& request) { return request.head.client != 0; }
@@ -30,6 +32,7 @@ void runtime::turn() {
   scheduler_.begin_turn();
   if (!instances_) start_instances();
 
+  stop_overdue();
   const micros now = port::now();
   while (std::unique_ptr<letter> next = channel_.receive()) take(std::move(next));
   if (peers_ != nullptr) {
@@ -49,7 +52,10 @@ void runtime::turn() {
   report_dropped_lines();
   shared().metrics.heap = heap_in_use();
 
-  const micros first_deadline = open_.empty() ? never : open_.front().deadline;
+  micros first_deadline = open_.empty() ? never : open_.front().deadline;
+  if (running_count() > overdue_limit) {
+    first_deadline = std::min(first_deadline, running_.front().deadline);
+  }
   const bool has_work = channel_.is_backed_up() || !inbox_.empty();
   shared().group.wake_at = has_work ? 0 : std::min(scheduler_.next_due(), first_deadline);
 }
@@ -191,13 +197,34 @@ void runtime::accept(request incoming) {
   ++inbox_size_;
 }
 
+void runtime::note_running(running_procedure& procedure) {
+  running_.insert_sorted(procedure, &running_procedure::deadline);
+}
+
+// A procedure may outlive its deadline, but not at the cost of calls that somebody waits for.
+void runtime::stop_overdue() {
+  while (!running_.empty() && (running_count() > overdue_limit || is_memory_short()) &&
+         running_.front().deadline <= port::now()) {
+    running_procedure& oldest = running_.front();
+    const entry_head& head = oldest.serving->head;
+    scheduler_.enter({head.server, head.traced, head.deadline});
+    if (!std::exchange(has_stopped_any_, true)) {
+      log("(stopping procedures that are past their deadline, to make room)");
+    }
+    reply(*oldest.serving, error::timeout);
+    oldest.coroutine.destroy();
+  }
+}
+
 bool runtime::serve_next() {
   if (inbox_.empty()) return false;
+  stop_overdue();
   request next = extract(inbox_.front());
   const entry_head& head = next->head;
   const instance* server = target_of(head.server).local;
   const procedure_type* procedure = server != nullptr ? server->find(head.procedure) : nullptr;
-  const bool are_others_running = shared().metrics.queued > inbox_size_--;
+  const bool are_others_running = running_count() > 0;
+  --inbox_size_;
   if (head.deadline <= port::now()) {
     reply(*next, error::timeout);
   } else if (procedure == nullptr) {

@@ -34,6 +34,13 @@ struct direct_call {
   context outer;
 };
 
+// A procedure that waits, from its start to its answer.
+struct running_procedure : listed {
+  const letter* serving = nullptr;
+  micros deadline = 0;
+  std::coroutine_handle<> coroutine;
+};
+
 // Where a client's calls go, and how long they may take.
 struct target {
   std::uint32_t server = 0;
@@ -68,6 +75,7 @@ class runtime {
   // Null means `busy`.
   std::unique_ptr<open_call> begin_call(const target& to, std::uint32_t procedure,
                                         const draft& arguments);
+  void note_running(running_procedure& procedure);
   void reply(const letter& to, status outcome, const draft* result = nullptr);
   void log(std::string_view line);
 
@@ -85,6 +93,8 @@ class runtime {
   status send(const target& to, const call_record& call, const draft& arguments);
   void take(std::unique_ptr<letter> arrived);
   void accept(request incoming);
+  std::uint32_t running_count() { return shared().metrics.queued - inbox_size_; }
+  void stop_overdue();
   bool serve_next();
   void take_reply(std::uint32_t id, status outcome, bytes result);
   void finish(open_call& call, status outcome, bytes result = {});
@@ -98,8 +108,10 @@ class runtime {
   const instance_spec* constructing_ = nullptr;
   owning_list<letter> inbox_;
   std::uint32_t inbox_size_ = 0;
-  list<open_call> open_;  // Soonest deadline first.
+  list<open_call> open_;             // Soonest deadline first.
+  list<running_procedure> running_;  // Likewise.
   std::uint32_t last_id_ = 0;
+  bool has_stopped_any_ = false;
   bool has_dropped_lines_ = false;
 };
 

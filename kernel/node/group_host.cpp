@@ -221,7 +221,8 @@ void group_host::take_fetch(group_rings& rings, const entry_head& from) {
     rings.write_payload(from.address, wanted->payload.view());
     wanted->head.address = from.address;
   } else if (wants_request) {
-    return extract(*wanted)->finish(error::busy);
+    // If it has no room while it serves nothing else, trying again would not help.
+    return extract(*wanted)->finish(serving_.empty() ? error::too_large : error::busy);
   } else {
     wanted->head.outcome = error::too_large;
     wanted->head.size = 0;
@@ -274,6 +275,7 @@ void group_host::abandon(const caller& dead) {
 void group_host::crash(fault cause, std::uint32_t instance) {
   const bool is_kernel = row().is_kernel != 0;
   node_.machine().stop_group(index_);
+  if (is_kernel) node_.note_ending();
   node_.owner().report_crash(cause, row().id, instance, is_kernel);
   if (rings_) past_lives_.add_past(rings_->metrics());
   ++restarts_;

@@ -18,7 +18,10 @@ node::node(port& machine, const table& plan, network_factory make_network)
 }
 
 micros node::poll() {
-  for (group_host& group : groups_) group.poll();
+  for (group_host& group : groups_) {
+    group.poll();
+    if (is_ending_) return never;
+  }
   // Asked last, as any group's turn and the overlay's timers may all leave work for a group.
   micros next = network_ ? network_->poll() : never;
   for (const group_host& group : groups_) next = std::min(next, group.next_due());

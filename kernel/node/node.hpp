@@ -42,6 +42,9 @@ class node {
   owner_channel& owner() { return owner_; }
   // Tells this boot from all others. Never 0.
   std::uint32_t epoch() const { return epoch_; }
+  // Whether it is about to reboot.
+  bool is_ending() const { return is_ending_; }
+  void note_ending() { is_ending_ = true; }
   micros since_last_life() { return machine_.now() - started_at_ + port::least_downtime; }
 
  private:
@@ -49,6 +52,7 @@ class node {
   const table& plan_;
   micros started_at_;
   std::uint32_t epoch_;
+  bool is_ending_ = false;
   owner_channel owner_;
   owning_list<group_host> groups_;
   std::unique_ptr<network> network_;

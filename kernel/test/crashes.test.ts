@@ -34,6 +34,19 @@ test("a crash in the kernel group reboots its node, and the next call waits for 
   expect(events.filter(({ type, node }) => type === "booted" && node === "far")).toHaveLength(2);
 });
 
+test("a call from another node waits for a kernel group's reboot too", async () => {
+  const { call } = await simulate(placed("trusted", { faults: "latency: 1ms" }));
+  expect([await call("front.count"), await call("front.count_after_failing")]).toEqual([1, 1]);
+});
+
+test("procedures that have timed out make way for new calls", async () => {
+  const { call, logs } = await simulate(placed("near", { platform: "microbit-v2" }));
+  expect(await call("front.abandon_naps", { calls: 2000 })).toBe(true);
+  expect(await call("worker.nap", { ms: 20 })).toBe(20);
+  expect(await call("front.nap", { ms: 1 })).toBe(1);
+  expect(logs()).toEqual([expect.stringContaining("past their deadline")]);
+});
+
 test("the kernel refuses a message over its node's limit", async () => {
   const { call } = await simulate(placed("near"));
   const limit = 4 * 1024 * 1024;

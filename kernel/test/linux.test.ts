@@ -82,6 +82,12 @@ test.each([
   expect(groupPids()).toEqual([front, expect.any(Number)]);
 });
 
+test("calls that have timed out do not fill a lane for good", async () => {
+  const { call } = await startLinuxNode(layout("first", "second"));
+  for (let round = 0; round < 5; round++) await call("front.abandon_naps", { calls: 1500 });
+  await eventually(async () => expect(await call("front.nap", { ms: 1 })).toBe(1));
+});
+
 test("a server that crashes as it starts ends its calls in crashed", async () => {
   const files = layout("first", "second");
   const source = "services/worker/worker.cpp";

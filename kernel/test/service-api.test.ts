@@ -12,9 +12,8 @@ describe.each([
   test("takes that way", async () => {
     const { call, events } = await start();
     expect(await call("front.count")).toBe(1);
-    expect(events.filter((event) => event.procedure === "count")).toMatchObject([
-      { type: "call", client: "front", server: "worker", kind },
-    ]);
+    const calls = events.filter(({ type, procedure }) => type === "call" && procedure === "count");
+    expect(calls).toMatchObject([{ type: "call", client: "front", server: "worker", kind }]);
   });
 
   test("carries strings, records, config and errors", async () => {

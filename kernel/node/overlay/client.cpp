@@ -218,6 +218,10 @@ void overlay_client::take_request_ack(exchange& open, const frame_head& head, re
 }
 
 void overlay_client::take_reply(exchange& open, const frame_head& head, byte_view body) {
+  // A call that names no epoch can safely wait for the next boot.
+  if ((head.flags & frame_head::ends_life) != 0 && server_epoch_ == head.server_epoch) {
+    server_epoch_ = 0;
+  }
   // Once the server has said that the procedure is running, a reply's delay is not the route's.
   if (open.at == stage::sending) measure(open, head);
   if (open.at != stage::receiving) {

@@ -30,6 +30,8 @@ struct frame_head {
   static constexpr std::uint8_t wants_receipt = 2;
   // A flag: the calling group had no other call open to this node.
   static constexpr std::uint8_t alone = 4;
+  // A flag of a reply: the server is about to reboot, so its epoch is of no more use.
+  static constexpr std::uint8_t ends_life = 8;
   static constexpr std::uint32_t no_deadline = UINT32_MAX;
 
   std::uint8_t version = current_version;

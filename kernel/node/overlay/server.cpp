@@ -149,7 +149,7 @@ void overlay_server::send_reply(slot_record& record, receipt theirs) {
   }
   frame_head head = record.head;
   head.kind = frame_kind::reply;
-  head.flags = 0;
+  head.flags = node_.is_ending() ? frame_head::ends_life : 0;
   head.outcome = record.outcome;
   send_burst(node_.machine(), record.from, head, record.reply.view(), theirs, head.burst);
 }

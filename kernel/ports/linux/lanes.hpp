@@ -18,7 +18,8 @@ inline constexpr std::uint32_t bank_count = 4;
 // A life that has no bank calls through the kernel.
 inline constexpr std::uint32_t no_bank = bank_count;
 
-// Changes when a group starts and when it ends. Until its first start it is 0.
+// One word, so that it is read whole. In base `bank_count + 1`, its last digit gives the bank (0
+// for none), and the rest count the times that the group has started or ended.
 using life = std::uint32_t;
 
 constexpr std::uint32_t bank_of(life current) { return no_bank - (current % (bank_count + 1)); }

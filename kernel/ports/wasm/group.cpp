@@ -1,5 +1,5 @@
 // A group as a wasm instance. Wasm cannot be preempted, so the image builder's wasm-fuel.ts makes
-// each instruction burn a unit of fuel. Fuel ends a turn that would never end, and moves virtual
+// each instruction burn some fuel. Fuel ends a turn that would never end, and moves virtual
 // time.
 
 #include "group/entry.hpp"
@@ -20,11 +20,10 @@ AE_IMPORT(spend) void host_spend(std::uint32_t micros);
 
 namespace {
 
-constexpr std::int64_t fuel_per_microsecond = 1000;
+constexpr std::int64_t fuel_per_microsecond = 3000;
 // What the engine does for us costs about as much as the instructions that would take as long.
-constexpr std::int64_t fuel_per_host_call = 100;
-constexpr std::int64_t fuel_per_bulk_operation = 20;
-constexpr std::uint32_t bytes_per_fuel = 4;
+constexpr std::int64_t fuel_per_host_call = 300;
+constexpr std::int64_t fuel_per_bulk_operation = 60;
 
 void report_fuel() {
   const std::int64_t spent = (ae_fuel_reported - ae_fuel) / fuel_per_microsecond;
@@ -49,7 +48,7 @@ AE_EXPORT(out_of_fuel) void out_of_fuel() {
 
 // Sees the size of each bulk copy or fill on its way to the instruction.
 AE_EXPORT(burn_for_bytes) std::uint32_t burn_for_bytes(std::uint32_t size) {
-  ae_fuel -= fuel_per_bulk_operation + (size / bytes_per_fuel);
+  ae_fuel -= fuel_per_bulk_operation + size;
   return size;
 }
 

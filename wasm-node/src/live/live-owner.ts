@@ -19,6 +19,8 @@ interface Question<T> {
   latest(): T | undefined;
   isEnough(answer: T): boolean;
 }
+/** `least_downtime` of kernel/node/port.hpp. For a node that keeps crashing it is nearly all. */
+const DOWN_MICROS = 100_000;
 
 export class SilentNodeError extends Error {
   constructor(node: string) {
@@ -165,7 +167,7 @@ function hasAdvanced(micros: number): (status: NodeStatus) => boolean {
   let last: NodeStatus | undefined;
   let elapsed = 0;
   return (status) => {
-    if (last) elapsed += status.micros - (status.epoch === last.epoch ? last.micros : 0);
+    if (last) elapsed += status.micros + (status.epoch === last.epoch ? -last.micros : DOWN_MICROS);
     last = status;
     return elapsed >= micros;
   };

@@ -37,8 +37,7 @@ export class SimulatedNode {
   restart(): void {
     if (!this.#kernel) return;
     this.#kernel = undefined;
-    this.#bootedAt = this.#now + REBOOT_MICROS;
-    this.#timeline.at(this.#bootedAt, () => this.#boot());
+    this.#timeline.at(this.#now + REBOOT_MICROS, () => this.#boot());
   }
 
   receiveFrame(link: number, neighbour: number, frame: Uint8Array): void {
@@ -60,6 +59,7 @@ export class SimulatedNode {
   }
 
   #boot(): void {
+    this.#bootedAt = this.#now;
     this.#kernel = new KernelInstance(this.#image, {
       now: () => this.#now - this.#bootedAt,
       spend: (micros) => this.#spend(micros),

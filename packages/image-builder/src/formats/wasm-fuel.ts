@@ -1,4 +1,4 @@
-// Makes a linked group burn a unit of fuel for each instruction, whoever wrote it: a service, the
+// Makes a linked group burn fuel for each instruction, whoever wrote it: a service, the
 // runtime or the C library. kernel/ports/wasm/group.cpp is the other half.
 
 import { LRUCache } from "lru-cache";
@@ -23,12 +23,27 @@ export const FUEL_GLOBAL = "ae_fuel";
 const CHECK_COST = 10;
 /** A shorter stretch of code is not worth the bytes that would count it. */
 const LEAST_COST = 4;
-const GROW_COST = 10_000;
+const GROW_COST = 30_000;
 /** More than any turn has. */
 const ALL_FUEL = 2 ** 52;
 const NO_RESULT = 0x40;
 
 const endsStretch = new Set([op.loop, op.if, op.else, op.end, op.br, op.brIf, op.brTable]);
+
+/** Of the integer divisions and remainders, and the floating-point divisions and square roots. */
+const slowOpcodes = new Set([
+  0x6d, 0x6e, 0x6f, 0x70, 0x7f, 0x80, 0x81, 0x82, 0x91, 0x95, 0x9f, 0xa3,
+]);
+
+/** Roughly in cycles of a desktop processor. */
+function costOf(opcode: number): number {
+  if (opcode === op.block || opcode === op.end) return 0;
+  if (opcode === op.memoryGrow) return GROW_COST;
+  if (slowOpcodes.has(opcode)) return 30;
+  const isMemoryAccess = opcode >= 0x28 && opcode <= 0x3e;
+  const isFloatArithmetic = opcode >= 0x8b && opcode <= 0xa6;
+  return isMemoryAccess || isFloatArithmetic ? 4 : 1;
+}
 
 type Insertion = { at: number; bytes: number[] };
 
@@ -137,7 +152,7 @@ class Meter {
       if (last === op.memoryCopy || last === op.memoryFill) {
         insertions.push({ at, bytes: this.#burnForBytes });
       }
-      if (last !== op.block && last !== op.end) cost += last === op.memoryGrow ? GROW_COST : 1;
+      cost += costOf(last);
       if (endsStretch.has(last)) return { cost, last };
     }
   }

@@ -67,6 +67,19 @@ class front : public ae::service {
     co_return co_await deps.worker.count();
   }
 
+  ae::task<bool> abandon_naps(std::uint32_t calls) {
+    for (std::uint32_t i = 1; i <= calls; ++i) {
+      ae::within(10ms, deps.worker).nap(3'600'000);
+      if (i % 50 == 0) co_await ae::sleep_for(15ms);
+    }
+    co_return true;
+  }
+
+  ae::task<std::uint32_t> count_after_failing() {
+    co_await deps.worker.fail(trial::failure::trap);
+    co_return co_await deps.worker.count();
+  }
+
   static bool log_all() {
     ae::log("text", std::string("string"), 'c', true, std::uint8_t{200}, INT64_MIN, UINT64_MAX);
     ae::log(17.5F, 0.1F, 0.1, -1e-7, 1e21, 250ms, 2min, ae::error::too_large, trial::failure::spin);
