@@ -29,7 +29,7 @@ async function outcome(dialog: Locator, role: "status" | "alert"): Promise<Locat
   return dialog.getByRole(role);
 }
 
-test("one click writes an image that boots", { tag: "@emulator" }, async ({ studio, project }) => {
+test("one click writes an image that boots", { tag: "@slow" }, async ({ studio, project }) => {
   const probe = await plugInProbe(studio.page);
   await project.replace("services/probe/probe.cpp", "15.0F", "40.0F");
   await studio.open();
@@ -49,7 +49,9 @@ test("one click writes an image that boots", { tag: "@emulator" }, async ({ stud
   }
 });
 
-test("a write that was unplugged, then cancelled, succeeds on a retry", async ({ studio }) => {
+test("a write that was unplugged, then cancelled, succeeds on a retry", { tag: "@slow" }, async ({
+  studio,
+}) => {
   const probe = await plugInProbe(studio.page);
   probe.faults.atCommand = { after: PART_WAY, fault: "unplug" };
   await studio.open();

@@ -176,7 +176,7 @@ test("draw, build, simulate and move", async ({ studio, project }) => {
   );
 });
 
-test("draw, build, simulate, move, flash and go live", { tag: "@emulator" }, async ({
+test("draw, build, simulate, move, flash and go live", { tag: "@slow" }, async ({
   studio,
   project,
   page,

@@ -80,11 +80,9 @@ async function expectCall(studio: Studio, what: string, result: string | RegExp)
   await expect((await studio.call(what)).getByLabel("Result")).toHaveText(result);
 }
 
-test("a tab serves again after a reload and a freeze, and a spin restarts one group", async ({
-  studio,
-  project,
-  page,
-}) => {
+test("a tab serves again after a reload and a freeze, and a spin restarts one group", {
+  tag: "@slow",
+}, async ({ studio, project, page }) => {
   await goLive(studio, project);
   await expectCall(studio, "remote.count", "1");
 
@@ -160,7 +158,7 @@ function throttleTimers() {
   });
 }
 
-test("a hidden tab serves, and replaces sockets that died silently", { tag: "@emulator" }, async ({
+test("a hidden tab serves, and replaces sockets that died silently", { tag: "@slow" }, async ({
   studio,
   project,
   page,

@@ -60,10 +60,9 @@ test("a pause stops virtual time, and errors and crashes are explained", async (
   await expect(studio.logs).toContainText("group probe crashed");
 });
 
-test("a service that floods the log, or never yields, leaves the page usable", async ({
-  studio,
-  project,
-}) => {
+test("a service that floods the log, or never yields, leaves the page usable", {
+  tag: "@slow",
+}, async ({ studio, project }) => {
   const flood = `ae::task<> run() {
     for (int line = 0;; ++line) {
       ae::log("flood", line);

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { ensureToolchain, forEachInParallel, shortHash, type Toolchain } from "@ambience/toolchain";
 import { CheckFailed, root, withProgress } from "../task.ts";
@@ -42,6 +42,19 @@ async function tidyUnlessPassed(
   writeFileSync(pass, "");
 }
 
+/** Their sources are compiled as one unit anyway, and most of a check goes on the headers. */
+const checkedTogether =
+  /^kernel\/(chips|cpu\/cortex_m|group|libc|node|ports\/linux|test\/native)\//;
+
+function inBatches(sources: string[]): string[][] {
+  const batches = new Map<string, string[]>();
+  for (const file of sources) {
+    const key = checkedTogether.test(file) ? dirname(file) : file;
+    batches.set(key, [...(batches.get(key) ?? []), file]);
+  }
+  return [...batches.values()];
+}
+
 /** Checks each source with its headers, then each header that no source includes. */
 export async function clangTidy(files: readonly string[]): Promise<void> {
   const [sources, headers] = [files.filter(isCSource), files.filter(isCHeader)];
@@ -51,9 +64,10 @@ export async function clangTidy(files: readonly string[]): Promise<void> {
   // A set, since a header's fault is found once for each file that includes it.
   const findings = new Set<string>();
 
-  async function check(file: string): Promise<void> {
+  async function check([file = "", ...others]: string[]): Promise<void> {
     try {
-      const flags = await compileFlags(file, toolchain.prefix);
+      const alongside = others.flatMap((other) => ["-include", other]);
+      const flags = [...(await compileFlags(file, toolchain.prefix)), ...alongside];
       const inputs = await inputsOf(toolchain, file, flags);
       for (const input of inputs) included.add(input);
       await tidyUnlessPassed(toolchain, file, flags, inputs);
@@ -63,9 +77,9 @@ export async function clangTidy(files: readonly string[]): Promise<void> {
     }
   }
 
-  await forEachInParallel(sources, check);
+  await forEachInParallel(inBatches(sources), check);
   await forEachInParallel(headers, async (header) => {
-    if (!included.has(resolve(root, header))) await check(header);
+    if (!included.has(resolve(root, header))) await check([header]);
   });
   if (findings.size > 0) throw new CheckFailed([...findings].join(""));
 }

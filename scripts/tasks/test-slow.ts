@@ -10,6 +10,4 @@ await stage("Emulator and toolchain image", async () => {
   await ensureToolchainImage(withProgress);
 });
 await stage("Slow tests", () => run("vitest", "run", "--project", "slow"));
-await stage("Browser tests with an emulator", () =>
-  run("playwright", "test", "--grep", "@emulator"),
-);
+await stage("Slow browser tests", () => run("playwright", "test", "--grep", "@slow"));

@@ -12,4 +12,4 @@ await stage("Set-up", async () => {
 await lint([]);
 // Vitest would leave a core free, which on a small machine is half of it.
 await stage("Unit tests", () => run("vitest", "run", "--project", "unit", "--maxWorkers=100%"));
-await stage("Browser tests", () => run("playwright", "test", "--grep-invert", "@emulator"));
+await stage("Browser tests", () => run("playwright", "test", "--grep-invert", "@slow"));

@@ -59,6 +59,8 @@ test("run leaves no process when it is killed, and ends when a node is", async (
 
 test("a plan that cannot run live is refused at its node", async () => {
   const root = await copyGreenhouseWithoutBoard();
-  await edit(root, "deployment.yaml", "kind: serial", "kind: xbee");
-  expect(await fails(1, root, "run")).toMatch(/^deployment\.yaml:9:3: error: .*only simulated/);
+  await edit(root, "deployment.yaml", "kind: serial", "kind: xbee, mtu: 200");
+  expect(await fails(1, root, "run")).toMatch(
+    /^deployment\.yaml:9:3: error: .*over an XBee packet/,
+  );
 });

@@ -61,6 +61,11 @@ export class Builds {
       .finally(() => this.#orders.delete(order));
   }
 
+  /** Resolves once the builds that were asked for have ended, and write nothing more. */
+  async settled(): Promise<void> {
+    await Promise.all(Object.values(this.#turns).map((turns) => turns.take(async () => {})));
+  }
+
   generated(sim: boolean): Promise<GeneratedFile[]> {
     return this.#turnsOf(sim).take(async () =>
       readGenerated(await stateFolder(this.#folder.root, outputFolderName(sim))),

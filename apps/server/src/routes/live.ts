@@ -9,7 +9,10 @@ export async function liveRoutes(
   // One at a time, since a manifest may fix its addresses. The newest wins.
   let session: LiveSession | undefined;
   let key: unknown;
-  app.addHook("onClose", async () => session?.end("The studio's server has stopped."));
+  app.addHook("onClose", async () => {
+    await session?.end("The studio's server has stopped.");
+    await builds.settled();
+  });
 
   app.get("/api/live", { websocket: true }, (socket, request) => {
     const { start, rejoin } = request.query as Record<string, unknown>;
