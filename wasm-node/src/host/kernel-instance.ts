@@ -47,8 +47,11 @@ export class KernelInstance {
     if (this.#offer(frame)) this.#exports.receive_frame(link, neighbour);
   }
 
-  receiveOwner(message: Uint8Array): void {
-    if (this.#offer(message)) this.#exports.receive_owner();
+  /** False if the kernel had no room for it. */
+  receiveOwner(message: Uint8Array): boolean {
+    if (!this.#offer(message)) return false;
+    this.#exports.receive_owner();
+    return true;
   }
 
   /** A kernel with no room for its input loses it, as a real link would. */

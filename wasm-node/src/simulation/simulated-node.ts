@@ -7,6 +7,7 @@ import type { Timeline } from "./timeline.ts";
 const REBOOT_MICROS = 100_000;
 /** Every poll takes time, so that services calling each other for ever cannot stop the clock. */
 const POLL_MICROS = 5;
+const OFFER_AGAIN_MICROS = 10_000;
 
 export interface SimulatedWiring {
   sendFrame(link: number, neighbour: number, frame: Uint8Array, micros: number): void;
@@ -45,8 +46,14 @@ export class SimulatedNode {
     this.#pollBy(this.#now);
   }
 
+  /** A simulation's owner keeps no timers, so a message that finds no room is offered again. */
   receiveOwner(message: Uint8Array): void {
-    this.#kernel?.receiveOwner(message);
+    const kernel = this.#kernel;
+    if (kernel && !kernel.receiveOwner(message)) {
+      this.#timeline.at(this.#now + OFFER_AGAIN_MICROS, () => {
+        if (this.#kernel === kernel) this.receiveOwner(message);
+      });
+    }
     this.#pollBy(this.#now);
   }
 
