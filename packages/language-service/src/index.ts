@@ -1,0 +1,2 @@
+export { RenameRefused } from "@ambience/lidl-lang/editor";
+export { LanguageService, type Options } from "./language-service.ts";

@@ -1,0 +1,1 @@
+export { RenameRefused } from "./refusal.ts";

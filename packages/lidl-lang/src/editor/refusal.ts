@@ -1,0 +1,2 @@
+/** Its message tells the user why. */
+export class RenameRefused extends Error {}
