@@ -1,0 +1,48 @@
+// From the command line's FILE.lidl and -I to a checked schema.
+
+import { readFileSync, statSync } from "node:fs";
+import { dirname, sep } from "node:path";
+import { checkLidl, type Diagnostic, loadImports } from "@ambience/lidl-lang";
+import { decodeText, maxFileBytes, mebibytes } from "@ambience/server/project";
+import { ProjectFault } from "./exit.ts";
+import { report } from "./project.ts";
+
+/** Prints the problems of the file and its imports, and fails if any is an error. */
+export function loadLidlFile(file: string, includes: string[] = []) {
+  if (!statOf(file)?.isFile()) throw new Error(`There is no file ${file}.`);
+  const missing = includes.find((folder) => !statOf(folder)?.isDirectory());
+  if (missing !== undefined) throw new Error(`-I ${missing} is not a folder.`);
+
+  // A project's files import from its interfaces/, however deep they lie.
+  const ownFolder = /^(.*\/)?interfaces(?=\/)/.exec(slashed(file))?.[0] ?? dirname(file);
+  const searchPaths = [...includes, ownFolder].map(slashed);
+  const unreadable: Diagnostic[] = [];
+  const files = loadImports(slashed(file), searchPaths, (path) => {
+    const stats = statOf(path);
+    if (!stats?.isFile()) return undefined;
+    if (stats.size > maxFileBytes) {
+      throw new ProjectFault(`${path} is over the limit of ${mebibytes(maxFileBytes)} a file.`);
+    }
+    const decoded = decodeText(path, readFileSync(path));
+    if ("text" in decoded) return decoded.text;
+    unreadable.push(decoded.problem);
+    return "";
+  });
+  report(unreadable);
+  const { schema, diagnostics } = checkLidl(files, { searchPaths });
+  report(diagnostics);
+  return { schema, files };
+}
+
+function slashed(path: string): string {
+  return path.replaceAll(sep, "/");
+}
+
+/** An import may be any text, so a path that cannot even be looked up is only missing. */
+export function statOf(path: string) {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
