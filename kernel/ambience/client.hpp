@@ -4,10 +4,12 @@
 #include <chrono>
 #include <concepts>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 #include "ambience/awaiter.hpp"
 #include "ambience/loans.hpp"
+#include "ambience/ownership.hpp"
 #include "ambience/signature.hpp"
 #include "ambience/time.hpp"
 
@@ -18,7 +20,7 @@ template <class T>
 class call {
  public:
   using result_type = result<T>;
-  using decoder = bool (*)(byte_view, T&);
+  using decoder = bool (*)(byte_view, detail::stored<T>&);
 
   explicit call(result<T> direct) : outcome_(std::move(direct)) {}
   call(std::unique_ptr<group::open_call> open, decoder decode)
@@ -36,10 +38,14 @@ class call {
     if (!ended) return std::exchange(outcome_, error::failed);
     outcome_ = error::failed;
     if (!ended->outcome.ok()) return ended->outcome.reason();
-    T value{};
+    detail::stored<T> value{};
     // Not `incompatible`, which promises that the procedure did not run.
     if (!decode_(ended->result.view(), value)) return error::failed;
-    return value;
+    if constexpr (std::is_void_v<T>) {
+      return {};
+    } else {
+      return value;
+    }
   }
 
   result<T> outcome_;

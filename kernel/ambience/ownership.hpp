@@ -3,11 +3,13 @@
 #ifndef AE_AMBIENCE_OWNERSHIP_HPP
 #define AE_AMBIENCE_OWNERSHIP_HPP
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "ambience/result.hpp"
@@ -26,16 +28,34 @@ struct owning<result<T>> : owning<T> {};
 template <class T>
 using owned = owning<T>::type;
 
+template <class T>
+struct owning<std::optional<T>> : std::type_identity<std::optional<owned<T>>> {};
+
+// What a variable holds of a T, which may be void.
+template <class T>
+using stored = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
+
+template <class Owned, class T>
+Owned to_owned(T&& value) {
+  if constexpr (std::is_constructible_v<Owned, T>) {
+    return Owned(std::forward<T>(value));
+  } else if constexpr (requires { value.has_value(); }) {
+    return value ? Owned(to_owned<typename Owned::value_type>(*value)) : Owned();
+  } else {
+    return Owned(value.begin(), value.end());
+  }
+}
+
 // `value` is a plain one or a result.
 template <class Owned, class T>
 result<Owned> to_result(T&& value) {
-  if constexpr (is_result<std::remove_cvref_t<T>>) {
+  if constexpr (std::is_void_v<Owned>) {
+    return value;
+  } else if constexpr (is_result<std::remove_cvref_t<T>>) {
     if (!value) return value.error();
-    return to_result<Owned>(*std::forward<T>(value));
-  } else if constexpr (std::is_constructible_v<Owned, T>) {
-    return Owned(std::forward<T>(value));
+    return to_owned<Owned>(*std::forward<T>(value));
   } else {
-    return Owned(value.begin(), value.end());
+    return to_owned<Owned>(std::forward<T>(value));
   }
 }
 

@@ -11,7 +11,7 @@
 
 namespace ae {
 
-template <class T>
+template <class T = void>
 class result;
 
 namespace detail {
@@ -34,7 +34,7 @@ class result {
     requires std::convertible_to<U, T> && (!std::is_arithmetic_v<T>) &&
              (!std::same_as<std::remove_cvref_t<U>, T>) &&
              (!detail::is_result<std::remove_cvref_t<U>>)
-  result(U&& value) : value_(std::forward<U>(value)) {}
+  result(U&& value) : value_(std::in_place, std::forward<U>(value)) {}
 
   bool has_value() const { return value_.has_value(); }
   explicit operator bool() const { return has_value(); }

@@ -7,9 +7,11 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <variant>
 
 #include "ambience/fiber.hpp"
 #include "ambience/loans.hpp"
+#include "ambience/ownership.hpp"
 #include "ambience/signature.hpp"
 #include "ambience/task.hpp"
 #include "group/runtime.hpp"
@@ -36,7 +38,7 @@ struct value_in<unsigned long> : std::type_identity<std::uint32_t> {};
 
 // The braces here and in AE_METHOD refuse a conversion that would lose information.
 template <class T, class Descriptor>
-concept fits = std::same_as<T, typename Descriptor::owned> ||
+concept fits = std::same_as<stored<owned<T>>, typename Descriptor::owned> ||
                requires(void (*take)(typename Descriptor::argument), T& value) {
                  requires std::convertible_to<T&, typename Descriptor::argument>;
                  take({value});
@@ -46,12 +48,17 @@ template <class Descriptor, class Value>
 void reply(const group::letter& to, const Value& value) {
   group::runtime& group = group::runtime::get();
   const auto send = [&](const group::draft& result) { group.reply(to, {}, &result); };
-  if constexpr (is_result<Value>) {
+  if constexpr (std::same_as<Value, result<>>) {
+    value ? reply<Descriptor>(to, std::monostate()) : group.reply(to, value.error());
+  } else if constexpr (is_result<Value>) {
     value ? reply<Descriptor>(to, *value) : group.reply(to, value.error());
   } else if constexpr (std::same_as<Value, typename Descriptor::owned>) {
     with_draft<wire::message<Descriptor>>(send, value);
+  } else if constexpr (std::convertible_to<const Value&, typename Descriptor::argument>) {
+    const typename Descriptor::argument converted = value;
+    with_draft<wire::message<Descriptor>>(send, converted);
   } else {
-    with_draft<wire::message<Descriptor>>(send, typename Descriptor::argument(value));
+    with_draft<wire::message<Descriptor>>(send, to_owned<typename Descriptor::owned>(value));
   }
 }
 
@@ -72,8 +79,14 @@ struct served {
 template <class Service, class Signature, class Method, class... Arguments>
 struct binding {
   static decltype(auto) invoke(void* self, Arguments... arguments) {
-    return invoke_procedure<Method, Service, Arguments...>(*static_cast<Service*>(self),
-                                                           arguments...);
+    constexpr auto procedure = invoke_procedure<Method, Service, Arguments...>;
+    Service& service = *static_cast<Service*>(self);
+    if constexpr (std::is_void_v<decltype(procedure(service, arguments...))>) {
+      procedure(service, arguments...);
+      return result<>();
+    } else {
+      return procedure(service, arguments...);
+    }
   }
 
   static result<typename Signature::owned> call_directly(void* self, Arguments... arguments) {

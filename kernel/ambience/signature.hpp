@@ -1,8 +1,10 @@
 #ifndef AE_AMBIENCE_SIGNATURE_HPP
 #define AE_AMBIENCE_SIGNATURE_HPP
 
+#include <concepts>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 #include "ambience/result.hpp"
 #include "group/draft.hpp"
@@ -14,7 +16,7 @@ namespace ae::detail {
 template <std::uint32_t Fingerprint, class Result, class... Parameters>
 struct signature {
   using returned = Result;
-  using owned = Result::owned;
+  using owned = std::conditional_t<std::same_as<Result, wire::nothing>, void, typename Result::owned>;
   using arguments = wire::message<Parameters...>;
   using direct_function = result<owned> (*)(void* self, typename Parameters::argument...);
 

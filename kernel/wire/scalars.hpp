@@ -39,9 +39,13 @@ using f32 = scalar<float>;
 using f64 = scalar<double>;
 
 // Consecutive values of an enum, both ends included.
-template <std::uint64_t First, std::uint64_t Last>
+template <auto First, auto Last>
 struct values {
-  static constexpr bool contains(std::uint64_t value) { return value - First <= Last - First; }
+  // Unsigned arithmetic wraps, so it serves negative values too.
+  static constexpr auto first = static_cast<std::uint64_t>(First);
+  static constexpr auto span = static_cast<std::uint64_t>(Last) - first;
+
+  static constexpr bool contains(std::uint64_t value) { return value - first <= span; }
 };
 
 template <class Enum, class... Values>

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <variant>
 
@@ -70,6 +71,26 @@ struct tagged : fixed_layout<union_size<D...>, members_align<D...>, (slot<D>::ha
     }(std::index_sequence_for<D...>{});
   }
 };
+
+// Laid out as a union, whose tag is 1 if there is a value.
+template <class D>
+struct optional : fixed_layout<union_size<D>, slot<D>::align, slot<D>::has_pointers>,
+                  passed_by_reference<std::optional<typename D::owned>> {
+  static void write(writer& out, std::size_t at, const std::optional<typename D::owned>& value) {
+    if (!value) return;
+    out.store(at, std::uint8_t{1});
+    slot<D>::write(out, at + slot<D>::align, *value);
+  }
+
+  static bool read(reader& in, std::size_t at, std::optional<typename D::owned>& value) {
+    const auto tag = in.load<std::uint8_t>(at);
+    value.reset();
+    return tag == 0 || (tag == 1 && slot<D>::read(in, at + slot<D>::align, value.emplace()));
+  }
+};
+
+// The result of a procedure that has none: an empty struct.
+struct nothing : structure<std::monostate> {};
 
 }  // namespace ae::wire
 

@@ -5,7 +5,7 @@
 class balancer : public ae::service {
  public:
   template <class Signature, class... Arguments>
-  ae::task<typename Signature::owned> pass_on(Arguments... arguments) {
+  ae::task<ae::result<typename Signature::owned>> pass_on(Arguments... arguments) {
     std::vector<bool> is_tried(backends_.size());
     for (std::size_t left = backends_.size();; --left) {
       const std::size_t chosen = choose(is_tried);

@@ -98,9 +98,8 @@ class Lists {
     let type = declared;
     let hops = type.kind !== "ptr" && layoutOf(type).reference ? 1 : 0;
     for (; type.kind === "ptr"; type = type.target) hops++;
-    if (type.kind === "union" || type.kind === "array" || hops > MAX_HOPS || offset > MAX_OFFSET) {
-      return [hashName(name), wireTypes.opaque, 0];
-    }
+    const opaque: Row = [hashName(name), wireTypes.opaque, 0];
+    if (hops > MAX_HOPS || offset > MAX_OFFSET) return opaque;
     const row = (code: number, link = 0): Row => [
       hashName(name),
       offset * 256 + hops * 16 + code,
@@ -109,13 +108,15 @@ class Lists {
     if (type.kind === "scalar") return row(wireTypes[type.name]);
     if (type.kind === "enum") return row(wireTypes[type.base], this.#add(memberList(type)));
     if (type.kind === "string" || type.kind === "vector") return row(wireTypes[type.kind]);
+    if (type.kind !== "struct") return opaque;
     return row(wireTypes.struct, this.#add(this.#fieldList(type.fields)));
   }
 }
 
 function memberList({ members }: EnumType): number[] {
+  const low = (value: bigint) => Number(BigInt.asUintN(32, value));
   const rows = unambiguous(members).map(
-    ({ name, value }): Row => [hashName(name), value % 2 ** 32, Math.floor(value / 2 ** 32)],
+    ({ name, value }): Row => [hashName(name), low(BigInt(value)), low(BigInt(value) >> 32n)],
   );
   return [rows.length, ...rows.flat()];
 }

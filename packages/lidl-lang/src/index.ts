@@ -11,6 +11,6 @@ export { cppArgumentType, cppDescriptor, cppOwnedType } from "./cpp/spelling.ts"
 export * from "./diagnostic.ts";
 export { type Layout, layoutOf } from "./layout.ts";
 export { hashName, nearest, typeName } from "./names.ts";
-export { resultFields } from "./parts.ts";
+export { isOptional, resultFields, withoutPointers } from "./parts.ts";
 export { integerRanges } from "./scalars.ts";
 export type * from "./types.ts";

@@ -10,7 +10,7 @@ export interface Layout {
   align: number;
   /** Whether it holds a string, a vector or a `ptr`. As a member it is then behind a pointer. */
   reference: boolean;
-  /** Of a struct's fields or a union's variants, in order. Otherwise empty. */
+  /** Of a struct's fields or a union's variants, in order, or of an optional's value. */
   offsets: number[];
 }
 
@@ -37,6 +37,10 @@ export const layoutOf: (type: Type) => Layout = memoize((type: Type): Layout => 
     case "struct":
     case "union":
       return recordLayout(type);
+    case "optional":
+      return recordLayout({ kind: "union", fields: [{ name: "value", type: type.value }] });
+    case "void":
+      return recordLayout({ kind: "struct", fields: [] });
     default:
       return word;
   }
@@ -59,7 +63,7 @@ export function rootOf(fields: Field[]): RecordType {
   return { kind: "struct", name: "message", fields };
 }
 
-function recordLayout({ kind, fields }: RecordType): Layout {
+function recordLayout({ kind, fields }: Pick<RecordType, "kind" | "fields">): Layout {
   const slots = fields.map((field) => slotOf(field.type));
   const align = slots.reduce((most, slot) => Math.max(most, slot.align), 1);
   let end = 0;

@@ -5,7 +5,7 @@ export const limits = {
   /** Files that one entry may reach through imports. */
   importedFiles: 1000,
   /** Errors reported for one file. */
-  errorsPerFile: 100,
+  errorsPerFile: 1000,
   /** Characters in a name, counting the arguments of a generic. */
   nameLength: 1000,
   /** Levels of types within types, of namespaces, and of inheritance. */

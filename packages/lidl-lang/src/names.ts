@@ -4,7 +4,10 @@ import type { Type } from "./types.ts";
 export function typeName(type: Type): string {
   switch (type.kind) {
     case "string":
-      return "string";
+    case "void":
+      return type.kind;
+    case "optional":
+      return `optional<${typeName(type.value)}>`;
     case "vector":
       return `vector<${typeName(type.element)}>`;
     case "array":

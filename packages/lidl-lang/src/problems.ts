@@ -7,10 +7,13 @@ export class Problems {
   readonly #errorCounts = new Map<string, number>();
 
   /** Gives `undefined`, so that a failing function can return the call. */
-  add(at: Location, code: string, message: string, hint?: string): undefined {
-    const error: Diagnostic = { ...at, severity: "error", code, message, ...(hint && { hint }) };
+  add(at: Location, code: string, message: string, hint: string): undefined {
+    const error: Diagnostic = { ...at, severity: "error", code, message, hint };
     if (this.isFull(at.file) || !this.#record(error)) return;
     this.#errorCounts.set(at.file, (this.#errorCounts.get(at.file) ?? 0) + 1);
+    if (!this.isFull(at.file)) return;
+    const notice = `only ${limits.errorsPerFile} errors of a file are reported`;
+    this.warn(at, "too-many-errors", notice, "mend these, and check again");
   }
 
   /** Warnings do not count towards the limit, so they never crowd out an error. */

@@ -3,22 +3,33 @@
 export type IntegerName = "i8" | "i16" | "i32" | "i64" | "u8" | "u16" | "u32" | "u64";
 export type ScalarName = "bool" | IntegerName | "f32" | "f64";
 
-export interface Field {
+interface Documented {
+  /** What its doc comment says. */
+  doc?: string;
+}
+
+export interface Field extends Documented {
   name: string;
   type: Type;
 }
 
-export interface EnumType {
+export interface EnumMember extends Documented {
+  name: string;
+  /** In decimal, since a JSON number cannot hold every 64-bit value. */
+  value: string;
+}
+
+export interface EnumType extends Documented {
   kind: "enum";
   /** Qualified, such as `orchard::water::Valve`. */
   name: string;
   base: IntegerName;
-  members: { name: string; value: number }[];
+  members: EnumMember[];
   /** For an implicit type, such as `U::alternatives`: the declaration that it comes from. */
   impliedBy?: string;
 }
 
-export interface RecordType {
+export interface RecordType extends Documented {
   kind: "struct" | "union";
   /** Qualified, with the arguments of a generic: `orchard::Maybe<u8>`. */
   name: string;
@@ -36,12 +47,15 @@ export type Type =
   | { kind: "vector"; element: Type }
   | { kind: "array"; element: Type; length: number }
   | { kind: "ptr"; target: Type }
+  | { kind: "optional"; value: Type }
+  | { kind: "void" }
   | EnumType
   | RecordType;
 
-export interface Procedure {
+export interface Procedure extends Documented {
   name: string;
   parameters: Field[];
+  /** `void` if it has none. Nothing else has that type. */
   result: Type;
   /**
    * Selects the procedure on the wire: a 32-bit hash of its declaring service, its name and the
@@ -50,7 +64,7 @@ export interface Procedure {
   fingerprint: number;
 }
 
-export interface Interface {
+export interface Interface extends Documented {
   /** Qualified, such as `greenhouse::sensor`. */
   name: string;
   /** The qualified names of all that it inherits from, nearest first. */
@@ -60,7 +74,7 @@ export interface Interface {
 }
 
 /**
- * A JSON-shaped value: an enum is its member's name, a union is `{ variant: value }`, and a decoded
- * 64-bit integer is a bigint.
+ * A JSON-shaped value: an enum is its member's name, a union is `{ variant: value }`, a decoded
+ * 64-bit integer is a bigint, and an empty optional or the lack of a result is null.
  */
-export type Value = boolean | number | bigint | string | Value[] | { [name: string]: Value };
+export type Value = null | boolean | number | bigint | string | Value[] | { [name: string]: Value };

@@ -67,7 +67,7 @@ describe("names", () => {
     const { diagnostics } = check({ ...files, "z.lidl": "namespace a; struct X {} enum b {}" });
     expect(diagnostics.map(formatDiagnostic)).toEqual([
       "z.lidl:1:21: error: `a::X` is declared twice\n  hint: the first is at outer.lidl:1:21",
-      "z.lidl:1:31: error: `a::b` is also a namespace",
+      "z.lidl:1:31: error: `a::b` is also a namespace\n  hint: rename one of them",
     ]);
   });
 });
@@ -112,8 +112,8 @@ describe("types", () => {
   });
 
   test.each([
-    ["", "expected a type"],
-    ["u8 u8", "expected nothing more, but found `u8`"],
+    ["", "expected a type; write a type, such as `u8`, `string` or `vector<f32>`"],
+    ["u8 u8", "expected nothing more, but found `u8`; remove it"],
     ["Dose", "unknown type `Dose`; did you mean `orchard::water::Dose`?"],
   ])("parseType refuses %j", (text, error) => {
     expect(parseType(orchard, text)).toEqual({ error });
@@ -124,7 +124,7 @@ test.each([
   ["struct reading {} struct A { a: vector<«raeding»> }", "did you mean `reading`?"],
   ["struct A { a: «float» }", "did you mean `f32`?"],
   ["struct<Item> A { a: «Itme» } struct B { a: A<u8>; b: A<i8> }", "did you mean `Item`?"],
-  ["service S { p() -> «void» }", "there is no `void`"],
+  ["service S { p(a: «void») }", "only a procedure's result can be `void`"],
   ["union U {} struct A { a: «U::alternative» }", "did you mean `alternatives`?"],
   ["service S { p() -> u8 } struct A { a: «S::p_params» }", "has no type `p_params`"],
   ["struct A { a: u8; «a»: u8 }", "`a` is declared twice"],
@@ -133,8 +133,10 @@ test.each([
   ["service S { p(a: u8, «a»: u8) -> u8 }", "`a` is declared twice"],
   ["service B { p() -> u8 } service S : B { «p»() -> u8 }", "already has a procedure `p`"],
   ["enum E { a = 1, b = 0, «c» }", "`c` and `a` are both 1"],
-  ["enum E { a = «128» }", "above 127"],
-  ["enum E : u64 { a = «9007199254740992» }", "above 9007199254740991"],
+  ["enum E { a = «128» }", "outside i8 (-128 to 127)\n  hint: give it a wider base: `enum E : u8`"],
+  ["enum E : u64 { a = «18446744073709551616» }", "no base holds that"],
+  ["enum E : u8 { a = «-1» }", "`enum E : i8`"],
+  ["struct A { a: «optional<ptr<optional<u8>>>» }", "cannot hold an optional"],
   ["enum E : «f32» { a }", "an integer type"],
   ["struct A { a: «vector» }", "as in `vector<T>`"],
   ["struct A { a: «array<3, u8>» }", "as in `array<T, N>`"],

@@ -66,13 +66,14 @@ test.each([
     `${wide} service S { ${repeat(300, (i) => `p${i}() -> Wide<u8>;`)} }`,
   ],
 ])("refuses %s", (_, code, text) => {
-  expect(codesOf(text)).toEqual([code]);
+  expect(codesOf(text).filter((each) => each !== "too-many-errors")).toEqual([code]);
 });
 
 test("errors are bounded in number and in length", () => {
-  const text = repeat(500, (i) => `struct A${i} { a: ${"long::".repeat(100)}B }`);
+  const text = repeat(1500, (i) => `struct A${i} { a: ${"long::".repeat(20)}B }`);
   const { diagnostics } = check(text);
-  expect(diagnostics).toHaveLength(limits.errorsPerFile);
+  expect(diagnostics).toHaveLength(limits.errorsPerFile + 1);
+  expect(diagnostics.at(-1)?.message).toBe("only 1000 errors of a file are reported");
   expect(diagnostics[0]?.message.length).toBeLessThan(100);
 });
 

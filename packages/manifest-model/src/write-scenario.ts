@@ -83,7 +83,7 @@ function flow(value: Value): string {
     return isPlain ? value : JSON.stringify(value);
   }
   if (Array.isArray(value)) return `[${value.map(flow).join(", ")}]`;
-  if (typeof value === "object") {
+  if (typeof value === "object" && value !== null) {
     const members = Object.entries(value).map(([key, member]) => `${flow(key)}: ${flow(member)}`);
     return members.length === 0 ? "{}" : `{ ${members.join(", ")} }`;
   }

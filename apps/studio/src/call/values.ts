@@ -13,13 +13,16 @@ import {
 const isWord = (type: Type): boolean =>
   type.kind === "ptr" ? isWord(type.target) : type.kind === "string" || type.kind === "enum";
 
-/** Strings and enums are typed bare, and all else as JSON. */
+/** Strings and enums are typed bare, an empty optional as nothing, and all else as JSON. */
 export function textOf(value: Value): string {
+  if (value === null) return "";
   return typeof value === "string" ? value : formatValue(value);
 }
 
 function parse(type: Type, text: string): unknown {
   if (isWord(type)) return text;
+  if (type.kind === "ptr") return parse(type.target, text);
+  if (type.kind === "optional") return text === "" ? null : parse(type.value, text);
   if (type.kind !== "scalar") return parseValue(text);
   const word = text.trim();
   if (/^(true|false|0|-?[1-9]\d*)$/.test(word)) return parseValue(word);
@@ -43,6 +46,10 @@ export function readText(type: Type, text: string): Reading {
 
 /** The few values that a type has, if it is picked from a list. */
 export function choicesOf(type: Type): string[] | undefined {
+  if (type.kind === "optional") {
+    const choices = choicesOf(type.value);
+    return choices && ["", ...choices];
+  }
   if (type.kind === "enum") return type.members.map(({ name }) => name);
   return type.kind === "scalar" && type.name === "bool" ? ["false", "true"] : undefined;
 }
@@ -81,13 +88,15 @@ export function assemble(
 
 export function valueAt(value: Value | undefined, [name, ...rest]: string[]): Value | undefined {
   if (name === undefined) return value;
-  if (typeof value !== "object" || Array.isArray(value)) return undefined;
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
   return valueAt(Object.hasOwn(value, name) ? value[name] : undefined, rest);
 }
 
 /** For reading: spaced, with bare field names, and floats no longer than their precision. */
 export function showValue(type: Type, value: Value): string {
   if (type.kind === "ptr") return showValue(type.target, value);
+  if (type.kind === "void") return "done";
+  if (type.kind === "optional" && value !== null) return showValue(type.value, value);
   if (type.kind === "enum") return textOf(value);
   if (type.kind === "scalar" && typeof value === "number") {
     return String(type.name === "f32" ? shortestF32(value) : value);

@@ -27,6 +27,8 @@ const sorts = {
   struct: "a struct",
   union: "a union",
   array: "an array",
+  optional: "an optional",
+  void: "nothing",
 };
 type Sort = keyof typeof sorts;
 
@@ -163,7 +165,7 @@ class Typing {
 
   #comparable(side: Expression): Typed {
     const found = this.#typeOf(side);
-    if (found && ["vector", "struct", "union", "array"].includes(found.sort)) {
+    if (found && ["vector", "struct", "union", "array", "optional"].includes(found.sort)) {
       throw new ConstraintError(side, `cannot compare ${quote(side)}, ${sorts[found.sort]}`);
     }
     return found;

@@ -25,11 +25,12 @@ export class Expansions {
     } catch (error) {
       if (error instanceof TooMuchWork) {
         const message = `expanding the schema takes more than ${limits.expansionSteps} steps`;
-        return this.#problems.add(at, "schema-too-large", message);
+        return this.#problems.add(at, "schema-too-large", message, "use fewer generics or bases");
       }
       if (!(error instanceof TooDeep)) throw error;
       this.#open = [];
-      return this.#problems.add(at, "too-deep", `this nests more than ${limits.nesting} deep`);
+      const message = `this nests more than ${limits.nesting} deep`;
+      return this.#problems.add(at, "too-deep", message, "use fewer levels");
     }
   }
 

@@ -24,6 +24,7 @@ export const measure: (type: Type) => Measure = memoize((type: Type): Measure =>
   }
   const pointedAt = (member: Type) => (layoutOf(member).reference ? measure(member).bytes : 0);
   if (type.kind === "ptr") own.bytes += measure(type.target).bytes;
+  if (type.kind === "optional") own.bytes += pointedAt(type.value);
   if (type.kind === "array") own.bytes += type.length * pointedAt(type.element);
   if (type.kind === "struct" || type.kind === "union") {
     const members = type.fields.map((field) => pointedAt(field.type));
@@ -36,7 +37,7 @@ export const measure: (type: Type) => Measure = memoize((type: Type): Measure =>
 export function withinLimits<T extends Type>(type: T, at: Location, problems: Problems) {
   const { depth, parts, bytes } = measure(type);
   const refuse = (code: string, why: string) =>
-    problems.add(at, code, `\`${abbreviate(typeName(type))}\` ${why}`);
+    problems.add(at, code, `\`${abbreviate(typeName(type))}\` ${why}`, "split it, or simplify it");
   if (depth > limits.nesting) return refuse("too-deep", `nests more than ${limits.nesting} deep`);
   if (parts > limits.typeParts) {
     return refuse("type-too-large", `expands to more than ${limits.typeParts} parts`);
@@ -66,7 +67,10 @@ function describeShape(type: Type): string {
   switch (type.kind) {
     case "scalar":
     case "string":
+    case "void":
       return typeName(type);
+    case "optional":
+      return `optional<${shapeOf(type.value)}>`;
     case "vector":
       return `vector<${shapeOf(type.element)}>`;
     case "array":

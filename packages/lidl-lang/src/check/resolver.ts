@@ -9,8 +9,8 @@ import { isBuiltin, reportArguments, resolveBuiltin } from "./builtins.ts";
 import { resolveEnum } from "./enums.ts";
 import { Expansions } from "./expansions.ts";
 import { fingerprintOf, withinLimits } from "./measure.ts";
-import { checkDistinct, type Declaration, type Scopes } from "./scopes.ts";
-import { addProcedure, messageUnion } from "./services.ts";
+import { checkDistinct, type Declaration, docOf, type Scopes } from "./scopes.ts";
+import { addProcedure, claimName, messageUnion } from "./services.ts";
 
 /** Where a type is written. */
 interface Context {
@@ -59,9 +59,25 @@ export class Resolver {
     const given = syntax.arguments.map((argument) =>
       "path" in argument ? this.#type(argument, context) : Number(argument.text),
     );
-    if (!given.every((argument) => argument !== undefined)) return undefined;
+    if (!given.every((argument) => argument !== undefined)) return this.#checkName(syntax, context);
     const type = this.#apply(syntax, given, context);
     return type && withinLimits(type, syntax.at, this.#problems);
+  }
+
+  /** Of a generic whose arguments have mistakes, which must not hide one in its name. */
+  #checkName(syntax: TypeSyntax, { namespace, parameters }: Context): undefined {
+    const written = syntax.path.join("::");
+    if (isBuiltin(written) || parameters?.has(written)) return;
+    if (!this.#scopes.find(syntax.path, namespace))
+      this.#scopes.reportUnknown(syntax, namespace, []);
+  }
+
+  #result(syntax: TypeSyntax | undefined, namespace: string[]): Type | undefined {
+    if (syntax === undefined) return { kind: "void" };
+    const isVoid = syntax.path.join("::") === "void" && syntax.arguments.length === 0;
+    // The name is not reserved, so a schema may have a type of its own by it.
+    if (isVoid && !this.#scopes.find(syntax.path, namespace)) return { kind: "void" };
+    return this.#type(syntax, { namespace });
   }
 
   #apply(syntax: TypeSyntax, given: (Type | number)[], context: Context): Type | undefined {
@@ -99,7 +115,7 @@ export class Resolver {
     const member = members.join("::");
     const known = implicitMembers[syntax.kind] ?? [];
     if (!known.includes(member)) {
-      const hint = didYouMean(nearest(member, known));
+      const hint = didYouMean(nearest(member, known)) ?? "declarations do not nest";
       return this.#problems.add(
         at,
         "unknown-type",
@@ -118,7 +134,7 @@ export class Resolver {
     if (syntax.kind === "union") {
       const variants = syntax.fields.map((field) => field.name);
       const isSound = variants.length <= limits.variants && checkDistinct(variants, this.#problems);
-      return isSound
+      return isSound && !syntax.isDamaged
         ? alternativesOf(
             name,
             variants.map(({ text }) => text),
@@ -143,6 +159,7 @@ export class Resolver {
       let type: Type | undefined;
       if (syntax.kind === "enum") type = resolveEnum(name, syntax, this.#problems);
       else if ("fields" in syntax) type = this.#record(name, syntax, declaration.namespace, given);
+      if (syntax.isDamaged) return undefined;
       return type && withinLimits(type, given.length > 0 ? at : syntax.name.at, this.#problems);
     });
   }
@@ -163,6 +180,7 @@ export class Resolver {
       kind,
       name,
       fields,
+      ...docOf(syntax),
       ...(given.length > 0 && { arguments: given }),
     } satisfies RecordType;
   }
@@ -170,7 +188,7 @@ export class Resolver {
   #fields(syntax: FieldSyntax[], context: Context): Field[] | undefined {
     const fields = syntax.flatMap((field) => {
       const type = this.#type(field.type, context);
-      return type === undefined ? [] : [{ name: field.name.text, type }];
+      return type === undefined ? [] : [{ name: field.name.text, type, ...docOf(field) }];
     });
     const areDistinct = checkDistinct(
       syntax.map((field) => field.name),
@@ -185,21 +203,25 @@ export class Resolver {
       const base = syntax.base && this.#base(syntax.base, namespace);
       this.#expansions.spend(base?.procedures.length ?? 0);
       const bases = base ? [base.name, ...base.bases] : [];
-      const service = { name, bases, procedures: [...(base?.procedures ?? [])] };
+      const service = { name, bases, procedures: [...(base?.procedures ?? [])], ...docOf(syntax) };
       if (service.procedures.length + syntax.procedures.length > limits.procedures) {
         const message = `a service has at most ${limits.procedures} procedures`;
-        return this.#problems.add(syntax.name.at, "too-many-procedures", message);
+        return this.#problems.add(syntax.name.at, "too-many-procedures", message, "split it");
       }
-      const added = syntax.procedures.filter(({ name: { text, at }, ...signature }) => {
+      const names = new Set(service.procedures.map((procedure) => procedure.name));
+      const added = syntax.procedures.filter((signature) => {
+        const { text, at } = signature.name;
+        const isNew = claimName(names, signature.name, this.#problems);
         const parameters = this.#fields(signature.parameters, { namespace });
-        const result = this.#type(signature.result, { namespace });
-        if (parameters === undefined || result === undefined) return false;
+        const result = this.#result(signature.result, namespace);
+        if (!isNew || parameters === undefined || result === undefined) return false;
         const fingerprint = fingerprintOf(`${name}.${text}`, parameters, result);
-        const procedure = { name: text, parameters, result, fingerprint };
+        const procedure = { name: text, parameters, result, fingerprint, ...docOf(signature) };
         return addProcedure(service, procedure, at, this.#problems);
       });
       const isBaseSound = syntax.base === undefined || base !== undefined;
-      return isBaseSound && added.length === syntax.procedures.length ? service : undefined;
+      const isWhole = !syntax.isDamaged && added.length === syntax.procedures.length;
+      return isBaseSound && isWhole ? service : undefined;
     });
   }
 
@@ -211,12 +233,13 @@ export class Resolver {
     }
     if (match?.found.syntax.kind === "broken") return undefined;
     if (match?.found.syntax.kind !== "service" || match.members.length > 0) {
-      return this.#problems.add(syntax.at, "bad-base", `\`${written}\` is not a service`);
+      const hint = "a service can inherit only from another service";
+      return this.#problems.add(syntax.at, "bad-base", `\`${written}\` is not a service`, hint);
     }
     if (syntax.arguments.length > 0) return reportArguments(syntax, written, this.#problems);
     const base = this.#service(match.found, match.found.syntax, syntax.at);
     if (base === undefined || base.bases.length < limits.nesting) return base;
     const message = `services inherit at most ${limits.nesting} deep`;
-    return this.#problems.add(syntax.at, "too-deep", message);
+    return this.#problems.add(syntax.at, "too-deep", message, "use fewer levels");
   }
 }

@@ -32,7 +32,7 @@ export function checkLidl(
   const excess = written[limits.declarations];
   if (excess !== undefined) {
     const message = `there are more than ${limits.declarations} declarations in all`;
-    problems.add(excess.syntax.name.at, "schema-too-large", message);
+    problems.add(excess.syntax.name.at, "schema-too-large", message, "remove the unused ones");
   }
 
   const scopes = new Scopes(excess === undefined ? written : [], problems);
@@ -53,7 +53,7 @@ function checkDeclarations(scopes: Scopes, problems: Problems): Interface[] {
     parts += countParts(service);
     if (parts > limits.schemaParts) {
       const message = `the services expand to more than ${limits.schemaParts} parts in all`;
-      problems.add(declaration.syntax.name.at, "schema-too-large", message);
+      problems.add(declaration.syntax.name.at, "schema-too-large", message, "use smaller types");
       break;
     }
     interfaces.push(service);
@@ -83,5 +83,5 @@ export function parseType(schema: Schema, text: string): { type: Type } | { erro
   // A problem inside a declaration has been reported by `checkLidl`, where it belongs.
   const problem = problems.list().find(({ file }) => file === "");
   if (problem === undefined) return { error: `the definition of \`${text}\` has errors` };
-  return { error: problem.hint ? `${problem.message}; ${problem.hint}` : problem.message };
+  return { error: `${problem.message}; ${problem.hint}` };
 }

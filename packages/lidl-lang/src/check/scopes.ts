@@ -2,7 +2,7 @@ import type { Location } from "../diagnostic.ts";
 import { abbreviate, didYouMean, nearest } from "../names.ts";
 import type { Problems } from "../problems.ts";
 import { scalarSizes } from "../scalars.ts";
-import type { DeclarationSyntax, TypeSyntax, Word } from "../syntax/tree.ts";
+import type { DeclarationSyntax, Named, TypeSyntax, Word } from "../syntax/tree.ts";
 
 export interface Declaration {
   /** Qualified. */
@@ -18,6 +18,7 @@ export const builtinForms = new Map([
   ["vector", "vector<T>"],
   ["span", "span<T>"],
   ["ptr", "ptr<T>"],
+  ["optional", "optional<T>"],
   ["array", "array<T, N>"],
 ]);
 
@@ -33,6 +34,7 @@ const foreignNames = new Map([
   ["str", "string"],
   ["vec", "vector"],
   ["list", "vector"],
+  ["Option", "optional"],
   ...[8, 16, 32, 64].flatMap((bits): [string, string][] => [
     [`int${bits}_t`, `i${bits}`],
     [`uint${bits}_t`, `u${bits}`],
@@ -89,8 +91,9 @@ export class Scopes {
     const written = syntax.path.join("::");
     const hint =
       written === "void"
-        ? "there is no `void`: return `bool` or an empty struct"
-        : didYouMean(this.#suggest(written, namespace, parameters));
+        ? "only a procedure's result can be `void`: use an empty struct"
+        : (didYouMean(this.#suggest(written, namespace, parameters)) ??
+          "declare it, or import the file that does");
     this.#problems.add(syntax.at, "unknown-type", `unknown type \`${abbreviate(written)}\``, hint);
   }
 
@@ -118,7 +121,8 @@ export class Scopes {
     if (earlier !== undefined) {
       reportDuplicate({ text: name, at: syntax.name.at }, earlier.syntax.name.at, this.#problems);
     } else if (this.#namespaces.has(`${name}::`)) {
-      this.#problems.add(syntax.name.at, "duplicate-name", `\`${name}\` is also a namespace`);
+      const message = `\`${name}\` is also a namespace`;
+      this.#problems.add(syntax.name.at, "duplicate-name", message, "rename one of them");
     } else {
       this.#declarations.set(name, declaration);
     }
@@ -130,6 +134,11 @@ function prefixesOf(namespace: string[]): string[] {
   const prefixes = [""];
   for (const segment of namespace) prefixes.unshift(`${prefixes[0]}${segment}::`);
   return prefixes;
+}
+
+/** To spread into what is made of `syntax`. */
+export function docOf({ doc }: Named): { doc?: string } {
+  return doc === undefined ? {} : { doc };
 }
 
 /** Reports every repeated name, and tells whether there was none. */

@@ -1,6 +1,7 @@
 // What a user's value must be to stand for a type, one level at a time.
 
 import { abbreviate, didYouMean, nearest, typeName } from "../names.ts";
+import { isOptional } from "../parts.ts";
 import { integerRanges, isIntegerName } from "../scalars.ts";
 import type { EnumType, Field, IntegerName, RecordType, ScalarName, Type } from "../types.ts";
 import { ValueError, type ValuePath } from "./errors.ts";
@@ -39,15 +40,19 @@ function acceptInteger(name: IntegerName, value: unknown, path: ValuePath): bigi
   return integer;
 }
 
+export function acceptNothing(value: unknown, path: ValuePath): void {
+  if (value !== null) refuse("null, as there is no result", value, path);
+}
+
 export function acceptString(value: unknown, path: ValuePath): Uint8Array {
   if (typeof value !== "string") return refuse("a string", value, path);
   if (/\p{Surrogate}/u.test(value)) throw new ValueError(path, "the text is not valid Unicode");
   return new TextEncoder().encode(value);
 }
 
-export function acceptEnum(type: EnumType, value: unknown, path: ValuePath): number {
+export function acceptEnum(type: EnumType, value: unknown, path: ValuePath): bigint {
   const member = type.members.find(({ name }) => name === value);
-  if (member !== undefined) return member.value;
+  if (member !== undefined) return BigInt(member.value);
   const name = typeof value === "string" ? value : "";
   const problem = `${describe(value)} is not a member of ${type.name}`;
   throw new ValueError(path, `${problem}; ${suggest(name, type.members)}`);
@@ -73,6 +78,9 @@ export function acceptRecord(
     return refuse(expected, value, path);
   }
   const given = new Map(Object.entries(value).filter(([, member]) => member !== undefined));
+  for (const { name, type } of kind === "struct" ? fields : []) {
+    if (!given.has(name) && isOptional(type)) given.set(name, null);
+  }
   const present = fields.flatMap((field, index) =>
     given.has(field.name) ? [{ ...field, index, value: given.get(field.name) }] : [],
   );

@@ -48,6 +48,10 @@ class Reader {
         return this.#enum(type, at);
       case "ptr":
         return this.#slot(type, at);
+      case "void":
+        return null;
+      case "optional":
+        return this.#scalar("bool", at) ? this.#slot(type.value, at + layoutOf(type).align) : null;
       case "string": {
         const length = this.#view.getUint32(at, true);
         const start = this.#claim(at + wordSize, length, 1);
@@ -93,7 +97,7 @@ class Reader {
 
   #enum({ name, base, members }: EnumType, at: number): string {
     const stored = scalarIo[base].read(this.#view, at);
-    const member = members.find(({ value }) => value === Number(stored));
+    const member = members.find(({ value }) => value === String(stored));
     return member?.name ?? fail(at, `${name} has no member ${stored}`);
   }
 

@@ -1,6 +1,13 @@
 import { alignUp, layoutOf, pointeeOf, rootOf, slotOf } from "../layout.ts";
 import type { Field, RecordType, ScalarName, Type } from "../types.ts";
-import { acceptEnum, acceptList, acceptRecord, acceptScalar, acceptString } from "./accept.ts";
+import {
+  acceptEnum,
+  acceptList,
+  acceptNothing,
+  acceptRecord,
+  acceptScalar,
+  acceptString,
+} from "./accept.ts";
 import type { ValuePath } from "./errors.ts";
 import { type ScalarValue, scalarIo } from "./scalar-io.ts";
 
@@ -46,6 +53,17 @@ class Writer {
         return this.#scalar(type.base, acceptEnum(type, value, this.#path));
       case "ptr":
         return this.#slot(type, value);
+      case "void":
+        acceptNothing(value, this.#path);
+        return () => {};
+      case "optional": {
+        if (value === null) return () => {};
+        const fill = this.#slot(type.value, value);
+        return (at) => {
+          this.#view.setUint8(at, 1);
+          fill(at + layoutOf(type).align);
+        };
+      }
       case "string": {
         const text = acceptString(value, this.#path);
         return this.#counted(text.length, 1, 1, (at) => this.#bytes.set(text, at));

@@ -1,4 +1,4 @@
-import type { EnumType, Type, Value } from "../types.ts";
+import type { EnumMember, EnumType, Type, Value } from "../types.ts";
 import { decodeRoot } from "./decode.ts";
 import { encodeRoot } from "./encode.ts";
 
@@ -11,6 +11,7 @@ export function normalizeValue(type: Type, value: unknown): Value {
 
 /** Deep equality. The order of fields does not matter, NaN equals NaN, and 1 equals 1n. */
 export function valuesEqual(a: Value, b: Value): boolean {
+  if (a === null || b === null) return a === b;
   if (typeof a === "object" && typeof b === "object") {
     const others = new Map(Object.entries(b));
     const entries = Object.entries(a);
@@ -26,8 +27,8 @@ export function valuesEqual(a: Value, b: Value): boolean {
 }
 
 /** The member whose value is zero, or else the first. */
-export function defaultMember({ members }: EnumType): EnumType["members"][number] | undefined {
-  return members.find(({ value }) => value === 0) ?? members[0];
+export function defaultMember({ members }: EnumType): EnumMember | undefined {
+  return members.find(({ value }) => value === "0") ?? members[0];
 }
 
 /** Zeros, empty sequences and a union's first variant. An empty enum or union has no valid value. */
@@ -40,6 +41,9 @@ export function defaultValue(type: Type): Value {
       return defaultMember(type)?.name ?? "";
     case "string":
       return "";
+    case "optional":
+    case "void":
+      return null;
     case "vector":
       return [];
     case "array":

@@ -1,5 +1,6 @@
 import { defaultMember } from "../codec/values.ts";
 import { alternativesOf, partsOf } from "../parts.ts";
+import { integerRanges } from "../scalars.ts";
 import type { EnumType, RecordType, Type } from "../types.ts";
 import { cppName, escapeName } from "./identifiers.ts";
 import {
@@ -63,7 +64,9 @@ function alternativesFor({ name, fields, impliedBy }: RecordType): EnumType {
 function define(type: NamedType): string {
   const { name } = declaredName(type);
   if (type.kind === "enum") {
-    const members = type.members.map((member) => `${cppName(member.name)} = ${member.value},`);
+    const members = type.members.map(
+      (member) => `${cppName(member.name)} = ${cppInteger(member.value)},`,
+    );
     return `enum class ${name} : ${cppScalar(type.base)} ${braces(members)};`;
   }
   const generic = type.arguments ? "template <>\n" : "";
@@ -84,7 +87,7 @@ function structBody({ fields }: RecordType, self: string): string {
 function initializer(type: Type): string {
   if (type.kind === "ptr") return initializer(type.target);
   const member = type.kind === "enum" ? defaultMember(type) : undefined;
-  return member?.value ? `${cppOwnedType(type)}::${cppName(member.name)}` : "";
+  return member && member.value !== "0" ? `${cppOwnedType(type)}::${cppName(member.name)}` : "";
 }
 
 /** `U::a(value)` makes a union, and `u.a()` points at that variant or is null. */
@@ -127,14 +130,21 @@ function defineDescriptor(type: NamedType): string {
 
 /** An enum's values, as few runs as possible. */
 function valueRuns({ members }: EnumType): string[] {
-  const values = new Set(members.map(({ value }) => value));
+  const values = new Set(members.map(({ value }) => BigInt(value)));
   return [...values]
-    .filter((value) => !values.has(value - 1))
+    .filter((value) => !values.has(value - 1n))
     .map((first) => {
       let last = first;
-      while (values.has(last + 1)) last++;
-      return `values<${first}, ${last}>`;
+      while (values.has(last + 1n)) last++;
+      return `values<${cppInteger(first)}, ${cppInteger(last)}>`;
     });
+}
+
+/** A literal that is not negative is negated, and has a signed type unless it says otherwise. */
+function cppInteger(value: string | bigint): string {
+  const { min, max } = integerRanges.i64;
+  if (BigInt(value) === min) return `${min + 1n} - 1`;
+  return BigInt(value) > max ? `${value}U` : String(value);
 }
 
 function angles(parts: string[]): string {

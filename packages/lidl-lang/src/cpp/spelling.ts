@@ -41,6 +41,10 @@ function spell(type: Type, pointer: (target: string) => string): string {
       return cppScalar(type.name);
     case "string":
       return "std::string";
+    case "void":
+      return "void";
+    case "optional":
+      return `std::optional<${spell(type.value, pointer)}>`;
     case "vector":
       return `std::vector<${spell(type.element, pointer)}>`;
     case "array":
@@ -87,6 +91,10 @@ export function descriptorIn(scope: string, type: Type): string {
       return scope + (type.name === "bool" ? "boolean" : type.name);
     case "string":
       return `${scope}string`;
+    case "void":
+      return `${scope}nothing`;
+    case "optional":
+      return `${scope}optional<${descriptorIn(scope, type.value)}>`;
     case "vector":
       return `${scope}vector<${descriptorIn(scope, type.element)}>`;
     case "array":

@@ -14,41 +14,71 @@ export function reportMismatch(
   problems: Problems,
 ): undefined {
   const [previous, found] = [input[index - 1], input[index]];
-  const report = (at: Location, message: string, hint?: string) =>
+  const report = (at: Location, message: string, hint = hintForMissing(expected)) =>
     problems.add(at, "syntax", message, hint);
-  if (found?.kind === "/*") return report(found.at, "this comment has no closing `*/`");
+  if (found?.kind === "/*") {
+    return report(found.at, "this comment has no closing `*/`", "end it with `*/`, or use `//`");
+  }
   // Something left off the end of a line is missed there, rather than on the next.
-  const isLeftOff = expected.startsWith("`") && found?.at.start.line !== previous?.at.start.line;
+  const isOnNextLine = found?.at.start.line !== previous?.at.start.line;
+  const isLeftOff = isOnNextLine && (expected.startsWith("`") || found?.kind === "}");
   if (previous !== undefined && (found === undefined || (isLeftOff && found.kind !== "stray"))) {
-    const message = `expected ${expected} after \`${abbreviate(previous.text)}\``;
-    return report(previous.at, message, hintForMissing(expected));
+    return report(previous.at, `expected ${expected} after \`${abbreviate(previous.text)}\``);
   }
   if (found === undefined) return report(fallback, `expected ${expected}`);
   const message = `expected ${expected}, but found \`${abbreviate(found.text)}\``;
-  return report(found.at, message, hintFor(found, expected, previous === undefined));
+  return report(found.at, message, hintFor(found, expected, previous));
 }
 
-function hintForMissing(expected: string): string | undefined {
-  return expected === "`->`" ? "every procedure has a result, such as `-> bool`" : undefined;
+const forms: Record<string, string> = {
+  "a name": "a name is an ASCII letter, then letters, digits or `_`",
+  "a type": "write a type, such as `u8`, `string` or `vector<f32>`",
+  "a number": "a member's value is a whole number, as in `open = 1`",
+  "a quoted path": 'write it as in `import "./units";`',
+  "`:`": "a name and its type have a colon between them, as in `celsius: f32`",
+  "`(`": "a procedure is written as in `read(channel: u8) -> f32;`",
+  "`{`": "a declaration is written as in `struct Dose { litres: f32; }`",
+  "`;`": "end the line with `;`",
+  "`;` or `}`": "fields, variants and procedures each end with `;`",
+  "`,` or `}`": "an enum's members have `,` between them",
+  "`,` or `)`": "parameters have `,` between them, and `)` after the last",
+  "`,` or `>`": "arguments have `,` between them, and `>` after the last",
+  "`}`": "close the declaration with `}`; declarations do not nest",
+  "`)`": "close the parameters with `)`",
+  "nothing more": "remove it",
+};
+
+function hintForMissing(expected: string): string {
+  return forms[expected] ?? "a file holds a namespace, imports and declarations, in that order";
 }
 
-function hintFor({ kind, text }: Token, expected: string, startsItem: boolean): string | undefined {
+function hintFor({ kind, text }: Token, expected: string, previous?: Token): string | undefined {
   if (kind === "stray") return hintForStray(text);
   if (reservedWords.includes(kind)) return `\`${text}\` is reserved, so it cannot be a name`;
-  if (kind === ";" && startsItem) return "no `;` follows a `}`";
+  if (previous === undefined) {
+    if (kind === ";") return "no `;` follows a `}`";
+    return kind === "name" ? didYouMean(nearest(text, keywords)) : undefined;
+  }
   if (kind === "<" && expected === "`{`") return "type parameters come first: `struct<T> Box`";
-  if (kind === "name" && startsItem) return didYouMean(nearest(text, keywords));
+  if (text === "extends") return "a base follows a colon: `service Pump : Meter`";
   if (kind === "name" && expected === "`:`") return "the name comes first, as in `celsius: f32`";
-  return hintForMissing(expected);
+  if (kind === "::" && expected === "a type") return "a path does not start with `::`";
+  if (kind === "=" && expected !== "`:`") return "there are no default values or aliases";
+  if (previous.kind === ")") return "a result follows `->`, as in `read() -> f32;`";
+  return undefined;
 }
 
 function hintForStray(text: string): string | undefined {
   if (text === "#") return "a comment starts with `//`";
+  if (text === "?") return "a value that may be missing is an `optional<T>`";
+  if (text === ".") return "the parts of a path have `::` between them";
   if (text === '"') return "a quoted path ends on the line where it starts";
   if (/^['‘’“”]/.test(text)) return 'a path goes in straight double quotes: "./units"';
-  if (text === "[") return "a sequence is `vector<T>` or `array<T, N>`; there are no attributes";
-  if (/^-?\d/.test(text)) return "a number is decimal digits only";
-  if (/^[_\p{L}]/u.test(text)) return "a name is an ASCII letter, then letters, digits or `_`";
+  if (text === "[" || text === "@") {
+    return "a sequence is `vector<T>` or `array<T, N>`; there are no attributes";
+  }
+  if (/^-?\d/.test(text)) return "a number is whole, as in `16`, `-1` or `0x10`";
+  if (/^[_\p{L}-]/u.test(text)) return forms["a name"];
   if (/^[!-~]/.test(text)) return undefined;
   // It may be invisible, or look like ASCII.
   const code = (text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");

@@ -2,10 +2,11 @@ import type { Location } from "../diagnostic.ts";
 import { limits } from "../limits.ts";
 import { nearest } from "../names.ts";
 import type { Problems } from "../problems.ts";
+import { withoutConflicts } from "./conflicts.ts";
 import { Grammar, Mismatch } from "./grammar.ts";
 import { reportMismatch } from "./mistakes.ts";
 import { declarationKeywords, keywords, type Token, tokenize } from "./tokens.ts";
-import type { FileSyntax, Item, TypeSyntax } from "./tree.ts";
+import type { FileSyntax, Item, TypeSyntax, Word } from "./tree.ts";
 
 function startOf(file: string): Location {
   return { file, start: { line: 1, column: 1 }, end: { line: 1, column: 1 } };
@@ -13,17 +14,30 @@ function startOf(file: string): Location {
 
 /** Each item is parsed on its own, so one mistake hides neither the rest nor other mistakes. */
 export function parseFile(file: string, text: string, problems: Problems): FileSyntax {
-  const syntax: FileSyntax = { namespace: ["module"], imports: [], declarations: [] };
+  const syntax: FileSyntax = {
+    namespace: ["module"],
+    namespaceWords: [],
+    imports: [],
+    declarations: [],
+  };
   let isFirst = true;
   for (const input of splitItems(readTokens(file, text, problems))) {
     if (problems.isFull(file)) break;
     const item = parse(file, input, (grammar) => grammar.item(), problems) ?? salvage(input);
     if (item === undefined) continue;
     if (item.kind === "namespace") {
-      if (checkNamespace(item, isFirst, problems)) syntax.namespace = item.path;
+      if (checkNamespace(item, isFirst, problems)) {
+        syntax.namespaceWords = item.segments;
+        syntax.namespace = item.segments.map(({ text }) => text);
+      }
     } else if (item.kind === "import") {
       if (syntax.declarations.length > 0) {
-        problems.add(item.path.at, "misplaced-import", "imports come before declarations");
+        problems.add(
+          item.path.at,
+          "misplaced-import",
+          "imports come before declarations",
+          "move it to the top of the file, after the namespace",
+        );
       }
       syntax.imports.push(item.path);
     } else {
@@ -41,31 +55,35 @@ export function parseTypeSyntax(text: string, problems: Problems): TypeSyntax | 
 function readTokens(file: string, text: string, problems: Problems): Token[] {
   if (text.length > limits.fileLength) {
     const message = `a lidl file holds at most ${limits.fileLength} characters`;
-    problems.add(startOf(file), "file-too-large", message);
+    problems.add(startOf(file), "file-too-large", message, "split it into several");
   } else if (text.includes("\0")) {
     problems.add(startOf(file), "encoding", "this file is UTF-16 or binary", "save it as UTF-8");
   } else {
-    return tokenize(file, text);
+    return tokenize(file, withoutConflicts(file, text, problems));
   }
   return [];
 }
 
 function checkNamespace(
-  { path, at }: { path: string[]; at: Location },
+  { segments, at }: { segments: Word[]; at: Location },
   isFirst: boolean,
   problems: Problems,
 ): true | undefined {
+  const path = segments.map(({ text }) => text);
   if (!isFirst) {
-    return problems.add(at, "misplaced-namespace", "a file has one namespace, at its top");
+    const hint = "move it there, or give each namespace a file";
+    return problems.add(at, "misplaced-namespace", "a file has one namespace, at its top", hint);
   }
   if (path.length > limits.nesting) {
-    return problems.add(at, "too-deep", `namespaces nest at most ${limits.nesting} deep`);
+    const message = `namespaces nest at most ${limits.nesting} deep`;
+    return problems.add(at, "too-deep", message, "use fewer levels");
   }
   return path.join("::").length <= limits.nameLength || reportLongName(at, problems);
 }
 
 function reportLongName(at: Location, problems: Problems): undefined {
-  return problems.add(at, "name-too-long", `a name holds at most ${limits.nameLength} characters`);
+  const message = `a name holds at most ${limits.nameLength} characters`;
+  return problems.add(at, "name-too-long", message, "shorten it");
 }
 
 /** An item ends at its `}` or, failing that, where the next one plainly starts. */
@@ -90,14 +108,19 @@ function* splitItems(input: Token[]): Generator<Token[]> {
 function parse<T>(file: string, input: Token[], rule: (grammar: Grammar) => T, problems: Problems) {
   if (!isWithinLimits(input, problems)) return undefined;
   const grammar = new Grammar(input);
+  let result: T | undefined;
   try {
-    const result = rule(grammar);
+    const read = rule(grammar);
     grammar.end();
-    return result;
+    result = read;
   } catch (error) {
     if (!(error instanceof Mismatch)) throw error;
-    return reportMismatch(error, input, startOf(file), problems);
+    grammar.mismatches.push(error);
   }
+  for (const mismatch of grammar.mismatches) {
+    if (!problems.isFull(file)) reportMismatch(mismatch, input, startOf(file), problems);
+  }
+  return result;
 }
 
 /** Checked beforehand, because the grammar recurses once for each `<`. */
@@ -105,11 +128,13 @@ function isWithinLimits(input: Token[], problems: Problems): true | undefined {
   let depth = 0;
   for (const { kind, text, at } of input) {
     if (kind === "<" && ++depth > limits.nesting) {
-      return problems.add(at, "too-deep", `types nest at most ${limits.nesting} deep`);
+      const message = `types nest at most ${limits.nesting} deep`;
+      return problems.add(at, "too-deep", message, "use fewer levels");
     }
-    if (kind === ">") depth--;
+    if (kind === ">" && depth > 0) depth--;
     if (kind === ";") depth = 0;
-    if (kind === "name" && text.length > limits.nameLength) return reportLongName(at, problems);
+    const isWord = kind === "name" || kind === "number";
+    if (isWord && text.length > limits.nameLength) return reportLongName(at, problems);
   }
   return true;
 }
@@ -120,11 +145,16 @@ function salvage(input: Token[]): Item | undefined {
   if (first?.kind === "namespace" && second?.kind === "name") {
     const end = input.findIndex(({ kind }, index) => index > 1 && index % 2 === 0 && kind !== "::");
     const names = input.slice(1, end < 0 ? undefined : end).filter(({ kind }) => kind === "name");
-    return { kind: "namespace", path: names.map(({ text }) => text), at: second.at };
+    return { kind: "namespace", segments: names.map(wordOf), at: second.at };
   }
   if (nearest(first?.text ?? "", declarationKeywords) === undefined) return undefined;
   const afterParameters = input.findIndex(({ kind }) => kind === ">") + 1;
   const name = second?.kind === "<" ? input[afterParameters] : second;
   if (name?.kind !== "name") return undefined;
-  return { kind: "broken", name: { text: name.text, at: name.at } };
+  const at = { ...name.at, start: (first ?? name).at.start, end: (input.at(-1) ?? name).at.end };
+  return { kind: "broken", name: wordOf(name), at };
+}
+
+function wordOf({ text, at }: Token): Word {
+  return { text, at };
 }

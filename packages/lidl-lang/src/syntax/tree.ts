@@ -8,26 +8,39 @@ export interface Word {
   at: Location;
 }
 
+/** A declaration, a field, a parameter, an enum's member or a procedure. */
+export interface Named {
+  name: Word;
+  /** From its first token to its last, without a separator or a doc comment. */
+  at: Location;
+  doc?: string;
+}
+
 export interface TypeSyntax {
   path: string[];
+  /** The same, with their places. */
+  segments: Word[];
   arguments: (TypeSyntax | Word)[];
   at: Location;
 }
 
-export interface FieldSyntax {
-  name: Word;
+export interface FieldSyntax extends Named {
   type: TypeSyntax;
 }
 
-export interface ProcedureSyntax {
-  name: Word;
-  parameters: FieldSyntax[];
-  result: TypeSyntax;
+export interface MemberSyntax extends Named {
+  value?: Word;
 }
 
-interface Heading {
-  name: Word;
+export interface ProcedureSyntax extends Named {
+  parameters: FieldSyntax[];
+  result?: TypeSyntax;
+}
+
+interface Heading extends Named {
   base?: TypeSyntax;
+  /** Its body has a syntax error, so members may be missing. */
+  isDamaged?: boolean;
 }
 
 export interface RecordSyntax extends Heading {
@@ -38,7 +51,7 @@ export interface RecordSyntax extends Heading {
 
 export interface EnumSyntax extends Heading {
   kind: "enum";
-  members: { name: Word; value?: Word }[];
+  members: MemberSyntax[];
 }
 
 export interface ServiceSyntax extends Heading {
@@ -46,7 +59,7 @@ export interface ServiceSyntax extends Heading {
   procedures: ProcedureSyntax[];
 }
 
-/** Has a syntax error. Its name is kept, so that its uses raise no errors of their own. */
+/** Its heading has a syntax error. Its name is kept, so that its uses raise no errors of their own. */
 interface BrokenSyntax extends Heading {
   kind: "broken";
 }
@@ -55,11 +68,13 @@ export type DeclarationSyntax = RecordSyntax | EnumSyntax | ServiceSyntax | Brok
 
 export type Item =
   | DeclarationSyntax
-  | { kind: "namespace"; path: string[]; at: Location }
+  | { kind: "namespace"; segments: Word[]; at: Location }
   | { kind: "import"; path: Word };
 
 export interface FileSyntax {
   namespace: string[];
+  /** The same as written, which is nothing if the file names none. */
+  namespaceWords: Word[];
   imports: Word[];
   declarations: DeclarationSyntax[];
 }

@@ -30,6 +30,10 @@ function valuesOf(type: Type): fc.Arbitrary<Value> {
       return fc.array(valuesOf(type.element), { minLength: type.length, maxLength: type.length });
     case "ptr":
       return valuesOf(type.target);
+    case "optional":
+      return fc.option(valuesOf(type.value), { freq: 3 });
+    case "void":
+      return fc.constant(null);
     case "struct":
       return messagesOf(type.fields);
     case "union":

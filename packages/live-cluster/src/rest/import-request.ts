@@ -3,6 +3,7 @@
 import {
   encodeMessage,
   formatValue,
+  isOptional,
   type Procedure,
   parseValue,
   resultFields,
@@ -46,7 +47,7 @@ export function requestOf(
   const inPath = blanksIn(path).flatMap(({ kind, name }) => (kind === "parameter" ? name : []));
   const rest = Object.entries(values).filter(([name]) => !inPath.includes(name));
   const query = (hasBody(method) ? [] : rest).flatMap(([name, value]) =>
-    [value].flat().map((item) => `${name}=${encodeURIComponent(wordOf(item))}`),
+    [value ?? []].flat().map((item) => `${name}=${encodeURIComponent(wordOf(item))}`),
   );
   const separator = query.length === 0 ? "" : path.includes("?") ? "&" : "?";
   const url = imported.url + filled + separator + query.join("&");
@@ -78,10 +79,13 @@ function oddSegmentsIn(target: string): number {
   return path.split("/").filter((segment) => /^(\.|%2e){0,2}$/i.test(segment)).length;
 }
 
-/** An empty reply, as with status 204, is `true` or an empty struct. */
+/** An empty reply, as with status 204, is `true`, an empty optional or an empty struct. */
 export function resultOf(procedure: Procedure, reply: string): Uint8Array {
   const { result } = procedure;
-  const blank = result.kind === "scalar" && result.name === "bool" ? "true" : "{}";
+  // Whatever the server adds to its success is of no use to a procedure without a result.
+  if (result.kind === "void") return encodeMessage(resultFields(procedure), { ret0: null });
+  const isBool = result.kind === "scalar" && result.name === "bool";
+  const blank = isBool ? "true" : isOptional(result) ? "null" : "{}";
   let value: unknown;
   try {
     value = parseValue(reply.trim() || blank);
@@ -103,6 +107,7 @@ export function resultOf(procedure: Procedure, reply: string): Uint8Array {
 /** Leaves out the fields that lidl does not name, at every depth. */
 function namedParts(type: Type, value: unknown): unknown {
   if (type.kind === "ptr") return namedParts(type.target, value);
+  if (type.kind === "optional") return namedParts(type.value, value);
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) {
     return "element" in type ? value.map((item) => namedParts(type.element, item)) : value;

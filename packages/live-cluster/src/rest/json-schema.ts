@@ -1,6 +1,7 @@
 import {
   type Field,
   integerRanges,
+  isOptional,
   type ScalarName,
   type Type,
   type Value,
@@ -22,6 +23,10 @@ export class Schemas {
         return { type: "string" };
       case "ptr":
         return this.of(type.target);
+      case "void":
+        return { type: "null" };
+      case "optional":
+        return { anyOf: [this.of(type.value), { type: "null" }] };
       case "vector":
         return { type: "array", items: this.of(type.element) };
       case "array": {
@@ -42,19 +47,24 @@ export class Schemas {
   }
 
   ofFields(fields: Field[]): Schema {
-    return { ...this.#object(fields), required: namesOf(fields) };
+    return {
+      ...this.#object(fields),
+      required: namesOf(fields.filter(({ type }) => !isOptional(type))),
+    };
   }
 
   #object(fields: Field[]): Schema {
-    const properties = Object.fromEntries(fields.map(({ name, type }) => [name, this.of(type)]));
+    const properties = Object.fromEntries(
+      fields.map((field) => [field.name, { ...this.of(field.type), ...descriptionOf(field) }]),
+    );
     return { type: "object", properties, additionalProperties: false };
   }
 
-  #refer(type: Type & { name: string }, describe: () => Schema): Schema {
+  #refer(type: Type & { name: string; doc?: string }, describe: () => Schema): Schema {
     const identity = JSON.stringify(type);
     let key = this.#keys.get(identity);
     if (key === undefined) {
-      const schema = { title: type.name, ...describe() };
+      const schema = { title: type.name, ...descriptionOf(type), ...describe() };
       key = type.name.replaceAll("::", ".").replace(/[^\w.]+/g, "-");
       while (this.named.has(key)) key += "_";
       this.#keys.set(identity, key);
@@ -63,6 +73,9 @@ export class Schemas {
     return { $ref: `#/components/schemas/${key}` };
   }
 }
+
+export const descriptionOf = ({ doc }: { doc?: string }): Schema =>
+  doc ? { description: doc } : {};
 
 const namesOf = (items: { name: string }[]) => items.map(({ name }) => name);
 

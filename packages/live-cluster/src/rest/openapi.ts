@@ -1,6 +1,6 @@
 import { formatValue, type Interface, type Procedure } from "@ambience/lidl-lang";
 import { deadlineHeader, identityHeader } from "./export-request.ts";
-import { type Schema, Schemas } from "./json-schema.ts";
+import { descriptionOf, type Schema, Schemas } from "./json-schema.ts";
 import { callStatuses } from "./statuses.ts";
 
 const failures = new Map([
@@ -74,6 +74,7 @@ function operationOf(instance: string, procedure: Procedure, schemas: Schemas): 
   return {
     operationId: `${instance}.${procedure.name}`,
     summary: procedure.name,
+    ...descriptionOf(procedure),
     tags: [instance],
     parameters: Object.keys(parameters).map((name) => refer("parameters", name)),
     requestBody: {

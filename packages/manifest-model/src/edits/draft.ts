@@ -28,6 +28,7 @@ export function draftOfPlain(text: string): Draft {
 }
 
 export function draftOfValue(value: Value): Draft {
+  if (value === null) return { spelling: "null" };
   if (typeof value === "string") return value;
   if (Array.isArray(value)) return value.map(draftOfValue);
   if (typeof value === "object") {

@@ -43,7 +43,7 @@ function isReserved(interfaceName: string): boolean {
 const lidlText = (interfaceName: string) => `namespace app;
 
 service ${interfaceName} {
-    // Adds to a running total, and returns the total.
+    /// Adds to a running total, and returns the total.
     add(amount: u32) -> u32;
 }
 `;

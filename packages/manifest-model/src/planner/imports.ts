@@ -186,5 +186,8 @@ function checkPath(reader: Reader, path: Scalar, parameters: Procedure["paramete
 
 const isWord = ({ kind }: Type) => kind === "scalar" || kind === "string" || kind === "enum";
 
-const elementOf = (type: Type) =>
-  type.kind === "vector" || type.kind === "array" ? type.element : type;
+/** A query repeats a name for each element, and leaves out an empty optional. */
+function elementOf(type: Type): Type {
+  if (type.kind === "optional") return elementOf(type.value);
+  return type.kind === "vector" || type.kind === "array" ? type.element : type;
+}

@@ -2,6 +2,7 @@
 
 import {
   type Field,
+  isOptional,
   normalizeValue,
   type ScalarName,
   type Type,
@@ -55,6 +56,11 @@ export function readValue(reader: Reader, entry: Entry, type: Type): Value | und
       );
     case "ptr":
       return readValue(reader, entry, type.target);
+    case "optional":
+      return isNull(entry.value) ? null : readValue(reader, entry, type.value);
+    case "void":
+      if (isNull(entry.value)) return null;
+      return reader.mismatch(entry, "null", "the procedure has no result");
     case "array":
     case "vector": {
       if (entry.value.kind !== "list") return reader.mismatch(entry, `a list (${typeName(type)})`);
@@ -83,7 +89,7 @@ export function readValue(reader: Reader, entry: Entry, type: Type): Value | und
   }
 }
 
-/** A value for each of `fields`: from the entry's map, or else from `defaults`. */
+/** A value for each of `fields`: from the entry's map, or else from `defaults`. Optionals may have none. */
 export function readFields(
   reader: Reader,
   entry: Entry,
@@ -92,11 +98,15 @@ export function readFields(
   defaults: ReadonlyMap<string, Value> = new Map(),
 ): Record<string, Value> | undefined {
   const names = fields.map(({ name }) => name);
-  const required = names.filter((name) => !defaults.has(name));
+  const fallbacks = new Map([
+    ...fields.flatMap(({ name, type }) => (isOptional(type) ? [[name, null] as const] : [])),
+    ...defaults,
+  ]);
+  const required = names.filter((name) => !fallbacks.has(name));
   const written = reader.fields(entry, names, required, what);
   const values = fields.flatMap(({ name, type }) => {
     const field = written[name];
-    const value = field ? readValue(reader, field, type) : defaults.get(name);
+    const value = field ? readValue(reader, field, type) : fallbacks.get(name);
     return value === undefined ? [] : [[name, value] as const];
   });
   return values.length === fields.length ? Object.fromEntries(values) : undefined;
