@@ -20,6 +20,7 @@ const inputFolders = [
   "apps/studio",
   "packages/caplets",
   "packages/flasher",
+  "packages/language-service",
   "packages/lidl-lang",
   "packages/manifest-model",
   "packages/studio-api",

@@ -21,6 +21,9 @@ test("answers its own page, on loopback", async () => {
   const page = await get("/");
   expect(await page.text()).toBe("the page");
   expect(page.headers.get("content-security-policy")).toContain("frame-ancestors 'none'");
+  const schema = await get("/schemas/deployment.schema.json");
+  expect(await schema.json()).toMatchObject({ title: "Ambience deployment" });
+  expect((await get("/schemas/other.json")).status).toBe(404);
   const byName = { host: `localhost:${port}`, origin: `http://localhost:${port}` };
   expect(await statusOf(url, "/api/project", byName)).toBe(200);
   (await connect("/api/changes", { origin })).socket.close();

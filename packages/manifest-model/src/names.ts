@@ -3,8 +3,10 @@ import { hashName } from "@ambience/lidl-lang";
 /** Names end up in file names, which most file systems cut at 255 bytes. */
 export const maxNameLength = 128;
 
+export const namePattern = /^[A-Za-z][A-Za-z0-9_-]*$/;
+
 export function isValidName(name: string): boolean {
-  return name.length <= maxNameLength && /^[A-Za-z][A-Za-z0-9_-]*$/.test(name);
+  return name.length <= maxNameLength && namePattern.test(name);
 }
 
 export const nameRule = `a name starts with a letter, and has up to ${maxNameLength} ASCII letters, digits, '_' and '-'`;

@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import fastifyStatic, { type FastifyStaticOptions } from "@fastify/static";
 import type { FastifyInstance } from "fastify";
+import { addSchemaRoute } from "../routes/schemas.ts";
 
 /** Serves the built studio. `at` is a second address of the page. */
 export async function page(
@@ -9,6 +10,7 @@ export async function page(
 ): Promise<void> {
   await app.register(fastifyStatic, staticOptions(root));
   app.get(at, (_request, reply) => reply.sendFile("index.html"));
+  addSchemaRoute(app);
 }
 
 export function staticOptions(root: string): FastifyStaticOptions {

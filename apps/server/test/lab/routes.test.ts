@@ -25,6 +25,7 @@ const labRoutes: Record<string, Refusals> = {
   "GET /lab": everyone,
   "GET /icon.svg": everyone,
   "GET /assets/:file": everyone,
+  "GET /schemas/:file": everyone,
   "GET /projects/:project": everyone,
   "GET /projects/:project/": sentAway,
   "GET /api/health": everyone,

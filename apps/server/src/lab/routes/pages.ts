@@ -2,6 +2,7 @@ import fastifyStatic from "@fastify/static";
 import type { FastifyInstance } from "fastify";
 import { staticOptions } from "../../plugins/page.ts";
 import { Refusal } from "../../refusal.ts";
+import { addSchemaRoute } from "../../routes/schemas.ts";
 import { projectOf } from "../access.ts";
 import { forAnyone, forFiles } from "../gate.ts";
 import type { Lab } from "../lab.ts";
@@ -21,6 +22,7 @@ export async function pageRoutes(
   app.get<{ Params: { file: string } }>("/assets/:file", forFiles, ({ params }, reply) =>
     reply.sendFile(`assets/${params.file}`),
   );
+  addSchemaRoute(app, forFiles);
 
   app.get<{ Params: { project: string } }>("/projects/:project", forFiles, ({ params }, reply) =>
     reply.redirect(`/projects/${encodeURIComponent(params.project)}/`),
