@@ -87,6 +87,12 @@ projectVerb("check [dir-or-file]", "check a project or one .lidl file, without c
   .option("-I, --include <dir>", "where a .lidl file's imports are; may be repeated", collect)
   .action(async (target, options) => (await import("./verbs/check.ts")).check(target, options));
 
+program
+  .command("fmt [dir-or-file...]")
+  .description("format lidl files, manifests, service.yaml files and scenarios")
+  .option("--check", "change nothing, and fail if anything would change")
+  .action(async (targets, options) => (await import("./verbs/fmt.ts")).fmt(targets, options));
+
 projectVerb("plan [dir]", "show the groups, and the way that each call takes")
   .option("--json", "print JSON")
   .action(async (dir, options) => (await import("./verbs/plan.ts")).plan(dir, options));

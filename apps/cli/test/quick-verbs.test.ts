@@ -14,6 +14,7 @@ test("new makes projects that check, and overwrites nothing", async () => {
   await succeeds(folder, "new", "full");
   expect(await succeeds(folder, "check", "full")).toBe("ok: 3 nodes, 2 instances, 1 scenario\n");
   await succeeds(folder, "new", "bare", "--template", "empty");
+  expect(await succeeds(folder, "fmt", "--check")).toBe("ok: 6 files, 0 changed\n");
   expect(await succeeds(join(folder, "bare"), "check")).toContain("ok: 0 nodes");
   expect(await fails(2, folder, "new", "bare")).toContain("Nothing was written");
   expect(await readdir(join(folder, "bare"))).toEqual(["deployment.yaml"]);
@@ -63,6 +64,24 @@ test("a fault in a manifest or a scenario is located, with a hint", async () => 
       /^deployment\.yaml:22:21: error: .*porbe.*\n {2}hint: .*probe/,
     );
   }
+});
+
+test("fmt tidies what it can read, and leaves the rest as it is", async () => {
+  const root = await copyGreenhouse();
+  const read = (path: string) => readFile(join(root, path), "utf8");
+  const paths = ["deployment.yaml", "interfaces/greenhouse.lidl"];
+  const windows = (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+  const tidy = (await Promise.all(paths.map(read))).map(windows);
+  const untidy = tidy.map((text) => text.replaceAll(": ", ":   "));
+  await Promise.all(paths.map((path, index) => writeFile(join(root, path), untidy[index] ?? "")));
+  const listed = `${paths.join("\n")}\n`;
+  expect(await ambience(root, "fmt", "--check")).toMatchObject({ status: 1, stdout: listed });
+  expect(await Promise.all(paths.map(read))).toEqual(untidy);
+
+  await writeFile(join(root, "interfaces/a.lidl"), "struct   a {\n b u8 }");
+  expect(await fails(1, root, "fmt")).toMatch(/^interfaces\/a\.lidl:2:4: error: expected `:`/);
+  expect(await read("interfaces/a.lidl")).toBe("struct   a {\n b u8 }");
+  expect(await Promise.all(paths.map(read))).toEqual(tidy);
 });
 
 test("check reads one lidl file and its imports", async () => {

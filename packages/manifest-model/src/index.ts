@@ -69,3 +69,4 @@ export { LimitError, type TokenPart } from "./tokens/limit-error.ts";
 export { tokenLimits, type WrittenLimits } from "./tokens/written-limits.ts";
 export { loadVariant, moveEdits, movesTo, type Seat, type Variant } from "./variant.ts";
 export { type RecordedStep, writeScenario } from "./write-scenario.ts";
+export { formatYaml } from "./yaml/format.ts";

@@ -6,7 +6,7 @@ export {
   defaultDeployment,
   type PlannedProject,
 } from "./check.ts";
-export { errorCode } from "./disk.ts";
+export { errorCode, readTextFile, replaceFile, revisionOf } from "./disk.ts";
 export { ProjectFolder } from "./folder.ts";
 export { projectKey } from "./key.ts";
 export { maxFileBytes, mebibytes } from "./limits.ts";
@@ -14,4 +14,4 @@ export { addRevoked, followRevoked, listRevoked, revokeToken } from "./revoked.t
 export { rotateKey } from "./rotation.ts";
 export { makeStateFolder, outputFolderName, stateFolder } from "./state.ts";
 export { isVacant, writeTemplate } from "./templates.ts";
-export { decodeText } from "./text.ts";
+export { decodeText, encodeText, unreadable } from "./text.ts";
