@@ -75,6 +75,8 @@ void describe(group::log_line& line, const T& value) {
     value ? line.add("ok") : line.add_error(value.error());
   } else if constexpr (is_result<T>) {
     value ? describe(line, *value) : line.add_error(value.error());
+  } else if constexpr (requires { value.value_or(*value); }) {
+    value ? describe(line, *value) : line.add("none");
   } else if constexpr (requires { typename T::period; }) {
     describe_duration(line, value);
   } else if constexpr (requires { std::begin(value); }) {

@@ -14,6 +14,7 @@ export {
   sysrootsFolder,
   type Target,
   targetFlags,
+  targets,
 } from "./targets.ts";
 export { ensureCompose, ensureValkey } from "./test-programs.ts";
 export { adoptToolchain, ensureToolchain, type Toolchain } from "./toolchain.ts";

@@ -5,6 +5,7 @@ export { encodeMessage } from "./codec/encode.ts";
 export { ValueError, WireError } from "./codec/errors.ts";
 export { formatValue, parseValue } from "./codec/json.ts";
 export { defaultValue, normalizeValue, valuesEqual } from "./codec/values.ts";
+export { cppComment } from "./cpp/comments.ts";
 export { cppTypes } from "./cpp/definitions.ts";
 export { cppName } from "./cpp/identifiers.ts";
 export { cppArgumentType, cppDescriptor, cppOwnedType } from "./cpp/spelling.ts";

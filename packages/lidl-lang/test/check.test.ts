@@ -105,6 +105,12 @@ describe("types", () => {
     expect(membersOf(typeOf("B", check(text.replace(/[«»]/g, "")).schema))).toEqual(["b: u8"]);
   });
 
+  test("a procedure has no result unless `void` is a type of the schema's own", () => {
+    const kinds = (text: string) => proceduresOf(text).map(({ result }) => result.kind);
+    expect(kinds("service S { p(); q() -> void }")).toEqual(["void", "void"]);
+    expect(kinds("struct void {} service S { p(); q() -> void }")).toEqual(["void", "struct"]);
+  });
+
   test("a schema survives JSON", () => {
     const copy: Schema = JSON.parse(JSON.stringify(orchard));
     expect(copy).toEqual(orchard);

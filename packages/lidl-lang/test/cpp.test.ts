@@ -1,7 +1,4 @@
-import { execFile } from "node:child_process";
-import { join } from "node:path";
-import { promisify } from "node:util";
-import { ensureToolchain, type Target, targetFlags } from "@ambience/toolchain";
+import { targets } from "@ambience/toolchain";
 import { describe, expect, test } from "vitest";
 import {
   cppArgumentType,
@@ -13,23 +10,8 @@ import {
   type Type,
 } from "../src/index.ts";
 import { partsOf } from "../src/parts.ts";
-import {
-  buildProgram,
-  kernelFolder,
-  strictFlags,
-  testMessages,
-  writeSource,
-} from "./support/cpp.ts";
+import { buildProgram, compileFor, run, testMessages, writeSource } from "./support/cpp.ts";
 import { examplesOf, proceduresOf, soundSchema, typeOf } from "./support/schemas.ts";
-
-const run = promisify(execFile);
-
-async function compileFor(target: Target, name: string, text: string, flags: string[]) {
-  const { prefix } = await ensureToolchain();
-  const common = ["-std=c++20", `-I${kernelFolder}`, ...strictFlags, ...flags];
-  const args = [...targetFlags(target, prefix), ...common, await writeSource(name, text)];
-  return (await run(join(prefix, "bin", "clang++"), args, { maxBuffer: 2 ** 24 })).stdout;
-}
 
 const withParts = (type: Type): Type[] => [type, ...partsOf(type).flatMap(withParts)];
 
@@ -44,7 +26,8 @@ function factsAbout(type: Type): string[] {
     `std::is_convertible_v<${descriptor}::held&, ${descriptor}::argument>`,
   ];
   // Such a type is a plain C one, so the compiler is an independent judge of its layout.
-  if (reference || withParts(type).some(({ kind }) => kind === "union")) return facts;
+  if (reference || withParts(type).some(({ kind }) => kind === "union" || kind === "optional"))
+    return facts;
   const fields = type.kind === "struct" ? type.fields : [];
   return [
     ...facts,
@@ -55,7 +38,7 @@ function factsAbout(type: Type): string[] {
   ];
 }
 
-describe.each<Target>(["wasm32", "cortex-m4"])("on %s", (target) => {
+describe.each(targets)("on %s", (target) => {
   test("generated types compile, with the layouts that TypeScript works out", async () => {
     const types = testMessages.flatMap(({ fields }) => fields.map(({ type }) => type));
     const facts = new Set(types.flatMap(withParts).flatMap(factsAbout));
@@ -74,13 +57,18 @@ describe.each<Target>(["wasm32", "cortex-m4"])("on %s", (target) => {
           `template struct instantiated<${fields.map(({ type }) => cppDescriptor(type))}>;`,
       ),
     ].join("\n");
-    await expect(compileFor(target, target, text, ["-fsyntax-only"])).resolves.toBe("");
+    await expect(
+      compileFor(target, await writeSource(target, text), ["-fsyntax-only"]),
+    ).resolves.toBe("");
   });
 
   test("no macro of the usual headers is left as a name", async () => {
     const headers = "algorithm cassert cerrno chrono climits cmath cstdio cstdlib cstring map";
     const text = headers.replace(/\w+ ?/g, (header) => `#include <${header.trim()}>\n`);
-    const defined = await compileFor(target, `macros-${target}`, text, ["-E", "-dM"]);
+    const defined = await compileFor(target, await writeSource(`macros-${target}`, text), [
+      "-E",
+      "-dM",
+    ]);
     const macros = defined.match(/(?<=^#define )[A-Za-z]\w*/gm) ?? [];
     expect(macros).toContain("EINVAL");
     expect(macros.filter((macro) => cppName(macro) === macro)).toEqual([]);

@@ -25,6 +25,17 @@ test.each([
   });
 });
 
+test.each([
+  ["./gone/units", "app/units.lidl", 'write "./units"'],
+  ["../units", "first/units.lidl", 'write "units"'],
+  ["gone/units.lidl", "first/units.lidl", 'write "units"'],
+])("%s falls back on %s, as in the original", (written, found, hint) => {
+  expect(load({ ...libraries, "app/main.lidl": `import "${written}";` }, ["first"])).toMatchObject({
+    loaded: ["app/main.lidl", found],
+    diagnostics: [{ severity: "warning", code: "dropped-folders", hint }],
+  });
+});
+
 test("imports are transitive, may form a cycle, and load each file once", () => {
   const disk = {
     "app/main.lidl": 'namespace a; import "./b"; import "../app/b"; struct A { c: c::C; }',

@@ -90,6 +90,60 @@ test("every mistake is reported, and what is sound stays usable", () => {
   expect(interfaces.map(({ name }) => name)).toEqual(["module::Sound"]);
 });
 
+test.each([
+  "struct A { a «u8»; b: «;» c: «Nope»; d: u8«,» e: «Lost»; «e»: u8 }",
+  "struct A {\n  a: «u8»\n  b: «u8»\n  c: «Nope»;\n  d«:»\n}",
+  "struct A {\n  a: vector<«u8»\n  b: «Nope»;\n}",
+  "struct A { a: array<u8 «4», 2>; b: «Map»<«Key», «Value»>; }",
+  "enum E { a«;» b = «x», «9», c = «300», «a» }",
+  "service S { p(a «u8», b: «Nope») -> «Lost»; q(«,») -> «;» «p»(); }",
+  "service S {\n  p(a: «u8»\n  q(a: u8 «->» «Nope»;\n  r(a: u8«;» b: u8);\n  s(a: u8«;»\n}",
+  "service S {\n  p(«)»\n  q();\n  fn «r»();\n  s() -> «Nope»;\n}",
+  'import «"./a"»\nstruct A { a: «Nope» }',
+])("every mistake within a declaration is reported: %j", (marked) => {
+  expect(problemsIn(marked).length).toBeGreaterThan(1);
+});
+
+test.each([
+  "«<<<<<<< HEAD»\nstruct A { a: u8 }\n||||||| base\nstruct A {}\n=======\nstruct A {}\n>>>>>>> x",
+  "/*\n«<<<<<<< HEAD»\none\n=======\ntwo\n>>>>>>> x\n*/",
+  "/*\nTitle\n=======\n*/ struct A {}\n«>>>>>>> topic»\n",
+])("a merge conflict is one error: %j", (marked) => {
+  expect(problemsIn(marked)).toMatchObject([{ code: "merge-conflict" }]);
+});
+
+test("a doc comment belongs to what follows it, or to the member whose line it ends", () => {
+  const { interfaces } = soundSchema(`
+    /** A valve.
+     *
+     * It has * two states. */
+    enum Valve {
+      shut, /// No flow.
+      open ///< Full flow.
+    }
+    //// A rule.
+    /// Moves water.
+    // Not this.
+    /// Quietly.
+    service Pump {
+      /**/ run(/** Which. */ valve: Valve, litres: f32); /// Starts it.
+      stop();
+    }`);
+  const [{ doc, procedures }] = interfaces;
+  const [valve, litres] = procedures[0].parameters;
+  const documented = [...procedures, valve, litres, valve.type, ...valve.type.members];
+  expect([doc, ...documented.map((each) => each.doc)]).toEqual([
+    "Moves water.\nQuietly.",
+    "Starts it.",
+    undefined,
+    "Which.",
+    undefined,
+    "A valve.\n\nIt has * two states.",
+    "No flow.",
+    "Full flow.",
+  ]);
+});
+
 test("a damaged file gives errors inside it, and never loses a service without one", () => {
   const pieces = zooText.replace(/^\/\/.*/, "").split(/(?<=\W)|(?=\W)/);
   const piece = fc.oneof(fc.constantFrom("", '"', "9", "\n", ...pieces), fc.string());
@@ -102,6 +156,7 @@ test("a damaged file gives errors inside it, and never loses a service without o
     for (const { line, column } of diagnostics.flatMap(({ start, end }) => [start, end])) {
       expect(column - 1).toBeLessThanOrEqual(lines[line - 1]?.length ?? -1);
     }
+    expect(diagnostics.filter(({ code, hint }) => !code || !hint)).toEqual([]);
     const services = text.replace(/\/\/.*|\/\*.*?\*\//g, "").match(/\bservice\b/g) ?? [];
     if (!hasErrors(diagnostics)) expect(schema.interfaces).toHaveLength(services.length);
   });

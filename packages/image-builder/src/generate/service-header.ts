@@ -1,5 +1,6 @@
 import {
   cppArgumentType,
+  cppComment,
   cppDescriptor,
   cppName,
   cppOwnedType,
@@ -68,7 +69,8 @@ function client(name: string, { name: served, procedures }: Interface): string {
   const methods = procedures.map((procedure) => {
     const names = procedure.parameters.map((parameter) => cppName(parameter.name));
     const head = `${cppName(procedure.name)}(${parameterList(procedure)})`;
-    return `  ::ae::call<${cppOwnedType(procedure.result)}> ${head} const {
+    const comment = cppComment(procedure).map((line) => `  ${line}\n`);
+    return `${comment.join("")}  ::ae::call<${cppOwnedType(procedure.result)}> ${head} const {
     return this->ae_call<${signature(procedure)}>(${names.join(", ")});
   }\n`;
   });
@@ -85,7 +87,7 @@ function dependencies({ needs }: ServiceDefinition): string {
   return `${clients.join("")}struct dependencies {\n${members.join("")}};`;
 }
 
-/** Slots that are all alike, and a class whose procedures go to `Relay::pass_on`. */
+/** Slots that are all alike, and a class whose procedures go to its relay's `pass_on`. */
 function forwarder({ implements: served, needs }: ServiceDefinition): string {
   const slots = needs.map((_, index) => `      {::ae::detail::server_in_slot(${index})},\n`);
   const methods = served.procedures.map((procedure) => {
@@ -100,10 +102,10 @@ ${slots.join("")}  };
 };
 
 // ${served.name}
-template <class Relay>
+template <class AE_RELAY>
 struct ae_forwarder {
 ${methods.join("")}
-  Relay ae_relay;
+  AE_RELAY ae_relay;
 };`;
 }
 

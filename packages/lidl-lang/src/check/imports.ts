@@ -27,7 +27,9 @@ export function loadImports(
   // Iterating a Map also visits what is added on the way.
   for (const [file, text] of files) {
     for (const imported of parseFile(file, text, new Problems()).imports) {
-      importCandidates(imported, searchPaths).some(load);
+      if (!importCandidates(imported, searchPaths).some(load)) {
+        originalCandidates(imported, searchPaths).some(load);
+      }
     }
   }
   return files;
@@ -43,6 +45,13 @@ export function checkImport(
   const { text, at } = imported;
   const candidates = importCandidates(imported, searchPaths);
   if (candidates.some((path) => files.has(path)) || problems.isFull(at.file)) return;
+  const found = originalCandidates(imported, searchPaths).find((path) => files.has(path));
+  if (found !== undefined) {
+    const message = `"${abbreviate(text)}" is taken to be ${found}, without its folders`;
+    const hint = `write "${text.startsWith("./") ? "./" : ""}${stemOf(text)}"`;
+    problems.warn(at, "dropped-folders", message, hint);
+    return;
+  }
   const sibling = normalizePath(`${at.file}/../${withExtension(text)}`);
   const similar = nearest(stemOf(text), [...files].map(stemOf));
   let hint =
@@ -59,6 +68,15 @@ function importCandidates({ text, at }: Word, searchPaths: string[]): string[] {
   if (name.startsWith("/")) return [normalizePath(name)];
   const folders = /^\.\.?\//.test(name) ? [`${at.file}/..`] : searchPaths;
   return folders.map((folder) => normalizePath(`${folder || "."}/${name}`));
+}
+
+/** Where the original looks, since it drops the folders of a relative import. */
+export function originalCandidates({ text, at }: Word, searchPaths: string[]): string[] {
+  if (text.startsWith("/")) return [];
+  return importCandidates(
+    { text: (text.startsWith("./") ? "./" : "") + stemOf(text), at },
+    searchPaths,
+  );
 }
 
 function withExtension(name: string): string {

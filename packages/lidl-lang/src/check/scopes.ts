@@ -94,7 +94,8 @@ export class Scopes {
         ? "only a procedure's result can be `void`: use an empty struct"
         : (didYouMean(this.#suggest(written, namespace, parameters)) ??
           "declare it, or import the file that does");
-    this.#problems.add(syntax.at, "unknown-type", `unknown type \`${abbreviate(written)}\``, hint);
+    const at = { ...syntax.at, end: syntax.segments.at(-1)?.at.end ?? syntax.at.end };
+    this.#problems.add(at, "unknown-type", `unknown type \`${abbreviate(written)}\``, hint);
   }
 
   #suggest(written: string, namespace: string[], parameters: Iterable<string>) {

@@ -2,6 +2,7 @@ import { defaultMember } from "../codec/values.ts";
 import { alternativesOf, partsOf } from "../parts.ts";
 import { integerRanges } from "../scalars.ts";
 import type { EnumType, RecordType, Type } from "../types.ts";
+import { cppComment } from "./comments.ts";
 import { cppName, escapeName } from "./identifiers.ts";
 import {
   cppOwnedType,
@@ -30,7 +31,7 @@ export function cppTypes(types: Type[]): string {
       templates.add(`${namespace}::${name}`);
       add(namespace, `template <class...>\nstruct ${name};`);
     }
-    add(namespace, define(type));
+    add(namespace, [...cppComment(type), define(type)].join("\n"));
   }
   for (const type of named) add("ae::wire", defineDescriptor(type));
   return blocks
@@ -64,9 +65,10 @@ function alternativesFor({ name, fields, impliedBy }: RecordType): EnumType {
 function define(type: NamedType): string {
   const { name } = declaredName(type);
   if (type.kind === "enum") {
-    const members = type.members.map(
-      (member) => `${cppName(member.name)} = ${cppInteger(member.value)},`,
-    );
+    const members = type.members.flatMap((member) => [
+      ...cppComment(member),
+      `${cppName(member.name)} = ${cppInteger(member.value)},`,
+    ]);
     return `enum class ${name} : ${cppScalar(type.base)} ${braces(members)};`;
   }
   const generic = type.arguments ? "template <>\n" : "";
@@ -75,9 +77,10 @@ function define(type: NamedType): string {
 }
 
 function structBody({ fields }: RecordType, self: string): string {
-  const members = fields.map(
-    ({ name, type }) => `${cppOwnedType(type)} ${cppName(name)}{${initializer(type)}};`,
-  );
+  const members = fields.flatMap((field) => [
+    ...cppComment(field),
+    `${cppOwnedType(field.type)} ${cppName(field.name)}{${initializer(field.type)}};`,
+  ]);
   // A field may have the struct's own name, and would hide it.
   const tag = fields.some(({ name }) => cppName(name) === self) ? "struct " : "";
   return braces([...members, `bool operator==(const ${tag}${self}&) const = default;`]);
@@ -95,6 +98,7 @@ function unionBody(union: RecordType, self: string): string {
   const members = union.fields.flatMap((field, index) => {
     const [name, owned] = [variantName(field.name, self), cppOwnedType(field.type)];
     return [
+      ...cppComment(field),
       `static ${self} ${name}(${owned} value) { return {one_of::make<${index}>(std::move(value))}; }`,
       `const auto* ${name}() const { return one_of::get<${index}>(); }`,
     ];

@@ -32,6 +32,9 @@ const macros = words(`
   TIMER_ABSTIME WCOREDUMP WEXITSTATUS WIFCONTINUED WIFEXITED WIFSIGNALED WIFSTOPPED WNOHANG WORD_BIT
   WSTOPSIG WTERMSIG WUNTRACED`);
 
+/** What generated classes have beside procedures and config fields. */
+const generatedMembers = words("ae_call ae_read ae_relay ae_target");
+
 const macroFamilies = [
   /^(AE|FLT|L?DBL|FP|LC|ATOMIC|BC|CLOCK|MATH|MB|NL|PTHREAD|SEM|SIG)_[A-Z0-9_]+$/,
   /^(U?INT\w*|[SUW]?CHAR|U?SHRT|U?L?LONG|S?SIZE|PTRDIFF|WINT|RAND|PATH|NAME)_(MIN|MAX|WIDTH|C)$/,
@@ -54,7 +57,7 @@ export const globalNames = words(`
 export function escapeName(identifier: string, ...taken: ReadonlySet<string>[]): string {
   const stem = identifier.replace(/(?<!_)_+$/, "");
   const isTaken =
-    [keywords, macros, ...taken].some((names) => names.has(stem)) ||
+    [keywords, macros, generatedMembers, ...taken].some((names) => names.has(stem)) ||
     macroFamilies.some((family) => family.test(stem));
   return isTaken ? `${identifier}_` : identifier;
 }

@@ -200,7 +200,7 @@ export class Grammar {
     let depth = 0;
     for (this.#next = start; !this.#hasLeft(body) && !this.#isAt(body.close); this.#next++) {
       const isPast = this.#next >= Math.max(this.mismatches.at(-1)?.index ?? 0, start + 1);
-      if (isPast && depth <= 0 && this.#startsLine() && this.#isAtElement(body)) return;
+      if (isPast && this.#startsLine() && this.#isAtElement(body)) return;
       if (this.#accept(";")) return;
       if (depth <= 0 && this.#accept(",")) return;
       if (this.#isAt("<") || this.#isAt("(")) depth++;

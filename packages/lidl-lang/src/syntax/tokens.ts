@@ -84,7 +84,7 @@ function docText(comments: Token[]): string {
           .map((line) => line.replace(/^\s*(\*(\s|$))?/, "")),
   );
   return lines
-    .map((line) => line.trimEnd())
+    .map((line) => line.replaceAll("\u00a0", " ").trimEnd())
     .join("\n")
     .trim();
 }

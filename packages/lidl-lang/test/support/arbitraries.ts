@@ -71,11 +71,21 @@ function typeTexts(declared: string[], depth: number): fc.Arbitrary<string> {
   const builtin = fc.constantFrom(...Object.keys(scalarSizes), "string");
   const leaf = declared.length > 0 ? fc.oneof(builtin, fc.constantFrom(...declared)) : builtin;
   if (depth === 0) return leaf;
-  const wrapper = fc.constantFrom("vector<T>", "array<T, 1>", "array<T, 3>", "ptr<T>");
+  const wrapper = fc.constantFrom(
+    "vector<T>",
+    "array<T, 1>",
+    "array<T, 3>",
+    "ptr<T>",
+    "optional<T>",
+    "Pair<T, u16>",
+    "Either<T>",
+  );
   const wrapped = fc.tuple(wrapper, typeTexts(declared, depth - 1));
   return fc.oneof(
     { weight: 2, arbitrary: leaf },
-    wrapped.map(([form, inner]) => form.replace("T", inner)),
+    wrapped
+      .map(([form, inner]) => form.replace("T", inner))
+      .filter((text) => !/optional<(ptr<)?optional/.test(text)),
   );
 }
 
@@ -93,6 +103,18 @@ function memberTexts(declared: string[], separator: string): fc.Arbitrary<string
     .map((members) => members.join(separator));
 }
 
+function enumBodies(base: string): fc.Arbitrary<string> {
+  const values = fc.uniqueArray(fc.bigInt(integerRanges[base]), { minLength: 4, maxLength: 4 });
+  return fc.oneof(
+    names.map(String),
+    fc
+      .tuple(names, values)
+      .map(([all, given]) => String(all.map((name, index) => `${name} = ${given[index]}`))),
+  );
+}
+
+const generics = "struct<A, B> Pair { a: A; b: B } union<T> Either { one: T; two: array<T, 2> }";
+
 /** A sound file that ends in a service of one procedure. */
 export function schemaTexts(namespace: string): fc.Arbitrary<string> {
   const declared = ["T0", "T1", "T2", "T3"];
@@ -102,7 +124,7 @@ export function schemaTexts(namespace: string): fc.Arbitrary<string> {
     return fc.oneof(
       members.map((body) => `struct ${name} { ${body} }`),
       members.map((body) => `union ${name} { ${body} }`),
-      fc.tuple(base, names).map(([type, body]) => `enum ${name} : ${type} { ${body} }`),
+      base.chain((type) => enumBodies(type).map((body) => `enum ${name} : ${type} { ${body} }`)),
     );
   });
   const service = memberTexts(declared, ", ").map(
@@ -110,5 +132,5 @@ export function schemaTexts(namespace: string): fc.Arbitrary<string> {
   );
   return fc
     .tuple(...declarations, service)
-    .map((lines) => [`namespace ${namespace};`, ...lines].join("\n"));
+    .map((lines) => [`namespace ${namespace};`, generics, ...lines].join("\n"));
 }

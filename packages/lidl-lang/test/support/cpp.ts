@@ -1,8 +1,10 @@
+import { execFile } from "node:child_process";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { compileNative } from "@ambience/toolchain";
+import { promisify } from "node:util";
+import { compileNative, ensureToolchain, type Target, targetFlags } from "@ambience/toolchain";
 import fc from "fast-check";
 import { afterAll } from "vitest";
 import { cppName, cppOwnedType, type Field, type Type, type Value } from "../../src/index.ts";
@@ -10,8 +12,9 @@ import { schemaTexts, seed } from "./arbitraries.ts";
 import { proceduresOf, zooText } from "./schemas.ts";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
-export const kernelFolder = here("../../../../kernel");
-export const strictFlags = ["-Wall", "-Wextra", "-Werror"];
+export const run = promisify(execFile);
+const kernelFolder = here("../../../../kernel");
+const strictFlags = ["-Wall", "-Wextra", "-Werror"];
 
 const scratch = await mkdtemp(join(tmpdir(), "lidl-"));
 afterAll(() => rm(scratch, { recursive: true }));
@@ -20,6 +23,14 @@ export async function writeSource(name: string, text: string): Promise<string> {
   const path = join(scratch, `${name}.cpp`);
   await writeFile(path, `#include "wire/wire.hpp"\n${text}`);
   return path;
+}
+
+/** Gives what the compiler prints, and fails if it has anything to object to. */
+export async function compileFor(target: Target, path: string, flags: string[]) {
+  const { prefix } = await ensureToolchain();
+  const common = ["-std=c++20", `-I${kernelFolder}`, ...strictFlags, ...flags];
+  const args = [...targetFlags(target, prefix), ...common, path];
+  return (await run(join(prefix, "bin", "clang++"), args, { maxBuffer: 2 ** 24 })).stdout;
 }
 
 /** Gives the path of a program built under ASan and UBSan. */
@@ -44,7 +55,7 @@ export const testMessages: { name: string; fields: Field[] }[] = [
 /** An expression for the value. It sets fields by name, so it does not lean on the descriptors. */
 export function cppLiteral(type: Type, value: Value): string {
   const owned = cppOwnedType(type);
-  const members = new Map(Object.entries(value) as [string, Value][]);
+  const members = new Map(Object.entries(value ?? {}) as [string, Value][]);
   switch (type.kind) {
     case "scalar":
       return `static_cast<${owned}>(${scalarLiteral(value)})`;
@@ -54,6 +65,8 @@ export function cppLiteral(type: Type, value: Value): string {
       return `std::string{${[...Buffer.from(String(value))].map((byte) => `char(${byte})`)}}`;
     case "ptr":
       return cppLiteral(type.target, value);
+    case "optional":
+      return `${owned}{${value === null ? "" : `std::in_place, ${cppLiteral(type.value, value)}`}}`;
     case "vector":
     case "array": {
       const list = [...members.values()].map((element) => cppLiteral(type.element, element));

@@ -1,0 +1,1 @@
+implements: new::delete::class

@@ -1,0 +1,20 @@
+steps:
+  - { call: relay.register, with: { auto: 1 }, expect: null }
+  - { call: relay.co_await, with: { for: 20 } }
+  - { call: relay.operator, with: { int: 300, ae_target: four }, expect: 325 }
+  - { call: relay.throw, with: { if: false } }
+  - { call: relay.throw, with: { if: true }, error: failed }
+  - { call: relay.try, with: { if: false } }
+  - { call: relay.try, with: { if: true }, error: busy }
+  - { call: relay.Relay, expect: null }
+  - { call: relay.Relay, with: { Relay: "" }, expect: "" }
+  - { call: relay.Relay, with: { Relay: "null" }, expect: "null" }
+  - { call: relay.ae_call, with: { std: [] }, expect: null }
+  - { call: relay.ae_call, with: { std: [1] }, expect: [] }
+  - { call: relay.ae_call, with: { std: [1, 2] }, expect: [2] }
+  - { call: relay.switch, with: { case: null }, expect: null }
+  - { call: relay.switch, with: { case: true }, expect: 21 }
+  - { call: relay.switch, with: { case: false }, error: failed }
+  - { call: pool.register, with: { auto: 7 } }
+  - { call: pool.throw, with: { if: true }, error: failed }
+  - { call: pool.switch, with: { case: true }, expect: 7 }
