@@ -8,6 +8,8 @@ export const limits = {
   errorsPerFile: 1000,
   /** Characters in a name, counting the arguments of a generic. */
   nameLength: 1000,
+  /** Characters that are kept of a doc comment, which is repeated wherever its type is used. */
+  docLength: 4000,
   /** Levels of types within types, of namespaces, and of inheritance. */
   nesting: 32,
   /** Types, fields and enum members in one type, once every name in it is expanded. */

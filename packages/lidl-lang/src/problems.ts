@@ -8,8 +8,8 @@ export class Problems {
 
   /** Gives `undefined`, so that a failing function can return the call. */
   add(at: Location, code: string, message: string, hint: string): undefined {
-    const error: Diagnostic = { ...at, severity: "error", code, message, hint };
-    if (this.isFull(at.file) || !this.#record(error)) return;
+    if (this.isFull(at.file)) return;
+    if (!this.#record({ ...at, severity: "error", code, message, hint })) return;
     this.#errorCounts.set(at.file, (this.#errorCounts.get(at.file) ?? 0) + 1);
     if (!this.isFull(at.file)) return;
     const notice = `only ${limits.errorsPerFile} errors of a file are reported`;

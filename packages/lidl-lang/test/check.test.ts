@@ -76,10 +76,10 @@ describe("types", () => {
   test.each([
     ["Maybe<u8>", ["some: u8", "none: orchard::water::Nothing"]],
     ["Maybe::alternatives", ["some = 0", "none = 1"]],
-    ["Pump::call_union::alternatives", ["total = 0", "run = 1"]],
+    ["Pump::call_union::alternatives", ["total = 0", "run = 1", "stop = 2"]],
     [
       "Pump::return_union",
-      ["total: orchard::water::Pump::total_results", "run: orchard::water::Pump::run_results"],
+      ["total", "run", "stop"].map((name) => `${name}: orchard::water::Pump::${name}_results`),
     ],
   ])("%s", (name, members) => {
     expect(membersOf(typeOf(`orchard::water::${name}`, orchard))).toEqual(members);
@@ -166,7 +166,11 @@ describe("services", () => {
       findInterface(orchard, `orchard::water::${name}`),
     );
     expect(pump?.bases).toEqual(["orchard::water::Meter"]);
-    expect(pump?.procedures).toMatchObject([meter?.procedures[0], { name: "run" }]);
+    expect(pump?.procedures).toMatchObject([
+      meter?.procedures[0],
+      { name: "run" },
+      { name: "stop" },
+    ]);
   });
 
   test("one with no namespace is found by its bare name", () => {

@@ -99,6 +99,9 @@ test.each([
   "service S { p(a «u8», b: «Nope») -> «Lost»; q(«,») -> «;» «p»(); }",
   "service S {\n  p(a: «u8»\n  q(a: u8 «->» «Nope»;\n  r(a: u8«;» b: u8);\n  s(a: u8«;»\n}",
   "service S {\n  p(«)»\n  q();\n  fn «r»();\n  s() -> «Nope»;\n}",
+  "service S «extends» T {\n  p() «->»\n  q() -> «Nope»;\n}",
+  "struct Box«<»T> { a: T; b «u8» } struct A { a: Box<u8>; b: «Box» }",
+  "struct A { a «u8»«;»\nstruct B { b: «Nope» }",
   'import «"./a"»\nstruct A { a: «Nope» }',
 ])("every mistake within a declaration is reported: %j", (marked) => {
   expect(problemsIn(marked).length).toBeGreaterThan(1);

@@ -1,4 +1,5 @@
 import type { Location } from "../diagnostic.ts";
+import { limits } from "../limits.ts";
 import type { Token } from "./tokens.ts";
 import type {
   FieldSyntax,
@@ -42,7 +43,7 @@ const bodies = {
   parameters: { open: "(", separator: ",", close: ")", afterName: ":" },
 } satisfies Record<string, Body>;
 
-/** The rules of docs/lidl.md, one method each. One token of lookahead decides everything. */
+/** The rules of docs/lidl.md, one method each, and where to go on after a mistake. */
 export class Grammar {
   readonly #tokens: Token[];
   #next = 0;
@@ -70,11 +71,11 @@ export class Grammar {
       }
       case "struct":
       case "union":
-        return this.#declaration(kind, () => ({
-          parameters: this.#angled(() => this.#expect("name")),
-          ...this.#heading(),
-          fields: this.#body(bodies.fields, () => this.#field()),
-        }));
+        return this.#declaration(kind, () => {
+          const parameters = this.#angled(() => this.#expect("name"));
+          const heading = this.#heading(parameters);
+          return { parameters, ...heading, fields: this.#body(bodies.fields, () => this.#field()) };
+        });
       case "enum":
         return this.#declaration(kind, () => ({
           ...this.#heading(),
@@ -91,7 +92,8 @@ export class Grammar {
   }
 
   type(): TypeSyntax {
-    if (!this.#isAt("name")) this.#fail("a type");
+    const isNextMember = this.#startsLine() && (this.#isAt(":", 1) || this.#isAt("(", 1));
+    if (!this.#isAt("name") || isNextMember) this.#fail("a type");
     const { segments, at } = this.#path();
     const given = this.#angled(() => this.#accept("number") ?? this.type());
     const path = segments.map(({ text }) => text);
@@ -110,9 +112,20 @@ export class Grammar {
     return this.mismatches.length > 0 ? { ...declaration, isDamaged: true } : declaration;
   }
 
-  #heading(): { name: Word; base?: TypeSyntax } {
+  /** Stops at the `{`. Type parameters that wrongly follow the name are added to `parameters`. */
+  #heading(parameters: Word[] = []): { name: Word; base?: TypeSyntax } {
     const name = this.#expect("name");
-    return this.#accept(":") ? { name, base: this.type() } : { name };
+    if (this.#isAt("<")) {
+      this.#note("`{`");
+      for (const parameter of this.#angled(() => this.#expect("name"))) parameters.push(parameter);
+    }
+    const heading = this.#accept(":") ? { name, base: this.type() } : { name };
+    const body = this.#tokens.findIndex(({ kind }, index) => index >= this.#next && kind === "{");
+    if (body > this.#next) {
+      this.#note("`{`");
+      this.#next = body;
+    }
+    return heading;
   }
 
   #field(): FieldSyntax {
@@ -190,7 +203,8 @@ export class Grammar {
         this.#note(error.expected);
       }
       this.#skipElement(body, start);
-      if (this.#hasLeft(body)) break;
+      // The bracket is missed only after a whole member: otherwise it is one mistake.
+      if (this.#hasLeft(body) && (close === ")" || !this.#isAt(separator, -1))) break;
     }
     return elements;
   }
@@ -251,6 +265,7 @@ export class Grammar {
   /** Lists within lists all meet the same token, but it is one mistake. */
   #note(expected: string): void {
     if (this.mismatches.at(-1)?.index === this.#next) return;
+    if (this.mismatches.length >= limits.errorsPerFile) this.#fail(expected);
     this.mismatches.push(new Mismatch(expected, this.#next));
   }
 

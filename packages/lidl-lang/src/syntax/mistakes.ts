@@ -21,7 +21,7 @@ export function reportMismatch(
   }
   // Something left off the end of a line is missed there, rather than on the next.
   const isOnNextLine = found?.at.start.line !== previous?.at.start.line;
-  const isLeftOff = isOnNextLine && (expected.startsWith("`") || found?.kind === "}");
+  const isLeftOff = isOnNextLine && (expected.startsWith("`") || expected === "a type");
   if (previous !== undefined && (found === undefined || (isLeftOff && found.kind !== "stray"))) {
     return report(previous.at, `expected ${expected} after \`${abbreviate(previous.text)}\``);
   }
@@ -63,9 +63,8 @@ function hintFor({ kind, text }: Token, expected: string, previous?: Token): str
   if (text === "extends") return "a base follows a colon: `service Pump : Meter`";
   if (kind === "name" && expected === "`:`") return "the name comes first, as in `celsius: f32`";
   if (kind === "::" && expected === "a type") return "a path does not start with `::`";
-  if (kind === "=" && expected !== "`:`") return "there are no default values or aliases";
   if (previous.kind === ")") return "a result follows `->`, as in `read() -> f32;`";
-  return undefined;
+  return kind === "=" && expected !== "`:`" ? "there are no default values or aliases" : undefined;
 }
 
 function hintForStray(text: string): string | undefined {

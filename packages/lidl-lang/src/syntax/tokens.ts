@@ -1,4 +1,5 @@
 import moo from "moo";
+import { limits } from "../limits.ts";
 import type { Word } from "./tree.ts";
 
 export interface Token extends Word {
@@ -86,5 +87,6 @@ function docText(comments: Token[]): string {
   return lines
     .map((line) => line.replaceAll("\u00a0", " ").trimEnd())
     .join("\n")
-    .trim();
+    .trim()
+    .slice(0, limits.docLength);
 }
