@@ -93,6 +93,14 @@ program
   .option("--check", "change nothing, and fail if anything would change")
   .action(async (targets, options) => (await import("./verbs/fmt.ts")).fmt(targets, options));
 
+program
+  .command("lsp")
+  .description("serve lidl and YAML to an editor, by the Language Server Protocol")
+  .option("--stdio", "talk over standard input and output, as it always does")
+  .addOption(new Option("--clientProcessId <pid>", "end when that process does").hideHelp())
+  .option("-I, --include <dir>", "where a lone .lidl file's imports are; may be repeated", collect)
+  .action(async (options) => (await import("./verbs/lsp.ts")).lsp(options));
+
 projectVerb("plan [dir]", "show the groups, and the way that each call takes")
   .option("--json", "print JSON")
   .action(async (dir, options) => (await import("./verbs/plan.ts")).plan(dir, options));

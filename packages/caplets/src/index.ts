@@ -1,6 +1,11 @@
 export { addressBytes } from "./address.ts";
-export { type ConstraintContext, checkConstraint, rangeExpression } from "./capvm/constraints.ts";
-export type { ConstraintProblem } from "./capvm/tree.ts";
+export {
+  type ConstraintContext,
+  checkConstraint,
+  parseConstraint,
+  rangeExpression,
+} from "./capvm/constraints.ts";
+export type { ConstraintProblem, Expression } from "./capvm/tree.ts";
 export { nextTag, TAG_BYTES } from "./chain.ts";
 export { type Call, credentialsFor } from "./credentials.ts";
 export { describeInterface, factType } from "./description.ts";

@@ -1,65 +1,165 @@
-import type { ProjectFiles } from "@ambience/manifest-model";
-import type * as lsp from "vscode-languageserver-types";
+import { type Diagnostic, formatLidl } from "@ambience/lidl-lang";
+import {
+  comparePositions,
+  completionsAt,
+  describePlace,
+  fixFor,
+  hoverOf,
+  type Occurrence,
+  outlineOf,
+  touches,
+} from "@ambience/lidl-lang/editor";
+import { compareNames, formatYaml, type ProjectFiles } from "@ambience/manifest-model";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import * as lsp from "vscode-languageserver-types";
+import { Analysis, type Setting } from "./analysis.ts";
+import { librarySymbols } from "./library.ts";
+import { markdown, Protocol } from "./protocol.ts";
+import { noteAbout, renameEdits, renameTarget } from "./rename.ts";
+import { respelling } from "./respell.ts";
 
-export interface Options {
+export interface Options extends Setting {
   /** What results call a file. By default, its path. */
   uriOf?: (path: string) => string;
 }
 
+/** Finding a fix may parse its file many times. */
+const maxFixes = 10;
+
 /** Answers an editor's questions about one state of a project. Make another when a file changes. */
 export class LanguageService {
   readonly files: ProjectFiles;
-  readonly options: Options;
+  readonly uriOf: (path: string) => string;
+  readonly #analysis: Analysis;
+  readonly #protocol: Protocol;
 
-  constructor(files: ProjectFiles, options: Options = {}) {
+  constructor(files: ProjectFiles, { uriOf = (path) => path, ...setting }: Options = {}) {
     this.files = files;
-    this.options = options;
+    this.uriOf = uriOf;
+    this.#analysis = new Analysis(files, setting);
+    this.#protocol = new Protocol(files, uriOf);
   }
 
+  /** By path, for the files that have any. */
   diagnostics(): Map<string, lsp.Diagnostic[]> {
-    return new Map();
+    const byPath = new Map<string, lsp.Diagnostic[]>();
+    for (const problem of this.#analysis.diagnostics()) {
+      const others = byPath.get(problem.file) ?? [];
+      byPath.set(problem.file, [...others, this.#protocol.diagnostic(problem)]);
+    }
+    return byPath;
   }
 
-  completion(_path: string, _position: lsp.Position): lsp.CompletionItem[] {
-    return [];
+  completion(path: string, position: lsp.Position): lsp.CompletionItem[] {
+    if (!this.#analysis.isLidl(path)) return [];
+    const { symbols, importable } = this.#analysis;
+    const at = this.#protocol.position(path, position);
+    const found = completionsAt(symbols(), path, at, importable);
+    return found ? this.#protocol.completions(found.suggestions, found.replaces) : [];
   }
 
-  hover(_path: string, _position: lsp.Position): lsp.Hover | undefined {
-    return undefined;
+  hover(path: string, position: lsp.Position): lsp.Hover | undefined {
+    const [found] = this.#occurrencesAt(path, position);
+    return found && { contents: markdown(hoverOf(found)), range: this.#protocol.range(found.at) };
   }
 
-  definition(_path: string, _position: lsp.Position): lsp.Location[] {
-    return [];
+  /** The library has no files to go to. */
+  definition(path: string, position: lsp.Position): lsp.Location[] {
+    const symbols = this.#analysis.symbols();
+    const cursor = this.#protocol.position(path, position);
+    const written = symbols.syntax.get(path)?.imports.find(({ at }) => touches(at, cursor));
+    const imported = written && symbols.importedBy(written);
+    if (imported) return [{ uri: this.uriOf(imported), range: lsp.Range.create(0, 0, 0, 0) }];
+    const wanted = this.#occurrencesAt(path, position)
+      .map(({ definition }) => definition)
+      .filter((definition) => definition.symbols !== librarySymbols())
+      .map(({ id, kind, declaration }) => (kind === "implicit type" ? declaration?.name : id));
+    return this.#locations(
+      symbols.occurrences.filter(({ declares, definition }) => {
+        return declares && wanted.includes(definition.id);
+      }),
+    );
   }
 
-  references(_path: string, _position: lsp.Position, _withDeclaration = true): lsp.Location[] {
-    return [];
+  references(path: string, position: lsp.Position, withDeclaration = true): lsp.Location[] {
+    const wanted = this.#occurrencesAt(path, position).map(({ definition }) => definition);
+    const all = wanted.length > 0 ? this.#analysis.occurrences() : [];
+    return this.#locations(
+      all.filter((each) => wanted.includes(each.definition) && (withDeclaration || !each.declares)),
+    );
   }
 
-  outline(_path: string): lsp.DocumentSymbol[] {
-    return [];
+  outline(path: string): lsp.DocumentSymbol[] {
+    const syntax = this.#analysis.symbols().syntax.get(path);
+    return syntax ? outlineOf(syntax).map((item) => this.#protocol.symbol(item)) : [];
   }
 
-  quickFixes(_path: string, _range: lsp.Range): lsp.CodeAction[] {
-    return [];
+  /** For the problems on the lines of `range`. */
+  quickFixes(path: string, range: lsp.Range): lsp.CodeAction[] {
+    const isNear = ({ file, start, end }: Diagnostic) =>
+      file === path && start.line <= range.end.line + 1 && end.line >= range.start.line + 1;
+    const problems = this.#analysis.diagnostics().filter(isNear).slice(0, maxFixes);
+    return problems.flatMap((problem) => this.#fix(problem) ?? []);
   }
 
-  format(_path: string): lsp.TextEdit[] {
-    return [];
+  /** Nothing for a file with a syntax error. */
+  format(path: string): lsp.TextEdit[] {
+    const text = this.files.get(path);
+    const format = this.#analysis.isLidl(path) ? formatLidl : /\.ya?ml$/.test(path) && formatYaml;
+    if (text === undefined || !format) return [];
+    const formatted = format(path, text);
+    if (!("text" in formatted) || formatted.text === text) return [];
+    const end = TextDocument.create(path, "", 0, text).positionAt(text.length);
+    return [lsp.TextEdit.replace({ start: { line: 0, character: 0 }, end }, formatted.text)];
   }
 
+  /** Nothing where there is no name of lidl's. Throws `RenameRefused` for one that must stay. */
   prepareRename(
-    _path: string,
-    _position: lsp.Position,
+    path: string,
+    position: lsp.Position,
   ): { range: lsp.Range; placeholder: string } | undefined {
-    return undefined;
+    const here = this.#occurrencesAt(path, position);
+    if (here.length === 0) return undefined;
+    const { at, definition } = renameTarget(this.#analysis, here);
+    return { range: this.#protocol.range(at), placeholder: definition.name };
   }
 
+  /** Throws `RenameRefused`. The `note` is for the user. */
   rename(
-    _path: string,
-    _position: lsp.Position,
-    _name: string,
+    path: string,
+    position: lsp.Position,
+    name: string,
   ): { edit: lsp.WorkspaceEdit; note?: string } {
-    return { edit: {} };
+    const { definition } = renameTarget(this.#analysis, this.#occurrencesAt(path, position));
+    if (name === definition.name) return { edit: { changes: {} } };
+    const edit = this.#protocol.edit(renameEdits(this.#analysis, definition, name));
+    return { edit, note: noteAbout(definition, this.#analysis) };
+  }
+
+  #occurrencesAt(path: string, position: lsp.Position): Occurrence[] {
+    return this.#analysis.occurrencesAt(path, this.#protocol.position(path, position));
+  }
+
+  /** In order, and each once. */
+  #locations(occurrences: Occurrence[]): lsp.Location[] {
+    return [...new Map(occurrences.map(({ at }) => [describePlace(at), at])).values()]
+      .sort((a, b) => compareNames(a.file, b.file) || comparePositions(a.start, b.start))
+      .map((at) => this.#protocol.location(at));
+  }
+
+  #fix(problem: Diagnostic): lsp.CodeAction | undefined {
+    const { file } = problem;
+    const { symbols, importable } = this.#analysis;
+    const own = this.#analysis.isLidl(file) ? fixFor(symbols(), problem, importable) : undefined;
+    const fix = own ?? respelling(this.files.get(file) ?? "", problem);
+    return (
+      fix && {
+        title: fix.title,
+        kind: lsp.CodeActionKind.QuickFix,
+        diagnostics: [this.#protocol.diagnostic(problem)],
+        isPreferred: true,
+        edit: this.#protocol.edit(fix.edits),
+      }
+    );
   }
 }

@@ -2,6 +2,7 @@ export { accessOf, type NodeAccess, sessionTerms } from "./access.ts";
 export * from "./address.ts";
 export { drivenNetwork, routedNetworks } from "./board-links.ts";
 export { fixedKeys, planUnder, readFixed } from "./claims/fixed.ts";
+export { groupBy } from "./collections.ts";
 export {
   type DrawnDevice,
   devicesOf,
@@ -42,9 +43,9 @@ export { withDeploymentRenamed } from "./edits/rename-deployment.ts";
 export { ethernetPinsOf } from "./ethernet-pins.ts";
 export { conditionFields, describeConditions } from "./fault-steps.ts";
 export { libraryServices, serviceOf } from "./library/catalogue.ts";
-export { libraryDefinitions } from "./library/library.ts";
+export { library, libraryDefinitions, libraryFiles } from "./library/library.ts";
 export { emptyManifest, manifestKeys } from "./manifest.ts";
-export { idOf, isValidName } from "./names.ts";
+export { compareNames, idOf, isValidName } from "./names.ts";
 export type * from "./plan-types.ts";
 export { allRoutes } from "./planner/fallbacks.ts";
 export { httpMethods } from "./planner/imports.ts";
@@ -61,7 +62,7 @@ export {
 export type * from "./project-types.ts";
 export { formatDuration, formatEnergy, parseDuration, seeds } from "./quantities.ts";
 export { maxRevoked, type RevokedToken, revocationSlots, revokedOn } from "./revoked.ts";
-export { callErrors, type LoadedScenario, loadScenario } from "./scenario.ts";
+export { callErrors, deploymentsNamed, type LoadedScenario, loadScenario } from "./scenario.ts";
 export { stm32Pin, type Usart, usartOn } from "./stm32f7.ts";
 export { extraDevices, loadSuite, runsOn, type Suite, scenariosOf, seedOf } from "./suite.ts";
 export { blanksIn, fillBlanks, hasBody } from "./templates.ts";

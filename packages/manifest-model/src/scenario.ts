@@ -114,15 +114,15 @@ function runsUnder(
     reader.error(deployments.key, "no-deployments", message, "name one, or remove the key");
   }
   for (const name of names) {
-    if (!files || fileNames(name).some((file) => files.has(file))) continue;
+    if (!files || deploymentsNamed(name.text).some((file) => files.has(file))) continue;
     const message = `the project has no deployment ${quote(name.text)}`;
     reader.warning(name, "unknown-deployment", message, suggest(name.text, manifestFiles(files)));
   }
-  return names.flatMap(fileNames).includes(deployment);
+  return names.some(({ text }) => deploymentsNamed(text).includes(deployment));
 }
 
 /** The manifests that a name in `deployments` may stand for. */
-function fileNames({ text }: Scalar): string[] {
+export function deploymentsNamed(text: string): string[] {
   const names = [text, `${text}.yaml`, `deployment-${text}.yaml`];
   return text === "default" ? [...names, defaultDeployment] : names;
 }

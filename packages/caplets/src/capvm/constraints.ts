@@ -1,7 +1,7 @@
 import type { Field, Procedure } from "@ambience/lidl-lang";
 import { compile } from "./bytecode.ts";
 import { parseExpression } from "./parse.ts";
-import { ConstraintError, type ConstraintProblem } from "./tree.ts";
+import { ConstraintError, type ConstraintProblem, type Expression } from "./tree.ts";
 import { checkTypes } from "./typing.ts";
 
 export interface ConstraintContext {
@@ -16,6 +16,11 @@ export function compileConstraint(text: string): number[] {
   const expression = parseExpression(text);
   checkTypes(expression, { facts: [] });
   return compile(expression);
+}
+
+/** Nothing if it has a syntax error. */
+export function parseConstraint(text: string): Expression | undefined {
+  return problemOf(() => parseExpression(text)) ? undefined : parseExpression(text);
 }
 
 /** Empty if it is sound, and otherwise its first mistake. */

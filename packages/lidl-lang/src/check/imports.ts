@@ -63,7 +63,7 @@ export function checkImport(
 }
 
 /** The files that an import may mean, best first. */
-function importCandidates({ text, at }: Word, searchPaths: string[]): string[] {
+export function importCandidates({ text, at }: Word, searchPaths: string[]): string[] {
   const name = withExtension(text);
   if (name.startsWith("/")) return [normalizePath(name)];
   const folders = /^\.\.?\//.test(name) ? [`${at.file}/..`] : searchPaths;

@@ -18,7 +18,7 @@ interface Context {
   parameters?: ReadonlyMap<string, Type>;
 }
 
-const implicitMembers: Record<string, string[]> = {
+export const implicitMembers: Record<string, string[]> = {
   union: ["alternatives"],
   service: ["call_union", "return_union", "call_union::alternatives", "return_union::alternatives"],
 };

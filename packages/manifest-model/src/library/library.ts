@@ -14,12 +14,12 @@ export interface Library {
   services: ReadonlyMap<string, Service>;
 }
 
-const { schema } = checkLidl(
-  new Map([
-    ["library/ambience.lidl", libraryLidl],
-    ["library/stores.lidl", storesLidl],
-  ]),
-);
+export const libraryFiles: ReadonlyMap<string, string> = new Map([
+  ["library/ambience.lidl", libraryLidl],
+  ["library/stores.lidl", storesLidl],
+]);
+
+const { schema } = checkLidl(libraryFiles);
 
 function libraryService(name: string, folder: string, text: string): Service {
   const reader = new Reader(`library/${folder}/service.yaml`, text);

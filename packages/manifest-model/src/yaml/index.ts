@@ -2,4 +2,4 @@
 
 export { type Fields, Reader } from "./reader.ts";
 export { quote, suggest } from "./report.ts";
-export { type Entry, findEntry, type YamlNode } from "./tree.ts";
+export { type Entry, findEntry, isNull, type YamlNode } from "./tree.ts";

@@ -1,2 +1,0 @@
-/** Its message tells the user why. */
-export class RenameRefused extends Error {}
