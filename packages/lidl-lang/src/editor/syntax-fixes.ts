@@ -1,4 +1,4 @@
-// Guesses at what a syntax error was meant to be. The parser judges them, so none goes by a message.
+// Guesses at what a syntax error was meant to be. The parser judges them.
 
 import type { Diagnostic } from "../diagnostic.ts";
 import { Problems } from "../problems.ts";
@@ -43,6 +43,9 @@ const rewrites = [
 
 /** The one that leaves the fewest errors, if any mends this one. */
 export function syntaxFix(text: string, problem: Diagnostic, isType: (name: string) => boolean) {
+  // A mended heading may bring the body's errors to light, so these are not judged by a count.
+  const [habit] = habitsAt(text, problem);
+  if (habit) return habit;
   const { file } = problem;
   const errorsIn = (source: string) => {
     const problems = new Problems();
@@ -51,17 +54,16 @@ export function syntaxFix(text: string, problem: Diagnostic, isType: (name: stri
   };
   const tokens = tokenize(file, text);
   const index = tokens.findIndex(({ at }) => comparePositions(at.start, problem.start) === 0);
-  const guesses = [...lineGuesses(text, problem), ...tokenGuesses(tokens, index, isType)];
   let best: Fix | undefined;
   let fewest = errorsIn(text).length;
-  for (const guess of guesses) {
+  for (const guess of tokenGuesses(tokens, index, isType)) {
     const left = errorsIn(edited(text, guess.edits)).length;
     if (left < fewest) [best, fewest] = [guess, left];
   }
   return best;
 }
 
-function lineGuesses(text: string, { file, start: { line, column } }: Diagnostic): Fix[] {
+function habitsAt(text: string, { file, start: { line, column } }: Diagnostic): Fix[] {
   const [written = ""] = text.slice(offsetsIn(text)({ line, column: 1 })).split(/[\r\n]/, 1);
   if (written.length > 1000) return [];
   return rewrites.flatMap(({ pattern, meant }) =>
@@ -97,7 +99,7 @@ function tokenGuesses(tokens: Token[], index: number, isType: (name: string) => 
   }
   // What is left off the end of a line is blamed on the token before it.
   const endsLine = next?.at.start.line !== blamed.at.end.line;
-  for (const text of [";", ",", ">", ")"]) {
+  for (const text of [";", ",", ">", ")", ");"]) {
     if (endsLine) guesses.push(fix(`Add \`${text}\``, after(blamed.at), text));
     if (previous) guesses.push(fix(`Add \`${text}\``, after(previous.at), text));
   }
