@@ -14,7 +14,7 @@ export function targetOf(file: string): Target | "native" {
   if (file.startsWith("kernel/test/linux-project/")) return "x86-64";
   if (file.startsWith("kernel/test/board-project/")) return "cortex-m4";
   if (inService.test(file)) return "wasm32";
-  if (/(^|\/)test\//.test(file)) return "native";
+  if (/(^|\/)(test|bindings)\//.test(file)) return "native";
   if (/^kernel\/ports\/linux\/|x86_64/.test(file)) return "x86-64";
   if (/^(kernel\/(cpu|chips|boards)|toolchain-container)\//.test(file)) return "cortex-m4";
   return "wasm32";

@@ -101,6 +101,18 @@ program
   .option("-I, --include <dir>", "where a lone .lidl file's imports are; may be repeated", collect)
   .action(async (options) => (await import("./verbs/lsp.ts")).lsp(options));
 
+program
+  .command("gen <file>")
+  .description("write a .lidl file's types and clients in another language, or its layouts")
+  .addOption(
+    new Option("--to <target>", "what to write")
+      .choices(["cpp", "ts", "python", "layout"])
+      .makeOptionMandatory(),
+  )
+  .option("-I, --include <dir>", "where its imports are; may be repeated", collect)
+  .option("-o, --out <file>", "where to write it (default: standard output)")
+  .action(async (file, options) => (await import("./verbs/gen.ts")).gen(file, options));
+
 projectVerb("plan [dir]", "show the groups, and the way that each call takes")
   .option("--json", "print JSON")
   .action(async (dir, options) => (await import("./verbs/plan.ts")).plan(dir, options));

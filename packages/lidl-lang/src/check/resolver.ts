@@ -50,6 +50,14 @@ export class Resolver {
     });
   }
 
+  /** The type that a declaration stands for. A service or a generic stands for none. */
+  declared(declaration: Declaration): Type | undefined {
+    const { syntax } = declaration;
+    if ("parameters" in syntax && syntax.parameters.length > 0) return undefined;
+    const { at } = syntax.name;
+    return this.#expansions.outermost(at, () => this.#instance(declaration, [], at));
+  }
+
   resolve(syntax: TypeSyntax, namespace: string[]): Type | undefined {
     return this.#expansions.outermost(syntax.at, () => this.#type(syntax, { namespace }));
   }

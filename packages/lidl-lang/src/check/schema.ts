@@ -67,6 +67,13 @@ function countParts({ procedures }: Interface): number {
     .reduce((sum, type) => sum + measure(type).parts, 0);
 }
 
+/** Every sound struct, union and enum, but for generics: they are types only with arguments. */
+export function declaredTypes(schema: Schema): Type[] {
+  const problems = new Problems();
+  const resolver = new Resolver(new Scopes(schema.declarations, problems), problems);
+  return schema.declarations.flatMap((declaration) => resolver.declared(declaration) ?? []);
+}
+
 /** `name` is qualified, unless its file has no namespace. */
 export function findInterface({ interfaces }: Schema, name: string): Interface | undefined {
   const named = (wanted: string) => interfaces.find((candidate) => candidate.name === wanted);

@@ -41,6 +41,16 @@ export function cppTypes(types: Type[]): string {
     .join("\n");
 }
 
+/** The same, as a text for each type that stands alone, given those before it. */
+export function cppDefinitions(types: Type[]): string[] {
+  return inDependencyOrder(types).map((type) => {
+    const { namespace, name } = declaredName(type);
+    const primary = templateArguments(type) === "" ? "" : `template <class...>\nstruct ${name};\n`;
+    const descriptor = `namespace ae::wire {\n${defineDescriptor(type)}\n}\n`;
+    return `namespace ${namespace} {\n${primary}${define(type)}\n}\n${descriptor}`;
+  });
+}
+
 function inDependencyOrder(types: Type[]): NamedType[] {
   const ordered = new Map<string, NamedType>();
   const visit = (type: Type): void => {

@@ -18,10 +18,10 @@ export function denial(status: number, reason: string, message: string): Failure
   return new Failure(status, { error: "denied", reason, message }, headers);
 }
 
-const badRequest = (message: string, field?: string) =>
+export const badRequest = (message: string, field?: string) =>
   new Failure(400, { error: "bad_request", field, message });
 
-const headerOf = ({ headers }: IncomingMessage, name: string) =>
+export const headerOf = ({ headers }: IncomingMessage, name: string) =>
   headers[name.toLowerCase()]?.toString();
 
 export function tokensOf(request: IncomingMessage, instance: string) {

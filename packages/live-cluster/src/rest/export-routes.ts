@@ -9,6 +9,7 @@ import { argumentsOf, deadlineOf, denial, tokensOf } from "./export-request.ts";
 import { Failure, type Reply } from "./http-server.ts";
 import { openApiDocument } from "./openapi.ts";
 import { callStatuses } from "./statuses.ts";
+import { isWireCall, wireArgumentsOf, wireMediaType } from "./wire-call.ts";
 
 export type CallAsGuest = (call: GuestCall) => Promise<HostAnswer>;
 
@@ -28,20 +29,22 @@ export function exportRoutes(
     const [path = ""] = (request.url ?? "").split("?");
     if (path === documentPath) {
       requireMethod(request, "GET", "HEAD");
-      return { status: 200, json: document };
+      return { status: 200, body: document };
     }
     const { instance, procedure } = targetOf(path, served);
     requireMethod(request, "POST");
     const { token, identity } = tokensOf(request, instance);
     const withinMicros = deadlineOf(request);
+    const isWire = isWireCall(request, procedure);
     const call = {
       instance: idOf(instance),
       procedure: procedure.fingerprint,
-      arguments: await argumentsOf(request, procedure),
+      arguments: await (isWire ? wireArgumentsOf : argumentsOf)(request, procedure),
     };
     const credentials = credentialsFor(token, { ...call, sourceNode: idOf(node) }, identity);
     const address = addressBytes(request.socket.remoteAddress ?? "");
-    return replyOf(procedure, await callAsGuest({ ...call, credentials, address, withinMicros }));
+    const answer = await callAsGuest({ ...call, credentials, address, withinMicros });
+    return replyOf(procedure, answer, isWire);
   };
 }
 
@@ -76,9 +79,12 @@ function requireMethod({ method = "" }: IncomingMessage, ...allowed: string[]): 
   throw new Failure(405, body, { Allow: allowed.join(", ") });
 }
 
-function replyOf(procedure: Procedure, answer: HostAnswer): Reply {
+function replyOf(procedure: Procedure, answer: HostAnswer, isWire: boolean): Reply {
   const value = answer.ok ? readResult(procedure, answer.result) : undefined;
-  if (value !== undefined) return { status: 200, json: formatValue(value) };
+  if (answer.ok && value !== undefined) {
+    if (!isWire) return { status: 200, body: formatValue(value) };
+    return { status: 200, body: answer.result, headers: { "Content-Type": wireMediaType } };
+  }
   const refusal = answer.ok ? undefined : refusals[answer.refusal ?? 0];
   if (refusal && refusal.name !== "none") {
     return denial(refusal.status, refusal.name, refusal.sentence).reply;

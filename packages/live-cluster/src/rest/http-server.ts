@@ -10,7 +10,8 @@ import { RateLimiter } from "./rate-limiter.ts";
 
 export interface Reply {
   status: number;
-  json: string;
+  /** Text is JSON. Bytes need a `Content-Type` among the headers. */
+  body: string | Uint8Array;
   headers?: Record<string, string>;
 }
 
@@ -24,7 +25,7 @@ export class Failure extends Error {
     headers?: Reply["headers"],
   ) {
     super(body.message);
-    this.reply = { status, json: JSON.stringify(body), headers };
+    this.reply = { status, body: JSON.stringify(body), headers };
   }
 }
 
@@ -88,7 +89,7 @@ function replyTo(error: unknown): Reply {
 }
 
 function send(request: IncomingMessage, response: ServerResponse, reply: Reply): void {
-  const body = `${reply.json}\n`;
+  const body = typeof reply.body === "string" ? `${reply.body}\n` : reply.body;
   response.writeHead(reply.status, {
     "Content-Type": "application/json",
     "Content-Length": Buffer.byteLength(body),
