@@ -9,7 +9,7 @@ import { docLines, indent, listed, memberDocs, notice } from "./text.ts";
 /** What the module defines or takes from JavaScript. A test holds this against the runtime. */
 const reservedTypes = words(`
   AmbienceError CallOptions Client ClientOptions Connection ErrorName Failure Shape
-  AbortSignal Error Exclude Partial Promise Record TypeError Uint8Array URL`);
+  AbortSignal Error Exclude Partial Promise Record RegExp TypeError Uint8Array URL`);
 
 /** JavaScript calls these by itself: a client with a `then` could never be awaited. */
 const reservedMethods = words("constructor then toJSON toLocaleString toString valueOf");
