@@ -39,6 +39,17 @@ struct one_of {
   }
 };
 
+// Through the base, since a variant may be called `storage`.
+template <class Alternatives, class... T>
+const auto& storage_of(const one_of<Alternatives, T...>& value) {
+  return value.storage;
+}
+
+template <class Alternatives, class... T>
+auto& storage_of(one_of<Alternatives, T...>& value) {
+  return value.storage;
+}
+
 // A one-byte tag, then the variant, at the alignment of the most aligned one.
 template <class... D>
 constexpr std::size_t union_size =
@@ -48,7 +59,7 @@ template <class T, class... D>
 struct tagged : fixed_layout<union_size<D...>, members_align<D...>, (slot<D>::has_pointers || ...)>,
                 passed_by_reference<T> {
   static void write(writer& out, std::size_t at, const T& value) {
-    const auto& storage = value.one_of::storage;
+    const auto& storage = storage_of(value);
     out.store(at, static_cast<std::uint8_t>(storage.index()));
     choose(storage.index(), [&]<class Slot, std::size_t Index> {
       Slot::write(out, at + members_align<D...>, *std::get_if<Index>(&storage));
@@ -57,7 +68,7 @@ struct tagged : fixed_layout<union_size<D...>, members_align<D...>, (slot<D>::ha
   }
 
   static bool read(reader& in, std::size_t at, T& value) {
-    auto& storage = value.one_of::storage;
+    auto& storage = storage_of(value);
     return choose(in.load<std::uint8_t>(at), [&]<class Slot, std::size_t Index> {
       return Slot::read(in, at + members_align<D...>, storage.template emplace<Index>());
     });

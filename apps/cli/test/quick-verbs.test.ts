@@ -117,3 +117,20 @@ test("doctor reports a toolchain that is missing", async () => {
   expect(stdout).toMatch(/^optional +Sandbox +Not installed/m);
   expect(status).toBe(2);
 });
+
+test("gen prints or writes bindings, and nothing for a file with errors", async () => {
+  const folder = await scratchFolder();
+  await mkdir(join(folder, "common"));
+  await writeFile(join(folder, "common/units.lidl"), "struct Litres { value: f32; }");
+  await writeFile(join(folder, "a.lidl"), 'import "units"; service Pump { run(dose: Litres); }');
+  const gen = ["gen", "a.lidl", "-I", "common", "--to"];
+  expect(JSON.parse(await succeeds(folder, ...gen, "layout"))).toEqual({
+    "module::Litres": { size: 4, align: 4, members: { value: { offset: 0 } } },
+  });
+  expect(await succeeds(folder, ...gen, "cpp", "--out", "out/a.hpp")).toBe("");
+  expect(await readFile(join(folder, "out/a.hpp"), "utf8")).toContain("class Pump {");
+  const unfound = await ambience(folder, "gen", "a.lidl", "--to", "ts");
+  expect(unfound).toMatchObject({ status: 1, stdout: "" });
+  expect(unfound.stderr).toMatch(/^a\.lidl:1:8: error/);
+  expect(await fails(2, folder, ...gen, "ts", "--out", "./a.lidl")).toContain("would overwrite");
+});

@@ -3,6 +3,7 @@ import { reveal } from "../canvas/reveal.ts";
 import { CopyButton } from "../controls/CopyButton.tsx";
 import { useProject } from "../project/project.ts";
 import { useRun } from "../run/state.ts";
+import { ClientLinks } from "./ClientLinks.tsx";
 import { protectionOf } from "./protection.ts";
 import { describeLimits } from "./wording.ts";
 
@@ -102,6 +103,7 @@ function ExportRows({ manifest, exported }: { manifest: Manifest; exported: Plan
               Through {via}. Its URL shows here while the cluster is live.
             </span>
           )}
+          <ClientLinks instance={instance} />
         </td>
       </tr>
     </>

@@ -27,6 +27,11 @@ export function contentsOf(schema: Schema): Contents {
   return { types: [...named.values()], services };
 }
 
+/** A schema of only one service, with what it inherits as its own. */
+export function schemaOfService(service: Interface): Schema {
+  return { interfaces: [{ ...service, bases: [] }], declarations: [] };
+}
+
 /** The procedures that a service does not inherit. */
 export function ownProcedures({ bases, procedures }: Interface, all: Interface[]): Procedure[] {
   const base = bases.length > 0 ? all.find(({ name }) => name === bases[0]) : undefined;

@@ -5,7 +5,7 @@ import { cppArgumentType, cppDescriptor, cppOwnedType, declaredName } from "../c
 import { hashName } from "../names.ts";
 import type { Interface, Procedure } from "../types.ts";
 import { contentsOf } from "./contents.ts";
-import { avoiding, words } from "./naming.ts";
+import { words } from "./naming.ts";
 import { docLines, indent, memberDocs, notice } from "./text.ts";
 
 /** Gives the text of `wire/*.hpp`, from the kernel, or of a header in runtime/. */
@@ -85,8 +85,8 @@ function client(service: Interface): string {
 
 function method(service: Interface, self: string, procedure: Procedure): string[] {
   const { name, parameters, result, doc } = procedure;
-  // A function cannot have its class's name.
-  const spelled = avoiding(cppName(name), words(self.replace(/_+$/, "")));
+  // A function cannot have its class's name. Longer names make way, so that two never become one.
+  const spelled = cppName(name).replace(new RegExp(`^${self}_*$`), "$&_");
   const taken = parameters.map((each) => `${cppArgumentType(each.type)} ${cppName(each.name)}`);
   const given = ["_to", `"${name}"`, ...parameters.map((each) => cppName(each.name))];
   const returned = result.kind === "void" ? "" : cppOwnedType(result);

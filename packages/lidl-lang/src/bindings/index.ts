@@ -1,3 +1,4 @@
+export { schemaOfService } from "./contents.ts";
 export { cppHeader } from "./cpp.ts";
 export { typeLayouts } from "./layouts.ts";
 export { pythonModule } from "./python.ts";

@@ -14,7 +14,7 @@ export function avoiding(name: string, taken: ReadonlySet<string>): string {
  * one keep their namespaces in it, and a name that is still taken gains a number: `Error_2`.
  */
 export function moduleNames({ types, services }: Contents, reserved: ReadonlySet<string>) {
-  const owners = new Set([...services, ...types].map(({ name }) => name));
+  const owners = new Set(types.flatMap(({ impliedBy }) => impliedBy ?? []));
   const wanted = [
     ...services.map(({ name }) => ({ name, suffix: "Client" })),
     ...types.map(({ name }) => ({ name, suffix: "" })),
@@ -44,8 +44,8 @@ function withoutNamespaces(name: string, owners: ReadonlySet<string>): string {
     const owner = segments.findIndex((_, last) =>
       owners.has(segments.slice(0, last + 1).join("::")),
     );
-    const ofGeneric = segments.at(-1) === "alternatives" ? -2 : -1;
-    return segments.slice(owner < 0 ? ofGeneric : owner).join("::");
+    // With no owner, that is -1: the last segment.
+    return segments.slice(owner).join("::");
   });
 }
 
