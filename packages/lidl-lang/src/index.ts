@@ -13,6 +13,7 @@ export * from "./diagnostic.ts";
 export { formatLidl } from "./format/format.ts";
 export { type Formatted, styledLike } from "./format/formatted.ts";
 export { type Layout, layoutOf } from "./layout.ts";
+export { memoize } from "./memoize.ts";
 export { hashName, nearest, typeName } from "./names.ts";
 export { isOptional, resultFields, withoutPointers } from "./parts.ts";
 export { integerRanges } from "./scalars.ts";

@@ -28,3 +28,12 @@ export function namesOf(items: readonly { name: string }[]): string[] {
 export function inNameOrder<T extends { name: string }>(items: Iterable<T>): T[] {
   return [...items].sort((a, b) => compareNames(a.name, b.name));
 }
+
+const indexes = new WeakMap<object, Map<string, unknown>>();
+
+/** For the lists of a manifest or a plan, which are long, are searched often, and never change. */
+export function findNamed<T extends { name: string }>(items: readonly T[], name: string) {
+  const index = indexes.get(items) ?? new Map(items.map((item) => [item.name, item]));
+  indexes.set(items, index);
+  return index.get(name) as T | undefined;
+}

@@ -2,6 +2,7 @@ import { checkLidl, hasErrors, type Procedure } from "@ambience/lidl-lang";
 import { loadPictures } from "./devices/pictures.ts";
 import { type Library, library } from "./library/library.ts";
 import { readManifest } from "./manifest.ts";
+import { findNamed } from "./names.ts";
 import { plainManifest } from "./plain-manifest.ts";
 import type { Plan } from "./plan-types.ts";
 import { withBalancers } from "./planner/balancers.ts";
@@ -85,6 +86,6 @@ export function findProcedure(
 }
 
 export function proceduresOf(plan: Plan, instance: string): Procedure[] | undefined {
-  const service = plan.instances.find(({ name }) => name === instance)?.service;
-  return plan.services.find(({ name }) => name === service)?.implements.procedures;
+  const service = findNamed(plan.instances, instance)?.service ?? "";
+  return findNamed(plan.services, service)?.implements.procedures;
 }

@@ -6,7 +6,7 @@ import { interfaceOf, splitCall, splitDevice } from "./devices/catalogue.ts";
 import { readDevice, readTwinStep } from "./devices/steps.ts";
 import { faultOptions, faultVerbs, isFaultVerb, readFault } from "./fault-steps.ts";
 import { boundKeys, meterVerbs, readBounds, readMeterStep } from "./meter-steps.ts";
-import { namesOf } from "./names.ts";
+import { findNamed, namesOf } from "./names.ts";
 import type { Plan } from "./plan-types.ts";
 import { proceduresOf } from "./project.ts";
 import { defaultDeployment, manifestFiles } from "./project-files.ts";
@@ -174,8 +174,8 @@ function readCall(reader: Reader, call: Entry, step: Entry, plan: Plan): Scenari
   const withinMicros = reader.quantity(fields.within, positiveDuration);
   const background = reader.boolean(fields.background);
   const bounds = readBounds(reader, fields, duration);
-  const clients = plan.instances.filter(({ device, imported }) => !device && !imported);
-  const client = reader.choice(fields.as, "instance", namesOf(clients));
+  const clients = () => plan.instances.filter(({ device, imported }) => !device && !imported);
+  const client = fields.as && reader.choice(fields.as, "instance", namesOf(clients()));
   if (fields.repeat && background) {
     const message = "a call in the background cannot have 'repeat'";
     reader.error(fields.repeat.key, "bad-step", message, "write a step for each call");
@@ -217,8 +217,8 @@ function readTarget(reader: Reader, call: Entry, plan: Plan) {
   if (!instance || !name) return reader.mismatch(call, expected);
   const node = splitDevice(instance)?.node;
   // `probe.sample.now` is no device of a node `probe`, and `shed.led` lacks its procedure.
-  const isNode = namesOf(plan.nodes).includes(node ?? instance);
-  const isInstance = namesOf(plan.instances).includes(node ?? instance);
+  const isNode = findNamed(plan.nodes, node ?? instance);
+  const isInstance = findNamed(plan.instances, node ?? instance);
   if (node ? isInstance && !isNode : isNode && !isInstance) {
     return reader.mismatch(call, node ? expected : "NODE.DEVICE.PROCEDURE");
   }

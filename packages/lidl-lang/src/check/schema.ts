@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostic.ts";
 import { limits } from "../limits.ts";
+import { memoize } from "../memoize.ts";
 import { Problems } from "../problems.ts";
 import { parseFile, parseTypeSyntax } from "../syntax/parse.ts";
 import type { Interface, Type } from "../types.ts";
@@ -75,17 +76,28 @@ export function declaredTypes(schema: Schema): Type[] {
 }
 
 /** `name` is qualified, unless its file has no namespace. */
-export function findInterface({ interfaces }: Schema, name: string): Interface | undefined {
-  const named = (wanted: string) => interfaces.find((candidate) => candidate.name === wanted);
-  return named(name) ?? named(`module::${name}`);
+export function findInterface(schema: Schema, name: string): Interface | undefined {
+  const byName = interfacesOf(schema);
+  return byName.get(name) ?? byName.get(`module::${name}`);
 }
+
+const interfacesOf = memoize(
+  ({ interfaces }: Schema) => new Map(interfaces.map((each) => [each.name, each])),
+);
+
+/** Made once, since a project may ask for thousands of types. What they report is lost. */
+const silentScopesOf = memoize(
+  ({ declarations }: Schema) => new Scopes(declarations, new Problems()),
+);
 
 /** Reads a type such as `vector<greenhouse::reading>`, as a file with no namespace would. */
 export function parseType(schema: Schema, text: string): { type: Type } | { error: string } {
   const problems = new Problems();
   const syntax = parseTypeSyntax(text, problems);
-  const resolver = new Resolver(new Scopes(schema.declarations, problems), problems);
-  const type = syntax && resolver.resolve(syntax, ["module"]);
+  const resolveIn = (scopes: Scopes) =>
+    syntax && new Resolver(scopes, problems).resolve(syntax, ["module"]);
+  const type =
+    resolveIn(silentScopesOf(schema)) ?? resolveIn(new Scopes(schema.declarations, problems));
   if (type !== undefined) return { type };
   // A problem inside a declaration has been reported by `checkLidl`, where it belongs.
   const problem = problems.list().find(({ file }) => file === "");

@@ -2,6 +2,7 @@
 
 import type { Interface } from "@ambience/lidl-lang";
 import { driverServices } from "../library/library.ts";
+import { findNamed } from "../names.ts";
 import type { DeviceKind, Platform } from "../plan-types.ts";
 import { platforms } from "../platforms.ts";
 import type { Manifest } from "../project-types.ts";
@@ -57,7 +58,7 @@ export function suggestDevice(name: string, devices: string[]): string | undefin
 export const interfaceOf = (kind: DeviceKind) => driverServices[kind].definition.implements;
 
 export function nodeOf({ groups }: Manifest, instance: Manifest["instances"][number]): string {
-  return groups.find(({ name }) => name === instance.in)?.node ?? instance.in;
+  return findNamed(groups, instance.in)?.node ?? instance.in;
 }
 
 /** What a wire of a client on `node` leads to: `local.led` with the node spelled out. */

@@ -1,7 +1,8 @@
 // The library's services as a person chooses among them, and the service of any one instance.
 
-import type { Interface } from "@ambience/lidl-lang";
+import { type Interface, memoize } from "@ambience/lidl-lang";
 import { devicesOf, nodeOf, serverFrom } from "../devices/catalogue.ts";
+import { findNamed } from "../names.ts";
 import type { ServiceDefinition } from "../plan-types.ts";
 import { satisfies } from "../planner/wiring.ts";
 import type { Manifest } from "../project-types.ts";
@@ -52,12 +53,14 @@ export function balancing(
   return { ...balancer, implements: served, needs };
 }
 
+const knownDevicesOf = memoize(devicesOf);
+
 /** That of the backend which all the others can stand in for, or failing that, of the first. */
 export function balancedInterface(manifest: Manifest, find: FindService, balancer: Instance) {
   const provided = backendsOf(manifest, find, balancer).flatMap((backend) => {
     const served =
       typeof backend === "string"
-        ? [...devicesOf(manifest), ...manifest.imports].find(({ name }) => name === backend)
+        ? (findNamed(manifest.imports, backend) ?? findNamed(knownDevicesOf(manifest), backend))
         : find(backend.service);
     return served?.implements && served.implements !== anyInterface ? served.implements : [];
   });
@@ -70,8 +73,7 @@ export function backendsOf(manifest: Manifest, find: FindService, balancer: Inst
   const wiredTo = (client: Instance) =>
     Object.values(client.deps).map(
       (server) =>
-        manifest.instances.find(({ name }) => name === server) ??
-        serverFrom(nodeOf(manifest, client), server),
+        findNamed(manifest.instances, server) ?? serverFrom(nodeOf(manifest, client), server),
     );
   const reached = new Set(wiredTo(balancer));
   for (const each of reached) {

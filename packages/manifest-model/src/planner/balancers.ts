@@ -1,6 +1,6 @@
 import { backendsOf, balancedInterface, balancing } from "../library/catalogue.ts";
 import type { WrittenManifest } from "../manifest.ts";
-import { isValidName, nameRule } from "../names.ts";
+import { findNamed, isValidName, nameRule } from "../names.ts";
 import type { Manifest } from "../project-types.ts";
 import type { Services } from "../services.ts";
 import type { Reader } from "../yaml/reader.ts";
@@ -21,7 +21,7 @@ export function withBalancers(
   const instances = written.instances.map((instance) => {
     const generic = known.get(instance.service.text);
     if (!generic?.definition.forwards) return instance;
-    const drawn = manifest.instances.find(({ name }) => name === instance.name.text);
+    const drawn = findNamed(manifest.instances, instance.name.text);
     if (!drawn) return instance;
 
     const subject = `load balancer ${quote(drawn.name)}`;

@@ -9,7 +9,10 @@ import type { Placement } from "./placement.ts";
 import type { Wire } from "./wiring.ts";
 
 export function checkEnforcement(reader: Reader, wires: Wire[], placement: Placement): void {
-  for (const rivals of groupBy(wires, ({ server }) => server.text).values()) {
+  // Only clients on one node can borrow each other's rights.
+  const ends = ({ client, server }: Wire) =>
+    `${placement.groupOf.get(client)?.node} ${server.text}`;
+  for (const rivals of groupBy(wires, ends).values()) {
     for (const wire of rivals) {
       if (!wire.limits) continue;
       const twin = rivals.find((other) => other.client === wire.client && !areAlike(wire, other));

@@ -4,6 +4,7 @@ import { decodeMessage } from "@ambience/lidl-lang";
 import { library } from "../library/library.ts";
 import { storeServices } from "../library/stores.ts";
 import type { WrittenInstance } from "../manifest.ts";
+import { findNamed } from "../names.ts";
 import type { Plan } from "../plan-types.ts";
 import { storageOf } from "../platforms.ts";
 import type { Reader } from "../yaml/reader.ts";
@@ -18,7 +19,8 @@ interface Blocks {
 
 export function checkStores(reader: Reader, written: WrittenInstance[], plan: Plan): void {
   const { partitions, stores, sizeOf } = layoutOf(plan);
-  const taken = new Map<string, Blocks>();
+  /** By what holds them, and then by store. */
+  const taken = new Map<string, Map<string, Blocks>>();
   for (const { name } of written) {
     const subject = quote(name.text);
     const own = partitions.get(name.text) ?? stores.get(name.text);
@@ -31,8 +33,9 @@ export function checkStores(reader: Reader, written: WrittenInstance[], plan: Pl
       const message = `partition ${subject} ends at block ${own.first + own.count}, but ${quote(own.of)} has only ${sizeOf(own.of)}`;
       reader.error(name, "too-few-blocks", message, "lower its 'first_block' or its 'blocks'");
     } else if (stores.has(name.text)) {
-      const [rival] = [...taken].find(([, other]) => overlap(blocks, other)) ?? [];
-      taken.set(name.text, blocks);
+      const neighbours = taken.get(blocks.of) ?? new Map<string, Blocks>();
+      const [rival] = [...neighbours].find(([, other]) => overlap(blocks, other)) ?? [];
+      taken.set(blocks.of, neighbours.set(name.text, blocks));
       if (own.count < 2) {
         const message = `store ${subject} needs 2 blocks, but ${quote(own.of)} has only ${own.count}`;
         reader.error(name, "too-few-blocks", message, "raise that partition's 'blocks'");
@@ -47,15 +50,14 @@ export function checkStores(reader: Reader, written: WrittenInstance[], plan: Pl
 
 /** What each partition and each store takes of the instance that it is wired to. */
 function layoutOf(plan: Plan) {
-  const instances = new Map(plan.instances.map((each) => [each.name, each]));
   const partitions = new Map<string, Blocks>();
   const wholes = new Map<string, string>();
   for (const { client, server } of plan.bindings) {
-    const instance = instances.get(client);
+    const instance = findNamed(plan.instances, client);
     if (!instance || !Object.hasOwn(storeServices, instance.service)) continue;
     // A project's own service may hide the library's.
     const definition = library.services.get(instance.service)?.definition;
-    if (!definition || !plan.services.includes(definition)) continue;
+    if (!definition || findNamed(plan.services, definition.name) !== definition) continue;
     if (instance.service === "partition") {
       const { first_block, blocks } = decodeMessage(
         definition.config,
@@ -69,8 +71,8 @@ function layoutOf(plan: Plan) {
 
   /** In blocks. Only a project's own service knows how many it has. */
   const sizeOf = (name: string): number => {
-    const instance = instances.get(name);
-    const node = instance?.device && plan.nodes.find((each) => each.name === instance.node);
+    const instance = findNamed(plan.instances, name);
+    const node = instance?.device && findNamed(plan.nodes, instance.node);
     if (!node) return partitions.get(name)?.count ?? Number.POSITIVE_INFINITY;
     const { size, eraseSize } = storageOf(node.platform);
     return size / eraseSize;
@@ -94,4 +96,4 @@ function beneathPartitions(blocks: Blocks, partitions: Map<string, Blocks>): Blo
 }
 
 const overlap = (a: Blocks, b: Blocks) =>
-  a.of === b.of && a.first < b.first + b.count && b.first < a.first + a.count;
+  a.first < b.first + b.count && b.first < a.first + a.count;
