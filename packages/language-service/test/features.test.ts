@@ -84,6 +84,7 @@ describe("completion", () => {
     ["enum E : ‸", ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"]],
     ["service S { a(); ‸ }", ["procedure …"]],
     ["struct ‸", []],
+    ["/‸", []],
     ["enum E { a, ‸", []],
     ["service S { a(x: u8, ‸", []],
     ["struct A { a: array<u8, ‸", []],

@@ -19,7 +19,6 @@ const capabilities: lsp.ServerCapabilities = {
   documentSymbolProvider: true,
   codeActionProvider: { codeActionKinds: [lsp.CodeActionKind.QuickFix] },
   documentFormattingProvider: true,
-  renameProvider: { prepareProvider: true },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
@@ -37,7 +36,10 @@ export function serve(connection: lsp.Connection, searchPaths: string[]): void {
     settings.searchPaths.push(...includesOf(given.initializationOptions, settings));
     takesSnippets = client?.textDocument?.completion?.completionItem?.snippetSupport ?? false;
     phase = "running";
-    return { capabilities, serverInfo: { name: "ambience" } };
+    const renameProvider = client?.textDocument?.rename?.prepareSupport
+      ? { prepareProvider: true }
+      : true;
+    return { capabilities: { ...capabilities, renameProvider }, serverInfo: { name: "ambience" } };
   });
   connection.onInitialized(() => {
     connection.onNotification(lsp.DidChangeWorkspaceFoldersNotification.type, ({ event }) => {

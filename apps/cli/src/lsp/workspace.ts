@@ -6,6 +6,7 @@ import { type Diagnostic, loadImports } from "@ambience/lidl-lang";
 import { isManifestFile, isProjectFile } from "@ambience/manifest-model";
 import { ProjectFolder } from "@ambience/server/project";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import { searchPathsOf } from "../lidl-file.ts";
 import { entriesOf, foldersUnder, lidlFilesIn, readText } from "./disk.ts";
 import { fileUri, pathOf } from "./paths.ts";
 
@@ -33,6 +34,7 @@ export interface Settings {
 export class Workspace {
   readonly #open = new Map<string, { uri: string; text: string; version: number }>();
   readonly #projects = new Map<string, Promise<Unit>>();
+  readonly #loneFiles = new Map<string, Unit>();
   readonly #settings: Settings;
 
   constructor(documents: TextDocument[], settings: Settings) {
@@ -93,10 +95,15 @@ export class Workspace {
     return { root, folders: [], service: new LanguageService(files, { uriOf, unreadable }) };
   }
 
+  #lone(path: string): Member {
+    const unit = this.#loneFiles.get(path) ?? this.#readLoneFile(path);
+    this.#loneFiles.set(path, unit);
+    return { unit, path };
+  }
+
   /** Finds imports as `ambience check FILE` does. */
-  #lone(entry: string): Member {
-    const ownFolder = /^.*\/interfaces(?=\/)/.exec(entry)?.[0] ?? posix.dirname(entry);
-    const searchPaths = [...this.#settings.searchPaths, ownFolder];
+  #readLoneFile(entry: string): Unit {
+    const searchPaths = searchPathsOf(entry, this.#settings.searchPaths);
     const folders = new Set<string>();
     const unreadable: Diagnostic[] = [];
     const files = loadImports(entry, searchPaths, (path) => {
@@ -114,7 +121,7 @@ export class Workspace {
         importable: () => [...new Set([...folders, ...searchPaths])].flatMap(lidlFilesIn),
       },
     });
-    return { unit: { service, folders: [...folders] }, path: entry };
+    return { service, folders: [...folders] };
   }
 
   /** Editors differ in what they escape, so an open document keeps the editor's spelling. */

@@ -38,6 +38,8 @@ export function expectationAt(
       ? { wants: "import", isQuoted: true, typed }
       : undefined;
   }
+  // Such as the first `/` of a comment.
+  if (last?.kind === "stray") return undefined;
   const isTyping = isOnLine(last) && last?.at.end.column === position.column;
   const typed = isTyping && /^\w/.test(last.text) ? (tokens.pop()?.text ?? "") : "";
   const expectation = /^\d/.test(typed) ? undefined : expectationAfter(tokens);

@@ -3,7 +3,7 @@
 import type { Diagnostic } from "../diagnostic.ts";
 import { Problems } from "../problems.ts";
 import { parseFile } from "../syntax/parse.ts";
-import { type Token, tokenize } from "../syntax/tokens.ts";
+import { keywords, type Token, tokenize } from "../syntax/tokens.ts";
 import {
   after,
   before,
@@ -18,6 +18,8 @@ export interface Fix {
   title: string;
   edits: Edit[];
 }
+
+const maxItemLength = 50_000;
 
 /** What other languages have, and what lidl has in its place. */
 const replacements = new Map([
@@ -47,17 +49,24 @@ export function syntaxFix(text: string, problem: Diagnostic, isType: (name: stri
   const [habit] = habitsAt(text, problem);
   if (habit) return habit;
   const { file } = problem;
-  const errorsIn = (source: string) => {
-    const problems = new Problems();
-    parseFile(file, source, problems);
-    return problems.list();
-  };
   const tokens = tokenize(file, text);
   const index = tokens.findIndex(({ at }) => comparePositions(at.start, problem.start) === 0);
+  // Only the item in question is parsed again, however long the file is.
+  const offsetOf = offsetsIn(text);
+  const first = tokens.findLast(({ kind }, at) => at < index && keywords.includes(kind));
+  const next = tokens.find(({ kind }, at) => at > index && keywords.includes(kind));
+  const start = first ? offsetOf(first.at.start) : 0;
+  const tail = next ? text.length - offsetOf(next.at.start) : 0;
+  if (text.length - tail - start > maxItemLength) return undefined;
+  const errorsIn = (source: string) => {
+    const problems = new Problems();
+    parseFile(file, source.slice(start, source.length - tail), problems);
+    return problems.list().length;
+  };
   let best: Fix | undefined;
-  let fewest = errorsIn(text).length;
+  let fewest = errorsIn(text);
   for (const guess of tokenGuesses(tokens, index, isType)) {
-    const left = errorsIn(edited(text, guess.edits)).length;
+    const left = errorsIn(edited(text, guess.edits));
     if (left < fewest) [best, fewest] = [guess, left];
   }
   return best;
