@@ -13,9 +13,7 @@ export function loadLidlFile(file: string, includes: string[] = []) {
   const missing = includes.find((folder) => !statOf(folder)?.isDirectory());
   if (missing !== undefined) throw new Error(`-I ${missing} is not a folder.`);
 
-  // A project's files import from its interfaces/, however deep they lie.
-  const ownFolder = /^(.*\/)?interfaces(?=\/)/.exec(slashed(file))?.[0] ?? dirname(file);
-  const searchPaths = [...includes, ownFolder].map(slashed);
+  const searchPaths = searchPathsOf(file, includes);
   const unreadable: Diagnostic[] = [];
   const files = loadImports(slashed(file), searchPaths, (path) => {
     const stats = statOf(path);
@@ -34,7 +32,13 @@ export function loadLidlFile(file: string, includes: string[] = []) {
   return { schema, files };
 }
 
-function slashed(path: string): string {
+export function searchPathsOf(file: string, includes: string[]): string[] {
+  // A project's files import from its interfaces/, however deep they lie.
+  const ownFolder = /^(.*\/)?interfaces(?=\/)/.exec(slashed(file))?.[0] ?? dirname(file);
+  return [...includes, ownFolder].map(slashed);
+}
+
+export function slashed(path: string): string {
   return path.replaceAll(sep, "/");
 }
 

@@ -89,8 +89,14 @@ test("serves a lone file that was never saved, with imports beside it and in -I"
 
   const params = { textDocument: { uri }, range: misspelt?.range, context: { diagnostics: [] } };
   const [fix] = await editor.request<lsp.CodeAction[]>("textDocument/codeAction", params);
-  const contentChanges = fix?.edit?.changes?.[uri]?.map(({ range, newText: text }) => ({ range, text }));
-  await editor.notify("textDocument/didChange", { textDocument: { uri, version: 2 }, contentChanges });
+  const contentChanges = fix?.edit?.changes?.[uri]?.map(({ range, newText: text }) => ({
+    range,
+    text,
+  }));
+  await editor.notify("textDocument/didChange", {
+    textDocument: { uri, version: 2 },
+    contentChanges,
+  });
   await editor.shows(uri, "unknown-import");
   save({ "lone/late.lidl": "" });
   await editor.shows(uri);
@@ -105,7 +111,9 @@ test("serves a lone file that was never saved, with imports beside it and in -I"
 
   // From the imported file, a rename reaches its importers.
   const units = uriOf("lone/units.lidl");
-  const { changes = {} } = await editor.at<lsp.WorkspaceEdit>("rename", units, 0, 8, { newName: "L" });
+  const { changes = {} } = await editor.at<lsp.WorkspaceEdit>("rename", units, 0, 8, {
+    newName: "L",
+  });
   expect(Object.keys(changes)).toEqual([units, uri]);
 });
 
@@ -113,7 +121,8 @@ test("serves a buffer that has no path", async () => {
   const uri = "untitled:Untitled-1";
   await editor.open(uri, "struct  A { a: nothing; }");
   await editor.shows(uri, "unknown-type");
-  const ask = (method: string) => editor.request(`textDocument/${method}`, { textDocument: { uri } });
+  const ask = (method: string) =>
+    editor.request(`textDocument/${method}`, { textDocument: { uri } });
   expect(await ask("documentSymbol")).toMatchObject([{ name: "A", children: [{ name: "a" }] }]);
   expect(await ask("formatting")).toMatchObject([{ newText: "struct A { a: nothing; }\n" }]);
   expect(await editor.at("references", uri, 0, 8)).toEqual([{ uri, range: range(0, 8, 0, 9) }]);

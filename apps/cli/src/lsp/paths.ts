@@ -1,9 +1,7 @@
 // The server names every document by an absolute path with `/`, as lidl's imports do.
 
-import { sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-
-export const slashed = (path: string) => path.replaceAll(sep, "/");
+import { slashed } from "../lidl-file.ts";
 
 /** A buffer that was never saved gets a path that no file has. */
 export function pathOf(uri: string, languageId?: string): string {

@@ -4,8 +4,9 @@ import { resolve } from "node:path";
 import { RenameRefused } from "@ambience/language-service";
 import * as lsp from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { slashed } from "../lidl-file.ts";
 import { allReferences, renameInAll } from "./importers.ts";
-import { pathOf, slashed } from "./paths.ts";
+import { pathOf } from "./paths.ts";
 import { Publisher } from "./publisher.ts";
 import { type Member, type Settings, Workspace } from "./workspace.ts";
 

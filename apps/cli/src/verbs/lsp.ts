@@ -15,5 +15,8 @@ export function lsp({ include = [] }: { include?: string[] }): void {
     setTimeout(() => input.end(), lastWordsMillis);
   });
   const connection = createConnection(input, process.stdout, { maxParallelism: 1 });
-  serve(connection, include.map((folder) => resolve(folder)));
+  serve(
+    connection,
+    include.map((folder) => resolve(folder)),
+  );
 }
