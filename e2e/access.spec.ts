@@ -1,3 +1,4 @@
+import { text } from "node:stream/consumers";
 import type { Locator } from "@playwright/test";
 import { expect, test } from "./support/fixtures.ts";
 import type { Studio } from "./support/studio.ts";
@@ -117,6 +118,10 @@ test("a student tries a token and tampers with a packet, and the owner lets in a
   expect(await status()).toBe(200);
   const document = await access.getByRole("link", { name: "OpenAPI" }).getAttribute("href");
   expect(await (await fetch(document ?? "")).text()).toContain("/thermostat/average");
+  const downloading = access.page().waitForEvent("download");
+  await studio.button("Download a Python client of thermostat").click();
+  const client = await text(await (await downloading).createReadStream());
+  expect(client).toMatch(/^class Client:.*^class ClimateClient\(Client\):.*def average/ms);
   await press(token(3), "Revoke");
   await press(token(3), "Revoke for good?");
   await expect.poll(status).toBe(401);
