@@ -19,7 +19,7 @@ function readRuntime(name: string): string {
   return readFileSync(path, "utf8");
 }
 
-export const generators = {
+const generators = {
   cpp: (schema: Schema) => cppHeader(schema, readRuntime),
   ts: (schema: Schema) => typeScriptModule(schema, readRuntime("client.ts")),
   python: (schema: Schema) => pythonModule(schema, readRuntime("client.py")),
