@@ -120,25 +120,22 @@ One reading.
 
 Size 24 bytes, alignment 8, plus what it points at
 
-| Offset | Size | Member | Type |
-| --: | --: | :-- | :-- |
-| 0 | 1 | \`ok\` | \`bool\` |
-| 1 | 7 | *padding* |  |
-| 8 | 8 | \`at\` | \`u64\` |
-| 16 | 4 | \`name\` | pointer to \`string\` |
-| 20 | 4 | *padding* |  |`);
+| Offset | Size | Member    | Type                |
+| -----: | ---: | :-------- | :------------------ |
+|      0 |    1 | \`ok\`      | \`bool\`              |
+|      1 |    7 | *padding* |                     |
+|      8 |    8 | \`at\`      | \`u64\`               |
+|     16 |    4 | \`name\`    | pointer to \`string\` |
+|     20 |    4 | *padding* |                     |`);
   });
 
   test.each([
-    [
-      "struct A { a: farm::units::‸Maybe<u64>; }",
-      /Maybe<u64>.*Size 16 .*tag.*\| 8 \| 8 \| `some`/s,
-    ],
+    ["struct A { a: farm::units::‸Maybe<u64>; }", /Maybe<u64>.*Size 16 .*tag.* 8 \| +8 \| `some`/s],
     ["struct A { a: farm::units::Cel‸sius; }", /In the shade.*Size 4 bytes/s],
     ["struct T {} struct<T> A { a: farm::units::‸Maybe<T>; }", /depends on its arguments/],
     ["struct A { a: u8; ‸b: u32; /// Doc.\n}", /b: u32.*Doc.*Offset 4 in `module::A`, size 4/s],
     ["enum E : u16 { a = 7, ‸b }", /Value 8 of/],
-    ["enum ‸E : u16 { a = 7 }", /enum module::E : u16.*Size 2 .*\| 7 \| `a`/s],
+    ["enum ‸E : u16 { a = 7 }", /enum module::E : u16.*Size 2 .* 7 \| `a`/s],
     ["struct A { a: ‸optional<u16>; }", /or none.*Size 4 bytes, alignment 2/s],
     ["service S { ‸f(a: u8, b: u16) -> f64; }", /Request.*Size 4 .*padding.*Reply.*Size 8/s],
     ["service S { f(a: u8, ‸b: u16); }", /Offset 2 in the request of `f`/],

@@ -3,6 +3,7 @@
 import { implicitMembers } from "../check/resolver.ts";
 import type { Declaration } from "../check/scopes.ts";
 import type { Location, Position } from "../diagnostic.ts";
+import { limits } from "../limits.ts";
 import { integerRanges } from "../scalars.ts";
 import { declarationKeywords } from "../syntax/tokens.ts";
 import { builtinDocs } from "./builtin-docs.ts";
@@ -40,7 +41,8 @@ export function completionsAt(
   position: Position,
   importable: () => Iterable<string>,
 ): { replaces: Location; suggestions: Suggestion[] } | undefined {
-  const expectation = expectationAt(symbols.files.get(file) ?? "", position);
+  const text = symbols.files.get(file) ?? "";
+  const expectation = text.length <= limits.fileLength && expectationAt(text, position);
   if (!expectation) return undefined;
   const { typed } = expectation;
   const start = { ...position, column: position.column - typed.length };

@@ -54,12 +54,18 @@ function rowsOf(type: Type): (string | number)[][] {
   return rows;
 }
 
+/** Its columns line up, for editors that show Markdown as it is written. */
 function table(headings: string[], rows: (string | number)[][]): string {
   if (rows.length === 0) return "";
-  const alignments = headings.map((each) => (/Member|Type/.test(each) ? ":--" : "--:"));
-  const lines = [headings, alignments, ...rows.slice(0, maxRows)].map(
-    (row) => `| ${row.join(" | ")} |`,
-  );
+  const shown = rows.slice(0, maxRows);
+  const columns = headings.map((heading, index) => {
+    const cells = shown.map((row) => String(row[index]));
+    const width = Math.max(heading.length, ...cells.map((cell) => cell.length));
+    return /Member|Type/.test(heading)
+      ? [heading, ":".padEnd(width, "-"), ...cells].map((cell) => cell.padEnd(width))
+      : [heading, ":".padStart(width, "-"), ...cells].map((cell) => cell.padStart(width));
+  });
+  const lines = (columns[0] ?? []).map((_, row) => `| ${columns.map((c) => c[row]).join(" | ")} |`);
   const rest = rows.length > maxRows ? `\n\nand ${rows.length - maxRows} more rows` : "";
   return `\n\n${lines.join("\n")}${rest}`;
 }
