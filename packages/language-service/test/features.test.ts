@@ -161,6 +161,7 @@ describe("navigation", () => {
     "struct A { a: ‸u8; }",
     "struct «B» {} struct A { broken; b: ‸B; }",
     { [main]: 'import "./‸b";', "interfaces/b.lidl": "«»" },
+    { [main]: 'import "dropped/‸b";', "interfaces/b.lidl": "«»" },
     {
       [main]: "namespace «a»::b; struct A { x: ‸a::B; }",
       "interfaces/b.lidl": "namespace «a»; struct B {}",

@@ -17,7 +17,9 @@ export function fixFor(
   const { namespace = [] } = symbols.syntax.get(file) ?? {};
   const isType = (name: string) => isBuiltin(name) || !!symbols.scopes.find([name], namespace);
   if (code === "syntax") return syntaxFix(symbols.files.get(file) ?? "", problem, isType);
-  if (code === "unknown-import") return importFix(symbols, problem, importable());
+  if (code === "unknown-import" || code === "dropped-folders") {
+    return importFix(symbols, problem, importable());
+  }
   if (code === "misplaced-import") return moveImport(symbols, problem);
   return code === "enum-range" ? widenEnum(symbols, problem) : undefined;
 }

@@ -1,7 +1,7 @@
 // What every name in some lidl files stands for.
 
 import { isBuiltin } from "../check/builtins.ts";
-import { importCandidates, normalizePath } from "../check/imports.ts";
+import { importCandidates, normalizePath, originalCandidates } from "../check/imports.ts";
 import { implicitMembers, Resolver } from "../check/resolver.ts";
 import { type Declaration, Scopes } from "../check/scopes.ts";
 import type { Location } from "../diagnostic.ts";
@@ -78,7 +78,10 @@ export class Symbols {
 
   importedBy(path: tree.Word): string | undefined {
     const known = new Map([...this.files.keys()].map((file) => [normalizePath(file), file]));
-    return importCandidates(path, this.searchPaths).flatMap((each) => known.get(each) ?? [])[0];
+    const candidates = [importCandidates, originalCandidates].flatMap((of) =>
+      of(path, this.searchPaths),
+    );
+    return candidates.flatMap((each) => known.get(each) ?? [])[0];
   }
 
   /** Nothing if it has an error. Each call has a budget of its own. */
