@@ -242,6 +242,16 @@ test("boards are remembered, marked when out of date, and all flashed", { tag: "
     expect(bench.usb.prompts).toBe(4);
   });
 
+  await test.step("a changed procedure warns of its board, through a reload", async () => {
+    const lidl = "interfaces/greenhouse.lidl";
+    await project.replace(lidl, "number: u32", "number: u64");
+    await page.reload();
+    const problems = await studio.tab("Problems");
+    await expect(problems).toContainText(/sample has changed since shed was flashed.*lidl:9:5/);
+    await project.replace(lidl, "number: u64", "number: u32");
+    await expect(problems).toHaveText("No problems.");
+  });
+
   await test.step("only a change to a board's own image outdates it", async () => {
     const source = "services/probe/probe.cpp";
     await project.replace(source, "15.0F", "40.0F");

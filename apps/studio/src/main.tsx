@@ -1,6 +1,7 @@
 import "./no-eval.ts";
 import "./styles/index.css";
 import { createRoot } from "react-dom/client";
+import { watchFlashedInterfaces } from "./flash/flashed-interfaces.ts";
 import { keepCheckingBoards } from "./flash/freshness.ts";
 import { rememberBoards } from "./flash/known-boards.ts";
 import { Home } from "./home/Home.tsx";
@@ -37,6 +38,7 @@ async function start(): Promise<void> {
   takePlace(snapshot);
   keepRunning();
   if (!isReadOnly()) keepCheckingBoards();
+  if (!isReadOnly()) watchFlashedInterfaces();
   listenToKeys();
   root.render(<App {...lab} />);
 }

@@ -71,3 +71,13 @@ test("storage that is damaged or full costs only what it held", () => {
   memory.update(microbit("shed"), { board });
   expect(memory.recordOf(microbit("shed"))?.board).toEqual(board);
 });
+
+test("a record from before images were kept still opens, and then keeps them", () => {
+  const { items, openPage } = browser();
+  const records = [{ node: "shed", platform: "microbit-v2", board }];
+  items.set("ambience-1-boards:garden", JSON.stringify({ deployment: "", drawn: [], records }));
+  const procedure = { role: "calls", interface: "a::b", name: "c", fingerprint: 1 } as const;
+  const images = [{ identity: "00", procedures: [procedure] }];
+  openPage().update(microbit("shed"), { images });
+  expect(openPage().recordOf(microbit("shed"))).toMatchObject({ board, images });
+});

@@ -14,9 +14,13 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import * as lsp from "vscode-languageserver-types";
 import { Analysis, type Setting } from "./analysis.ts";
 import { librarySymbols } from "./library.ts";
+import { declarationOf, manifestNameAt, manifestRenaming } from "./manifest-names.ts";
+import { procedureActions } from "./procedures/actions.ts";
 import { markdown, Protocol } from "./protocol.ts";
 import { noteAbout, renameEdits, renameTarget } from "./rename.ts";
 import { respelling } from "./respell.ts";
+import { yamlCompletion, yamlHover } from "./yaml-completion/index.ts";
+import { yamlOutline } from "./yaml-outline.ts";
 
 export interface Options extends Setting {
   /** What results call a file. By default, its path. */
@@ -51,7 +55,7 @@ export class LanguageService {
   }
 
   completion(path: string, position: lsp.Position): lsp.CompletionItem[] {
-    if (!this.#analysis.isLidl(path)) return [];
+    if (!this.#analysis.isLidl(path)) return yamlCompletion(this.files, path, position);
     const { symbols, importable } = this.#analysis;
     const at = this.#protocol.position(path, position);
     const found = completionsAt(symbols(), path, at, importable);
@@ -60,11 +64,15 @@ export class LanguageService {
 
   hover(path: string, position: lsp.Position): lsp.Hover | undefined {
     const [found] = this.#occurrencesAt(path, position);
-    return found && { contents: markdown(hoverOf(found)), range: this.#protocol.range(found.at) };
+    if (!found) return yamlHover(this.files, path, position);
+    return { contents: markdown(hoverOf(found)), range: this.#protocol.range(found.at) };
   }
 
   /** The library has no files to go to. */
   definition(path: string, position: lsp.Position): lsp.Location[] {
+    const named = manifestNameAt(this.files, path, position);
+    const entry = named && declarationOf(named, path);
+    if (entry) return [{ uri: this.uriOf(entry.path), range: entry.range }];
     const symbols = this.#analysis.symbols();
     const cursor = this.#protocol.position(path, position);
     const written = symbols.syntax.get(path)?.imports.find(({ at }) => touches(at, cursor));
@@ -82,6 +90,9 @@ export class LanguageService {
   }
 
   references(path: string, position: lsp.Position, withDeclaration = true): lsp.Location[] {
+    const named = manifestNameAt(this.files, path, position);
+    const places = named?.places.filter(({ declares }) => withDeclaration || !declares);
+    if (places) return places.map((place) => ({ uri: this.uriOf(place.path), range: place.range }));
     const wanted = this.#occurrencesAt(path, position).map(({ definition }) => definition);
     const all = wanted.length > 0 ? this.#analysis.occurrences() : [];
     return this.#locations(
@@ -91,15 +102,17 @@ export class LanguageService {
 
   outline(path: string): lsp.DocumentSymbol[] {
     const syntax = this.#analysis.symbols().syntax.get(path);
-    return syntax ? outlineOf(syntax).map((item) => this.#protocol.symbol(item)) : [];
+    if (!syntax) return yamlOutline(this.files, path);
+    return outlineOf(syntax).map((item) => this.#protocol.symbol(item));
   }
 
-  /** For the problems on the lines of `range`. */
+  /** For the problems on the lines of `range`, and for procedures that have no C++. */
   quickFixes(path: string, range: lsp.Range): lsp.CodeAction[] {
     const isNear = ({ file, start, end }: Diagnostic) =>
       file === path && start.line <= range.end.line + 1 && end.line >= range.start.line + 1;
     const problems = this.#analysis.diagnostics().filter(isNear).slice(0, maxFixes);
-    return problems.flatMap((problem) => this.#fix(problem) ?? []);
+    const fixes = problems.flatMap((problem) => this.#fix(problem) ?? []);
+    return [...fixes, ...procedureActions(this.files, path, range, this.uriOf)];
   }
 
   /** Nothing for a file with a syntax error. */
@@ -113,11 +126,13 @@ export class LanguageService {
     return [lsp.TextEdit.replace({ start: { line: 0, character: 0 }, end }, formatted.text)];
   }
 
-  /** Nothing where there is no name of lidl's. Throws `RenameRefused` for one that must stay. */
+  /** Nothing where there is no name. Throws `RenameRefused` for one that must stay. */
   prepareRename(
     path: string,
     position: lsp.Position,
   ): { range: lsp.Range; placeholder: string } | undefined {
+    const named = manifestNameAt(this.files, path, position);
+    if (named) return { range: named.range, placeholder: named.what.name };
     const here = this.#occurrencesAt(path, position);
     if (here.length === 0) return undefined;
     const { at, definition } = renameTarget(this.#analysis, here);
@@ -130,6 +145,8 @@ export class LanguageService {
     position: lsp.Position,
     name: string,
   ): { edit: lsp.WorkspaceEdit; note?: string } {
+    const named = manifestNameAt(this.files, path, position);
+    if (named) return { edit: manifestRenaming(this.files, named.what, name, this.uriOf) };
     const { definition } = renameTarget(this.#analysis, this.#occurrencesAt(path, position));
     if (name === definition.name) return { edit: { changes: {} } };
     const edit = this.#protocol.edit(renameEdits(this.#analysis, definition, name));

@@ -1,5 +1,6 @@
 export { loadImports } from "./check/imports.ts";
-export { checkLidl, findInterface, parseType, type Schema } from "./check/schema.ts";
+export { placesOf } from "./check/locate.ts";
+export { checkLidl, declaredTypes, findInterface, parseType, type Schema } from "./check/schema.ts";
 export { decodeMessage } from "./codec/decode.ts";
 export { encodeMessage } from "./codec/encode.ts";
 export { ValueError, WireError } from "./codec/errors.ts";

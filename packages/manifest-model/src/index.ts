@@ -40,6 +40,7 @@ export { type Mention, mentionsIn } from "./edits/mentions.ts";
 export { newServiceFiles } from "./edits/new-service.ts";
 export { type Renamable, renameEverywhere } from "./edits/rename.ts";
 export { withDeploymentRenamed } from "./edits/rename-deployment.ts";
+export { procedureStub, serviceSource } from "./edits/service-source.ts";
 export { ethernetPinsOf } from "./ethernet-pins.ts";
 export { conditionFields, describeConditions } from "./fault-steps.ts";
 export { libraryServices, serviceOf } from "./library/catalogue.ts";

@@ -4,9 +4,11 @@ import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { entryOf } from "../project/entries.ts";
 import { isReadOnly, useProject } from "../project/project.ts";
 import { soleSelection, useView } from "../shell/view.ts";
-import { useEditorAction } from "./commands.ts";
+import { nameCommands, useEditorAction } from "./commands.ts";
 import { cppService } from "./language/cpp.ts";
-import { registerLanguageService } from "./language/providers.ts";
+import { useCursor } from "./language/cursor.ts";
+import "./language/in-page-providers.ts";
+import { positionOf, registerLanguageService } from "./language/providers.ts";
 import { isOutsideChange, modelOf } from "./models.ts";
 import { monaco } from "./monaco.ts";
 
@@ -32,6 +34,8 @@ const options: monaco.editor.IStandaloneEditorConstructionOptions = {
   fixedOverflowWidgets: true,
   renderLineHighlightOnlyWhenFocus: true,
   hideCursorInOverviewRuler: true,
+  // A YAML value is a string to the tokenizer.
+  quickSuggestions: { other: true, strings: true, comments: false },
   wordBasedSuggestions: "off",
   // After a word that is already whole, Enter starts a new line.
   acceptSuggestionOnEnter: "smart",
@@ -70,6 +74,20 @@ function showOutsideChanges(editor: Editor): void {
   });
 }
 
+function offerNameCommands(editor: Editor): void {
+  const followCursor = () => {
+    const position = editor.getPosition();
+    if (position) useCursor.setState(positionOf(position));
+  };
+  editor.onDidChangeCursorPosition(followCursor);
+  editor.onDidChangeModel(followCursor);
+  for (const [contextMenuOrder, { title, run }] of nameCommands().entries()) {
+    const precondition = "editorLangId == lidl || editorLangId == yaml";
+    const place = { contextMenuGroupId: "1_modification", contextMenuOrder };
+    editor.addAction({ id: title, label: title, precondition, run, ...place });
+  }
+}
+
 function useSelectedEntry(): Location | undefined {
   const selection = useView(soleSelection);
   return useProject(({ project }) => selection && entryOf(project.manifest, selection)?.location);
@@ -92,6 +110,7 @@ export function CodeEditor({ path }: { path: string }) {
     };
     const created = monaco.editor.create(frame.current, { ...options, readOnlyMessage });
     showOutsideChanges(created);
+    offerNameCommands(created);
     setEditor(created);
     return () => created.dispose();
   }, []);

@@ -12,7 +12,9 @@ import { folderOf, nameOf } from "../wording.ts";
 import type { CodeEditor } from "./CodeEditor.tsx";
 import { ClangdStatus } from "./language/ClangdStatus.tsx";
 import { isCheckedCpp } from "./language/cpp.ts";
+import { ProcedureOffers } from "./language/ProcedureOffers.tsx";
 import { handOverCursor, PlainEditor } from "./PlainEditor.tsx";
+import { Places } from "./places/Places.tsx";
 import { ReferenceNote, ReferenceView } from "./references/ReferenceView.tsx";
 
 function FileTab({ path }: { path: string }) {
@@ -110,6 +112,8 @@ export function EditorPane() {
         <Content value={tabValue(path)} className="editor" tabIndex={-1}>
           <FileView path={path} />
         </Content>
+        {!isReadOnly() && <ProcedureOffers path={path} />}
+        <Places path={path} />
         {isCheckedCpp(path) && !isReadOnly() && <ClangdStatus path={path} />}
         {isReferencePath(path) && <ReferenceNote path={path} />}
       </section>

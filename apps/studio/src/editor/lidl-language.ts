@@ -11,13 +11,20 @@ export const lidlConfiguration: languages.LanguageConfiguration = {
 export const lidlTokens: languages.IMonarchLanguage = {
   tokenizer: {
     root: [
+      [/\/\/\/(?!\/).*/, "comment.doc"],
       [/\/\/.*/, "comment"],
+      [/\/\*\*(?![*/])/, "comment.doc", "@doc"],
       [/\/\*/, "comment", "@comment"],
       [/"[^"]*"/, "string"],
       [/(?:namespace|import|struct|union|enum|service)\b/, "keyword"],
-      [/(?:bool|[iu](?:8|16|32|64)|f32|f64|string|string_view|vector|span|array|ptr)\b/, "type"],
+      [/(?:bool|[iu](?:8|16|32|64)|f32|f64|string|string_view|void)\b/, "type"],
+      [/(?:vector|span|array|ptr|optional)(?=\s*<)/, "type"],
       [/[A-Za-z]\w*/, "identifier"],
-      [/\d+/, "number"],
+      [/\d\w*/, "number"],
+    ],
+    doc: [
+      [/\*\//, "comment.doc", "@pop"],
+      [/[^*]+|\*/, "comment.doc"],
     ],
     comment: [
       [/\*\//, "comment", "@pop"],

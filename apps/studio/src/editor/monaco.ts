@@ -6,6 +6,7 @@ import EditorWorker from "monaco-editor/editor/editor.worker.js?worker";
 import "monaco-editor/editor/contrib/suggest/browser/suggestController.js";
 import "monaco-editor/features/bracketMatching/register";
 import "monaco-editor/features/clipboard/register";
+import "monaco-editor/features/codeAction/register";
 import "monaco-editor/features/codeEditor/register";
 import "monaco-editor/features/codicon/register";
 import "monaco-editor/features/comment/register";
@@ -49,6 +50,7 @@ function paint(): void {
     rules: [
       { token: "", foreground: text },
       { token: "comment", foreground: muted },
+      { token: "comment.doc.lidl", foreground: hexOf("--good") },
       { token: "keyword", foreground: hexOf("--ipc") },
       { token: "type", foreground: hexOf("--network") },
       { token: "number", foreground: hexOf("--warning") },

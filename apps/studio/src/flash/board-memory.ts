@@ -4,6 +4,15 @@
 import { z } from "zod";
 import { createStore } from "zustand";
 
+const procedure = z.object({
+  role: z.enum(["serves", "calls"]),
+  interface: z.string(),
+  name: z.string(),
+  fingerprint: z.number(),
+});
+
+const image = z.object({ identity: z.string(), procedures: z.array(procedure) });
+
 const record = z.object({
   node: z.string(),
   platform: z.string(),
@@ -21,6 +30,8 @@ const record = z.object({
       isSilent: z.boolean().optional(),
     })
     .optional(),
+  /** Those last built to be flashed, newest first. Older records of this format have none. */
+  images: z.array(image).optional(),
   /** The kind of serial port that was chosen for it. A page is told no more of a port than this. */
   port: z
     .object({ usbVendorId: z.number().optional(), usbProductId: z.number().optional() })
@@ -34,6 +45,8 @@ const stored = z.object({
   records: z.array(record),
 });
 
+export type FlashedProcedure = z.infer<typeof procedure>;
+export type FlashedImage = z.infer<typeof image>;
 export type NodeRecord = z.infer<typeof record>;
 export type DrawnNode = { name: string; platform: string };
 type Stored = z.infer<typeof stored>;

@@ -10,9 +10,11 @@ import {
 import { idOf } from "@ambience/manifest-model";
 import type { ImageSummary } from "@ambience/studio-api";
 import { useProject } from "../project/project.ts";
+import type { BoardImage } from "../run/builds.ts";
 import { findPorts, releaseBoard } from "../run/serial/ports.ts";
 import { fetchImage } from "../server.ts";
 import { messageOf } from "../wording.ts";
+import { rememberImage } from "./flashed-interfaces.ts";
 import { nodeWithBoard, platformOf, probedBoardOf, recordOf, remember } from "./known-boards.ts";
 import { type Finding, findUsbDevice, inTurn } from "./usb-boards.ts";
 
@@ -32,7 +34,7 @@ export interface FlashState {
 export interface FlashOrder {
   node: string;
   finding: Finding;
-  image: Promise<ImageSummary>;
+  image: Promise<BoardImage>;
   signal: AbortSignal;
   update(change: Partial<FlashState>): void;
   /** The board that was this other node's is about to be erased. */
@@ -64,6 +66,7 @@ export async function runFlashJob(order: FlashOrder): Promise<void> {
   found?.catch(() => {});
   try {
     const image = await order.image;
+    rememberImage(node, image);
     update({ image, message: "Choose the board in the browser's list." });
     const device = await found;
     signal.throwIfAborted();

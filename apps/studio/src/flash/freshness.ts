@@ -39,7 +39,7 @@ export function useOutdatedCount(): number {
 }
 
 /** What a connected board says of itself counts for more than what was last written. */
-function heldBy(node: string): { identity?: string; isSilent?: boolean } | undefined {
+export function heldBy(node: string): { identity?: string; isSilent?: boolean } | undefined {
   const port = portOf({ node });
   return port?.phase === "connected" ? port : recordOf(node)?.board;
 }

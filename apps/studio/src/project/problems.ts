@@ -1,6 +1,7 @@
 import { type Diagnostic, formatDiagnostic } from "@ambience/lidl-lang";
 import { create } from "zustand";
 import { typedProblemsBeyond, useTypedProblems } from "../editor/language/typed-problems.ts";
+import { useBrokenInterfaces } from "../flash/flashed-interfaces.ts";
 import { useRun } from "../run/state.ts";
 import { type Entity, keyOf } from "../shell/view.ts";
 import { type Entry, entriesOf } from "./entries.ts";
@@ -54,6 +55,7 @@ function gather(): Diagnostic[] {
     built,
     typedProblemsBeyond(built),
     scenarios.problems,
+    useBrokenInterfaces.getState().warnings,
     layout,
   ].flat();
 }
@@ -77,6 +79,7 @@ export function followProblems(): void {
   useProject.subscribe(update);
   useRun.subscribe(update);
   useTypedProblems.subscribe(update);
+  useBrokenInterfaces.subscribe(update);
   sync.store.subscribe(update);
   update();
 }

@@ -1,6 +1,8 @@
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import type { ImageSummary } from "@ambience/studio-api";
 import { isUnsaved } from "../documents/documents.ts";
+import type { FlashedImage } from "../flash/board-memory.ts";
+import { proceduresOn } from "../flash/broken-interfaces.ts";
 import { documents, isSource, sync, useProject } from "../project/project.ts";
 import { type BuildOutcome, build, unreachable } from "../server.ts";
 import { useRun } from "./state.ts";
@@ -18,12 +20,14 @@ export function failureOf({ message, diagnostics }: Extract<BuildOutcome, { type
   return message ?? (first ? formatDiagnostic(first) : "The build failed.");
 }
 
+export type BoardImage = ImageSummary & FlashedImage;
+
 /** Builds real images from the text that the user sees. */
 export async function buildForBoards(
   nodes: string[],
   signal: AbortSignal,
   onProgress: (message: string) => void = () => {},
-): Promise<ImageSummary[]> {
+): Promise<BoardImage[]> {
   await sync.flush();
   const obstacle = saveObstacle();
   if (obstacle) throw new Error(obstacle);
@@ -39,5 +43,5 @@ export async function buildForBoards(
     }));
   }
   if (outcome.type === "failed") throw new Error(failureOf(outcome));
-  return images;
+  return images.map((image) => ({ ...image, procedures: proceduresOn(outcome.plan, image.node) }));
 }

@@ -19,9 +19,10 @@ export interface Command {
   keys?: string[];
   /**
    * Where its keys work, dialogs apart. "forms-apart" leaves a form's fields their own use of the
-   * key. "canvas" also holds while nothing has the focus. The default is "anywhere".
+   * key. "canvas" also holds while nothing has the focus, and "editor" is where code is typed. The
+   * default is "anywhere".
    */
-  scope?: "anywhere" | "forms-apart" | "canvas";
+  scope?: "anywhere" | "forms-apart" | "canvas" | "editor";
   /** The browser makes an event of its keys, such as `paste`, so they are listed but not bound. */
   hasOwnEvent?: boolean;
   /** While false, the palette leaves it out and its keys do nothing. */

@@ -7,6 +7,7 @@ const textInputs = "input:not([type=checkbox]), textarea";
 
 function isInScope({ scope = "anywhere" }: Command, target: Element): boolean {
   if (scope === "anywhere") return true;
+  if (scope === "editor") return target.matches(codeInputs);
   if (scope === "forms-apart") return !target.matches(textInputs) || target.matches(codeInputs);
   if (target.matches(`${textInputs}, select, .nokey *`)) return false;
   return target === document.body || target.closest(".canvas, .palette") !== null;

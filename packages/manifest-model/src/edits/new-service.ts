@@ -4,6 +4,7 @@ import type { ProjectFiles } from "../project-types.ts";
 import { quote } from "../yaml/report.ts";
 import { EditError, requireValidName } from "./edit-error.ts";
 import { firstFree } from "./free-name.ts";
+import { serviceSource } from "./service-source.ts";
 
 /** A small working service, with an interface of its own, that clashes with none of `files`. */
 export function newServiceFiles(name: string, files: ProjectFiles): [path: string, text: string][] {
@@ -24,7 +25,7 @@ export function newServiceFiles(name: string, files: ProjectFiles): [path: strin
     [`interfaces/${interfaceName}.lidl`, lidlText(interfaceName)],
     [`${folder}/service.yaml`, `implements: app::${interfaceName}\n`],
     // The suffix keeps the class clear of keywords, namespaces and the C library.
-    [`${folder}/${name}.cpp`, cppText(`${identifier}_service`)],
+    [`${folder}/${name}.cpp`, serviceSource(`${identifier}_service`, members)],
   ];
 }
 
@@ -48,11 +49,7 @@ service ${interfaceName} {
 }
 `;
 
-const cppText = (className: string) => `#include "service.hpp"
-
-class ${className} : public ae::service {
- public:
-  std::uint32_t add(std::uint32_t amount) {
+const members = `  std::uint32_t add(std::uint32_t amount) {
     total_ += amount;
     ae::log("the total is", total_);
     return total_;
@@ -60,7 +57,4 @@ class ${className} : public ae::service {
 
  private:
   std::uint32_t total_ = 0;
-};
-
-AE_SERVICE(${className});
 `;

@@ -5,7 +5,6 @@ export type ProjectPart =
   | "networks"
   | "nodes"
   | "nodejs nodes"
-  | "groups"
   | "running groups"
   | "places"
   | "services"

@@ -35,15 +35,18 @@ const icons: Record<CompletionKind, monaco.languages.CompletionItemKind> = {
 
 const showSignatures = { id: "editor.action.triggerParameterHints", title: "" };
 
-const positionOf = ({ lineNumber, column }: monaco.IPosition) => ({ line: lineNumber, column });
+export const positionOf = ({ lineNumber, column }: monaco.IPosition) => ({
+  line: lineNumber,
+  column,
+});
 const rangeOf = (start: Position, end: Position) =>
   new monaco.Range(start.line, start.column, end.line, end.column);
 
 /** Comments are users' text. Monaco shows no HTML in it, but would fetch its pictures. */
-const markdown = (text = "") => ({ value: text.replaceAll("![", "!\u200b[") });
+export const markdown = (text = "") => ({ value: text.replaceAll("![", "!\u200b[") });
 
 /** Monaco previews a definition from its model, so that must exist. */
-async function linkTo({ file, start, end }: Location): Promise<monaco.languages.Location[]> {
+export async function linkTo({ file, start, end }: Location): Promise<monaco.languages.Location[]> {
   return (await loadReference(file))
     ? [{ uri: modelOf(file).uri, range: rangeOf(start, end) }]
     : [];
