@@ -3,6 +3,7 @@
 import { readdir, realpath } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { type Diagnostic, formatDiagnostic, hasErrors } from "@ambience/lidl-lang";
+import { intendedPath, isManifestFile } from "@ambience/manifest-model";
 import {
   type CheckedProject,
   checkProject,
@@ -18,11 +19,20 @@ export interface ProjectOptions {
 
 /** Returns the names of its manifests. */
 export async function requireProject({ root }: ProjectFolder): Promise<string[]> {
-  const manifests = (await readdir(root)).filter((name) => /^deployment(-.+)?\.yaml$/.test(name));
+  const names = await readdir(root);
+  const manifests = names.filter(isManifestFile);
   if (manifests.length > 0) return manifests;
+  refuseMisnamed(names, isManifestFile);
   throw new Error(
     `${root} has no ${defaultDeployment}, so it is not a project. \`ambience new DIR\` makes one.`,
   );
+}
+
+function refuseMisnamed(names: string[], isWanted: (meant: string) => boolean): void {
+  for (const name of names) {
+    const meant = intendedPath(name);
+    if (meant && isWanted(meant)) throw new Error(`${name} is not read. Rename it to ${meant}.`);
+  }
 }
 
 /** Takes a manifest's file name, a path to it, or the NAME of `deployment-NAME.yaml`. */
@@ -35,8 +45,13 @@ export async function findDeployment(
   const parents = [resolve(root, given), resolve(given)].map((path) => dirname(path));
   const realParents = await Promise.all(parents.map((path) => realpath(path).catch(() => path)));
   const name = basename(given);
-  const found = [name, `deployment-${name}.yaml`].find((file) => manifests.includes(file));
+  const wanted = [name, `deployment-${name}.yaml`];
+  const found = wanted.find((file) => manifests.includes(file));
   if (found !== undefined && realParents.includes(root)) return found;
+  refuseMisnamed(
+    await readdir(root),
+    (meant) => wanted.includes(meant) || meant === intendedPath(name),
+  );
   throw new Error(
     `The project has no manifest ${given}. --deployment takes one of: ${manifests.join(", ")}.`,
   );

@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import {
@@ -50,6 +50,8 @@ test("--deployment picks another manifest", async () => {
   const shown = await succeeds(root, "plan", "--deployment", "deployment-edge.yaml");
   expect(shown).toMatch(/thermostat\.sensor +probe +ipc +shed/);
   expect(await fails(2, root, "plan", "--deployment", "egde")).toContain("deployment-edge.yaml");
+  await rename(join(root, "deployment.yaml"), join(root, "Deployment.YML"));
+  expect(await fails(2, root, "plan")).toContain("Rename it to deployment.yaml");
 });
 
 test("a fault in a manifest or a scenario is located, with a hint", async () => {

@@ -152,7 +152,10 @@ test("an instance whose place does not exist is still drawn", () => {
 
 test.each([
   ['{\n"format": 1,\noops', /not valid JSON/, 3],
-  ['{\n"format": 1,\n<<<<<<< HEAD\n', /not valid JSON|conflict/, 3],
+  ['{\n"format": 1,\n<<<<<<< HEAD\n', /merge conflict/, 3],
+  ['{ "format": 1,\n"nodes": {\n"a": { "x": NaN, "y": 0 } } }', /not valid JSON/, 3],
+  ['{ "format": 1,\n"nodes": {\n"a": { "x": "1", "y": 0 } } }', /nodes\.a\.x/, 3],
+  ['{ "format": 1, "nodes": {},\n"nodes": {} }', /"nodes" twice/, 2],
   ['{ "format": 2 }', /newer studio/, 1],
   ['{ "format": 1, "nodes": { "a": { "x": 1e99, "y": 0 } } }', /nodes\.a\.x/, 1],
 ])("the layout %j is reported", (text, message, line) => {

@@ -3,6 +3,7 @@ export * from "./address.ts";
 export { drivenNetwork, routedNetworks } from "./board-links.ts";
 export { fixedKeys, planUnder, readFixed } from "./claims/fixed.ts";
 export { groupBy } from "./collections.ts";
+export { findConflictMarker } from "./conflicts.ts";
 export {
   type DrawnDevice,
   devicesOf,
@@ -55,6 +56,7 @@ export { hostStorage, networkKinds, platforms } from "./platforms.ts";
 export { findProcedure, loadProject } from "./project.ts";
 export {
   defaultDeployment,
+  intendedPath,
   isManifestFile,
   isProjectFile,
   manifestFiles,

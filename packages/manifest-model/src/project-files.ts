@@ -37,3 +37,16 @@ export const manifestFiles = (files: ProjectFiles) => matching(files, manifestPa
 export const interfaceFiles = (files: ProjectFiles) => matching(files, interfacePath);
 export const pictureFiles = (files: ProjectFiles) => matching(files, picturePath);
 export const scenarioFiles = (files: ProjectFiles) => matching(files, scenarioPath);
+
+/** For a path that is no project file's, the one that its author must have meant, if any. */
+export function intendedPath(path: string): string | undefined {
+  const meant = path
+    .replace(/\.txt$/i, "")
+    .replace(/^(interfaces|services|tests|pictures)(?=\/)|^(deployment|layout)|\.\w+$/gi, lower)
+    .replace(/\.yml$/, ".yaml")
+    .replace(/\.(cc|cxx)$/, ".cpp")
+    .replace(/(?<=\/)service\.yaml$/i, lower);
+  return !isProjectFile(path) && isProjectFile(meant) && !meant.endsWith(".md") ? meant : undefined;
+}
+
+const lower = (text: string) => text.toLowerCase();

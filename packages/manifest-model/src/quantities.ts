@@ -13,7 +13,14 @@ const GiB = 1024 * MiB;
 /** A number as YAML 1.2 spells it, but for infinities and NaN. */
 export function parseNumber(text: string): number | undefined {
   const spelling = /^([-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?|0x[\da-fA-F]+|0o[0-7]+)$/;
-  return spelling.test(text) ? Number(text) : undefined;
+  return spelling.test(text) && Number.isFinite(Number(text)) ? Number(text) : undefined;
+}
+
+/** `1.000` is one to some and a thousand to others. */
+export const hasThousandsPoint = (text: string) => /^[-+]?[1-9]\d{0,2}\.000$/.test(text);
+
+function parseCount(text: string): number | undefined {
+  return hasThousandsPoint(text) ? undefined : parseNumber(text);
 }
 
 function withUnit(text: string, units: Record<string, number>): number | undefined {
@@ -21,6 +28,9 @@ function withUnit(text: string, units: Record<string, number>): number | undefin
   const scale = new Map(Object.entries(units)).get(unit.toLowerCase());
   return digits === undefined || scale === undefined ? undefined : Number(digits) * scale;
 }
+
+/** Bytes and bits come whole, so the point of `115.200bps` is no decimal point. */
+const splitsUnit = (text: string) => /\.\d+\s*(b|bps)?$/i.test(text.trim());
 
 function within(value: number | undefined, least: number, most: number): number | undefined {
   return value !== undefined && value >= least && value <= most ? value : undefined;
@@ -86,7 +96,8 @@ export function size(least: number, most: number): Quantity {
   return {
     expected: `a size from ${formatSize(least)} to ${formatSize(most)}, in B, KiB or MiB`,
     parse: (text) =>
-      wholeNumber(least, most).parse(text) ?? rounded(withUnit(text, units), least, most),
+      wholeNumber(least, most).parse(text) ??
+      (splitsUnit(text) ? undefined : rounded(withUnit(text, units), least, most)),
   };
 }
 
@@ -95,7 +106,7 @@ export const bitRate: Quantity = {
   parse(text) {
     const countsBytes = /Bps\s*$/.test(text);
     const units = { "": 1, bps: 1, kbps: 1e3, mbps: 1e6, gbps: 1e9 };
-    return countsBytes ? undefined : rounded(withUnit(text, units), 1, 1e12);
+    return countsBytes || splitsUnit(text) ? undefined : rounded(withUnit(text, units), 1, 1e12);
   },
 };
 
@@ -136,7 +147,7 @@ export const probability: Quantity = {
 export function anyNumber(least: number, most: number): Quantity {
   return {
     expected: `a number from ${least} to ${most}`,
-    parse: (text) => within(parseNumber(text), least, most),
+    parse: (text) => within(parseCount(text), least, most),
   };
 }
 
@@ -144,7 +155,7 @@ export function wholeNumber(least: number, most: number): Quantity {
   return {
     expected: `a whole number from ${least} to ${most}`,
     parse(text) {
-      const value = within(parseNumber(text), least, most);
+      const value = within(parseCount(text), least, most);
       return Number.isInteger(value) ? value : undefined;
     },
   };

@@ -8,11 +8,12 @@ import {
   type Value,
 } from "@ambience/lidl-lang";
 import { groupBy } from "./collections.ts";
+import { conflict, findConflictMarker } from "./conflicts.ts";
 import { compareNames, isValidName, nameRule } from "./names.ts";
 import type { ServiceDefinition } from "./plan-types.ts";
 import type { ProjectFiles } from "./project-types.ts";
 import { Reader } from "./yaml/reader.ts";
-import { quote, suggest } from "./yaml/report.ts";
+import { quote, Report, suggest } from "./yaml/report.ts";
 import type { Entry } from "./yaml/tree.ts";
 import { readValue } from "./yaml/values.ts";
 
@@ -53,8 +54,21 @@ export function loadServices(files: ProjectFiles, interfaces: Interfaces) {
       reader.error(top, "no-source", `service ${quote(name)} has no .cpp file`, hint);
     }
     diagnostics.push(...reader.diagnostics);
+    const sources = folders.get(name)?.filter((path) => path !== file && !path.endsWith(".md"));
+    diagnostics.push(
+      ...(sources ?? []).flatMap((path) => conflictsIn(path, files.get(path) ?? "")),
+    );
   }
   return { services, diagnostics };
+}
+
+/** The compiler would pass over one in a comment, in a raw string or under `#if 0`. */
+function conflictsIn(file: string, text: string): Diagnostic[] {
+  const marker = findConflictMarker(text);
+  if (!marker) return [];
+  const report = new Report(file, text);
+  report.error(marker, conflict.code, conflict.message, conflict.hint);
+  return report.diagnostics;
 }
 
 export function readService(

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { idOf, loadProject, loadScenario } from "../src/index.ts";
+import { formatYaml, idOf, loadProject, loadScenario } from "../src/index.ts";
 import {
   expectError,
   filesOf,
@@ -216,6 +216,8 @@ test("damaged files never throw, and every problem lies in its file", () => {
       "tests/a.yaml": damaged(scenario),
     });
     const { diagnostics } = loadScenario("tests/a.yaml", damaged(scenario), plan);
+    const formatted = formatYaml("tests/a.yaml", damaged(scenario));
+    if ("diagnostics" in formatted) diagnostics.push(...formatted.diagnostics);
     for (const { file, start } of [...loadProject(files).diagnostics, ...diagnostics]) {
       const line = files.get(file)?.split(/\r\n?|\n/)[start.line - 1];
       expect(line?.length).toBeGreaterThanOrEqual(start.column - 1);

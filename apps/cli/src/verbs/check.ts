@@ -8,7 +8,7 @@ interface CheckOptions extends ProjectOptions {
 }
 
 export async function check(target: string | undefined, options: CheckOptions): Promise<void> {
-  if (target?.endsWith(".lidl") && !statOf(target)?.isDirectory()) {
+  if (target?.toLowerCase().endsWith(".lidl") && !statOf(target)?.isDirectory()) {
     const { files } = loadLidlFile(target, options.include);
     return console.log(`ok: ${counted(files.size, "file")}`);
   }

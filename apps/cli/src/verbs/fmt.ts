@@ -16,7 +16,7 @@ import { counted } from "../output.ts";
 import { printProblems } from "../project.ts";
 
 /** Other YAML, such as a CI's, is formatted only when it is named. */
-const ownFile = /\.lidl$|[\\/](deployment(-[^\\/]+)?|service|tests[\\/][^\\/]+)\.ya?ml$/;
+const ownFile = /\.lidl$|[\\/](deployment(-[^\\/]+)?|service|tests[\\/][^\\/]+)\.ya?ml$/i;
 
 export async function fmt(targets: string[], { check }: { check?: boolean }): Promise<void> {
   const [only = ".", ...others] = targets;

@@ -1,7 +1,7 @@
 // A project as a zip: its files, and nothing of `.ambience`, so never its keys.
 
 import { basename, join, posix } from "node:path";
-import { defaultDeployment } from "@ambience/manifest-model";
+import { defaultDeployment, intendedPath } from "@ambience/manifest-model";
 import { isAssetPath, isFilePath, maxAssetBytes } from "@ambience/studio-api";
 import {
   ERR_ENCRYPTED,
@@ -118,7 +118,9 @@ function folderIn(paths: string[], { noun, marker }: ZipKind): string {
     .sort((a, b) => a.length - b.length);
   const [outermost] = folders;
   if (outermost === undefined) {
-    throw new Refusal(422, `The zip has no ${marker}, so it is not a ${noun}.`);
+    const misnamed = paths.find((path) => intendedPath(basename(path)) === marker);
+    const advice = misnamed ? ` Rename its ${misnamed} to ${marker}.` : "";
+    throw new Refusal(422, `The zip has no ${marker}, so it is not a ${noun}.${advice}`);
   }
   const other = folders.find((folder) => !folder.startsWith(outermost));
   if (other) throw new Refusal(422, `The zip holds several ${noun}s: ${outermost} and ${other}.`);

@@ -28,9 +28,9 @@ export async function checkProject(
 ): Promise<CheckedProject> {
   const contents = await folder.read();
   const files = new Map(contents.files.map(({ path, text }) => [path, text]));
-  const unreadableScenarios = contents.unreadable.filter(({ file }) => /^tests(\/|$)/.test(file));
+  const unreadableScenarios = contents.unreadable.filter(({ file }) => /^tests(\/|$)/i.test(file));
   const missed = contents.unreadable.filter(
-    ({ file }) => file === deployment || /^(\.$|(interfaces|pictures|services)(\/|$))/.test(file),
+    ({ file }) => file === deployment || /^(\.$|(interfaces|pictures|services)(\/|$))/i.test(file),
   );
   const load = () => withinPlanSize(tenant, loadVariant(files, deployment, variant));
   // Checking without a file would bury the cause under complaints about what it declares.

@@ -1,6 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Diagnostic } from "@ambience/lidl-lang";
+import { intendedPath } from "@ambience/manifest-model";
 import type { Asset, StoredFile } from "@ambience/studio-api";
 import { isAssetPath, isFilePath, isFolderPath } from "@ambience/studio-api";
 import { Refusal } from "../refusal.ts";
@@ -85,9 +86,15 @@ async function findFiles(root: string) {
     if (entriesSeen > maxEntries) {
       throw new Refusal(413, `A project's folders may hold at most ${maxEntries} entries.`);
     }
+    const names = new Set(entries.map(({ name }) => name));
     for (const entry of entries) {
       const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
-      if (isFilePath(path) && !entry.isDirectory()) paths.push(path);
+      const meant = entry.isDirectory() ? intendedFolder(path) : intendedPath(path);
+      // Beside a file of the right name, it is only a copy.
+      if (meant && !names.has(basename(meant))) {
+        const message = "Ambience does not read this, because of how its name is spelled";
+        problems.push(unreadable(path, message, `Rename it to ${meant}.`));
+      } else if (isFilePath(path) && !entry.isDirectory()) paths.push(path);
       else if (isAssetPath(path) && entry.isFile()) assetPaths.push(path);
       else if (!isFolderPath(path)) continue;
       else if (entry.isDirectory()) folders.push(path);
@@ -97,6 +104,10 @@ async function findFiles(root: string) {
     }
   }
   return { paths, assetPaths, problems };
+}
+
+function intendedFolder(path: string): string | undefined {
+  return /^(interfaces|services|tests)$/i.test(path) ? path.toLowerCase() : undefined;
 }
 
 export function isFolder(path: string): Promise<boolean> {

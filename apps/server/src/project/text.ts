@@ -1,10 +1,11 @@
-import type { Diagnostic, Position } from "@ambience/lidl-lang";
+import { type Diagnostic, normalizeText, type Position } from "@ambience/lidl-lang";
 import { pictureAdvice } from "@ambience/manifest-model";
 
 /** What a file has that its text does not show. */
 export interface TextStyle {
   bom: boolean;
-  crlf: boolean;
+  /** That of its first line. */
+  lineEnd: string;
 }
 
 export type DecodedText = { text: string; style: TextStyle } | { problem: Diagnostic };
@@ -33,12 +34,12 @@ export function decodeText(file: string, bytes: Buffer): DecodedText {
     const message = "this file is not UTF-8: it may be Latin-1 or Windows-1252";
     return { problem: unreadable(file, message, saveAsUtf8, positionAfter(before)) };
   }
-  const style = { bom: whole.startsWith(bom), crlf: /^[^\n]*\r\n/.test(whole) };
-  return { text: plain(whole), style };
+  const style = { bom: whole.startsWith(bom), lineEnd: /\r\n?|\n/.exec(whole)?.[0] ?? "\n" };
+  return { text: normalizeText(whole), style };
 }
 
 export function encodeText(text: string, style?: TextStyle): Buffer {
-  const lines = style?.crlf ? plain(text).replaceAll("\n", "\r\n") : plain(text);
+  const lines = normalizeText(text).replaceAll("\n", style?.lineEnd ?? "\n");
   return Buffer.from(style?.bom ? bom + lines : lines);
 }
 
@@ -51,10 +52,6 @@ export function unreadable(
   return { file, start: at, end: at, severity: "error", code: "unreadable-file", message, hint };
 }
 
-function plain(text: string): string {
-  return (text.startsWith(bom) ? text.slice(1) : text).replaceAll("\r\n", "\n");
-}
-
 /** By its byte order mark or, without one, by two ASCII letters that each come with a zero. */
 function looksLikeUtf16(bytes: Buffer): boolean {
   const start = bytes.toString("hex", 0, 4);
@@ -62,6 +59,6 @@ function looksLikeUtf16(bytes: Buffer): boolean {
 }
 
 function positionAfter(text: string): Position {
-  const lines = plain(text).split("\n");
+  const lines = normalizeText(text).split("\n");
   return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }

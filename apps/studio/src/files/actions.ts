@@ -1,6 +1,7 @@
 // What the file tree does. Texts change in one step of the undo history, and assets on the server.
 
-import { EditError } from "@ambience/manifest-model";
+import { normalizeText } from "@ambience/lidl-lang";
+import { EditError, intendedPath } from "@ambience/manifest-model";
 import {
   assetTypeOf,
   assetTypes,
@@ -125,10 +126,12 @@ function placeFor(name: string): string {
   if (assetTypeOf(name))
     return `${assetTypeOf(name)?.startsWith("image/") ? "pictures" : "data"}/${name}`;
   const places = ["", "interfaces", "tests", "pictures"].map((folder) => inside(folder, name));
-  return places.find(isFilePath) ?? name;
+  return places.find((path) => isFilePath(intendedPath(path) ?? path)) ?? name;
 }
 
 async function addFile(file: File, path: string): Promise<void> {
+  const meant = intendedPath(path);
+  if (meant) throw new Error(`under that name it would not be read. Rename it to ${meant}.`);
   if (!isFilePath(path) && !isAssetPath(path)) {
     throw new Error(
       `a project cannot hold ${path}. Pictures and data may be ${[...assetTypes.keys()].join(", ")}.`,
@@ -139,7 +142,7 @@ async function addFile(file: File, path: string): Promise<void> {
   if (isAssetPath(path)) return addAsset(path, file);
   const text = await file.text();
   if (/[\0\uFFFD]/.test(text)) throw new Error("it is not UTF-8 text.");
-  documents.edit(`add ${path}`, [[path, text.replaceAll("\r\n", "\n")]]);
+  documents.edit(`add ${path}`, [[path, normalizeText(text)]]);
 }
 
 export async function addFiles(files: File[], folder = ""): Promise<void> {

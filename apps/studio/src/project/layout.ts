@@ -1,4 +1,6 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
+import { findConflictMarker } from "@ambience/manifest-model";
+import { findNodeAtLocation, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { z } from "zod";
 
 const format = 1;
@@ -22,17 +24,17 @@ export type Layout = Record<"node" | "network", ReadonlyMap<string, Point>>;
 
 const emptyLayout: Layout = { node: new Map(), network: new Map() };
 
-function unusable(layoutFile: string, reason: string, line = 1) {
-  const problem: Diagnostic = {
-    file: layoutFile,
-    start: { line, column: 1 },
-    end: { line, column: 2 },
-    severity: "warning",
-    code: "unusable-layout",
-    message: `${layoutFile} ${reason}, so positions are neither read nor saved`,
-    hint: "mend the file, or delete it",
-  };
-  return { layout: emptyLayout, problem };
+/** The second of two that have one name in one object. */
+function repeatedKey({ type, children = [] }: Node): Node | undefined {
+  const seen = new Set<unknown>();
+  for (const child of children) {
+    const key = type === "object" ? child.children?.[0] : undefined;
+    if (key && seen.has(key.value)) return key;
+    seen.add(key?.value);
+    const inner = repeatedKey(child);
+    if (inner) return inner;
+  }
+  return undefined;
 }
 
 /** A file that has a `problem` must be left as it is. */
@@ -41,19 +43,44 @@ export function parseLayout(
   file = "layout.json",
 ): { layout: Layout; problem?: Diagnostic } {
   if (!text?.trim()) return { layout: emptyLayout };
-  let json: unknown;
+  const unusable = (reason: string, offset = 0) => {
+    const lines = text.slice(0, offset).split("\n");
+    const start = { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+    const problem: Diagnostic = {
+      file,
+      start,
+      end: { ...start, column: start.column + 1 },
+      severity: "warning",
+      code: "unusable-layout",
+      message: `${file} ${reason}, so positions are neither read nor saved`,
+      hint: "mend the file, or delete it",
+    };
+    return { layout: emptyLayout, problem };
+  };
+
+  const marker = findConflictMarker(text);
+  if (marker) return unusable("has an unresolved git merge conflict", marker.start);
+  // `JSON.parse` does not always say where it stopped, and takes the last of two equal keys.
+  const errors: ParseError[] = [];
+  let tree: Node | undefined;
   try {
-    json = JSON.parse(text);
-  } catch (error) {
-    const offset = Number(/position (\d+)/.exec(String(error))?.[1] ?? 0);
-    return unusable(file, "is not valid JSON", text.slice(0, offset).split("\n").length);
+    tree = parseTree(text, errors, { disallowComments: true });
+  } catch {
+    return unusable("is nested too deeply");
   }
+  if (!tree || errors[0]) return unusable("is not valid JSON", errors[0]?.offset);
+  const json: unknown = JSON.parse(text);
   if (z.object({ format: z.number().gt(format) }).safeParse(json).success) {
-    return unusable(file, "comes from a newer studio");
+    return unusable("comes from a newer studio");
   }
   const { data, error } = layoutSchema.safeParse(json);
-  if (error)
-    return unusable(file, `is wrong at ${error.issues[0]?.path.join(".") || "its top level"}`);
+  if (error) {
+    const path = error.issues[0]?.path.map(String) ?? [];
+    const place = findNodeAtLocation(tree, path) ?? findNodeAtLocation(tree, path.slice(0, -1));
+    return unusable(`is wrong at ${path.join(".") || "its top level"}`, place?.offset);
+  }
+  const repeated = repeatedKey(tree);
+  if (repeated) return unusable(`has ${JSON.stringify(repeated.value)} twice`, repeated.offset);
   return {
     layout: {
       node: new Map(Object.entries(data.nodes)),

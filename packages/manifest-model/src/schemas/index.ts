@@ -8,6 +8,8 @@ import type { Shape } from "./shape.ts";
 
 export type { ProjectPart, Shape } from "./shape.ts";
 
+const patternProperties = { "^x-": { description: "A place to define anchors." } };
+
 export const schemas = { deployment, service, scenario, lesson };
 
 export function schemaFor(path: string): Shape | undefined {
@@ -26,7 +28,7 @@ export function publishedSchemas(): Map<string, string> {
   return new Map(
     Object.entries(schemas).map(([name, shape]) => [
       `${name}.schema.json`,
-      `${JSON.stringify({ $schema, ...shape }, standard, 2)}\n`,
+      `${JSON.stringify({ $schema, ...shape, patternProperties }, standard, 2)}\n`,
     ]),
   );
 }

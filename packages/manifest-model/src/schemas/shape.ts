@@ -40,6 +40,7 @@ export interface Shape {
   properties?: Record<string, Shape>;
   required?: readonly string[];
   additionalProperties?: Shape | false;
+  patternProperties?: Record<string, Shape>;
   propertyNames?: Shape;
   items?: Shape;
   minItems?: number;

@@ -1,4 +1,5 @@
 import * as yaml from "yaml";
+import { conflict, findConflictMarker } from "../conflicts.ts";
 import { blankAt, type Entry, type Scalar, type Span, type YamlNode } from "./tree.ts";
 
 export const limits = { characters: 2_000_000, depth: 64, values: 1_000_000 };
@@ -39,15 +40,9 @@ function refuseNonYaml(text: string): void {
   if (text.includes("\0")) {
     throw new YamlError(top, "encoding", "the file is UTF-16 or not text", "save it as UTF-8");
   }
-  const marker = /^(<{7}|={7}|>{7}|\|{7})( .*)?$/m.exec(text);
-  if (marker) {
-    throw new YamlError(
-      spanOf(marker),
-      "conflict-marker",
-      "the file has an unresolved git merge conflict",
-      "keep the lines that you want, and delete the <<<<<<<, ======= and >>>>>>> lines",
-    );
-  }
+  const divider = /^={7}$/m.exec(text);
+  const marker = findConflictMarker(text) ?? (divider && spanOf(divider));
+  if (marker) throw new YamlError(marker, conflict.code, conflict.message, conflict.hint);
 }
 
 /** Causes of a syntax error that come with text from a web page, and are hard to see. */
@@ -59,7 +54,9 @@ function pastingSlip(text: string, [start, end]: [number, number]): YamlError | 
   }
   const oddSpace = /(?! )\p{Zs}(?<=(^ *-?|:).)/gmu;
   oddSpace.lastIndex = text.lastIndexOf("\n", start) + 1;
-  const space = oddSpace.exec(text);
+  // One that indents a key shows only at a later line, which then seems out of line.
+  const space =
+    /(?! )\p{Zs}(?<=^ *.)(?=\p{Zs}*[\w-]+:)/mu.exec(text.slice(0, start)) ?? oddSpace.exec(text);
   if (!space || text.slice(end, space.index).includes("\n")) return undefined;
   const message = "YAML does not take a no-break or wide space for a space";
   return new YamlError(spanOf(space), "yaml-syntax", message, "retype it as a plain space");
@@ -120,6 +117,7 @@ class TreeBuilder {
     this.#reach(depth, span);
     const node = this.#content(source, span, depth + 1);
     if (source.anchor) {
+      node.anchored = true;
       const values = this.#values - valuesBefore;
       this.#anchors.set(source.anchor, { node, values, height: this.#deepest - depth });
     }

@@ -2,6 +2,7 @@ import { isValidName, nameRule } from "../names.ts";
 import { parseNumber, type Quantity } from "../quantities.ts";
 import { parseYaml, YamlError } from "./parse.ts";
 import { quote, Report, suggest } from "./report.ts";
+import { keyHint, slipHint } from "./slips.ts";
 import { type Entry, findEntry, isNull, type Scalar, type YamlNode } from "./tree.ts";
 
 export type Fields<Key extends string> = Partial<Record<Key, Entry>>;
@@ -14,6 +15,9 @@ const booleans = new Map([
 export function parseBoolean(text: string): boolean | undefined {
   return booleans.get(text.toLowerCase());
 }
+
+/** As in Compose files, a top-level key of this form is only a place to define anchors. */
+const holdsAnchors = (key: Scalar) => key.text.startsWith("x-");
 
 function describe(node: YamlNode): string {
   if (node.kind !== "scalar") return `a ${node.kind}`;
@@ -43,7 +47,9 @@ export class Reader extends Report {
 
   mismatch({ key, value }: Entry, expected: string, hint?: string): undefined {
     const message = `expected ${expected} for ${quote(key.text)}, but found ${describe(value)}`;
-    this.error(value.start === value.end ? key : value, "bad-value", message, hint);
+    const slip =
+      value.kind === "scalar" && value.style !== "block" ? slipHint(value.text) : undefined;
+    this.error(value.start === value.end ? key : value, "bad-value", message, hint ?? slip);
   }
 
   /** A map whose keys the user chooses. Left blank, it is empty. */
@@ -57,7 +63,7 @@ export class Reader extends Report {
   named(entry: Entry | undefined): Entry[] {
     const entries = this.entries(entry);
     for (const { key } of entries.filter(({ key }) => !isValidName(key.text))) {
-      const hint = punctuationHint(key.text) ?? nameRule;
+      const hint = keyHint(key.text) ?? nameRule;
       this.error(key, "bad-name", `${quote(key.text)} is not a valid name`, hint);
     }
     return entries;
@@ -77,8 +83,8 @@ export class Reader extends Report {
     for (const field of this.entries(entry)) {
       const key = known.find((each) => each === field.key.text);
       if (key !== undefined) fields[key] = field;
-      else {
-        this.#unknownKey(field.key, known, what, entry.key);
+      else if (entry !== this.root || !holdsAnchors(field.key)) {
+        this.#unknownKey(field, known, what, entry);
         faulty = true;
       }
     }
@@ -133,10 +139,13 @@ export class Reader extends Report {
     return this.parsed(entry, "true or false", parseBoolean);
   }
 
-  #unknownKey(key: Scalar, known: readonly string[], what: string, owner: Scalar): void {
+  #unknownKey({ key, value }: Entry, known: readonly string[], what: string, owner: Entry): void {
     if (this.full) return;
-    const hint = punctuationHint(key.text) ?? suggest(key.text, known) ?? "remove it";
-    const place = owner.text === this.file ? "" : ` in ${quote(owner.text)}`;
+    const hint =
+      owner === this.root && value.anchored
+        ? "a key that only holds anchors starts with 'x-'"
+        : (keyHint(key.text) ?? suggest(key.text, known) ?? "remove it");
+    const place = owner.key.text === this.file ? "" : ` in ${quote(owner.key.text)}`;
     const code = `unknown-${what.replaceAll(" ", "-")}`;
     this.error(key, code, `unknown ${what} ${quote(key.text)}${place}`, hint);
   }
@@ -150,14 +159,4 @@ export class Reader extends Report {
       this.error(entry.value, "newer-format", message, "update Ambience Studio");
     }
   }
-}
-
-/** Slips that YAML reads as an odd key, where one would expect a syntax error. */
-function punctuationHint(key: string): string | undefined {
-  if (/(?! )[\p{C}\p{Z}]/u.test(key)) return "retype the line: it has an invisible character";
-  if (key.includes(":")) return "put a space after the colon";
-  if (/^\d+\w*$|>$/.test(key)) {
-    return "inside { }, a comma ends a value: write decimals with a point, and quote text with commas";
-  }
-  return undefined;
 }

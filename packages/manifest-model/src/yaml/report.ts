@@ -1,4 +1,5 @@
 import { type Diagnostic, type Location, nearest, type Position } from "@ambience/lidl-lang";
+import { slipHint } from "./slips.ts";
 import type { Scalar, Span } from "./tree.ts";
 
 export const maxProblems = 100;
@@ -72,7 +73,8 @@ export class Report {
   unknown(name: Scalar, what: string, candidates: Iterable<string>, otherwise?: string): undefined {
     if (this.full) return;
     const code = `unknown-${what.replaceAll(" ", "-")}`;
-    const hint = suggest(name.text, [...candidates]) ?? otherwise;
+    const near = suggest(name.text, [...candidates]);
+    const hint = near?.endsWith("?") ? near : (slipHint(name.text) ?? near ?? otherwise);
     this.error(name, code, `unknown ${what} ${quote(name.text)}`, hint);
   }
 

@@ -10,6 +10,8 @@ export interface Span {
 interface Written extends Span {
   /** It was written as `*name`, for the value at this span. Its parts' spans lie in there too. */
   aliasOf?: Span;
+  /** It has an `&name`. */
+  anchored?: true;
 }
 
 export interface Scalar extends Written {

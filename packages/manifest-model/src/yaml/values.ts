@@ -11,10 +11,11 @@ import {
   ValueError,
 } from "@ambience/lidl-lang";
 import { recordOf } from "../collections.ts";
-import { parseNumber } from "../quantities.ts";
+import { hasThousandsPoint, parseNumber } from "../quantities.ts";
 import { parseBoolean, type Reader } from "./reader.ts";
 import { quote } from "./report.ts";
-import { type Entry, isNull, type YamlNode } from "./tree.ts";
+import { splitNumber, strayCharacters } from "./slips.ts";
+import { type Entry, isNull, type List, type YamlNode } from "./tree.ts";
 
 const specialFloats = new Map([
   [".inf", Infinity],
@@ -46,8 +47,7 @@ export function readValue(reader: Reader, entry: Entry, type: Type): Value | und
     case "scalar":
       return readScalar(reader, entry, type.name);
     case "string":
-      if (entry.value.kind === "scalar" && !isNull(entry.value)) return entry.value.text;
-      return reader.mismatch(entry, "a string", "put it in quotes");
+      return readString(reader, entry);
     case "enum":
       return reader.choice(
         entry,
@@ -69,6 +69,7 @@ export function readValue(reader: Reader, entry: Entry, type: Type): Value | und
         const message = `expected ${type.length} items for ${quote(entry.key.text)}, but found ${count}`;
         return reader.error(entry.value, "bad-value", message);
       }
+      warnOfSplitNumber(reader, entry.value);
       const items = reader.items(entry).map((item) => readValue(reader, item, type.element));
       return items.every((item) => item !== undefined) ? items : undefined;
     }
@@ -112,9 +113,34 @@ export function readFields(
   return values.length === fields.length ? Object.fromEntries(values) : undefined;
 }
 
+function readString(reader: Reader, entry: Entry): string | undefined {
+  const { value } = entry;
+  if (value.kind !== "scalar" || isNull(value)) {
+    return reader.mismatch(entry, "a string", "put it in quotes");
+  }
+  const stray = value.style === "plain" && strayCharacters(value.text);
+  if (stray) {
+    const message = `the text ${quote(value.text)} includes ${stray}`;
+    const hint = "retype it or, if that is meant, put all of it in straight quotes";
+    reader.warning(value, "stray-characters", message, hint);
+  }
+  return value.text;
+}
+
+function warnOfSplitNumber(reader: Reader, list: List): void {
+  const [left, right] = splitNumber(list) ?? [];
+  if (!left || !right) return;
+  const message = `'${left.text},${right.text}' is read as two numbers`;
+  const hint =
+    "write decimals with a point and no thousands separator, or put a space after the comma";
+  reader.warning({ start: left.start, end: right.end }, "split-number", message, hint);
+}
+
 function readScalar(reader: Reader, entry: Entry, name: ScalarName): Value | undefined {
   if (name === "bool") return reader.boolean(entry);
-  const value = reader.parsed(entry, `a number (${name})`, parseExact);
+  const value = reader.parsed(entry, `a number (${name})`, (text) =>
+    name.startsWith("f") || !hasThousandsPoint(text) ? parseExact(text) : undefined,
+  );
   if (value === undefined) return undefined;
   try {
     return normalizeValue({ kind: "scalar", name }, name.startsWith("f") ? Number(value) : value);
