@@ -5,6 +5,9 @@ import { findProgram, SetupError } from "@ambience/toolchain";
 import { chromium } from "@playwright/test";
 import { run } from "./task.ts";
 
+/** Chromium without its own windows, which cost about 2 s of processor time for each test. */
+const shell = "chromium-headless-shell";
+
 const usualPrograms = [
   "chromium",
   "chromium-browser",
@@ -13,46 +16,41 @@ const usualPrograms = [
 ];
 
 function findChromium(): string | undefined {
-  const chosen = process.env.AMBIENCE_CHROMIUM;
-  const found = (chosen ? [chosen] : [chromium.executablePath(), ...usualPrograms])
+  return [shell, chromium.executablePath(), ...usualPrograms]
     .map((name) => findProgram(name))
     .find((program) => program !== undefined);
-  if (chosen && !found) throw new SetupError(`AMBIENCE_CHROMIUM names no program: ${chosen}`);
-  return found;
 }
 
-function isDebian(): boolean {
-  const release = "/etc/os-release";
-  return existsSync(release) && /^ID=debian$/m.test(readFileSync(release, "utf8"));
-}
+const isRoot = process.getuid?.() === 0;
 
 /** Root on Debian, as in CI, may reach nothing but a package mirror. Others need no root. */
+function mayUseApt(): boolean {
+  const release = "/etc/os-release";
+  return isRoot && existsSync(release) && /^ID=debian$/m.test(readFileSync(release, "utf8"));
+}
+
 async function installChromium(): Promise<void> {
-  const isRoot = process.getuid?.() === 0;
-  if (isRoot && isDebian()) {
+  console.error("Installing Chromium");
+  if (mayUseApt()) {
     const apt = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=300"];
     await run("env", ...apt, "update");
-    await run("env", ...apt, "install", "--no-install-recommends", "chromium");
+    await run("env", ...apt, "install", "--no-install-recommends", shell);
   } else {
-    await run(
-      "playwright",
-      "install",
-      "--no-shell",
-      ...(isRoot ? ["--with-deps"] : []),
-      "chromium",
-    );
+    const libraries = isRoot ? ["--with-deps"] : [];
+    await run("playwright", "install", "--no-shell", ...libraries, "chromium");
   }
 }
 
 /** The path of the browser's program. */
 export async function ensureChromium(): Promise<string> {
-  const present = findChromium();
-  if (present) return present;
-  console.error("Installing Chromium");
-  await installChromium().catch((error: Error) => console.error(error.message));
-  const installed = findChromium();
-  if (installed) return installed;
+  const chosen = process.env.AMBIENCE_CHROMIUM;
+  const isMissing = !chosen && !(mayUseApt() ? findProgram(shell) : findChromium());
+  if (isMissing) await installChromium().catch((error: Error) => console.error(error.message));
+  const found = chosen ? findProgram(chosen) : findChromium();
+  if (found) return found;
   throw new SetupError(
-    "Could not install Chromium. Put `chromium` on PATH, or set AMBIENCE_CHROMIUM to its program.",
+    chosen
+      ? `AMBIENCE_CHROMIUM names no program: ${chosen}`
+      : "Could not install Chromium. Put `chromium` on PATH, or set AMBIENCE_CHROMIUM to its program.",
   );
 }
