@@ -5,7 +5,14 @@ import { join, posix } from "node:path";
 import { CheckFailed, root } from "../task.ts";
 
 const models = ["lidl-lang", "caplets", "manifest-model"];
-const inBrowser = [...models, "language-service", "flasher", "studio-api", "wasm-node"];
+const inBrowser = [
+  ...models,
+  "language-service",
+  "python-manifests",
+  "flasher",
+  "studio-api",
+  "wasm-node",
+];
 const packages = [...inBrowser, "toolchain", "image-builder", "live-cluster", "lessons"];
 
 /** For each workspace, the `@ambience` packages that its `src` may import. */
@@ -16,6 +23,7 @@ const mayImport: Record<string, readonly string[]> = {
   "packages/caplets": ["lidl-lang"],
   "packages/manifest-model": ["lidl-lang", "caplets"],
   "packages/language-service": models,
+  "packages/python-manifests": models,
   "packages/studio-api": [...models, "wasm-node"],
   "packages/lessons": [...models, "studio-api"],
   "wasm-node": models,

@@ -59,6 +59,17 @@ program
   .action(async (dir, options) => (await import("./verbs/new.ts")).newProject(dir, options));
 
 program
+  .command("import <folder>")
+  .description("make a project from a deployment in the original Ambience's Python manifests")
+  .requiredOption("-o, --out <dir>", "where the project goes; it must be missing or empty")
+  .option("-I, --include <dir>", "where lidl imports are; may be repeated", collect)
+  .action(async (dir, options) => (await import("./verbs/import.ts")).importProject(dir, options));
+
+projectVerb("export [dir]", "print a project as a Python manifest of the original Ambience")
+  .option("-o, --out <dir>", "write it to a missing or empty folder, with the project's sources")
+  .action(async (dir, options) => (await import("./verbs/export.ts")).exportProject(dir, options));
+
+program
   .command("worker")
   .description("compile for a lab on another machine, until Ctrl-C")
   .addOption(

@@ -1,5 +1,5 @@
 // For other packages' YAML files, so that all are read by the same rules.
 
 export { type Fields, Reader } from "./reader.ts";
-export { quote, suggest } from "./report.ts";
+export { quote, Report, suggest } from "./report.ts";
 export { type Entry, findEntry, isNull, type YamlNode } from "./tree.ts";
