@@ -1,4 +1,7 @@
-import { readFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { TextReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
+import { shared, site } from "../packages/python-manifests/test/support/orchard.ts";
 import { expect, test } from "./support/fixtures.ts";
 
 const picture = {
@@ -115,4 +118,49 @@ test("a copy of an example gets a picture, leaves as a zip and comes back", asyn
   await expect(studio.button("Project handed in")).toBeVisible();
   await expect(readme.getByRole("img")).toHaveJSProperty("naturalWidth", 40);
   await expect(readme).toContainText("<b>bold</b>");
+});
+
+test("the original's Python manifests become a project", async ({
+  studio,
+  project,
+  page,
+}, info) => {
+  const dialog = page.getByRole("dialog", { name: "Import Python manifests" });
+  const choose = async (button: string, path: string) => {
+    const choosing = page.waitForEvent("filechooser");
+    await studio.button(button).click();
+    await (await choosing).setFiles(path);
+  };
+  const repository = {
+    ...shared,
+    "repo/sites/east/site.py": site,
+    "repo/sites/a/site.py": "deploy()}",
+  };
+  const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
+  for (const [path, text] of Object.entries(repository)) {
+    await mkdir(dirname(info.outputPath(path)), { recursive: true });
+    await writeFile(info.outputPath(path), text);
+    if (path.endsWith(".py") && !path.includes("/a/")) await zip.add(path, new TextReader(text));
+  }
+  await writeFile(info.outputPath("python.zip"), await zip.close());
+
+  await page.goto(`${project.url}home`);
+  await studio.button("Import Python manifests").click();
+  await page.screenshot({ path: "/tmp/e8/d-0.png" });
+  await choose("Choose a zip", info.outputPath("python.zip"));
+  await expect(dialog).toContainText("lidl files were not included");
+  await page.screenshot({ path: "/tmp/e8/d-1.png" });
+
+  await choose("Choose a folder", info.outputPath("repo"));
+  await expect(dialog.getByRole("list", { name: "Errors" })).toContainText("a/site.py:1:9");
+  await expect(studio.button("Import")).toBeDisabled();
+  await page.screenshot({ path: "/tmp/e8/d-2.png" });
+  await dialog.getByLabel("Deployment").selectOption("repo/sites/east");
+  await expect(dialog.getByRole("list", { name: "Warnings" })).toContainText("never placed");
+  await expect(dialog).not.toContainText("were not included");
+  await studio.button("Import").click();
+  await expect(studio.button("Project east")).toBeVisible();
+  await expect(page.getByText("clock_stake").first()).toBeVisible();
+  await page.waitForTimeout(4000);
+  await page.screenshot({ path: "/tmp/e8/d-3.png" });
 });

@@ -37,15 +37,16 @@ export function pythonFilesIn(tree: SourceTree, folder: string): string[] {
 /** Files that are held in memory, by relative path. */
 export function treeOf(files: ReadonlyMap<string, Uint8Array>): SourceTree {
   const folders = new Map<string, Set<string>>();
-  for (const file of files.keys()) {
-    for (let path = join("/", file), mark = ""; path !== "/"; path = folderOf(path), mark = "/") {
+  const contents = new Map([...files].map(([path, bytes]) => [join("/", path), bytes]));
+  for (const file of contents.keys()) {
+    for (let path = file, mark = ""; path !== "/"; path = folderOf(path), mark = "/") {
       const names = folders.get(folderOf(path)) ?? new Set();
       folders.set(folderOf(path), names.add(nameOf(path) + mark));
     }
   }
   return {
     list: (folder) => [...(folders.get(folder) ?? [])],
-    read: (path) => files.get(path.slice(1)),
+    read: (path) => contents.get(path),
     show: (path) => path.slice(1) || ".",
   };
 }

@@ -1,7 +1,9 @@
 // Files between the page and the user's computer.
 
 /** Resolves to nothing if the user cancels. */
-export function pickFiles(options: { accept: string; multiple: boolean }): Promise<File[]> {
+export function pickFiles(
+  options: { accept: string; multiple: boolean } | { webkitdirectory: true },
+): Promise<File[]> {
   const input = Object.assign(document.createElement("input"), { type: "file", ...options });
   return new Promise((resolve) => {
     input.onchange = () => resolve([...(input.files ?? [])]);

@@ -1,6 +1,6 @@
 import { maxZipBytes, type NewProject, type ProjectCard, projectName } from "@ambience/studio-api";
-import { Download, Ellipsis, Plus, Trash2, Upload } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Download, Ellipsis, FileCode, Plus, Trash2, Upload } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { IconButton } from "../controls/IconButton.tsx";
 import { Menu, MenuItem } from "../controls/Menu.tsx";
 import { Prompt, type Question } from "../controls/Prompt.tsx";
@@ -8,6 +8,8 @@ import { pickFiles } from "../controls/transfer.ts";
 import { count, formatBytes, messageOf } from "../wording.ts";
 import { Card } from "./Card.tsx";
 import { exportProject, freeName } from "./projects.ts";
+
+const PythonImport = lazy(() => import("./python-import/ImportDialog.tsx"));
 
 type Listed = ProjectCard & { address: string; directory?: string };
 
@@ -46,6 +48,7 @@ interface Props<Project> {
 export function Gallery<Project extends Listed>(props: Props<Project>) {
   const { projects, examples, keeper, children, onNews } = props;
   const [question, setQuestion] = useState<Question>();
+  const [isImportingPython, setImportingPython] = useState(false);
   const fail = (error: unknown) => onNews(messageOf(error));
 
   const askNew = (example?: ProjectCard) =>
@@ -130,6 +133,10 @@ export function Gallery<Project extends Listed>(props: Props<Project>) {
             <Upload size={14} />
             Import a zip
           </button>
+          <button type="button" className="button" onClick={() => setImportingPython(true)}>
+            <FileCode size={14} />
+            Import Python manifests
+          </button>
           <button type="button" className="button primary" onClick={() => askNew()}>
             <Plus size={14} />
             New project
@@ -173,6 +180,15 @@ export function Gallery<Project extends Listed>(props: Props<Project>) {
         </ul>
       </section>
       {question && <Prompt {...question} onClose={() => setQuestion(undefined)} />}
+      {isImportingPython && (
+        <Suspense>
+          <PythonImport
+            freeName={(wanted) => freeName(wanted, projects)}
+            onImport={(name, zip) => keeper.unzip(checked(name), zip).then(enter)}
+            onClose={() => setImportingPython(false)}
+          />
+        </Suspense>
+      )}
     </main>
   );
 }

@@ -139,11 +139,13 @@ export class Declarations {
   #instances(): string[] {
     const { instances, bindings, services } = this.#plan;
     const definitions = new Map(services.map((each) => [each.name, each]));
-    const wires = new Map(instances.map(({ name }): [string, [string, Python][]] => [name, []]));
-    for (const { client, slot, server } of bindings) {
-      // `shed.led` is `led.shed` in the original.
-      wires.get(client)?.push([slot, server.split(".").reverse().join(".")]);
-    }
+    // `shed.led` is `led.shed` in the original.
+    const servers = new Map(
+      bindings.map((each) => [
+        `${each.client} ${each.slot}`,
+        each.server.split(".").reverse().join("."),
+      ]),
+    );
     const declared = instances.flatMap(({ name, service, device, imported }) => {
       const definition = definitions.get(service);
       if (device || imported || !definition) return [];
@@ -155,7 +157,11 @@ export class Declarations {
         const implement = `${this.#interface(definition.implements).text}.implement`;
         return new Call(implement, { name: service, sync: false, deps: mapIfAny(slots) });
       });
-      return line("serv_instance", { name, serv, deps: mapIfAny(wires.get(name) ?? []) });
+      const deps = definition.needs.map(({ slot }): [string, Python] => [
+        slot,
+        servers.get(`${name} ${slot}`) ?? null,
+      ]);
+      return line("serv_instance", { name, serv, deps: mapIfAny(deps) });
     });
     const exports = this.#restExports().map(({ name }) =>
       line("export", { service: name, networks: new Map([[this.#restNetwork, `/${name}`]]) }),

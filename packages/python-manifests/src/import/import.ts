@@ -1,6 +1,7 @@
 import type { Diagnostic, Location } from "@ambience/lidl-lang";
 import { defaultDeployment, loadProject, loadSuite } from "@ambience/manifest-model";
 import type { Context } from "../original/context.ts";
+import { isDevice } from "../original/devices.ts";
 import { isBuiltIn } from "../original/dsl.ts";
 import { loadFolder } from "../original/load.ts";
 import type { Deployment, Implementation } from "../original/model.ts";
@@ -15,7 +16,7 @@ import { Interfaces } from "./interfaces.ts";
 import { LidlSearch } from "./lidl-search.ts";
 import { applySettings, settleGroups } from "./overlay.ts";
 import { Services } from "./services.ts";
-import { isDevice, Translation } from "./translate.ts";
+import { Translation } from "./translate.ts";
 
 export interface Imported {
   /** A project that passes its check. Present exactly when there is no error. */

@@ -1,7 +1,6 @@
 // Brings lidl files along, side by side in interfaces/, with all that they import.
 
 import { checkLidl, findInterface, type Location, type Schema } from "@ambience/lidl-lang";
-import { libraryDefinitions } from "@ambience/manifest-model";
 import { quote, Report } from "@ambience/manifest-model/yaml";
 import { fileNames, identifierFor, lastSegment, type Names, validName } from "../names.ts";
 import { didYouMean } from "../original/context.ts";
@@ -18,11 +17,6 @@ import { lidlFromYaml } from "./yaml-lidl.ts";
 const importsAndComments = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\b(import\s*)"([^"\n]*)"/g;
 
 const stemOf = (path: string) => nameOf(path).replace(/\.(lidl|yaml)$/, "");
-
-export function isLibrarys({ name, path }: InterfaceName): boolean {
-  const isNamed = libraryDefinitions.some((each) => each.implements.name === name.value);
-  return isNamed && path?.value === libraryModule;
-}
 
 export class Interfaces {
   readonly #draft: Draft;

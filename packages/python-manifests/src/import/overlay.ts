@@ -61,10 +61,13 @@ export function settleGroups(manifest: ManifestDraft, problems: Problems, otherw
     return { key, name, group, at: manifest.placeOf(["groups", key]) ?? otherwise };
   });
   const taken = new Names([...nodes.keys(), ...entries.map(({ name }) => name)]);
+  // One of these may keep a node's name, which `in` then cannot use.
+  const emptyGroups = new Set(entries.flatMap(({ key, name }) => (members.has(key) ? [] : name)));
   groups.clear();
   for (const { key, name, group, at } of entries) {
     const inside = members.get(key) ?? [];
-    const isOwn = inside.length === 1 && inside[0] === name && group.size === 1;
+    const isPlain = group.size === 1 && !emptyGroups.has(`${group.get("node")}`);
+    const isOwn = inside.length === 1 && inside[0] === name && isPlain;
     const isAmbiguous = !isOwn && inside.length > 0 && nodes.has(name);
     const settled = isAmbiguous ? taken.take(`${name}_group`) : name;
     if (isAmbiguous) {

@@ -3,17 +3,14 @@
 import { isValidName, type NetworkKind, networkKinds } from "@ambience/manifest-model";
 import { quote } from "@ambience/manifest-model/yaml";
 import { Names, validName } from "../names.ts";
+import { isDevice } from "../original/devices.ts";
 import type { Deployment, Export, Instance, Link, Network, Node } from "../original/model.ts";
 import type { Problems } from "../problems.ts";
 import type { Text } from "../python/values.ts";
 import { type Data, type DataMap, dataMap, mapIn } from "../settings.ts";
 import { isUsableAddress, kindOfType, nearestPlatform } from "./hardware.ts";
-import { isLibrarys } from "./interfaces.ts";
 import { entryLines, ManifestDraft } from "./manifest-draft.ts";
 import type { Services } from "./services.ts";
-
-export const isDevice = ({ nodeService, implementation }: Instance) =>
-  nodeService !== undefined && isLibrarys(implementation.serves);
 
 type Named = { name: Text };
 

@@ -6,6 +6,7 @@ import { lastSegment } from "../names.ts";
 import { Fault } from "../problems.ts";
 import { current, str, type Text, type Thing, type Value } from "../python/values.ts";
 import { type Context, undeclared } from "./context.ts";
+import { isLibrarys } from "./devices.ts";
 import { isBuiltIn } from "./dsl.ts";
 import type { Implementation, Instance, InterfaceName, Node } from "./model.ts";
 import type { Placement } from "./placement.ts";
@@ -79,7 +80,7 @@ export class Wiring {
       throw new Fault(name.at, "not-placed", `instance ${quote(name.value)} is not placed`, hint);
     }
     const [, service = "", where = ""] = /^([^.]*)\.(.*)$/s.exec(name.value) ?? [];
-    const node = where === "localnode" ? home : this.#nodes.get(where);
+    const node = this.#nodes.get(where) ?? (where === "localnode" ? home : undefined);
     if (!node) throw undeclared("instance", name, instances.keys());
     const found = this.#nodeService(node, service, name.at, needs);
     if (found) return found;
@@ -109,7 +110,8 @@ export class Wiring {
     const fresh: Implementation = { name: service, serves, slots: new Map(), at };
     const implementation = this.#nodeServices.get(key) ?? fresh;
     this.#nodeServices.set(key, implementation);
-    const group = this.#placement.kernelOf(node);
+    const devices = { name: str(`${node.name.value}.devices`, at), node, kernel: false };
+    const group = isLibrarys(serves) ? devices : this.#placement.kernelOf(node);
     const instance = {
       name: str(name, at),
       implementation,
