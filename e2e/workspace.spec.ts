@@ -146,21 +146,16 @@ test("the original's Python manifests become a project", async ({
 
   await page.goto(`${project.url}home`);
   await studio.button("Import Python manifests").click();
-  await page.screenshot({ path: "/tmp/e8/d-0.png" });
   await choose("Choose a zip", info.outputPath("python.zip"));
   await expect(dialog).toContainText("lidl files were not included");
-  await page.screenshot({ path: "/tmp/e8/d-1.png" });
 
   await choose("Choose a folder", info.outputPath("repo"));
   await expect(dialog.getByRole("list", { name: "Errors" })).toContainText("a/site.py:1:9");
   await expect(studio.button("Import")).toBeDisabled();
-  await page.screenshot({ path: "/tmp/e8/d-2.png" });
   await dialog.getByLabel("Deployment").selectOption("repo/sites/east");
   await expect(dialog.getByRole("list", { name: "Warnings" })).toContainText("never placed");
   await expect(dialog).not.toContainText("were not included");
   await studio.button("Import").click();
   await expect(studio.button("Project east")).toBeVisible();
   await expect(page.getByText("clock_stake").first()).toBeVisible();
-  await page.waitForTimeout(4000);
-  await page.screenshot({ path: "/tmp/e8/d-3.png" });
 });

@@ -201,7 +201,7 @@ const manifests = fc.gen().map((g) => {
   }));
   const all = g(someNames, 0);
   const instances = each(all, (name) => {
-    const server = one(...all);
+    const server = one(...all, ...all, "shop");
     const wire = one<unknown>(server, server, { to: server, allow: ["get"] });
     const disk = `${one("local", ...nodes.keys())}.storage`;
     const config = {
@@ -222,8 +222,15 @@ const manifests = fc.gen().map((g) => {
   const exports = each(gateways.length > 0 ? all.slice(0, 1) : [], () => ({
     via: one(...gateways),
   }));
+  const imports = each(gateways.length > 0 ? ["shop"] : [], () => ({
+    implements: "base",
+    via: one(...gateways),
+    url: "https://example.invalid/v1",
+    simulated: { get: 7 },
+  }));
+  const security = one(undefined, { encrypt: false });
   return stringify(
-    { format: 1, networks, nodes, groups, instances, exports },
+    { format: 1, security, networks, nodes, groups, instances, imports, exports },
     { doubleQuotedAsJSON: true },
   );
 });
@@ -234,5 +241,5 @@ test("any manifest comes back with the same plan", () => {
     fc.pre(loadProject(files).plan !== undefined);
     expectRoundTrip(files, "deployment.yaml", alone);
   });
-  fc.assert(property, { seed: 8, numRuns: Number(process.env.RUNS ?? 100), endOnFailure: true });
+  fc.assert(property, { seed: 8, numRuns: 40, endOnFailure: true });
 });

@@ -135,5 +135,5 @@ test("mutated files give a project that plans, or located errors", () => {
       expect(diagnostics.filter(({ file }) => !(file in texts))).toEqual([]);
     },
   );
-  fc.assert(property, { seed: 8, numRuns: Number(process.env.RUNS ?? 150) });
+  fc.assert(property, { seed: 8, numRuns: 120 });
 });

@@ -2,6 +2,7 @@
 
 import type { Location } from "@ambience/lidl-lang";
 import { loadProject } from "@ambience/manifest-model";
+import { quote } from "@ambience/manifest-model/yaml";
 import { fileNames, validName } from "../names.ts";
 import type { Implementation, InterfaceName } from "../original/model.ts";
 import { dataMap } from "../settings.ts";
@@ -41,6 +42,10 @@ export class Services {
     const draft = this.#draft;
     for (const [{ serves, slots, at }, name] of this.#names) {
       const needs = new Map([...slots].map(([slot, { name }]) => [validName(slot), name.value]));
+      if (needs.size < slots.size) {
+        const message = `two slots of ${quote(name)} differ only in characters that a name cannot have`;
+        draft.problems.error(at, "name-clash", message, "rename one of them");
+      }
       const fields = [...dataMap({ implements: serves.name.value, needs })];
       const lines = fields.flatMap(([key, value]) => entryLines(key, value, 2));
       draft.add(`services/${name}/service.yaml`, `${lines.join("\n")}\n`, at);

@@ -62,7 +62,7 @@ const implementationLines = Object.entries(implementations).map(([name, [serves,
 });
 
 export const builtInPython = `${[...interfaceLines, ...implementationLines].join("\n")}
-network(Network("udp-internet", NetworkType.UDP))
+network(Networks.Internet.UDP)
 network(Network("rest-http", NetworkType.RestHttp))
 platform("common", node_services=[
     ExternService("logger", logger_if),

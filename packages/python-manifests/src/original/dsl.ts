@@ -80,13 +80,11 @@ function withImplement(served: Thing): void {
 }
 
 function withGetService(module: Thing): void {
-  const finish = (served: Thing) => withImplement(thingWith(served, "module", module));
+  const finish = (served: Thing) => {
+    served.fields.set("module", module);
+    withImplement(served);
+  };
   module.fields.set("get_service", maker("interface", "name", finish));
-}
-
-function thingWith(made: Thing, field: string, value: Value): Thing {
-  made.fields.set(field, value);
-  return made;
 }
 
 /** The names that every file starts with. `tell` is for a declaration that cannot be recorded. */
@@ -109,6 +107,11 @@ export function dslNames(
   };
   const importService = ({ at }: Call) => unknown("import_service() is not evaluated", at);
   const types = networkTypes.map((name): [string, Value] => [name, str(name, home)]);
+  const internet = thing(
+    "Network",
+    Object.entries({ name: str("udp-internet", home), net_type: str("UDP", home) }),
+    home,
+  );
   const platformLists = "importers? exporters? node_services? memories?";
   return new Map<string, Value>([
     declarer("serv_instance", "name serv deps?", declared.instances),
@@ -125,6 +128,7 @@ export function dslNames(
     ["importer", maker("importer", "network native?")],
     ["Network", maker("Network", "name net_type hop_cost?")],
     ["NetworkType", thing("module", types, home)],
+    ["Networks", thing("module", [["Internet", thing("module", [["UDP", internet]], home)]], home)],
     ["ExternService", maker("ExternService", "name iface sync?")],
     [
       "LidlModule",

@@ -3,7 +3,7 @@
 import { quote } from "@ambience/manifest-model/yaml";
 import type { Thing } from "../python/values.ts";
 import { settingsName } from "../settings.ts";
-import type { Context } from "./context.ts";
+import { type Context, didYouMean } from "./context.ts";
 import { Implementations } from "./implementations.ts";
 import type { Deployment, Export, Instance, Node, Unplaced } from "./model.ts";
 import { Placement } from "./placement.ts";
@@ -47,7 +47,7 @@ export function resolve(context: Context, outside: ReadonlySet<string>): Deploym
   }
   const exports = [...declared.exports].flatMap(([name, call]) => {
     if (declared.instances.has(name) && !instances.has(name)) return [];
-    return problems.attempt(() => readExports(context, topology, wiring, call)) ?? [];
+    return problems.attempt(() => readExports(context, wiring, call)) ?? [];
   });
   if (problems.failed) return undefined;
   warnOfCycle(context, [...instances.values()]);
@@ -83,18 +83,19 @@ function undeployedNodes({ declared, problems, read }: Context): string[] {
   });
 }
 
-function readExports(context: Context, topology: Topology, wiring: Wiring, call: Thing): Export[] {
+function readExports(context: Context, wiring: Wiring, call: Thing): Export[] {
   const { problems, read } = context;
   const instance = wiring.find(read.textOf(call, "service"));
   const { node } = instance.group;
   return read.entries(read.required(call, "networks")).flatMap(([name, given]) => {
-    const network = topology.network(name);
-    if (node.links.get(name.value)?.serves) {
+    const link = node.links.get(name.value);
+    if (link?.serves) {
       const endpoint = given.value.kind === "none" ? undefined : read.scalar(given);
-      return { instance, network, endpoint, at: name.at };
+      return { instance, network: link.network, endpoint, at: name.at };
     }
     const message = `node ${quote(node.name.value)} has no exporter on ${quote(name.value)}, so this export of ${quote(instance.name.value)} has no effect`;
-    problems.warning(name.at, "no-exporter", message, "add an exporter() to the node");
+    const near = link ? undefined : didYouMean(name.value, node.links.keys());
+    problems.warning(name.at, "no-exporter", message, near ?? "add an exporter() to the node");
     return [];
   });
 }

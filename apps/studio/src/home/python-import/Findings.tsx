@@ -28,7 +28,7 @@ export function Findings({ diagnostics }: { diagnostics: Diagnostic[] }) {
         <ul className="findings" aria-label={errors.length > 0 ? "Errors" : "Warnings"}>
           {shown.map(({ file, start, message, hint }) => (
             <li key={`${file}:${start.line}:${start.column} ${message}`}>
-              <Icon size={14} className={errors.length > 0 ? "danger" : "warning"} />
+              <Icon size={14} color={`var(--${errors.length > 0 ? "danger" : "warning"})`} />
               <div>
                 <p>{message}</p>
                 {hint && <p className="muted">{hint}</p>}
