@@ -49,10 +49,15 @@ test.each([
   [`struct other { struct lamp { int level(); }; };\n${inClass("")}`, "level dim"],
   ["class a { void dim(); public: int level(); };\nstruct lamp final : a, ae::service {};", "dim"],
   ["template <class T> struct a { int level(); };\nclass lamp : public a<b<c, d>> {};", "dim"],
+  ["class lamp : public shared {};", "level"],
+  ["using alias = shared;\nclass lamp : public alias {};", ""],
   ["struct a { int level(); };\nclass lamp : a {};", "level dim"],
   ["class lamp;\nnamespace a::b { namespace { struct lamp : lamp { int level(); }; } }", "dim"],
 ])("finds what %j lacks", (text, names) => {
-  const files = project(small, { [source]: `${text}\nAE_SERVICE(lamp);` });
+  const files = project(small, {
+    [source]: `${text}\nAE_SERVICE(lamp);`,
+    "services/other/shared.hpp": "struct shared { void dim(); };",
+  });
   const [missing] = missingProcedures(files, loadProject(files).services);
   expect(missing?.procedures.map(({ name }) => name).join(" ") ?? "").toBe(names);
 });

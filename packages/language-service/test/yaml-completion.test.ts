@@ -56,6 +56,7 @@ test.each([
   [service, "config:\n  a: vector<f‸>", /^bool .* farm::reading/],
   [service, "config: { a: { type: farm::valve, default: ‸ } }", "shut open"],
   [scenario, "steps:\n  - ‸", /^call wait cut .* reset$/],
+  [scenario, "steps:\n  - wait: 1s‸", ""],
   [scenario, "steps:\n  - cut: usb\n    ‸", "at"],
   [scenario, "steps:\n  - call: ‸", /^probe.sample thermostat.average .* shed.led.toggle/],
   [scenario, "steps:\n  - call: bulb.dim\n    with:\n      ‸", "level slowly"],

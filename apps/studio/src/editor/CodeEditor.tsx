@@ -34,8 +34,6 @@ const options: monaco.editor.IStandaloneEditorConstructionOptions = {
   fixedOverflowWidgets: true,
   renderLineHighlightOnlyWhenFocus: true,
   hideCursorInOverviewRuler: true,
-  // A YAML value is a string to the tokenizer.
-  quickSuggestions: { other: true, strings: true, comments: false },
   wordBasedSuggestions: "off",
   // After a word that is already whole, Enter starts a new line.
   acceptSuggestionOnEnter: "smart",
@@ -83,7 +81,7 @@ function offerNameCommands(editor: Editor): void {
   editor.onDidChangeModel(followCursor);
   for (const [contextMenuOrder, { title, run }] of nameCommands().entries()) {
     const precondition = "editorLangId == lidl || editorLangId == yaml";
-    const place = { contextMenuGroupId: "1_modification", contextMenuOrder };
+    const place = { contextMenuGroupId: "0_names", contextMenuOrder };
     editor.addAction({ id: title, label: title, precondition, run, ...place });
   }
 }
@@ -118,6 +116,8 @@ export function CodeEditor({ path }: { path: string }) {
   useLayoutEffect(() => {
     if (!editor) return;
     editor.updateOptions({ ariaLabel: path, readOnly: isReadOnly() || isReferencePath(path) });
+    // A YAML value is a string to the tokenizer.
+    editor.updateOptions({ quickSuggestions: { other: true, strings: /\.ya?ml$/.test(path) } });
     editor.setModel(modelOf(path));
     editor.restoreViewState(viewStates.get(path) ?? null);
     return () => void viewStates.set(path, editor.saveViewState());

@@ -83,12 +83,12 @@ export function brokenInterfaces(project: Project, nodes: FlashedNode[]): Diagno
   }
   return [...found.values()].map(({ what, at, victims }) => {
     const names = atMost(6, [...victims]).join(", ");
-    const [verb, them] = victims.size > 1 ? ["were", "them"] : ["was", "it"];
+    const [verb, boards] = victims.size > 1 ? ["were", "those boards"] : ["was", "that board"];
     return {
       ...at,
       severity: "warning",
       code: "breaks-flashed-node",
-      message: `${what} since ${names} ${verb} flashed, so calls between ${them} and newer images end in \`incompatible\``,
+      message: `${what} since ${names} ${verb} flashed, so calls between ${boards} and newer images end in \`incompatible\``,
       hint: `flash ${names} again, or undo the change and add a new procedure instead`,
     };
   });

@@ -24,7 +24,7 @@ export function procedureActions(
     const [first, second] = procedures;
     const what = second ? `${procedures.length} missing procedures` : `\`${first?.name}\``;
     return {
-      title: `Add ${what} to ${target}`,
+      title: `Add ${what} to ${target.split("/").at(-1)}`,
       kind: lsp.CodeActionKind.QuickFix,
       edit: { changes: { [uriOf(target)]: [edit] } },
     };

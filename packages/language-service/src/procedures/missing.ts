@@ -4,6 +4,7 @@ import { cppName, type Procedure } from "@ambience/lidl-lang";
 import { type ProjectFiles, procedureStub, type ServiceDefinition } from "@ambience/manifest-model";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type * as lsp from "vscode-languageserver-types";
+import { once } from "../once.ts";
 import { type CppClass, readCpp } from "./cpp-classes.ts";
 
 export interface MissingProcedures {
@@ -23,13 +24,14 @@ function classNamed(classes: CppClass[], written: string): CppClass | undefined 
 }
 
 /** Nothing if they cannot be known. Its own private members count: a second would not compile. */
-function namesTakenIn(own: CppClass, classes: CppClass[]): Set<string> | undefined {
+function namesTakenIn(own: CppClass, find: (name: string) => CppClass | undefined) {
   const names = new Set(own.name.split("::").slice(-1));
-  const family = new Set([own]);
+  const family = new Set<CppClass | undefined>([own]);
   for (const each of family) {
-    if (each.isOpaque) return undefined;
+    if (!each || each.isOpaque) return undefined;
     for (const { name, isPublic } of each.members) if (isPublic || each === own) names.add(name);
-    for (const written of each.publicBases) family.add(classNamed(classes, written) ?? own);
+    for (const base of each.publicBases)
+      if (!/^(::)?(ae|std)::|^service$/.test(base)) family.add(find(base));
   }
   return names;
 }
@@ -56,14 +58,20 @@ function insertion(text: string, { section, end }: CppClass, stubs: Procedure[])
 }
 
 function missingFrom(service: ServiceDefinition, files: ProjectFiles): MissingProcedures[] {
-  const sources = [...files]
-    .filter(([path]) => path.startsWith(`${service.folder}/`) && /\.(cpp|h|hh|hpp|hxx)$/.test(path))
-    .map(([path, text]) => readCpp(path, text));
+  const read = (isWanted: (path: string) => boolean) =>
+    [...files].filter(([path]) => isWanted(path)).map(([path, text]) => readCpp(path, text));
+  const isHeader = (path: string) => /^services\/.*\.(h|hh|hpp|hxx)$/.test(path);
+  const sources = read(
+    (path) => path.startsWith(`${service.folder}/`) && (isHeader(path) || path.endsWith(".cpp")),
+  );
   if (!sources.every((source) => source !== undefined)) return [];
   const main = sources.find(({ registered }) => registered);
   const classes = [main, ...sources].flatMap((source) => source?.classes ?? []);
   const own = classNamed(classes, main?.registered ?? "");
-  const taken = own && namesTakenIn(own, classes);
+  // A base may come from another service's header.
+  const shared = once(() => read(isHeader).flatMap((source) => source?.classes ?? []));
+  const taken =
+    own && namesTakenIn(own, (name) => classNamed(classes, name) ?? classNamed(shared(), name));
   const procedures = service.implements.procedures.filter(({ name }) => !taken?.has(cppName(name)));
   if (!own || !taken || procedures.length === 0) return [];
   const edit = insertion(files.get(own.path) ?? "", own, procedures);

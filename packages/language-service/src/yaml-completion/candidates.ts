@@ -15,6 +15,13 @@ export interface Candidate extends Pick<Shape, "title" | "description"> {
 
 const allows = ({ type }: Shape, kind: string) => [type].flat().some((each) => each === kind);
 
+const isQuantity = (example: unknown) => /^\d/.test(String(example));
+
+function explained({ description, examples = [] }: Shape): string | undefined {
+  const spelled = examples.filter(isQuantity).map((example) => `\`${example}\``);
+  return spelled.length > 0 ? `${description} For example, ${spelled.join(" or ")}.` : description;
+}
+
 /** Of a scenario's steps, those that the keys which are already written leave possible. */
 function narrowed(shapes: Shape[], written: string[]): Shape[] {
   const begun = shapes.filter(({ required = [] }) => written.includes(required[0] ?? ""));
@@ -33,7 +40,7 @@ function keysOf(shapes: Shape[], lacksDash: boolean): Candidate[] {
     return offered.map(([name, value]) => {
       const opensBlock = allows(value, "object") || allows(value, "array");
       const key = { isRequired: required.includes(name), opensBlock, lacksDash };
-      return { name, title: value.title, description: value.description, key };
+      return { name, title: value.title, description: explained(value), key };
     });
   });
 }
@@ -41,7 +48,9 @@ function keysOf(shapes: Shape[], lacksDash: boolean): Candidate[] {
 function valuesOf(shape: Shape): Candidate[] {
   const { title, description, examples = [] } = shape;
   if (shape.const !== undefined) return [{ name: shape.const, title, description }];
-  return (shape.enum ?? examples).map((value) => ({ name: String(value) }));
+  // An editor would take a `1s` that was typed for the start of `100ms`, and Enter would accept that.
+  const words = (shape.enum ?? examples).map(String).filter((value) => !isQuantity(value));
+  return words.map((name) => ({ name }));
 }
 
 /** One schema covers every kind of device. */

@@ -37,7 +37,7 @@ export function yamlCompletion(
   for (const each of found.candidates) if (!distinct.has(each.name)) distinct.set(each.name, each);
   return [...distinct.values()].map((candidate, index) => ({
     label: candidate.name,
-    kind: candidate.key ? lsp.CompletionItemKind.Property : lsp.CompletionItemKind.Value,
+    kind: candidate.key ? lsp.CompletionItemKind.Property : lsp.CompletionItemKind.EnumMember,
     detail: candidate.title,
     documentation: candidate.description && markdown(candidate.description),
     sortText: `${candidate.key?.isRequired ? 0 : 1}${String(index).padStart(6, "0")}`,

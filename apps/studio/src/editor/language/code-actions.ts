@@ -10,7 +10,14 @@ import { ask, notify, openFile, useView } from "../../shell/view.ts";
 import { atMost } from "../../wording.ts";
 import { showReferences } from "../places/state.ts";
 import { useCursor } from "./cursor.ts";
-import { applyEdit, fromProtocol, language, locationOf, toProtocol } from "./in-page.ts";
+import {
+  applyEdit,
+  fromProtocol,
+  isLidlOrYaml,
+  language,
+  locationOf,
+  toProtocol,
+} from "./in-page.ts";
 
 const plain = (text: string) => text.replaceAll("`", "'");
 
@@ -80,11 +87,11 @@ export function formatFile(): void {
   notify(plain(`Mend line ${first?.start.line} before formatting: ${first?.message}.`));
 }
 
-/** A change to another file would go unseen, so that file is opened at it. */
+/** Goes to what it adds to C++, which is there to be filled in. */
 export function applyFix({ title, edit = {} }: Pick<lsp.CodeAction, "title" | "edit">): void {
   applyEdit(plain(title.charAt(0).toLowerCase() + title.slice(1)), edit);
   const [path, [first] = []] = Object.entries(edit.changes ?? {})[0] ?? [];
-  if (!path || !first || path === useView.getState().activeFile) return;
+  if (!path || !first || isLidlOrYaml(path)) return;
   const { line, column } = fromProtocol(first.range.start);
   const blankLines = /^\n*/.exec(first.newText)?.[0].length ?? 0;
   openFile(path, { line: line + blankLines, column: blankLines > 0 ? 1 : column });

@@ -1,4 +1,4 @@
-// Gives Monaco what it shows by itself of lidl and YAML. The rest is in code-actions.ts.
+// Gives Monaco what it shows by itself of lidl and YAML. The commands are in code-actions.ts.
 
 import { procedureActions } from "@ambience/language-service";
 import * as lsp from "vscode-languageserver-types";
@@ -47,23 +47,22 @@ function suggestionOf(item: lsp.CompletionItem): monaco.languages.CompletionItem
   return [suggestion];
 }
 
-/** `triggers` are the ends of a line that open the list, beside a name's first letter. */
-function registerCompletion(id: string, triggers: string[]): void {
+/** Beside a name's first letter, a sign opens the list if the line up to it matches `opening`. */
+function registerCompletion(id: string, opening: RegExp): void {
   languages.registerCompletionItemProvider(id, {
-    triggerCharacters: triggers.map((trigger) => trigger.slice(-1)),
+    triggerCharacters: [...' :<"/[.'],
     provideCompletionItems(model, position, { triggerKind }) {
       const before = model.getLineContent(position.lineNumber).slice(0, position.column - 1);
       const isWanted =
-        triggerKind !== languages.CompletionTriggerKind.TriggerCharacter ||
-        triggers.some((trigger) => before.endsWith(trigger));
+        triggerKind !== languages.CompletionTriggerKind.TriggerCharacter || opening.test(before);
       const items = isWanted ? language().completion(...placeOf(model, position)) : [];
       return { suggestions: items.flatMap(suggestionOf) };
     },
   });
 }
 
-registerCompletion("lidl", ["::", ": ", "-> ", "<", '"', "/"]);
-registerCompletion("yaml", ["::", ": ", "- ", ", ", "{ ", "[", "<", "."]);
+registerCompletion("lidl", /(::|: |-> |<|import\s*"([^"]*\/)?)$/);
+registerCompletion("yaml", /(::|[-:,{] |[[<.])$/);
 
 // `{ auto: true }` keeps "No suggestions" away from a key whose value is free.
 monaco.editor.registerCommand("ambience.suggestQuietly", () => {
