@@ -1,6 +1,6 @@
 // Which paths the studio reads and writes.
 
-import { isProjectFile } from "@ambience/manifest-model";
+import { intendedPath, isProjectFile } from "@ambience/manifest-model";
 
 export const projectFolders = ["interfaces", "services", "tests", "pictures", "docs", "data"];
 /** How many parts a path may have. */
@@ -58,5 +58,8 @@ export function assetTypeOf(path: string): string | undefined {
 
 /** Of a file that is kept byte for byte, such as a picture. */
 export function isAssetPath(path: string): boolean {
-  return assetTypeOf(path) !== undefined && isInReach(path) && !isProjectFile(path);
+  // `service.yaml.txt` is a misnamed project file, which the studio could not rename once it was in.
+  return (
+    assetTypeOf(path) !== undefined && isInReach(path) && !isProjectFile(intendedPath(path) ?? path)
+  );
 }
