@@ -69,6 +69,8 @@ export class Problems {
 
   /** Gives nothing if the work ends in a fault, which is then reported. */
   attempt<T>(work: () => T): T | undefined {
+    // Further errors are dropped, so their hints are not worth working out.
+    if (this.#found.error.size > limits.problems) return undefined;
     try {
       return work();
     } catch (error) {

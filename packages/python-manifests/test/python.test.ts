@@ -42,6 +42,10 @@ test.each([
   ['x = "ab"\nfor i in range(99): x += x', "steps"],
   ["x = [0]\nfor i in range(99): x += x", "steps"],
   ["x = range(1 << 60)", "steps"],
+  [
+    'x = "a"\nt = "-"\nfor i in range(21): t += t\nambience_studio = {"format": 1, "files": {"a.md": t}}',
+    "a.md would be over 1 MiB",
+  ],
   ["x = 3\nfor i in range(99): x = x * x", "over 256 bits"],
   [`x = ${"[".repeat(200)}${"]".repeat(200)}`, "nested over 100 deep"],
   [

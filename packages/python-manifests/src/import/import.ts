@@ -1,5 +1,6 @@
 import type { Diagnostic, Location } from "@ambience/lidl-lang";
 import { defaultDeployment, loadProject, loadSuite } from "@ambience/manifest-model";
+import { limits } from "../limits.ts";
 import type { Context } from "../original/context.ts";
 import { isDevice } from "../original/devices.ts";
 import { isBuiltIn } from "../original/dsl.ts";
@@ -7,7 +8,7 @@ import { loadFolder } from "../original/load.ts";
 import type { Deployment, Implementation } from "../original/model.ts";
 import { ArgumentReader } from "../original/reader.ts";
 import { resolve } from "../original/resolve.ts";
-import { Budget, Fault, Problems, topOf } from "../problems.ts";
+import { Budget, Fault, OverLimit, Problems, topOf } from "../problems.ts";
 import { mapIn, settingsName } from "../settings.ts";
 import { Sources, type SourceTree } from "../sources.ts";
 import { Draft } from "./draft.ts";
@@ -67,7 +68,7 @@ function readFolder(sources: Sources, folder: string, searchPaths: string[], pro
     throw new Fault(top, "nothing-deployed", "no file here deploys anything", hint);
   }
   const isExcerpt = [...declared.instances.values()].some(({ type }) => type === "instance");
-  const context: Context = { ...loaded, read, problems, isExcerpt };
+  const context: Context = { ...loaded, read, problems, budget, isExcerpt };
   const deployment = resolve(context, new Set(mapIn(extension.settings, "imports")?.keys()));
   if (!deployment) return undefined;
   if (!loaded.hasSharedFiles) warnOfBuiltIns(deployment, problems);
@@ -113,8 +114,18 @@ function draftOf(resolved: Resolved, spare: Implementation[]): Draft {
   settleGroups(manifest, problems, top);
   const text = manifest.text();
   draft.add(defaultDeployment, text, manifest.origins(text, top));
+  refuseOversized(draft, top);
   check(draft);
   return draft;
+}
+
+function refuseOversized({ files }: Draft, at: Location): void {
+  if (files.size > limits.files)
+    throw new OverLimit(at, `the project would have over ${limits.files} files`);
+  for (const [path, text] of files) {
+    if (new TextEncoder().encode(text).length <= limits.writtenBytes) continue;
+    throw new OverLimit(at, `the project's ${path} would be over ${limits.writtenBytes >> 20} MiB`);
+  }
 }
 
 /** The hints that would send the user to a manifest which they do not have yet. */

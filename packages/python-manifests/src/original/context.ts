@@ -1,6 +1,6 @@
 import { nearest } from "@ambience/lidl-lang";
 import { quote } from "@ambience/manifest-model/yaml";
-import { Fault, type Problems } from "../problems.ts";
+import { type Budget, Fault, type Problems } from "../problems.ts";
 import type { Text } from "../python/values.ts";
 import type { Loaded } from "./load.ts";
 import type { ArgumentReader } from "./reader.ts";
@@ -9,6 +9,7 @@ import type { ArgumentReader } from "./reader.ts";
 export interface Context extends Loaded {
   read: ArgumentReader;
   problems: Problems;
+  budget: Budget;
   /** The papers print only a part of a deployment, so in their spelling some names may be undeclared. */
   isExcerpt: boolean;
 }

@@ -43,8 +43,9 @@ export class Implementations {
 
   /** Its slots are whatever its instances fill. */
   #invent(name: string, { at }: Unknown): Implementation {
-    const { names, isExcerpt, problems } = this.#context;
+    const { names, isExcerpt, problems, budget } = this.#context;
     return this.#once(name, () => {
+      budget.spend(names.size, at);
       const declared = [...names].flatMap(([each, value]) =>
         value.kind === "thing" && value.type === "implementation" ? each : [],
       );

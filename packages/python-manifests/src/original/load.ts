@@ -35,7 +35,7 @@ export function loadFolder(
   const shared = above.flatMap((each) => pythonFilesIn(tree, join(each, ".ambience")));
   const paths = new Map([...shared, ...own].map((path) => [tree.show(path), path]));
   const scripts = [...paths].map(([file, path]) =>
-    problems.attempt(() => parsePython(file, sources.text(path))),
+    problems.attempt(() => parsePython(file, sources.text(path), budget)),
   );
   if (problems.failed) return undefined;
 
@@ -50,7 +50,7 @@ export function loadFolder(
   space.names.set("ambictl", ambictl);
 
   const statements = new Statements(space, ambictl);
-  statements.run(parsePython(builtInFile, builtInPython));
+  statements.run(parsePython(builtInFile, builtInPython, budget));
   for (const [index, script] of scripts.entries()) {
     space.isShared = index < shared.length;
     if (script) statements.run(script);

@@ -81,7 +81,8 @@ export class Topology {
   }
 
   #inventNode(name: Text): Node {
-    const { declared, isExcerpt, problems } = this.#context;
+    const { declared, isExcerpt, problems, budget } = this.#context;
+    budget.spend(declared.nodes.size, name.at);
     if (!isExcerpt || didYouMean(name.value, declared.nodes.keys())) {
       throw undeclared("node", name, declared.nodes.keys(), "declare it with node()");
     }

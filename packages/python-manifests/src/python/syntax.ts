@@ -4,7 +4,7 @@ import type { Location } from "@ambience/lidl-lang";
 import { quote, Report } from "@ambience/manifest-model/yaml";
 import type { TreeCursor } from "@lezer/common";
 import { parser } from "@lezer/python";
-import { Fault, limitNesting } from "../problems.ts";
+import { type Budget, Fault, limitNesting, topOf } from "../problems.ts";
 
 export interface Syntax {
   /** Lezer's name for it. That of a keyword or a punctuation mark is its text. */
@@ -19,7 +19,7 @@ export interface Syntax {
 
 const strictParser = parser.configure({ strict: true });
 
-export function parsePython(file: string, text: string): Syntax {
+export function parsePython(file: string, text: string, budget: Budget): Syntax {
   const report = new Report(file, text);
   const build = (cursor: TreeCursor, depth: number): Syntax => {
     const { name: type, from: start, to: end } = cursor;
@@ -33,12 +33,18 @@ export function parsePython(file: string, text: string): Syntax {
     }
     return checked({ type, text: text.slice(start, end), offset: start, children, at });
   };
-  return build(parse(text, report).cursor(), 0);
+  return build(parse(text, report, budget).cursor(), 0);
 }
 
-function parse(text: string, report: Report) {
+function parse(text: string, report: Report, budget: Budget) {
+  const parsing = strictParser.startParse(text);
+  const top = topOf(report.file);
   try {
-    return strictParser.parse(text);
+    for (;;) {
+      budget.spend(1, top);
+      const tree = parsing.advance();
+      if (tree) return tree;
+    }
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const start = Number(/\d+/.exec(error.message)?.[0] ?? 0);
