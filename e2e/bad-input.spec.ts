@@ -72,6 +72,7 @@ test("wrong names, interfaces and routes are marked where they are", async ({
     await project.write(manifest, original.replace(from, to));
     await expect(problems).toContainText(says);
     await expect(studio.service(box).getByRole("button", { name: /problem/ })).toBeVisible();
+    await problems.getByRole("button").first().click();
     await expect(studio.errorMarks.first()).toBeVisible();
   }
 });

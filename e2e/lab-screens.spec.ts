@@ -121,9 +121,12 @@ test("every screen of the lab works, and is accessible", { tag: "@slow" }, async
   await teacher.title(teacher.node("shed")).click();
   await expect(teacher.field("Name")).toBeDisabled();
   await teacher.page.keyboard.press("Delete");
+  await teacher.button("Outline").click();
+  await teacher.page.keyboard.press("Enter");
+  await teacher.page.keyboard.press("F2");
   await expect(teacher.page.getByRole("dialog")).toHaveCount(0);
   await expect(
-    teacher.page.getByRole("button", { name: /^(Flash|New|Remove|Undo|Live|Add)/ }),
+    teacher.page.getByRole("button", { name: /^(Flash|New|Remove|Undo|Live|Add|Format)/ }),
   ).toHaveCount(0);
   await audit(teacher.page, "read-only");
 

@@ -35,7 +35,7 @@ function suggestionOf(item: lsp.CompletionItem): monaco.languages.CompletionItem
   const isSnippet = item.insertTextFormat === lsp.InsertTextFormat.Snippet;
   const wantsValue = textEdit.newText.endsWith(": ");
   const suggestion = {
-    label: { label, description: detail },
+    label: { label, description: detail === label ? undefined : detail },
     kind: icons.get(item.kind) ?? languages.CompletionItemKind.Text,
     documentation: documentation && markdown(textOf(documentation)),
     sortText,
