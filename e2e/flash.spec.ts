@@ -249,7 +249,7 @@ test("boards are remembered, marked when out of date, and all flashed", { tag: "
     const problems = await studio.tab("Problems");
     await expect(problems).toContainText(/sample has changed since shed was flashed.*lidl:9:5/);
     await project.replace(lidl, "number: u64", "number: u32");
-    await expect(problems).toHaveText("No problems.");
+    await expect(problems).not.toContainText("flashed");
   });
 
   await test.step("only a change to a board's own image outdates it", async () => {

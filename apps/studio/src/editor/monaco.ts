@@ -62,6 +62,9 @@ function paint(): void {
       "editor.foreground": text,
       "editor.lineHighlightBackground": `${text}0a`,
       "editor.lineHighlightBorder": "#00000000",
+      // A fill would take the words on it below a readable contrast.
+      "editor.wordHighlightTextBackground": "#00000000",
+      "editor.wordHighlightTextBorder": hexOf("--line-strong"),
       "editorLineNumber.foreground": muted,
       "editorLineNumber.dimmedForeground": muted,
       "editorLineNumber.activeForeground": text,
