@@ -191,6 +191,14 @@ deploy(node="vm", groups=["", "pump", "plan"])`);
   expect(wiresOf(imported)).toEqual(["plan.diary diary_vm vm", "plan.pump pump vm"]);
 });
 
+test("an undeclared platform is taken by its name, unless that is a slip or tells nothing", () => {
+  const on = (platform: string) =>
+    importFrom({ "a.py": `node(name="n", platform="${platform}"); deploy(node="n", groups=[])` });
+  expect(on("raspberry_pi3").plan?.nodes[0]?.platform.name).toBe("linux");
+  for (const name of ["nrf5284", "toaster"])
+    expect(on(name).errors[0]).toContain("unknown platform");
+});
+
 test("a folder by itself has the original's platforms and implementations", () => {
   const imported = importFrom({
     "site.py": `node(name="mcu", platform="nrf52840")

@@ -18,6 +18,7 @@ test.each([
   ['a = b = ["m"]\na += ["n"]\na.append("o")\nx = [*b][len(b) - 1]', "o"],
   ['d = {}\nd["k"] = "v"\nx: str = d.get("j", d["k"])', "v"],
   ['class A:\n  def f(self, node):\n    deploy(node=node)\ndef g(): pass\nx = "a"', "a"],
+  ['def g():\n  yield\nx = "a" if 1. and not 0. and "1." != "10" else "b"', "a"],
 ])("evaluates %s", (python, name) => {
   expect(run(python).plan?.nodes[0]?.name).toBe(name);
 });

@@ -2,6 +2,7 @@
 
 import { platforms } from "@ambience/manifest-model";
 import { quote } from "@ambience/manifest-model/yaml";
+import { familyOf } from "../families.ts";
 import { limits } from "../limits.ts";
 import { Fault } from "../problems.ts";
 import type { Text, Thing } from "../python/values.ts";
@@ -57,7 +58,7 @@ export class Topology {
     const call = declared.nodes.get(name.value);
     if (!call) return this.#inventNode(name);
     const platform = read.textOf(call, "platform");
-    const ancestors = this.#ancestry(platform);
+    const ancestors = this.#ancestry(this.#declaredAs(platform));
     const node: Node = {
       name: read.textOf(call, "name"),
       lineage: [
@@ -94,6 +95,17 @@ export class Topology {
     return { name, lineage: [], natives: [], links, services: new Map() };
   }
 
+  /** An undeclared platform whose name tells its hardware, and is no slip, has what all have. */
+  #declaredAs(platform: Text): Text {
+    const { declared, problems } = this.#context;
+    const { value, at } = platform;
+    if (declared.platforms.has(value) || isStudios(value) || !familyOf(value)) return platform;
+    if (didYouMean(value, declared.platforms.keys())) return platform;
+    const message = `the platform ${quote(value)} is not declared, so it is taken to be like 'common'`;
+    problems.warning(at, "undeclared-platform", message, missingFolders(this.#context));
+    return { ...platform, value: "common" };
+  }
+
   /** A platform, its parent, and so on. One of the studio's own needs no declaration. */
   #ancestry(first: Text): Thing[] {
     const { declared, read } = this.#context;
@@ -101,7 +113,7 @@ export class Topology {
     for (let name: Text | undefined = first; name?.value; ) {
       const wanted: string = name.value;
       const platform: Thing | undefined = declared.platforms.get(wanted);
-      if (!platform && platforms.some((each) => each.name === wanted)) break;
+      if (!platform && isStudios(wanted)) break;
       if (!platform) {
         throw undeclared(
           "platform",
@@ -141,6 +153,8 @@ export class Topology {
     }
   }
 }
+
+const isStudios = (name: string) => platforms.some((each) => each.name === name);
 
 /** Of the variable or class that `native` comes from. */
 function nativeNames(platform: Thing): string[] {

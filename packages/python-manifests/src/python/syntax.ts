@@ -17,6 +17,7 @@ export interface Syntax {
   at: Location;
 }
 
+const onlyPlain = "Python has only plain quotes and spaces";
 const strictParser = parser.configure({ strict: true });
 
 export function parsePython(file: string, text: string, budget: Budget): Syntax {
@@ -36,8 +37,18 @@ export function parsePython(file: string, text: string, budget: Budget): Syntax 
   return build(parse(text, report, budget).cursor(), 0);
 }
 
+/**
+ * The grammar lacks `1.` and a bare `yield`, so it is given a number and a name of the same length.
+ * A node's text comes from the file, so strings and comments are not affected.
+ */
+function respelled(text: string): string {
+  return text
+    .replace(/(?<![\w.])(\d[\d_]*)\.(?![\w.])/g, (_, digits) => `${"1".repeat(digits.length)}0`)
+    .replace(/\byield(?=[ \t]*([#;)]|$))/gm, "_____");
+}
+
 function parse(text: string, report: Report, budget: Budget) {
-  const parsing = strictParser.startParse(text);
+  const parsing = strictParser.startParse(respelled(text));
   const top = topOf(report.file);
   try {
     for (;;) {
@@ -64,6 +75,7 @@ function syntaxError(text: string, start: number, report: Report): Fault {
   if (found === "\n") return fault(start, "the line ends too soon", unclosed);
   const isIndent = /^[ \t]/.test(found) && text[start - 1] === "\n";
   if (isIndent) return fault(start, "this line's indentation matches no block above it");
+  if (/\P{ASCII}/u.test(found)) return fault(start, `unexpected ${quote(found)}`, onlyPlain);
   const hint = /[)\]}]/.test(found) ? "remove it, or add what should come before it" : unclosed;
   return fault(start, `unexpected ${quote(found)}`, hint);
 }
@@ -79,7 +91,7 @@ function checked(node: Syntax): Syntax {
     if (!isClosed || isEscaped) refuse(node, "this string is not closed on its line");
   } else if (node.type === "VariableName") {
     const [odd] = /\P{ID_Continue}/u.exec(node.text) ?? [];
-    if (odd) refuse(node, `unexpected ${quote(odd)}`, "Python has only plain quotes and spaces");
+    if (odd) refuse(node, `unexpected ${quote(odd)}`, onlyPlain);
   } else if (node.type === "Script" || node.type === "Body") {
     const statements = statementsOf(node);
     const column = node.type === "Script" ? 1 : statements[0]?.at.start.column;
