@@ -60,5 +60,11 @@ test("two C++ headers share a guard only for the same version of a type", () => 
   const guards = (text: string) => cppHeader(soundSchema(text), () => "").match(/AE_LIDL_\w+/g);
   const [shared] = guards("struct A { x: u8; }");
   expect(guards("struct B {} struct A { x: u8; }")).toContain(shared);
+  expect(guards("/** A note. */ struct A { /** Another. */ x: u8; }")).toContain(shared);
   expect(guards("struct A { x: u16; }")).not.toContain(shared);
+});
+
+test("a C++ header has its types' doc comments", () => {
+  const header = cppHeader(soundSchema("/** A dose. */ struct A {}"), () => "");
+  expect(header).toContain("/// A dose.\nstruct A");
 });

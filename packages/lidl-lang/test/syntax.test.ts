@@ -115,6 +115,16 @@ test.each([
   expect(problemsIn(marked)).toMatchObject([{ code: "merge-conflict" }]);
 });
 
+test("a comment that only seems to end is warned of", () => {
+  expect(problemsIn("«// one\u2028struct A {}»\n// two\u0085\n/* \u2028. */")).toMatchObject([
+    { severity: "warning", code: "false-line-end" },
+  ]);
+});
+
+test("stray text does not hide a faulty name after it", () => {
+  expect(problemsIn("«#» note\nstruct «_a» {}")).toHaveLength(2);
+});
+
 test("a doc comment belongs to what follows it, or to the member whose line it ends", () => {
   const { interfaces } = soundSchema(`
     /** A valve.

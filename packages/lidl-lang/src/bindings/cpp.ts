@@ -1,4 +1,5 @@
 import type { Schema } from "../check/schema.ts";
+import { cppComment } from "../cpp/comments.ts";
 import { cppDefinitions } from "../cpp/definitions.ts";
 import { cppName, escapeName } from "../cpp/identifiers.ts";
 import { cppArgumentType, cppDescriptor, cppOwnedType, declaredName } from "../cpp/spelling.ts";
@@ -36,11 +37,12 @@ export function cppHeader(schema: Schema, read: ReadHeader): string {
 const ownPart = "Types and clients";
 
 /**
- * Two headers may share an import. A guard is a hash of its text, so two versions of one type are
+ * Two headers may share an import. A guard is a hash of its code, so two versions of one type are
  * a redefinition, rather than the first standing in for both.
  */
 function guarded(text: string): string {
-  const hashes = [hashName(text), hashName(`${text}.`)];
+  const code = text.replace(/^ *\/\/\/.*\n/gm, "");
+  const hashes = [hashName(code), hashName(`${code}.`)];
   const guard = `AE_LIDL_${hashes.map(hex).join("").toUpperCase()}`;
   return `#ifndef ${guard}\n#define ${guard}\n${text}#endif\n`;
 }
@@ -99,7 +101,7 @@ function method(service: Interface, self: string, procedure: Procedure): string[
   ];
 }
 
-/** A backslash at the end of a line, even as the trigraph `??/`, would join the next one to it. */
 function comment(...paragraphs: (string | undefined)[]): string[] {
-  return docLines(...paragraphs).map((line) => `// ${line.replace(/\\$|\?\?\/$/, "$& .")}`.trim());
+  const lines = docLines(...paragraphs);
+  return lines.length > 0 ? cppComment({ doc: lines.join("\n") }) : [];
 }

@@ -31,7 +31,7 @@ export function cppTypes(types: Type[]): string {
       templates.add(`${namespace}::${name}`);
       add(namespace, `template <class...>\nstruct ${name};`);
     }
-    add(namespace, [...cppComment(type), define(type)].join("\n"));
+    add(namespace, documented(type));
   }
   for (const type of named) add("ae::wire", defineDescriptor(type));
   return blocks
@@ -47,7 +47,7 @@ export function cppDefinitions(types: Type[]): string[] {
     const { namespace, name } = declaredName(type);
     const primary = templateArguments(type) === "" ? "" : `template <class...>\nstruct ${name};\n`;
     const descriptor = `namespace ae::wire {\n${defineDescriptor(type)}\n}\n`;
-    return `namespace ${namespace} {\n${primary}${define(type)}\n}\n${descriptor}`;
+    return `namespace ${namespace} {\n${primary}${documented(type)}\n}\n${descriptor}`;
   });
 }
 
@@ -70,6 +70,10 @@ function inDependencyOrder(types: Type[]): NamedType[] {
 function alternativesFor({ name, fields, impliedBy }: RecordType): EnumType {
   const variants = fields.map((field) => field.name);
   return alternativesOf(name.replace(/<.*/, ""), variants, impliedBy);
+}
+
+function documented(type: NamedType): string {
+  return [...cppComment(type), define(type)].join("\n");
 }
 
 function define(type: NamedType): string {

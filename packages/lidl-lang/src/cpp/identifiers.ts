@@ -48,7 +48,9 @@ const macroFamilies = [
 export const globalNames = words(`
   ae abort abs access alarm clock cos div exit exp floor free gamma index link log main pause pipe pow
   puts raise rand random read remainder remove rename rewind round select signal sin sleep sqrt stat
-  sync system tan time timespec timeval timezone tm wait write FILE`);
+  sync system tan time timespec timeval timezone tm wait write FILE
+  acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cosh erf erfc exp2 expm1 fabs fdim fma
+  fmax fmin fmod frexp hypot ldexp lgamma log10 log1p log2 logb modf nan rint sinh tanh tgamma trunc`);
 
 /**
  * Adds `_` to a keyword, a macro or one of `taken`. A name that is one of those followed by

@@ -5,7 +5,7 @@ import type { Problems } from "../problems.ts";
 import { withoutConflicts } from "./conflicts.ts";
 import { Grammar, Mismatch } from "./grammar.ts";
 import { reportMismatch } from "./mistakes.ts";
-import { declarationKeywords, keywords, type Token, tokenize } from "./tokens.ts";
+import { declarationKeywords, keywords, scan, type Token, tokenize } from "./tokens.ts";
 import type { FileSyntax, Item, TypeSyntax, Word } from "./tree.ts";
 
 function startOf(file: string): Location {
@@ -59,9 +59,24 @@ function readTokens(file: string, text: string, problems: Problems): Token[] {
   } else if (text.includes("\0")) {
     problems.add(startOf(file), "encoding", "this file is UTF-16 or binary", "save it as UTF-8");
   } else {
-    return tokenize(file, withoutConflicts(file, text, problems));
+    const kept = withoutConflicts(file, text, problems);
+    warnOfFalseLineEnds(file, kept, problems);
+    return tokenize(file, kept);
   }
   return [];
+}
+
+/** Some editors start a new line at these, so what follows one looks like code but is comment. */
+function warnOfFalseLineEnds(file: string, text: string, problems: Problems): void {
+  const falseEnd = /[\v\f\u0085\u2028\u2029](?=[ \t]*[!-~])/;
+  if (!falseEnd.test(text)) return;
+  for (const { text: comment, at } of scan(file, text)) {
+    const [found] = (comment.startsWith("//") && falseEnd.exec(comment)) || [];
+    if (found === undefined) continue;
+    const name = `U+${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+    const message = `this comment goes on past a ${name}, which only looks like the end of a line`;
+    problems.warn(at, "false-line-end", message, "replace it with a line feed or a space");
+  }
 }
 
 function checkNamespace(
@@ -86,12 +101,15 @@ function reportLongName(at: Location, problems: Problems): undefined {
   return problems.add(at, "name-too-long", message, "shorten it");
 }
 
+/** A stray word there is a faulty name. */
+const afterKeyword = ["name", "stray", "<", "path"];
+
 /** An item ends at its `}` or, failing that, where the next one plainly starts. */
 function* splitItems(input: Token[]): Generator<Token[]> {
   let item: Token[] = [];
   for (const [index, token] of input.entries()) {
     const next = input[index + 1]?.kind ?? "";
-    if (item.length > 0 && keywords.includes(token.kind) && ["name", "<", "path"].includes(next)) {
+    if (item.length > 0 && keywords.includes(token.kind) && afterKeyword.includes(next)) {
       yield item;
       item = [];
     }
