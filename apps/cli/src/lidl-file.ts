@@ -2,7 +2,8 @@
 
 import { readFileSync, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
-import { checkLidl, type Diagnostic, loadImports } from "@ambience/lidl-lang";
+import { checkLidl, type Diagnostic, isYamlForm, loadImports } from "@ambience/lidl-lang";
+import { lidlFromYaml } from "@ambience/manifest-model";
 import { decodeText, maxFileBytes, mebibytes } from "@ambience/server/project";
 import { ProjectFault } from "./exit.ts";
 import { report } from "./project.ts";
@@ -22,14 +23,24 @@ export function loadLidlFile(file: string, includes: string[] = []) {
       throw new ProjectFault(`${path} is over the limit of ${mebibytes(maxFileBytes)} a file.`);
     }
     const decoded = decodeText(path, readFileSync(path));
-    if ("text" in decoded) return decoded.text;
-    unreadable.push(decoded.problem);
-    return "";
+    if ("problem" in decoded) {
+      unreadable.push(decoded.problem);
+      return "";
+    }
+    if (!isYamlForm(path)) return decoded.text;
+    const { text, diagnostics } = lidlFromYaml(path, decoded.text);
+    unreadable.push(...diagnostics);
+    return text;
   });
   report(unreadable);
   const { schema, diagnostics } = checkLidl(files, { searchPaths });
-  report(diagnostics);
+  report(diagnostics.map((each) => (isYamlForm(each.file) ? atTop(each) : each)));
   return { schema, files };
+}
+
+function atTop(diagnostic: Diagnostic): Diagnostic {
+  const top = { line: 1, column: 1 };
+  return { ...diagnostic, start: top, end: top };
 }
 
 export function searchPathsOf(file: string, includes: string[]): string[] {

@@ -50,6 +50,13 @@ test("--deployment picks another manifest", async () => {
   const shown = await succeeds(root, "plan", "--deployment", "deployment-edge.yaml");
   expect(shown).toMatch(/thermostat\.sensor +probe +ipc +shed/);
   expect(await fails(2, root, "plan", "--deployment", "egde")).toContain("deployment-edge.yaml");
+  await rename(join(root, "deployment-edge.yaml"), join(root, "deployment-edge.yml"));
+  expect(await ambience(root, "check")).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(
+      /^deployment-edge\.yml:1:1: warning: .*\n.*deployment-edge\.yaml/,
+    ),
+  });
   await rename(join(root, "deployment.yaml"), join(root, "Deployment.YML"));
   expect(await fails(2, root, "plan")).toContain("Rename it to deployment.yaml");
 });
@@ -89,9 +96,13 @@ test("fmt tidies what it can read, and leaves the rest as it is", async () => {
 test("check reads one lidl file and its imports", async () => {
   const folder = await scratchFolder();
   await mkdir(join(folder, "shared"));
-  await writeFile(join(folder, "shared/units.lidl"), "struct metres { value: f32; }");
+  await writeFile(join(folder, "shared/units.lidl"), 'import "./old"; struct metres { v: size; }');
+  await writeFile(
+    join(folder, "shared/old.yaml"),
+    "size: { type: structure, members: { x: f32 } }",
+  );
   await writeFile(join(folder, "a.lidl"), 'import "units";\nstruct box { side: metres; }');
-  expect(await succeeds(folder, "check", "a.lidl", "-I", "shared")).toBe("ok: 2 files\n");
+  expect(await succeeds(folder, "check", "a.lidl", "-I", "shared")).toBe("ok: 3 files\n");
   expect(await fails(1, folder, "check", "a.lidl")).toMatch(/^a\.lidl:1:8: error: /);
   await writeFile(join(folder, "a.lidl"), Buffer.from("\uFEFFstruct a {}", "utf16le"));
   expect(await fails(1, folder, "check", "a.lidl")).toMatch(/^a\.lidl:1:1: error: .*UTF-16/);

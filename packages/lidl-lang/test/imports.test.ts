@@ -48,7 +48,7 @@ test("imports are transitive, may form a cycle, and load each file once", () => 
 test.each([
   ["./unist", "did you mean `units`?"],
   ["units", 'write "./units" for a file beside this one'],
-  ["./log.yaml", "only `.lidl` files can be imported"],
+  ["./log.yaml", "looked for app/log.yaml; a project or an editor reads only `.lidl` files"],
   ["./sub/other", "looked for app/sub/other.lidl"],
   ["other", "no search path is set"],
 ])("%s is reported at its place", (written, hint) => {

@@ -74,3 +74,4 @@ export { tokenLimits, type WrittenLimits } from "./tokens/written-limits.ts";
 export { loadVariant, moveEdits, movesTo, type Seat, type Variant } from "./variant.ts";
 export { type RecordedStep, writeScenario } from "./write-scenario.ts";
 export { formatYaml } from "./yaml/format.ts";
+export { lidlFromYaml } from "./yaml-lidl.ts";

@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import { LanguageService } from "@ambience/language-service";
-import { type Diagnostic, loadImports } from "@ambience/lidl-lang";
+import { type Diagnostic, isYamlForm, loadImports } from "@ambience/lidl-lang";
 import { isManifestFile, isProjectFile } from "@ambience/manifest-model";
 import { ProjectFolder } from "@ambience/server/project";
 import type { TextDocument } from "vscode-languageserver-textdocument";
@@ -107,6 +107,8 @@ export class Workspace {
     const folders = new Set<string>();
     const unreadable: Diagnostic[] = [];
     const files = loadImports(entry, searchPaths, (path) => {
+      // An edit at a position of the rewritten text would damage the file.
+      if (isYamlForm(path)) return undefined;
       folders.add(posix.dirname(path));
       const found = this.#open.get(path) ?? readText(path);
       if (found === undefined || "text" in found) return found?.text;

@@ -14,6 +14,7 @@ export async function check(target: string | undefined, options: CheckOptions): 
   }
   if (options.include) console.error("warning: -I is ignored: a project imports from interfaces/");
   const project = await planProject(target, options);
+  report(project.unreadableManifests.map((each) => ({ ...each, severity: "warning" })));
   const { scenarios, diagnostics } = loadScenarios(project);
   report(diagnostics);
   const { nodes, instances } = project.plan;

@@ -1,5 +1,12 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
-import { loadVariant, type Plan, type ProjectFiles, type Variant } from "@ambience/manifest-model";
+import {
+  intendedPath,
+  isManifestFile,
+  loadVariant,
+  type Plan,
+  type ProjectFiles,
+  type Variant,
+} from "@ambience/manifest-model";
 import { withinPlanSize } from "../plan-size.ts";
 import { withinPlanningTime } from "../planning-time.ts";
 import type { ProjectFolder } from "./folder.ts";
@@ -13,6 +20,8 @@ export interface CheckedProject {
   diagnostics: Diagnostic[];
   /** Scenario files that are not text. They are no reason not to build. */
   unreadableScenarios: Diagnostic[];
+  /** Other manifests that are misnamed, or not text. */
+  unreadableManifests: Diagnostic[];
   /** Present exactly when `diagnostics` holds no error. */
   plan?: Plan;
 }
@@ -32,9 +41,12 @@ export async function checkProject(
   const missed = contents.unreadable.filter(
     ({ file }) => file === deployment || /^(\.$|(interfaces|pictures|services)(\/|$))/i.test(file),
   );
+  const unreadableManifests = contents.unreadable.filter(
+    ({ file }) => file !== deployment && isManifestFile(intendedPath(file) ?? file),
+  );
   const load = () => withinPlanSize(tenant, loadVariant(files, deployment, variant));
   // Checking without a file would bury the cause under complaints about what it declares.
   const { diagnostics, plan } =
     missed.length > 0 ? { diagnostics: missed, plan: undefined } : withinPlanningTime(tenant, load);
-  return { folder, deployment, files, diagnostics, unreadableScenarios, plan };
+  return { folder, deployment, files, diagnostics, unreadableScenarios, unreadableManifests, plan };
 }

@@ -7,6 +7,7 @@ import type { Word } from "../syntax/tree.ts";
 /**
  * Reads `entry` and all that it imports, for `checkLidl` with the same search paths. Paths use `/`.
  * `read` gives `undefined` for a missing file, which `checkLidl` then reports at its import.
+ * For a file in the original's YAML form, it gives the same as lidl, or nothing.
  */
 export function loadImports(
   entry: string,
@@ -52,11 +53,11 @@ export function checkImport(
     problems.warn(at, "dropped-folders", message, hint);
     return;
   }
-  const sibling = normalizePath(`${at.file}/../${withExtension(text)}`);
+  const [sibling = ""] = importCandidates({ text: `./${text}`, at }, []);
+  const sought = candidates.filter((path) => isYamlForm(path) === isYamlForm(text));
   const similar = nearest(stemOf(text), [...files].map(stemOf));
-  let hint =
-    candidates.length > 0 ? `looked for ${candidates.join(", ")}` : "no search path is set";
-  if (/\.ya?ml$/.test(text)) hint = "only `.lidl` files can be imported";
+  let hint = sought.length > 0 ? `looked for ${sought.join(", ")}` : "no search path is set";
+  if (isYamlForm(text)) hint += "; a project or an editor reads only `.lidl` files";
   else if (files.has(sibling)) hint = `write "./${text}" for a file beside this one`;
   else if (similar !== stemOf(text)) hint = didYouMean(similar) ?? hint;
   problems.add(at, "unknown-import", `cannot find "${abbreviate(text)}"`, hint);
@@ -64,10 +65,12 @@ export function checkImport(
 
 /** The files that an import may mean, best first. */
 export function importCandidates({ text, at }: Word, searchPaths: string[]): string[] {
-  const name = withExtension(text);
-  if (name.startsWith("/")) return [normalizePath(name)];
-  const folders = /^\.\.?\//.test(name) ? [`${at.file}/..`] : searchPaths;
-  return folders.map((folder) => normalizePath(`${folder || "."}/${name}`));
+  const names = /\.(lidl|yaml)$/.test(text) ? [text] : [`${text}.lidl`, `${text}.yaml`];
+  if (text.startsWith("/")) return names.map(normalizePath);
+  const folders = /^\.\.?\//.test(text) ? [`${at.file}/..`] : searchPaths;
+  return folders.flatMap((folder) =>
+    names.map((name) => normalizePath(`${folder || "."}/${name}`)),
+  );
 }
 
 /** Where the original looks, since it drops the folders of a relative import. */
@@ -79,9 +82,7 @@ export function originalCandidates({ text, at }: Word, searchPaths: string[]): s
   );
 }
 
-function withExtension(name: string): string {
-  return name.endsWith(".lidl") ? name : `${name}.lidl`;
-}
+export const isYamlForm = (path: string) => path.endsWith(".yaml");
 
 function stemOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1).replace(/\.lidl$/, "");

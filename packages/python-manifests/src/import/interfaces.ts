@@ -1,6 +1,7 @@
 // Brings lidl files along, side by side in interfaces/, with all that they import.
 
 import { checkLidl, findInterface, type Location, type Schema } from "@ambience/lidl-lang";
+import { lidlFromYaml } from "@ambience/manifest-model";
 import { quote, Report } from "@ambience/manifest-model/yaml";
 import { fileNames, identifierFor, lastSegment, type Names, validName } from "../names.ts";
 import { didYouMean } from "../original/context.ts";
@@ -11,7 +12,6 @@ import { libraryModule } from "../settings.ts";
 import { nameOf, type Sources } from "../sources.ts";
 import type { Draft } from "./draft.ts";
 import type { LidlSearch } from "./lidl-search.ts";
-import { lidlFromYaml } from "./yaml-lidl.ts";
 
 /** Comments are matched so that an import inside one is passed over. */
 const importsAndComments = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\b(import\s*)"([^"\n]*)"/g;
@@ -75,7 +75,10 @@ export class Interfaces {
     const file = this.#sources.tree.show(source);
     const written = this.#sources.text(source);
     const isYaml = source.endsWith(".yaml");
-    const text = isYaml ? lidlFromYaml(file, written, problems) : written;
+    const { text, diagnostics } = isYaml
+      ? lidlFromYaml(file, written)
+      : { text: written, diagnostics: [] };
+    for (const problem of diagnostics) problems.add(problem);
     const report = new Report(file, text);
     const redirect = (whole: string, keyword: string | undefined, path: string, start: number) => {
       if (keyword === undefined) return whole;

@@ -1,7 +1,7 @@
 // Rewrites lidl's older YAML form, in which the original has its logger, as lidl.
 
-import { type Entry, findEntry, isNull, quote, Reader } from "@ambience/manifest-model/yaml";
-import type { Problems } from "../problems.ts";
+import type { Diagnostic } from "@ambience/lidl-lang";
+import { type Entry, findEntry, isNull, quote, Reader } from "./yaml/index.ts";
 
 const keys = ["type", "members", "variants", "procedures", "parameters", "extends", "raw"] as const;
 const kinds = [
@@ -106,9 +106,11 @@ class Rewriter {
   }
 }
 
-export function lidlFromYaml(file: string, text: string, problems: Problems): string {
-  const rewriter = new Rewriter(file, text);
-  const lidl = rewriter.file();
-  for (const problem of rewriter.reader.diagnostics) problems.add(problem);
-  return lidl;
+/** Positions in the lidl text are not those of the file. */
+export function lidlFromYaml(
+  file: string,
+  yaml: string,
+): { text: string; diagnostics: Diagnostic[] } {
+  const rewriter = new Rewriter(file, yaml);
+  return { text: rewriter.file(), diagnostics: rewriter.reader.diagnostics };
 }
