@@ -142,6 +142,10 @@ describe("a repository", () => {
   });
 
   test("writes YAML that is already formatted", () => {
+    const listed = importFrom({
+      "a.py": 'instance("a", camera); deploy("edge", ["a"])',
+    });
+    expect(listed.files?.get("deployment.yaml")).toContain("[udp-internet]");
     for (const [path, text] of imported.files ?? []) {
       if (path.endsWith(".yaml")) expect(formatYaml(path, text)).toEqual({ text });
     }

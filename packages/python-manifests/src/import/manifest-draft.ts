@@ -1,6 +1,7 @@
 // A manifest as data, with its comments, and with the place in the Python of each part.
 
 import type { Diagnostic, Location } from "@ambience/lidl-lang";
+import { defaultDeployment, formatYaml } from "@ambience/manifest-model";
 import { type Entry, Reader } from "@ambience/manifest-model/yaml";
 import { Document, isNode, visit } from "yaml";
 import type { Data, DataMap } from "../settings.ts";
@@ -76,7 +77,10 @@ export class ManifestDraft {
       const body = written.join("") + commented(this.#notes.get(section) ?? [], "  ");
       return body === "" ? [] : `${section}:\n${body}`;
     });
-    return ["format: 1\n", ...blocks].join("\n");
+    const text = ["format: 1\n", ...blocks].join("\n");
+    // The check that follows reports whatever keeps it from being formatted.
+    const formatted = formatYaml(defaultDeployment, text);
+    return "text" in formatted ? formatted.text : text;
   }
 
   /** Gives a function from a problem in `text` to the Python that it stems from. */
