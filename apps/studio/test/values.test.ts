@@ -1,12 +1,13 @@
 import { checkLidl, defaultValue, findInterface, normalizeValue } from "@ambience/lidl-lang";
 import { expect, test } from "vitest";
-import { assemble, leavesOf, readText, showFields, textOf } from "../src/call/values.ts";
+import { assemble, choicesOf, leavesOf, readText, showFields, textOf } from "../src/call/values.ts";
 
 const source = `namespace t;
 enum colour : u8 { red, green }
 struct point { x: f32; tint: colour; }
 union either { n: u8; s: string; }
-service all { take(at: point, big: u64, on: bool, name: string, list: vector<i8>, pick: either) -> bool; }
+service all { take(at: point, big: u64, on: bool, name: string, list: vector<i8>, pick: either) -> bool;
+  maybe(n: optional<u8>, s: optional<string>, on: optional<bool>); }
 `;
 const { schema } = checkLidl(new Map([["t.lidl", source]]));
 const parameters = findInterface(schema, "t::all")?.procedures[0]?.parameters ?? [];
@@ -45,6 +46,14 @@ test.each([
   ["list", "[1,", /not valid JSON/],
 ])("%s refuses %j", (field, text, problem) => {
   expect(read(field, text)).toEqual({ problem: expect.stringMatching(problem) });
+});
+
+test("an empty optional is typed as it is shown, and is not the empty string", () => {
+  const types = findInterface(schema, "t::all")?.procedures[1]?.parameters.map(({ type }) => type);
+  const readAll = (text: string) => types?.map((type) => readText(type, text));
+  expect(readAll(textOf(null))).toEqual([{ value: null }, { value: null }, { value: null }]);
+  expect(readAll("")).toEqual([{ value: null }, { value: "" }, { value: null }]);
+  expect(types?.map(choicesOf)).toEqual([undefined, undefined, ["null", "false", "true"]]);
 });
 
 test("values are shown as they were typed", () => {

@@ -17,8 +17,10 @@ import { librarySymbols } from "./library.ts";
 import { declarationOf, manifestNameAt, manifestRenaming } from "./manifest-names.ts";
 import { procedureActions } from "./procedures/actions.ts";
 import { markdown, Protocol } from "./protocol.ts";
-import { noteAbout, renameEdits, renameTarget } from "./rename.ts";
+import { renameEdits, renameTarget } from "./rename.ts";
+import { renameInCpp } from "./rename-cpp.ts";
 import { respelling } from "./respell.ts";
+import { serviceKeyAt } from "./service-keys.ts";
 import { yamlCompletion, yamlHover } from "./yaml-completion/index.ts";
 import { yamlOutline } from "./yaml-outline.ts";
 
@@ -75,6 +77,10 @@ export class LanguageService {
     if (entry) return [{ uri: this.uriOf(entry.path), range: entry.range }];
     const symbols = this.#analysis.symbols();
     const cursor = this.#protocol.position(path, position);
+    const key = this.#analysis.isLidl(path)
+      ? undefined
+      : serviceKeyAt(this.#analysis, path, cursor);
+    if (key) return [this.#protocol.location(key)];
     const written = symbols.syntax.get(path)?.imports.find(({ at }) => touches(at, cursor));
     const imported = written && symbols.importedBy(written);
     if (imported) return [{ uri: this.uriOf(imported), range: lsp.Range.create(0, 0, 0, 0) }];
@@ -149,8 +155,10 @@ export class LanguageService {
     if (named) return { edit: manifestRenaming(this.files, named.what, name, this.uriOf) };
     const { definition } = renameTarget(this.#analysis, this.#occurrencesAt(path, position));
     if (name === definition.name) return { edit: { changes: {} } };
-    const edit = this.#protocol.edit(renameEdits(this.#analysis, definition, name));
-    return { edit, note: noteAbout(definition, this.#analysis) };
+    const { changes = {} } = this.#protocol.edit(renameEdits(this.#analysis, definition, name));
+    const { edits, note } = renameInCpp(this.#analysis, definition, name);
+    for (const [source, own] of edits) changes[this.uriOf(source)] = own;
+    return { edit: { changes }, note };
   }
 
   #occurrencesAt(path: string, position: lsp.Position): Occurrence[] {

@@ -15,13 +15,12 @@ import {
 } from "@ambience/lidl-lang/editor";
 import { groupBy } from "@ambience/manifest-model";
 import { Analysis, isServiceFile } from "./analysis.ts";
-
 import { librarySymbols } from "./library.ts";
 
 /** `here` holds every meaning of the name under the cursor. */
 export function renameTarget(analysis: Analysis, here: Occurrence[]): Occurrence {
   const [target] = here;
-  if (!target) throw new RenameRefused("There is no lidl name here to rename.");
+  if (!target) throw new RenameRefused("There is no name here that can be renamed.");
   const { definition } = target;
   requireRenamable(definition);
   if (definition.symbols === librarySymbols()) {
@@ -140,18 +139,4 @@ function requireNoNewErrors(old: Analysis, renamed: Analysis): void {
   const added = renamed.diagnostics().find((each) => isError(each) && !known.has(kindOf(each)));
   if (!added) return;
   throw new RenameRefused(`That would be an error at ${describePlace(added)}: ${added.message}.`);
-}
-
-/** What the user must still see to. */
-export function noteAbout({ kind, name }: Definition, analysis: Analysis): string | undefined {
-  if (kind === "parameter" || kind === "type parameter") return undefined;
-  const word = new RegExp(`\\b${name}\\b`);
-  const sources = [...analysis.files]
-    .filter(
-      ([path, text]) => path.startsWith("services/") && !isServiceFile(path) && word.test(text),
-    )
-    .map(([path]) => path);
-  if (sources.length === 0) return undefined;
-  const more = sources.length > 3 ? ` and ${sources.length - 3} more` : "";
-  return `C++ is not rewritten: \`${name}\` is still in ${sources.slice(0, 3).join(", ")}${more}.`;
 }

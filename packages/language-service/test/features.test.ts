@@ -290,3 +290,15 @@ test("no feature fails, wherever text is cut out", () => {
   };
   fc.assert(fc.property(cuts, check), { seed: 8, numRuns: 40 });
 });
+
+test.each([
+  ["deps: { ‸next: a }", "needs: { «next»: A }\nconfig: { next: u8 }"],
+  ["config: { ne‸xt: 1 }", "needs: { next: A }\nconfig: { «next»: u8 }"],
+])("%s leads to its service.yaml", (given, declared) => {
+  const sources = {
+    [main]: "service A {}",
+    "services/s/service.yaml": `implements: A\n${declared}`,
+    "deployment.yaml": `format: 1\ninstances: { a: { service: s, in: hub, ${given} } }`,
+  };
+  expect(definitions(sources)).toEqual(expected(sources));
+});

@@ -35,9 +35,39 @@ test("a byte-order mark, CRLF and characters of two code units move no edit", ()
 test("the result names the C++ that has the old name", () => {
   const { service, path, position } = open(orchard("run"));
   expect(service.rename(path, position, "pour").note).toBe(
-    "C++ is not rewritten: `run` is still in services/pump/pump.cpp.",
+    "`run` is still in the C++ of services/pump/pump.cpp.",
   );
   expect(service.prepareRename(path, position)?.placeholder).toBe("run");
+});
+
+describe("a procedure is renamed in C++", () => {
+  const project = (members: string, after = "") => ({
+    [main]: "service Meter { «‸read»(); } service Tank : Meter {} service Book { read(); }",
+    "services/tank/service.yaml": "implements: Tank\nneeds: { next: Meter, book: Book }",
+    "services/tank/tank.cpp": `struct tank { ${members} };\n${after}\nAE_SERVICE(tank);`,
+  });
+
+  test("as a member and through a slot, and nowhere else", () => {
+    const sources = project(
+      `void «read»(); // read()
+      void all() { «read»(); this -> «read»(); auto member = &tank::«read»; log("read()"); }
+      void others() { deps.book.read(); file.read(); file->read(); ::read(0); reread(); }`,
+      "void tank::«read»() { deps.next.«read»(); ae::within(1s, deps.next)\r\n.«read»(); }",
+    );
+    expect(renamed(sources, "measure")).toEqual(expected(sources, "measure"));
+    const cpp = "services/tank/tank.cpp";
+    expect(renamed(sources, "delete").get(cpp)).toBe(expected(sources, "delete_").get(cpp));
+  });
+
+  test.each([
+    ["void read(); int measure;", ""],
+    ["void read() { measure(); }", "void measure();"],
+    ["void read();", "struct file { void read(); };"],
+    ["void read() {", ""],
+  ])("but not the member of %s %s", (members, after) => {
+    const sources = project(`void f() { deps.next.«read»(); } ${members}`, after);
+    expect(renamed(sources, "measure")).toEqual(expected(sources, "measure"));
+  });
 });
 
 describe("a rename is refused", () => {
@@ -61,7 +91,7 @@ instances:
     ["struct ‸A {}", "", "is not a name"],
     ["struct ‸A {}", "u8", "`u8` is a built-in type"],
     ["struct A { a: ‸u8; }", "B", "part of the language"],
-    ["struct A {‸ }", "B", "no lidl name here"],
+    ["struct A {‸ }", "B", "no name here"],
     ["struct ‸A {} enum B { b }", "B", "taken by the enum `module::B`"],
     ["struct A { ‸a: u8; b: u8; }", "b", "taken by the field `module::A.b`"],
     ["struct<‸T, U> A {}", "U", "taken by the type parameter `U`"],

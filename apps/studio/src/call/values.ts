@@ -13,16 +13,19 @@ import {
 const isWord = (type: Type): boolean =>
   type.kind === "ptr" ? isWord(type.target) : type.kind === "string" || type.kind === "enum";
 
-/** Strings and enums are typed bare, an empty optional as nothing, and all else as JSON. */
-export function textOf(value: Value): string {
-  if (value === null) return "";
+/** Strings and enums are typed bare, and all else as JSON. So an empty optional is `null`. */
+export function textOf(value: Value | undefined): string {
+  if (value === undefined) return "";
   return typeof value === "string" ? value : formatValue(value);
 }
 
 function parse(type: Type, text: string): unknown {
   if (isWord(type)) return text;
   if (type.kind === "ptr") return parse(type.target, text);
-  if (type.kind === "optional") return text === "" ? null : parse(type.value, text);
+  if (type.kind === "optional") {
+    const isEmpty = text.trim() === "null" || (text.trim() === "" && !isWord(type.value));
+    return isEmpty ? null : parse(type.value, text);
+  }
   if (type.kind !== "scalar") return parseValue(text);
   const word = text.trim();
   if (/^(true|false|0|-?[1-9]\d*)$/.test(word)) return parseValue(word);
@@ -48,7 +51,7 @@ export function readText(type: Type, text: string): Reading {
 export function choicesOf(type: Type): string[] | undefined {
   if (type.kind === "optional") {
     const choices = choicesOf(type.value);
-    return choices && ["", ...choices];
+    return choices && ["null", ...choices];
   }
   if (type.kind === "enum") return type.members.map(({ name }) => name);
   return type.kind === "scalar" && type.name === "bool" ? ["false", "true"] : undefined;

@@ -90,8 +90,9 @@ function requestFields(entry: Import, { name, result }: Procedure): Field[] {
     control: "text",
     label: `${name} simulated`,
     detail: typeName(result),
-    value: textIn(entry, "simulated", name),
+    value: textOf(valueAt(entry.written, ["simulated", name])),
     otherwise: "it fails in the simulator",
+    example: result.kind === "void" ? "null" : undefined,
     change(text) {
       const place = placeIn(entry, "simulated", name);
       if (text === "") return setting(place);

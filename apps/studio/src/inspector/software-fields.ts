@@ -95,7 +95,7 @@ function configField(instance: Instance, { name, type }: ConfigField): Field {
   const field = {
     label: name,
     detail: typeName(type),
-    value: textOf(valueAt(instance.config, [name]) ?? ""),
+    value: textOf(valueAt(instance.config, [name])),
     change(text: string) {
       if (text === "") return setting(place);
       const reading = readText(type, text);

@@ -6,6 +6,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import type * as lsp from "vscode-languageserver-types";
 import { once } from "../once.ts";
 import { type CppClass, readCpp } from "./cpp-classes.ts";
+import { classNamed, classOf, isHeader } from "./service-class.ts";
 
 export interface MissingProcedures {
   service: ServiceDefinition;
@@ -13,14 +14,6 @@ export interface MissingProcedures {
   /** The file that has the class. */
   path: string;
   edit: lsp.TextEdit;
-}
-
-function classNamed(classes: CppClass[], written: string): CppClass | undefined {
-  const wanted = written.replace(/^::/, "");
-  return (
-    classes.find(({ name }) => name === wanted) ??
-    classes.find(({ name }) => name.endsWith(`::${wanted}`))
-  );
 }
 
 /** Nothing if they cannot be known. Its own private members count: a second would not compile. */
@@ -58,22 +51,19 @@ function insertion(text: string, { section, end }: CppClass, stubs: Procedure[])
 }
 
 function missingFrom(service: ServiceDefinition, files: ProjectFiles): MissingProcedures[] {
-  const read = (isWanted: (path: string) => boolean) =>
-    [...files].filter(([path]) => isWanted(path)).map(([path, text]) => readCpp(path, text));
-  const isHeader = (path: string) => /^services\/.*\.(h|hh|hpp|hxx)$/.test(path);
-  const sources = read(
-    (path) => path.startsWith(`${service.folder}/`) && (isHeader(path) || path.endsWith(".cpp")),
-  );
-  if (!sources.every((source) => source !== undefined)) return [];
-  const main = sources.find(({ registered }) => registered);
-  const classes = [main, ...sources].flatMap((source) => source?.classes ?? []);
-  const own = classNamed(classes, main?.registered ?? "");
+  const found = classOf(service, files);
+  if (!found) return [];
+  const { own, classes } = found;
   // A base may come from another service's header.
-  const shared = once(() => read(isHeader).flatMap((source) => source?.classes ?? []));
-  const taken =
-    own && namesTakenIn(own, (name) => classNamed(classes, name) ?? classNamed(shared(), name));
+  const shared = once(() =>
+    [...files].flatMap(([path, text]) => (isHeader(path) && readCpp(path, text)?.classes) || []),
+  );
+  const taken = namesTakenIn(
+    own,
+    (name) => classNamed(classes, name) ?? classNamed(shared(), name),
+  );
   const procedures = service.implements.procedures.filter(({ name }) => !taken?.has(cppName(name)));
-  if (!own || !taken || procedures.length === 0) return [];
+  if (!taken || procedures.length === 0) return [];
   const edit = insertion(files.get(own.path) ?? "", own, procedures);
   return [{ service, procedures, path: own.path, edit }];
 }

@@ -1,8 +1,7 @@
-import { findInterface, type Interface } from "@ambience/lidl-lang";
+import type { Interface } from "@ambience/lidl-lang";
 import type { Symbols } from "@ambience/lidl-lang/editor";
 import {
   devicesOf,
-  library,
   type Manifest,
   nodeOf,
   type Project,
@@ -11,7 +10,7 @@ import {
   serviceOf,
 } from "@ambience/manifest-model";
 import type { YamlNode } from "@ambience/manifest-model/yaml";
-import { librarySymbols } from "../library.ts";
+import { isLibrarysInterface, librarySymbols } from "../library.ts";
 import type { Finder, Served } from "./finder.ts";
 
 /** Which interface each name of one manifest has. The manifest need not plan. */
@@ -58,8 +57,6 @@ export class Deployment {
 
   #served(service: Interface | undefined): Served | undefined {
     if (!service) return undefined;
-    // A project's interface may have the name of one of the library's.
-    const isLibrarys = findInterface(library.schema, service.name) === service;
-    return { service, symbols: isLibrarys ? librarySymbols() : this.#symbols };
+    return { service, symbols: isLibrarysInterface(service) ? librarySymbols() : this.#symbols };
   }
 }

@@ -65,7 +65,7 @@ export function renameAtCursor(): void {
       // As on the canvas, so that positions and a service's folder follow too.
       askName(what.name, "Every manifest and scenario follows.", (to) => rename(what, to));
     } else if (from) {
-      askName(from, "Every use in lidl and YAML follows. C++ does not.", (to) =>
+      askName(from, "Every use in lidl and YAML follows. C++ follows only a procedure.", (to) =>
         documents.get(path).text === text
           ? refusalOf(() => renameInLidl(path, position, from, to))
           : `${path} was changed elsewhere meanwhile. Start again.`,
