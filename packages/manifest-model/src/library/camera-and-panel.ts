@@ -1,7 +1,7 @@
 // The interfaces of the two devices that have types of their own.
 
 export const cameraLidl = `
-// Grey levels from 0 for black to 255, in rows from the top.
+/// Grey levels from 0 for black to 255, in rows from the top.
 struct picture { width: u16; height: u16; pixels: vector<u8>; }
 
 service camera {
@@ -18,14 +18,14 @@ struct panel_contents {
     buttons: vector<string>;
 }
 
+/// A label gets its line, its curve or its button when it is first used.
 service panel {
-    // A label gets its line, its curve or its button when it is first used.
     show(label: string, text: string) -> bool;
     show_number(label: string, value: f64) -> bool;
     plot(label: string, value: f32) -> bool;
     show_picture(width: u16, height: u16, pixels: span<u8>) -> bool;
     wait_for_click(label: string) -> bool;
-    // Leaves the buttons.
+    /// Leaves the buttons.
     clear() -> bool;
 
     // What a person at the panel does.

@@ -6,16 +6,18 @@ import { cameraLidl, panelLidl } from "./camera-and-panel.ts";
 export const libraryLidl = `namespace ambience;
 
 service led {
-    // These two give the new state.
+    /// Gives the new state.
     set(on: bool) -> bool;
+    /// Gives the new state.
     toggle() -> bool;
     is_on() -> bool;
 }
 
 service button {
     is_pressed() -> bool;
-    // Each gives true at the next such change, or times out.
+    /// Gives true at the next such change, or times out.
     wait_for_press() -> bool;
+    /// Gives true at the next such change, or times out.
     wait_for_release() -> bool;
 }
 
@@ -30,8 +32,9 @@ service thermometer {
 }
 
 service display {
-    // From the top left. A row's five bits read as it looks: 16 is its leftmost pixel.
+    /// From the top left.
     set_pixel(x: u8, y: u8, on: bool) -> bool;
+    /// From the top. A row's five bits read as it looks: 16 is its leftmost pixel.
     show(rows: array<u8, 5>) -> bool;
     show_text(text: string) -> bool;
     clear() -> bool;
@@ -42,7 +45,7 @@ service storage {
     size() -> u32;
     block_size() -> u32;
     read(offset: u32, count: u32) -> vector<u8>;
-    // Whole words of 4 bytes, onto words that are erased.
+    /// Whole words of 4 bytes, onto words that are erased.
     write(offset: u32, bytes: span<u8>) -> bool;
     erase(block: u32) -> bool;
 }
@@ -50,12 +53,12 @@ service storage {
 service gpio {
     read() -> bool;
     write(high: bool) -> bool;
-    // Makes it an input again.
+    /// Makes it an input again.
     release() -> bool;
 }
 
 service adc {
-    // 0 to 4095.
+    /// 0 to 4095.
     read() -> u16;
     volts() -> f32;
 }

@@ -13,25 +13,25 @@ struct lookup {
 service key_value {
     put(key: string, value: string) -> bool;
     get(key: string) -> lookup;
-    // Whether it was there.
+    /// Whether it was there.
     remove(key: string) -> bool;
-    // In order, up to 16 that come after the one given. Start with "".
+    /// In order, up to 16 that come after the one given. Start with "".
     keys(prefix: string, after: string) -> vector<string>;
     clear() -> bool;
 }
 
-// The records from first up to, but not including, next.
+/// The records from first up to, but not including, next.
 struct log_range {
     first: u32;
     next: u32;
 }
 
 service append_log {
-    // Gives the record's number.
+    /// Gives the record's number.
     append(record: string) -> u32;
     read(number: u32) -> string;
     range() -> log_range;
-    // The numbers go on from where they were.
+    /// The numbers go on from where they were.
     clear() -> bool;
 }
 
@@ -41,18 +41,20 @@ struct file_info {
 }
 
 service file_system {
-    // These three make a missing file, and give the file's new size.
+    /// Makes a missing file, and gives the file's new size.
     replace(path: string, data: string) -> u32;
+    /// Makes a missing file, and gives the file's new size.
     append(path: string, data: string) -> u32;
+    /// Makes a missing file, and gives the file's new size.
     write(path: string, offset: u32, data: string) -> u32;
-    // Gives less at the end of the file.
+    /// Gives less at the end of the file.
     read(path: string, offset: u32, count: u32) -> string;
     size(path: string) -> u32;
-    // It takes the place of any file that has the new path.
+    /// It takes the place of any file that has the new path.
     rename(from: string, to: string) -> bool;
-    // Whether it was there.
+    /// Whether it was there.
     remove(path: string) -> bool;
-    // In order, up to 16 that come after the path given. Start with "".
+    /// In order, up to 16 that come after the path given. Start with "".
     list(prefix: string, after: string) -> vector<file_info>;
     clear() -> bool;
 }
