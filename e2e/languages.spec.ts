@@ -51,6 +51,7 @@ test("complete, follow, rename and extend lidl and YAML", async ({ studio, proje
     await picture("refusal");
     await studio.enter("New name", "measure");
     await expect.poll(() => project.read(scenario)).toContain("probe.measure");
+    await expect.poll(() => project.read("services/probe/probe.cpp")).toContain(" measure() {");
     await keyboard.press("ControlOrMeta+Z");
     await expect.poll(() => project.read(scenario)).not.toContain("measure");
     await expect(studio.code).toContainText("sample() -> reading");

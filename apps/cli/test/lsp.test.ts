@@ -89,6 +89,8 @@ test("serves a lone file that was never saved, with imports beside it and in -I"
 
   const params = { textDocument: { uri }, range: misspelt?.range, context: { diagnostics: [] } };
   const [fix] = await editor.request<lsp.CodeAction[]>("textDocument/codeAction", params);
+  const onSave = { ...params, context: { diagnostics: [], only: ["source.fixAll"] } };
+  expect(await editor.request("textDocument/codeAction", onSave)).toEqual([]);
   const contentChanges = fix?.edit?.changes?.[uri]?.map(({ range, newText: text }) => ({
     range,
     text,

@@ -110,7 +110,11 @@ export function serve(connection: lsp.Connection, searchPaths: string[]): void {
   connection.onDocumentFormatting(about(({ unit, path }) => unit.service.format(path)));
   connection.onCodeAction(
     about(
-      ({ unit, path }, { range }: lsp.CodeActionParams) => unit.service.quickFixes(path, range),
+      ({ unit, path }, { range, context }: lsp.CodeActionParams) => {
+        // An editor that asks for another kind on saving applies whatever it gets.
+        const isWanted = context?.only?.some((kind) => kind === "" || kind === "quickfix") ?? true;
+        return isWanted ? unit.service.quickFixes(path, range) : [];
+      },
       ({ range }) => lsp.Range.is(range),
     ),
   );
