@@ -16,7 +16,8 @@ namespace ae::detail {
 template <std::uint32_t Fingerprint, class Result, class... Parameters>
 struct signature {
   using returned = Result;
-  using owned = std::conditional_t<std::same_as<Result, wire::nothing>, void, typename Result::owned>;
+  using owned =
+      std::conditional_t<std::same_as<Result, wire::nothing>, void, typename Result::owned>;
   using arguments = wire::message<Parameters...>;
   using direct_function = result<owned> (*)(void* self, typename Parameters::argument...);
 

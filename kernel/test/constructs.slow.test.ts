@@ -6,7 +6,6 @@ import { runScenario } from "@ambience/wasm-node";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { messagesOf, seed } from "../../packages/lidl-lang/test/support/arbitraries.ts";
-import { zooText } from "../../packages/lidl-lang/test/support/schemas.ts";
 import { planOf, readProject, simulate } from "./support/projects.ts";
 
 test.each([
@@ -14,9 +13,7 @@ test.each([
   ["ipc", "near"],
   ["network", "far"],
 ])("%s calls carry every construct", async (kind, group) => {
-  const files = readProject(new URL("constructs-project", import.meta.url), {
-    "interfaces/zoo.lidl": zooText,
-  });
+  const files = readProject(new URL("constructs-project", import.meta.url));
   const manifest = files.get("deployment.yaml");
   files.set("deployment.yaml", manifest.replace("mirror, in: shared", `mirror, in: ${group}`));
   const plan = planOf(files);

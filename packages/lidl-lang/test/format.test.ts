@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatLidl } from "../src/index.ts";
@@ -59,8 +58,7 @@ test("a syntax error is given back, and an unknown type is no obstacle", () => {
 });
 
 test("with any comments and white space between tokens, all stay, and a second pass does nothing", () => {
-  const zoo = readFileSync(new URL("./support/zoo.lidl", import.meta.url), "utf8");
-  const declarations = zoo.match(/^(enum|struct|union|service)[^}]*\}/gm) ?? [];
+  const declarations = zooText.match(/^(enum|struct|union|service)[^}]*\}/gm) ?? [];
   const fillers = [" ", "\t", "\n", "\n\n\n", "\r\n", "// a \n", "/// b\n", "/* c */", "/** d */"];
   const blocks = ["/* e\n  f */", "/**\n\t* g\n*/", "/** h\n i */", "/**/"];
   const gap = fc.array(fc.constantFrom(...fillers, ...blocks), { maxLength: 4 });

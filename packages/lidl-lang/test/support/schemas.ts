@@ -11,7 +11,11 @@ import {
   type Type,
 } from "../../src/index.ts";
 
-export const zooText = readFileSync(new URL("zoo.lidl", import.meta.url), "utf8");
+const zoo = new URL(
+  "../../../../kernel/test/constructs-project/interfaces/zoo.lidl",
+  import.meta.url,
+);
+export const zooText = readFileSync(zoo, "utf8");
 export const manual = readFileSync(new URL("../../../../docs/lidl.md", import.meta.url), "utf8");
 
 /** The manual's code blocks in one language. */

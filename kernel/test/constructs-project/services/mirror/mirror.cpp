@@ -4,7 +4,7 @@ using any = zoo::keeper::implicit::Zoo::call_union;
 
 class mirror : public ae::service {
  public:
-  static const any& echo(const any& value) { return value; }
+  static any echo(const any& value) { return value; }
   std::uint32_t operator_(std::uint32_t more, std::string_view text) const {
     return total_ + more + static_cast<std::uint32_t>(text.size());
   }
