@@ -55,6 +55,16 @@ export class Analysis {
     return new Map(manifests.map((file) => [file, loadProject(this.files, { deployment: file })]));
   });
 
+  /** The interfaces and the services alone, since planning would take most of the time. */
+  readonly unplaced = once(() => loadProject(this.files, { deployment: "" }));
+
+  /** Only a YAML file's problems need a plan. */
+  diagnosticsIn(path: string): Diagnostic[] {
+    const isPlanless = !this.setting.loose && !path.endsWith(".yaml");
+    const all = isPlanless ? this.unplaced().diagnostics : this.diagnostics();
+    return all.filter(({ file }) => file === path);
+  }
+
   /** What `ambience check` says under each deployment, with no problem twice. */
   readonly diagnostics = once((): Diagnostic[] => {
     const { loose, unreadable = [] } = this.setting;

@@ -1,5 +1,4 @@
 export { RenameRefused } from "@ambience/lidl-lang/editor";
 export { LanguageService, type Options } from "./language-service.ts";
 export { manifestNameAt } from "./manifest-names.ts";
-export { procedureActions } from "./procedures/actions.ts";
 export { missingProcedures } from "./procedures/missing.ts";

@@ -114,11 +114,11 @@ export class LanguageService {
 
   /** For the problems on the lines of `range`, and for procedures that have no C++. */
   quickFixes(path: string, range: lsp.Range): lsp.CodeAction[] {
-    const isNear = ({ file, start, end }: Diagnostic) =>
-      file === path && start.line <= range.end.line + 1 && end.line >= range.start.line + 1;
-    const problems = this.#analysis.diagnostics().filter(isNear).slice(0, maxFixes);
+    const isNear = ({ start, end }: Diagnostic) =>
+      start.line <= range.end.line + 1 && end.line >= range.start.line + 1;
+    const problems = this.#analysis.diagnosticsIn(path).filter(isNear).slice(0, maxFixes);
     const fixes = problems.flatMap((problem) => this.#fix(problem) ?? []);
-    return [...fixes, ...procedureActions(this.files, path, range, this.uriOf)];
+    return [...fixes, ...procedureActions(this.#analysis, path, range, this.uriOf)];
   }
 
   /** Nothing for a file with a syntax error. */

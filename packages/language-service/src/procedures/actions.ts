@@ -1,17 +1,16 @@
 import { placesOf } from "@ambience/lidl-lang";
-import { loadProject, type ProjectFiles } from "@ambience/manifest-model";
 import * as lsp from "vscode-languageserver-types";
+import type { Analysis } from "../analysis.ts";
 import { missingProcedures } from "./missing.ts";
 
 /** Offered in an interface's declaration, and in the files of a service that implements it. */
 export function procedureActions(
-  files: ProjectFiles,
+  { files, unplaced }: Analysis,
   path: string,
   range: lsp.Range,
-  uriOf = (path: string) => path,
+  uriOf: (path: string) => string,
 ): lsp.CodeAction[] {
-  // No manifest is named, since planning would take most of the time.
-  const { schema, services } = loadProject(files, { deployment: "" });
+  const { schema, services } = unplaced();
   const concerned = services.filter(
     (service) =>
       path.startsWith(`${service.folder}/`) ||

@@ -1,12 +1,11 @@
 // Gives Monaco what it shows by itself of lidl and YAML. The commands are in code-actions.ts.
 
-import { procedureActions } from "@ambience/language-service";
 import * as lsp from "vscode-languageserver-types";
 import { isReadOnly } from "../../project/project.ts";
 import { pathOf } from "../models.ts";
 import { monaco } from "../monaco.ts";
 import { applyFix } from "./code-actions.ts";
-import { isLidlOrYaml, language, locationOf, toProtocol } from "./in-page.ts";
+import { language, locationOf, toProtocol } from "./in-page.ts";
 import { linkTo, markdown, positionOf } from "./providers.ts";
 
 const { languages } = monaco;
@@ -93,9 +92,7 @@ languages.registerCodeActionProvider([...served, "cpp"], {
     const [path, start] = placeOf(model, range.getStartPosition());
     const [, end] = placeOf(model, range.getEndPosition());
     if (isReadOnly()) return undefined;
-    const fixes = isLidlOrYaml(path)
-      ? language().quickFixes(path, { start, end })
-      : procedureActions(language().files, path, { start, end });
+    const fixes = language().quickFixes(path, { start, end });
     const actions = fixes.map((fix) => ({
       title: fix.title.replaceAll("`", ""),
       kind: fix.kind,
