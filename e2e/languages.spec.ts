@@ -58,7 +58,10 @@ test("complete, follow, rename and extend lidl and YAML", async ({ studio, proje
   });
 
   await test.step("go by the outline, and read a layout", async () => {
+    await keyboard.press("ControlOrMeta+End");
     await keyboard.press("Alt+O");
+    await expect(page.getByRole("navigation", { name: "Outline" })).toBeVisible();
+    await expect(studio.code.locator(".view-line", { hasText: "advice(" })).toBeInViewport();
     await keyboard.press("Home");
     await keyboard.press("ArrowDown");
     await keyboard.press("Enter");

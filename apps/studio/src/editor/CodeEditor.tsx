@@ -72,6 +72,18 @@ function showOutsideChanges(editor: Editor): void {
   });
 }
 
+/** A list or an offer that opens under the editor must not cover the line that is being typed. */
+function keepCursorInSight(editor: Editor): void {
+  let before = editor.getLayoutInfo().height;
+  editor.onDidLayoutChange(({ height }) => {
+    const position = editor.getPosition();
+    const cursor = position && editor.getScrolledVisiblePosition(position);
+    const isCovered = cursor && cursor.top < before && cursor.top + cursor.height > height;
+    if (isCovered && height < before) editor.revealPosition(position);
+    before = height;
+  });
+}
+
 function offerNameCommands(editor: Editor): void {
   const followCursor = () => {
     const position = editor.getPosition();
@@ -108,6 +120,7 @@ export function CodeEditor({ path }: { path: string }) {
     };
     const created = monaco.editor.create(frame.current, { ...options, readOnlyMessage });
     showOutsideChanges(created);
+    keepCursorInSight(created);
     offerNameCommands(created);
     setEditor(created);
     return () => created.dispose();
