@@ -27,9 +27,9 @@ steps:
       struct range { lowest: u8; highest: u8; }
       ```
 
-      Add `extremes() -> range;` to the service. The build now fails, and says what the C++ class lacks. Write it in
-      `services/logbook/logbook.cpp`, where the struct is `garden::range`. With no measurements there is no range, so
-      return `ae::error::failed`.
+      Add `extremes() -> range;` to the service. The build now fails, since the C++ class lacks it. Press **Add to
+      logbook.cpp** under the editor, and fill the function in. There the struct is `garden::range`. With no
+      measurements there is no range, so return `ae::error::failed`.
     hints:
       - A function that may fail returns `ae::result<garden::range>`.
       - "`std::ranges::min(readings_)` and `std::ranges::max(readings_)` find the two ends."
