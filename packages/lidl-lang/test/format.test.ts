@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatLidl } from "../src/index.ts";
 import { scan, tokenize } from "../src/syntax/tokens.ts";
+import { zooText } from "./support/schemas.ts";
 
 function formatted(text: string): string {
   const result = formatLidl("a.lidl", text);
