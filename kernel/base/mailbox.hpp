@@ -30,7 +30,7 @@ struct entry_head {
   entry_kind kind = entry_kind::request;
   status outcome = {};
   std::uint8_t is_alone = 0;  // In a request from the kernel: its caller has no other here.
-  std::uint8_t loans = 0;     // In a request: a bit for each buffer that is lent to it.
+  std::uint8_t loans = 0;     // In a request: what is lent to it, as its port numbers that.
   std::uint32_t id = 0;       // Chosen by the side that sends the request.
   std::uint32_t client = 0;
   std::uint32_t server = 0;

@@ -4,6 +4,7 @@
 
 #include "group/entry.hpp"
 #include "group/lending.hpp"
+#include "group/mapping.hpp"
 #include "libc/heap.hpp"
 
 namespace ae::group {
@@ -172,6 +173,14 @@ status runtime::send(const target& to, const call_record& call, const draft& arg
     report_start(call);
     return to.peer->send(call.head, arguments);
   }
+  if constexpr (port::maps_pages) {
+    entry_head head = call.head;
+    head.loans = to.local == nullptr ? port::lend_message(to.server, arguments) : 0;
+    if (head.loans != 0) {
+      channel_.send(head);
+      return {};
+    }
+  }
   std::optional<bytes> payload = arguments.to_bytes();
   if (!payload) return error::too_large;
   if (to.local == nullptr) {
@@ -188,6 +197,9 @@ status runtime::send(const target& to, const call_record& call, const draft& arg
 }
 
 void runtime::take(std::unique_ptr<letter> arrived) {
+  if constexpr (port::maps_pages) {
+    if (arrived->head.loans != 0) arrived->peer = port::borrow_message(arrived->head, channel_);
+  }
   if (arrived->head.kind == entry_kind::request) return accept(std::move(arrived));
   take_reply(arrived->head.id, arrived->head.outcome, std::move(arrived->payload));
 }

@@ -1,21 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { eventually, procFile, startLinuxNode } from "./support/linux-node.ts";
-import { trial } from "./support/trial.ts";
+import { expectUsualAnswers, oneNode } from "./support/one-node.ts";
 
-/** The test project on one Linux node. */
-const layout = (frontIn: string, workerIn: string) =>
-  trial(`format: 1
-nodes:
-  one: { platform: linux }
-groups:
-  first: { node: one }
-  second: { node: one, watchdog: 300ms }
-  core: { node: one, kernel: true, watchdog: 300ms }
-  annex: { node: one, kernel: true }
-instances:
-  front: { service: front, in: ${frontIn}, deps: { worker: worker } }
-  worker: { service: worker, in: ${workerIn}, config: { suffix: "?!" } }
-`);
+const layout = (frontIn: string, workerIn: string) => oneNode("linux", frontIn, workerIn);
 
 describe.each([
   { name: "microkernel", front: "first", worker: "second", processes: 2 },
@@ -27,23 +14,7 @@ describe.each([
     const { call, groupPids } = await startLinuxNode(layout(front, worker));
     expect(await call("front.count")).toBe(1);
     expect(groupPids()).toHaveLength(processes);
-    const text = "é\0".repeat(5000);
-    expect(await call("front.shout", { text })).toBe(`${text}?!`);
-    expect(await call("front.annotate")).toEqual({
-      text: "ab",
-      marks: [-(2n ** 63n), 1n, 2n ** 63n - 1n],
-    });
-    expect(await call("front.refuse")).toBe("error denied");
-    expect(await call("front.not_a_member")).toBe("error failed");
-    for (const size of [0, 1, 32, 33, 951, 952, 953, 957, 200_000, 4 * 2 ** 20 - 8]) {
-      expect([size, await call("front.round_trip", { size })]).toEqual([size, true]);
-    }
-    expect(await call("front.nap_within", { ms: 60_000, limit_ms: 5 })).toBe("error timeout");
-    expect(await call("front.toil_within", { ms: 20, limit_ms: 5 })).toBe("error timeout");
-    expect(await call("front.burst", { calls: 1000 })).toBe(1000);
-    expect(await call("worker.most_marks")).toBe(1);
-    expect(await call("front.count_after_dropping", { calls: 200 })).toBe(202);
-    expect(await call("front.count_up", { calls: 2000 })).toBe(2202);
+    await expectUsualAnswers(call);
   });
 });
 

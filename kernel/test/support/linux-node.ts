@@ -1,55 +1,18 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import type { ProjectFiles } from "@ambience/manifest-model";
-import { LiveOwner, type NodeEvent, SerialLine } from "@ambience/wasm-node";
-import { onTestFinished, vi } from "vitest";
-import { imagesOf, ownerKey, planOf } from "./projects.ts";
+import { vi } from "vitest";
+import { startChildNode } from "./child-node.ts";
 
 export const procFile = (pid: number, name: string) => readFileSync(`/proc/${pid}/${name}`, "utf8");
 
-/** Builds a project's one node, and runs its executable until the test ends. */
-export async function startLinuxNode(files: ProjectFiles, { trace = false } = {}) {
-  const [{ node, file, bytes }] = await imagesOf(files, { sim: false });
-  const child = spawn(file, [], { stdio: ["pipe", "pipe", "inherit"] });
-  const ended = once(child, "close");
-  const events: NodeEvent[] = [];
-  const owner = new LiveOwner({
-    plan: planOf(files),
-    images: new Map([[node, bytes.image]]),
-    ownerKey,
-    trace,
-    send: (_node, message) => child.stdin.write(SerialLine.encode("owner", message)),
-    onEvent: (event) => events.push(event),
-  });
-  const line = new SerialLine((_channel, message) => owner.receive(node, message));
-  child.stdout.on("data", (bytes) => line.receive(bytes));
-  child.stdin.on("error", () => {});
-  onTestFinished(async () => {
-    owner.close();
-    child.kill("SIGKILL");
-    await ended;
-  });
-  await owner.status(node);
-
-  const pid = child.pid as number;
+export async function startLinuxNode(files: ProjectFiles, options = {}) {
+  const node = await startChildNode(files, (executable) => [executable], options);
+  const pid = node.child.pid as number;
   return {
-    child,
-    ended,
-    events,
-    file,
-    owner,
+    ...node,
     pid,
-    /** The value, or "error NAME". */
-    async call(target: string, values = {}, withinMicros = 20_000_000) {
-      const [instance, procedure] = target.split(".");
-      const outcome = await owner.call({ instance, procedure, with: values, withinMicros });
-      return outcome.ok ? outcome.value : `error ${outcome.error}`;
-    },
     /** Oldest first. */
     groupPids: () => procFile(pid, `task/${pid}/children`).split(" ").filter(Boolean).map(Number),
-    logs: () => events.flatMap((event) => (event.type === "log" ? [event.text] : [])),
-    crashes: () => events.filter((event) => event.type === "crashed"),
   };
 }
 

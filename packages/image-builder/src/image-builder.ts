@@ -15,6 +15,7 @@ import { Malformed } from "./formats/malformed.ts";
 import { buildBoardImage } from "./images/board-image.ts";
 import { buildLinuxImage } from "./images/linux-image.ts";
 import type { NodeBuild } from "./images/node-parts.ts";
+import { buildVmImage } from "./images/vm-image.ts";
 import { buildWasmImage } from "./images/wasm-image.ts";
 import { type BuildLimits, defaultLimits } from "./limits.ts";
 import { removeStaleFiles, unwrittenImage, writeImage } from "./output.ts";
@@ -104,9 +105,9 @@ export class ImageBuilder {
     const warn = (more: Diagnostic[]) => warnings.push(...more);
 
     const buildNode = async (node: PlannedNode) => {
-      const port = sim ? ({ cpu: "wasm32" } as const) : portOf(node);
+      const port = sim ? ({ cpu: "wasm32" } as const) : node.platform.port;
       const board = port.cpu === "cortex-m4" ? port : undefined;
-      const compiler = new Compiler(jobs, port.cpu, kernel, this.#kernel);
+      const compiler = new Compiler(jobs, port, kernel, this.#kernel);
       const build: NodeBuild = {
         plan,
         files,
@@ -141,7 +142,8 @@ export class ImageBuilder {
 }
 
 function buildImage(build: NodeBuild) {
-  if (build.compiler.target === "x86-64") return buildLinuxImage(build);
+  if (build.compiler.system === "linux") return buildLinuxImage(build);
+  if (build.compiler.system === "vm") return buildVmImage(build);
   const chip = build.board && build.node.platform.memory;
   return chip ? buildBoardImage(build, chip) : buildWasmImage(build);
 }
@@ -152,13 +154,6 @@ const blame = (node: PlannedNode) => (error: unknown) => {
   const hint = "look at its services' assembly, `section` attributes and alignments";
   throw new BuildFailure([errorAt(node.location, "malformed-program", message, hint)]);
 };
-
-function portOf({ name, platform, location }: PlannedNode) {
-  if (platform.port) return platform.port;
-  const message = `'${name}' is a ${platform.name} node, which runs only in the simulator`;
-  const hint = "simulate it, or choose another platform";
-  throw new BuildFailure([errorAt(location, "platform-not-built", message, hint)]);
-}
 
 /** A service that is on several nodes has its problems once. */
 function distinct(diagnostics: Diagnostic[]): Diagnostic[] {

@@ -35,7 +35,7 @@ export async function writeImage(
     content !== undefined && replace(join(directory, name), content, mode);
   const readers = holdsKeys ? 0o700 : 0o777;
   const [rebuilt] = await Promise.all([
-    replace(file, image, readers & (compiler.target === "x86-64" ? 0o777 : 0o666)),
+    replace(file, image, readers & (compiler.system === "linux" ? 0o777 : 0o666)),
     put(`${node.name}.hex`, hex, readers & 0o666),
     put(`${node.name}.bin`, bin, readers & 0o666),
     ...readableSources(plan, node, compiler.target).map(([name, text]) => put(name, text)),
@@ -45,7 +45,7 @@ export async function writeImage(
 
 function imageKinds({ memory, port }: Platform): string[] {
   if (memory) return ["wasm", "elf", "hex", "bin"];
-  return port?.cpu === "x86-64" ? ["wasm", "elf"] : ["wasm"];
+  return port.cpu === "x86-64" ? ["wasm", "elf"] : ["wasm"];
 }
 
 /** Removes the files of nodes, groups and services that the plan no longer has. */

@@ -139,9 +139,6 @@ describe.each([
 });
 
 test("what only the simulator has is refused in a real build", async () => {
-  const vm = { "deployment.yaml": "format: 1\nnodes:\n  box: { platform: x86-64-vm }\n" };
-  expect(await problemsOf(vm, true)).toEqual([]);
-  expect(await problemsOf(vm, false)).toEqual(like(/:3:3: error: .* only in the simulator/));
   const xbee = greenhouse({ "deployment.yaml": ["kind: serial", "kind: xbee, mtu: 101"] });
   expect((await build(xbee, { sim: false })).diagnostics).toMatchObject([
     { code: "link-not-built" },

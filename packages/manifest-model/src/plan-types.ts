@@ -19,8 +19,8 @@ export interface Platform {
   /** For people, such as "micro:bit v2". */
   title: string;
   links: NetworkKind[];
-  /** What its real image is. Absent while the platform runs only in the simulator. */
-  port?: { cpu: "wasm32" } | { cpu: "x86-64" } | BoardPort;
+  /** What its real image is. */
+  port: Port;
   /** Boards only. */
   memory?: MemoryMap;
   /** Boards only. */
@@ -90,6 +90,8 @@ export interface Pinout {
    */
   devices: Record<string, { kind: DeviceKind } & Record<string, string>>;
 }
+
+export type Port = { cpu: "wasm32" } | { cpu: "x86-64"; system: "linux" | "vm" } | BoardPort;
 
 export type BoardPort = (AnyBoardPort & { chip: "nrf52" }) | Stm32Port;
 

@@ -21,7 +21,7 @@ export class KeptOutputs {
     if (!plan) return [];
     const { readableSources } = await import("@ambience/image-builder");
     const sources = plan.nodes.flatMap((node) =>
-      readableSources(plan, node, (!sim && node.platform.port?.cpu) || "wasm32"),
+      readableSources(plan, node, sim ? "wasm32" : node.platform.port.cpu),
     );
     return [...new Map(sources)]
       .map(([path, text]) => ({ path, text }))

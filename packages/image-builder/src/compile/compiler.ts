@@ -1,8 +1,9 @@
 import { posix } from "node:path";
-import type { BoardPort } from "@ambience/manifest-model";
+import type { BoardPort, Port } from "@ambience/manifest-model";
 import { runtimeLibrary, type Target, targetFlags } from "@ambience/toolchain";
 import type { Step } from "../runners/runner.ts";
 import type { Entry, Jobs } from "./jobs.ts";
+import { flagsOf, type Part, type System, sourcesOf, systemOf } from "./kernel-parts.ts";
 import type { KernelSources } from "./kernel-sources.ts";
 
 const commonFlags = [
@@ -62,33 +63,6 @@ export function serviceCommand(target: Target, prefix: string, kernel: string): 
 /** Under kernel/. Every service is compiled as if it included this first. */
 export const API_HEADER = "ambience/ambience.hpp";
 
-const core = ["node/", "access/", "crypto/"];
-
-/** The sources of each part that is built once for a target, as prefixes of their paths. */
-const parts = {
-  wasm32: {
-    kernel: [...core, "ports/wasm/kernel.cpp", "ports/wasm/gateway.cpp"],
-    runtime: ["group/", "fiber/", "ports/wasm/group.cpp", "ports/wasm/fiber.cpp"],
-    heap: ["libc/"],
-  },
-  "cortex-m4": {
-    kernel: [...core, "net/", "cpu/cortex_m/kernel/"],
-    runtime: ["group/", "fiber/", "cpu/stack_switch.cpp", "cpu/cortex_m/group/"],
-    heap: ["libc/"],
-  },
-  "x86-64": {
-    kernel: [...core, "net/directory.cpp", "ports/linux/kernel/", "ports/linux/links/"],
-    runtime: [
-      "group/",
-      "fiber/",
-      "cpu/stack_switch.cpp",
-      "ports/linux/group/",
-      "cpu/x86_64/group/",
-    ],
-    heap: ["libc/"],
-  },
-} satisfies Record<Target, unknown>;
-
 /** Holds one object file. */
 export const OBJECT = "unit.o";
 
@@ -96,13 +70,15 @@ export const OBJECT = "unit.o";
 export class Compiler {
   readonly jobs: Jobs;
   readonly target: Target;
+  readonly system: System;
   /** The kernel's sources, copied to where a job can read them. */
   readonly kernel: Entry;
   readonly #sources: KernelSources;
 
-  constructor(jobs: Jobs, target: Target, kernel: Entry, sources: KernelSources) {
+  constructor(jobs: Jobs, port: Port, kernel: Entry, sources: KernelSources) {
     this.jobs = jobs;
-    this.target = target;
+    this.target = port.cpu;
+    this.system = systemOf(port);
     this.kernel = kernel;
     this.#sources = sources;
   }
@@ -119,11 +95,11 @@ export class Compiler {
    * As one translation unit, which compiles several times sooner and gives smaller code. A board's
    * kernel also has the files of its `chip`, but not that folder's folders.
    */
-  part(name: keyof (typeof parts)[Target], chip?: BoardPort["chip"]): Promise<Entry> {
+  part(name: Part, chip?: BoardPort["chip"]): Promise<Entry> {
     const belongs = (path: string) =>
-      parts[this.target][name].some((prefix) => path.startsWith(prefix)) ||
+      sourcesOf[this.system][name].some((prefix) => path.startsWith(prefix)) ||
       (chip !== undefined && posix.dirname(path) === `chips/${chip}`);
-    return this.unit(`the ${name}`, belongs, this.#sizeFlags(name));
+    return this.unit(`the ${name}`, belongs, flagsOf(this.system, name));
   }
 
   /** Of some of the kernel's sources. */
@@ -132,12 +108,6 @@ export class Compiler {
       .filter((path) => path.endsWith(".cpp") && belongs(path))
       .map((path) => `#include "${path}"\n`);
     return this.object(what, source.join(""), flags);
-  }
-
-  /** A board is short of flash. Its kernel reports no lines, and so needs no frame pointers. */
-  #sizeFlags(part: string): string[] {
-    if (this.target !== "cortex-m4") return [];
-    return part === "kernel" ? ["-Oz", "-fomit-frame-pointer"] : ["-Oz"];
   }
 
   object(what: string, source: string, flags: string[] = []): Promise<Entry> {

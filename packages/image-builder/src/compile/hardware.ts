@@ -7,7 +7,7 @@ import type { Entry } from "./jobs.ts";
 export function hardwareObject(compiler: Compiler, board: BoardPort | undefined): Promise<Entry> {
   const prefixes = board
     ? [`chips/${board.chip}/devices/`, "library/scanned_matrix.cpp", "library/no_camera.cpp"]
-    : [`ports/${compiler.target === "wasm32" ? "wasm" : "linux"}/hardware.cpp`];
+    : [`ports/${compiler.system === "wasm32" ? "wasm" : compiler.system}/hardware.cpp`];
   return compiler.unit("the devices' drivers", (path) =>
     prefixes.some((prefix) => path.startsWith(prefix)),
   );

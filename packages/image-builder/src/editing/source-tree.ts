@@ -23,10 +23,7 @@ const isServiceCode = (path: string) => /^services\/.*(?<!\.yaml|\.md)$/.test(pa
 /** A node's own is that of its real image. */
 function placementSources(plan: Plan): [string, string][] {
   return plan.nodes.flatMap((node): [string, string][] => [
-    [
-      `generated/nodes/${node.name}.cpp`,
-      nodeSource(plan, node, node.platform.port?.cpu ?? "wasm32"),
-    ],
+    [`generated/nodes/${node.name}.cpp`, nodeSource(plan, node, node.platform.port.cpu)],
     ...groupsOf(plan, node).map((group): [string, string] => [
       `generated/groups/${group.name}.cpp`,
       groupSource(plan, group),

@@ -22,7 +22,7 @@ export interface Program {
 }
 
 /** The loadable segments, of a 32-bit or a 64-bit file. */
-function segmentsOf(elf: Buffer) {
+export function segmentsOf(elf: Buffer) {
   const is64 = elf[4] === 2;
   const size = is64 ? 8 : 4;
   const address = (at: number) => (is64 ? Number(elf.readBigUInt64LE(at)) : elf.readUInt32LE(at));
@@ -94,4 +94,4 @@ export function writeElf(address: number, image: Uint8Array, entry: number): Uin
 
 // Every host that the toolchain runs on is little-endian too.
 export const words = (...values: number[]) => new Uint8Array(Uint32Array.from(values).buffer);
-const halves = (...values: number[]) => new Uint8Array(Uint16Array.from(values).buffer);
+export const halves = (...values: number[]) => new Uint8Array(Uint16Array.from(values).buffer);

@@ -6,12 +6,14 @@ import {
   sessionTerms,
 } from "@ambience/manifest-model";
 import type { Target } from "@ambience/toolchain";
+import { systemOf } from "../compile/kernel-parts.ts";
 import { drivenLinksOf } from "../images/board-links.ts";
 
 /** What the linker must know of a node. All else is in its table. */
 export function nodeSource(plan: Plan, node: PlannedNode, target: Target): string {
   const { port } = node.platform;
-  const board = target === "cortex-m4" && port?.cpu === target ? port : undefined;
+  const board = target === "cortex-m4" && port.cpu === target ? port : undefined;
+  const isLinux = target === "x86-64" && systemOf(port) === "linux";
   const pins = board ? boardDescription(board) : "";
   return `// Generated from the manifest: the parts of the kernel that this node has.
 
@@ -19,7 +21,7 @@ ${board ? `#include "chips/${board.chip}/board.hpp"\n` : ""}#include "node/parts
 
 const ae::kernel::optional_parts ae::kernel::these_parts{
 ${optionalParts(plan, node)}};
-${pins}${board ? boardParts(plan, node) : ""}${target === "x86-64" ? linuxParts(node.links.length > 0) : ""}`;
+${pins}${board ? boardParts(plan, node) : ""}${isLinux ? linuxParts(node.links.length > 0) : ""}`;
 }
 
 function optionalParts(plan: Plan, node: PlannedNode): string {

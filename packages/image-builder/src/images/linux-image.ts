@@ -4,6 +4,7 @@ import { all } from "../build-failure.ts";
 import { readEntry } from "../compile/jobs.ts";
 import { readProgram, words, writableBytes } from "../formats/elf.ts";
 import { elfSections } from "../formats/elf-sections.ts";
+import { toWholePages } from "../formats/pvh-elf.ts";
 import { linesOf, lineTrailer } from "./line-tables.ts";
 import { divideRam } from "./memory.ts";
 import {
@@ -27,7 +28,7 @@ const PAGE = 4096;
 /** Each group is linked at a multiple of this. Only those in the kernel's process need to differ. */
 const ADDRESS_STEP = 2 ** 32;
 /** On top of every stack, as frames are larger with 64-bit pointers. */
-const STACK_MARGIN = 32 * 1024;
+export const STACK_MARGIN = 32 * 1024;
 
 export async function buildLinuxImage(build: NodeBuild): Promise<LinkedImage> {
   const { plan, node, keyring } = build;
@@ -82,8 +83,6 @@ export async function buildLinuxImage(build: NodeBuild): Promise<LinkedImage> {
   );
   return { identity, ...sizes, bytes: { image } };
 }
-
-const toWholePages = (bytes: Uint8Array) => Buffer.concat([bytes], roundUp(bytes.length, PAGE));
 
 async function linkKernel(build: NodeBuild): Promise<Buffer> {
   const linker = ["ld.lld", "--static", "--strip-all", "-z", "noexecstack"] as const;

@@ -8,7 +8,7 @@ export function machineOf(plan: Plan, node: PlannedNode, image: Uint8Array): Mac
   const { platform, links } = node;
   const xbee = drivenNetwork(plan, node, "xbee");
   const link = links.find(({ network }) => network === xbee?.name);
-  const usualPins = platform.port?.cpu === "cortex-m4" ? platform.port.xbee : undefined;
+  const usualPins = platform.port.cpu === "cortex-m4" ? platform.port.xbee : undefined;
   return {
     platform,
     image,

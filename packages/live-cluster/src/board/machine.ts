@@ -45,7 +45,7 @@ export class Machine {
   /** Throws if the board cannot be emulated. */
   constructor(name: string, { platform, image, xbee, radio, extras = [] }: MachineOptions) {
     const { port, memory } = platform;
-    const chip = port?.cpu === "cortex-m4" ? chips[port.chip] : undefined;
+    const chip = port.cpu === "cortex-m4" ? chips[port.chip] : undefined;
     if (!chip || !memory) throw new Error(`There is no emulator for ${platform.title}.`);
     if (!isElf(image) && image.length > memory.flashSize) {
       throw new Error(`${image.length} bytes do not fit the flash of ${platform.title}.`);

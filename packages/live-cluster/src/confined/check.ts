@@ -2,7 +2,7 @@ import type { Diagnostic } from "@ambience/lidl-lang";
 import { type Plan, type PlannedNode, routedNetworks } from "@ambience/manifest-model";
 import type { BrowserSide } from "@ambience/wasm-node";
 import { checkLinks, checkMix, problem } from "../check.ts";
-import { isBoard, isLinux, kindOf, linesOf } from "../wiring.ts";
+import { isBoard, kindOf, linesOf } from "../wiring.ts";
 
 export const confinedLimits = { nodes: 128, hosted: 16, linesOfNode: 8, frameBytes: 64 << 10 };
 
@@ -46,7 +46,7 @@ function obstaclesOf(plan: Plan, node: PlannedNode, isInTab: boolean): string[] 
   if (isBoard(node) && !isInTab) {
     return [`a lab emulates no board, so '${name}' must be plugged into a tab`];
   }
-  if (isLinux(node) || !platform.port) {
+  if (platform.port.cpu === "x86-64") {
     return [`'${name}' is a ${platform.name} node, and a lab runs no native code`];
   }
   const { linesOfNode, frameBytes } = confinedLimits;

@@ -17,7 +17,7 @@ export function takeLinkPins(
   networks: Topology["networks"],
 ): BoardPins {
   const { pinout, port } = node.platform;
-  const uarts = port?.cpu === "cortex-m4" ? port : undefined;
+  const uarts = port.cpu === "cortex-m4" ? port : undefined;
   const board = pinout && new BoardPins(reader, node, pinout);
   board?.holdUart(uarts?.console, "the console");
   const links = node.links.map((link) => ({

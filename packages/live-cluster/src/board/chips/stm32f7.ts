@@ -22,7 +22,7 @@ export const stm32f7: EmulatedChip = {
 };
 
 function portOf({ port, title }: BoardPlatform): Stm32Port {
-  if (port?.cpu === "cortex-m4" && port.chip === "stm32f7") return port;
+  if (port.cpu === "cortex-m4" && port.chip === "stm32f7") return port;
   throw new Error(`${title} has no STM32F746.`);
 }
 

@@ -1,0 +1,44 @@
+/* Lays out one group. The link defines ae_code_start, ae_ram_start and ae_stack_size. */
+
+ENTRY(ae_start)
+
+PHDRS {
+  code PT_LOAD;
+  constants PT_LOAD;
+  stack PT_LOAD;
+  data PT_LOAD;
+  bss PT_LOAD;
+}
+
+SECTIONS {
+  .text ae_code_start : { *(.text .text.*) } :code
+
+  /* On pages of their own, which cannot be executed. */
+  .rodata ALIGN(4096) : { *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) } :constants
+  .got : { *(.got .got.plt) } :constants
+  .constructors : ALIGN(8) {
+    ae_constructors_start = .;
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) SORT_BY_INIT_PRIORITY(.ctors.*)))
+    KEEP(*(.init_array .ctors))
+    ae_constructors_end = .;
+    . = ALIGN(64);
+    ae_data_image = .;
+  } :constants
+
+  /* Nothing is mapped below the stack, so an overflow faults. */
+  .stack ae_ram_start (NOLOAD) : AT(ae_ram_start) { . += ae_stack_size; } :stack
+
+  .data : AT(ae_data_image) {
+    ae_data_start = .;
+    *(.data .data.*)
+    ae_data_end = .;
+  } :data
+
+  .bss (NOLOAD) : AT(ADDR(.bss)) {
+    *(.bss .bss.* COMMON)
+    ae_bss_end = .;
+  } :bss
+
+  /* Nothing unwinds, and no program ends. */
+  /DISCARD/ : { *(.eh_frame* .fini_array* .dtors*) }
+}

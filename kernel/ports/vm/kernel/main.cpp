@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <cstdint>
+
+#include "libc/heap.hpp"
+#include "node/node.hpp"
+#include "ports/vm/devices/console.hpp"
+#include "ports/vm/devices/entropy.hpp"
+#include "ports/vm/devices/machine_links.hpp"
+#include "ports/vm/kernel/boot_info.hpp"
+#include "ports/vm/kernel/clock.hpp"
+#include "ports/vm/kernel/frames.hpp"
+#include "ports/vm/kernel/image.hpp"
+#include "ports/vm/kernel/interrupts.hpp"
+#include "ports/vm/kernel/paging.hpp"
+#include "ports/vm/kernel/panic.hpp"
+#include "ports/vm/kernel/traps.hpp"
+#include "ports/vm/kernel/vm_port.hpp"
+
+namespace ae::vm {
+namespace {
+
+// The kernel's heap follows the image, and the rest is frames. In a machine that is smaller than
+// the plan asks for, the heap takes half.
+void divide_memory(std::uintptr_t ram_end) {
+  constexpr std::size_t least_free = std::size_t{2} * 1024 * 1024;
+  const std::uintptr_t image_end =
+      address_of(&payload()) + wire::align_up(payload().size, page_size);
+  if (ram_end < image_end + least_free) panic("the machine has too little memory");
+  const std::size_t heap =
+      std::min<std::size_t>(payload().plan().memory, (ram_end - image_end) / 2);
+  set_heap(image_end, image_end + page_of(heap));
+  frames::start(image_end + page_of(heap), ram_end);
+  protect_kernel(image_end, ram_end);
+}
+
+[[noreturn]] void run_node(const kernel::table& plan) {
+  machine_links links(plan);
+  vm_port machine(plan, links);
+  kernel::node node(machine, plan, kernel::these_parts);
+  while (true) {
+    const bool may_have_more = links.deliver_to(node);
+    if (may_have_more) machine.note_short_work();
+    const micros node_due = node.poll();
+    const micros due = std::min(node_due, links.poll());
+    if (!may_have_more && !has_news && due > now()) sleep_until(due);
+  }
+}
+
+}  // namespace
+
+// From boot.cpp, with the loader's ebx and eax.
+extern "C" [[noreturn]] void ae_main(std::uintptr_t loader_info, std::uint32_t loader_magic) {
+  console::start();
+  start_traps();
+  const boot_info machine = read_boot_info(loader_info, loader_magic);
+  divide_memory(machine.ram_end);
+  run_constructors();
+  start_interrupts();
+  start_clock();
+  console::start_receiving();
+  entropy::start();
+  run_node(payload().plan());
+}
+
+}  // namespace ae::vm

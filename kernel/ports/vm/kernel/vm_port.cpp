@@ -1,0 +1,157 @@
+#include "ports/vm/kernel/vm_port.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ports/vm/devices/entropy.hpp"
+#include "ports/vm/kernel/clock.hpp"
+#include "ports/vm/kernel/cpu.hpp"
+#include "ports/vm/kernel/image.hpp"
+#include "ports/vm/kernel/interrupts.hpp"
+#include "ports/vm/kernel/panic.hpp"
+
+namespace ae::vm {
+namespace {
+
+constexpr micros slice = 2 * millisecond;
+// A slice that lasts longer was stalled, by a disk or by the host, and not computing.
+constexpr micros longest_slice = 2 * slice;
+
+bool is_yield(const trap& stopped) {
+  return stopped.vector == vectors::kernel_call &&
+         stopped.rdi == static_cast<std::uint64_t>(kernel_call::yield);
+}
+
+fault cause_of_page_fault(const trap& stopped, std::uintptr_t address) {
+  if (address < page_size) return fault::null_pointer;
+  const bool is_near_stack_pointer = address - (stopped.rsp - page_size) <= 2 * page_size;
+  return is_near_stack_pointer ? fault::stack_overflow : fault::wild_pointer;
+}
+
+// An address that no CPU could have gives no page fault, and a privileged instruction looks alike.
+fault cause_of_exception(const trap& stopped) {
+  if (stopped.vector == vectors::divide_error) return fault::divide_by_zero;
+  const bool is_protection =
+      stopped.vector == vectors::general_protection || stopped.vector == vectors::stack_fault;
+  return is_protection && stopped.error == 0 ? fault::wild_pointer : fault::trap;
+}
+
+}  // namespace
+
+vm_port::vm_port(const kernel::table& plan, machine_links& links)
+    : plan_(plan), links_(links), groups_(std::make_unique<group_state[]>(plan.groups().size())) {}
+
+micros vm_port::now() { return vm::now(); }
+
+std::uint32_t vm_port::random() { return entropy::next_word(); }
+
+void vm_port::reboot() { restart_machine(); }
+
+void vm_port::send_frame(kernel::hop to, byte_view head, byte_view body) {
+  links_.send_frame(to, head, body);
+}
+
+void vm_port::send_owner(byte_view head, byte_view body) { links_.send_owner(head, body); }
+
+std::uintptr_t vm_port::start_group(std::uint32_t group) {
+  group_state& state = groups_[group];
+  const group_image& image = payload().group(group);
+  state.turn_entry = 0;
+  state.cause = fault::out_of_memory;
+  if (!state.space.emplace(image, plan_.groups()[group].memory).is_whole()) return 0;
+  bool is_alive = begin(group, group_code_start + image.entry);
+  while (is_alive && state.is_mid_turn) is_alive = resume(group);
+  if (!is_alive || state.registers.rdx - group_code_start >= image.code_size) return 0;
+  state.turn_entry = state.registers.rdx;
+  return state.registers.rsi;
+}
+
+bool vm_port::run_group(std::uint32_t group) {
+  group_state& state = groups_[group];
+  const bool is_node_busy = std::exchange(state.short_work_seen, short_work_) != short_work_;
+  if (!state.is_mid_turn) return state.turn_entry != 0 && begin(group, state.turn_entry);
+  return (is_node_busy && now() < state.stands_back_until) || resume(group);
+}
+
+bool vm_port::run_slice(std::uint32_t group, auto enter) {
+  group_state& state = groups_[group];
+  const micros began = now();
+  interrupt_by(began + slice);
+  state.space->activate();
+  trap* stopped = &enter();
+  while (!is_yield(*stopped)) {
+    // Serving may wait for a device, whose interrupt would take this trap's place.
+    state.registers = *stopped;
+    if (stopped->is_interrupt()) {
+      serve_interrupt(stopped->vector);
+      const micros ended = now();
+      state.is_mid_turn = true;
+      state.computed += std::min(ended - began, longest_slice);
+      state.stands_back_until = state.computed < slice / 2 ? 0 : ended + slice;
+      state.cause = fault::stuck;
+      return state.computed < plan_.groups()[group].watchdog_ms * millisecond;
+    }
+    if (!serve(group, state.registers)) return false;
+    interrupt_by(began + slice);
+    state.space->activate();
+    stopped = &resume_group(state.registers, state.fpu);
+  }
+  state.registers.rsi = stopped->rsi;
+  state.registers.rdx = stopped->rdx;
+  end_turn(group);
+  note_short_work();
+  return true;
+}
+
+bool vm_port::begin(std::uint32_t group, std::uintptr_t entry) {
+  group_state& state = groups_[group];
+  state.computed = 0;
+  return run_slice(group, [&]() -> trap& {
+    const std::uintptr_t stack_top = group_ram_start + payload().group(group).stack_size;
+    return begin_group(entry, stack_top, state.fpu, plan_.groups()[group].memory, the_clock);
+  });
+}
+
+bool vm_port::resume(std::uint32_t group) {
+  group_state& state = groups_[group];
+  return run_slice(group, [&]() -> trap& { return resume_group(state.registers, state.fpu); });
+}
+
+bool vm_port::serve(std::uint32_t group, trap& stopped) {
+  group_state& state = groups_[group];
+  state.cause = cause_of_exception(stopped);
+  if (stopped.vector == vectors::kernel_call) return serve_call(group, stopped);
+  if (stopped.vector != vectors::page_fault) return false;
+  constexpr std::uint64_t while_fetching = 1U << 4U;
+  const std::uintptr_t address = faulting_address();
+  const bool is_own =
+      state.space->is_ram(page_of(address)) && (stopped.error & while_fetching) == 0;
+  state.cause = is_own ? fault::out_of_memory : cause_of_page_fault(stopped, address);
+  return is_own && state.space->make_writable(page_of(address)) != nullptr;
+}
+
+crash_site vm_port::site_of_crash(std::uint32_t group) {
+  const auto read = [&](std::uintptr_t from, auto& to) {
+    return read_group(group, from, writable_bytes_of(to));
+  };
+  const trap& stopped = groups_[group].registers;
+  crash_site site{.cause = groups_[group].cause};
+  if (stopped.rip - group_code_start < payload().group(group).code_size) {
+    site.add(stopped.rip);
+  } else if (std::uintptr_t caller = 0; read(stopped.rsp, caller)) {
+    site.add(caller - 1);  // A wild call has left nothing else.
+  }
+  site.add_frames(stopped.rbp, read);
+  return site;
+}
+
+bool vm_port::read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) {
+  address_space& space = *groups_[group].space;
+  return space.is_ram(from, to.size()) && space.read(from, to);
+}
+
+bool vm_port::write_group(std::uint32_t group, std::uintptr_t to, byte_view from) {
+  return groups_[group].space->write(to, from);
+}
+
+}  // namespace ae::vm

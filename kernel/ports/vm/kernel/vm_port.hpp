@@ -1,0 +1,83 @@
+#ifndef AE_PORTS_VM_KERNEL_VM_PORT_HPP
+#define AE_PORTS_VM_KERNEL_VM_PORT_HPP
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "node/port.hpp"
+#include "node/table.hpp"
+#include "ports/vm/devices/machine_links.hpp"
+#include "ports/vm/kernel/address_space.hpp"
+#include "ports/vm/kernel/loans.hpp"
+#include "ports/vm/kernel/traps.hpp"
+
+namespace ae::vm {
+
+// The kernel's machine with no operating system under it. docs/vm.md says how it holds its groups.
+class vm_port final : public kernel::port {
+ public:
+  vm_port(const kernel::table& plan, machine_links& links);
+
+  // A preempted group stands back for a moment while there is short work, such as a packet.
+  void note_short_work() { ++short_work_; }
+
+  micros now() override;
+  std::uint32_t random() override;
+  void reboot() override;
+
+  void send_frame(kernel::hop to, byte_view head, byte_view body) override;
+  void send_owner(byte_view head, byte_view body) override;
+
+  std::uintptr_t start_group(std::uint32_t group) override;
+  bool run_group(std::uint32_t group) override;
+  bool is_mid_turn(std::uint32_t group) const override { return groups_[group].is_mid_turn; }
+  void stop_group(std::uint32_t group) override;
+  crash_site site_of_crash(std::uint32_t group) override;
+  bool read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) override;
+  bool write_group(std::uint32_t group, std::uintptr_t to, byte_view from) override;
+
+  bound_loans bind_loans(std::uint32_t client, std::uint32_t server, std::uint8_t number) override;
+  void end_loans(std::uint8_t number) override;
+
+ private:
+  struct group_state {
+    std::optional<address_space> space;  // It stays after a crash, until the next start.
+    std::uintptr_t turn_entry = 0;       // 0 unless it has started.
+    micros computed = 0;                 // In this turn.
+    micros stands_back_until = 0;
+    std::uint32_t short_work_seen = 0;
+    bool is_mid_turn = false;
+    bool holds_answered_loans = false;
+    fault cause = fault::trap;
+    std::size_t pages_lent = 0;  // Over all of its lives.
+    trap registers = {};         // As it last stopped. Of a yield, only the arguments.
+    fpu_state fpu;
+  };
+
+  // These three give false if it has crashed.
+  bool begin(std::uint32_t group, std::uintptr_t entry);
+  bool resume(std::uint32_t group);
+  // Runs it for one slice, of which `enter` makes the start.
+  bool run_slice(std::uint32_t group, auto enter);
+  // Serves a kernel call or a page fault. False if the group is not to go on.
+  bool serve(std::uint32_t group, trap& stopped);
+  bool serve_call(std::uint32_t group, trap& call);
+  void end_turn(std::uint32_t group);
+
+  std::uint8_t lend(std::uint32_t client, std::uint64_t instance, std::uintptr_t description);
+  bool borrow(std::uint32_t server, std::uint64_t number, std::uintptr_t description);
+  void unmap(loan& lent);
+  void release(loan& lent);
+
+  const kernel::table& plan_;
+  machine_links& links_;
+  std::unique_ptr<group_state[]> groups_;
+  std::uint32_t short_work_ = 0;
+  loan_table loans_;
+};
+
+}  // namespace ae::vm
+
+#endif

@@ -1,0 +1,3 @@
+implements: isolation::misbehave
+needs:
+  keeper: isolation::keep
