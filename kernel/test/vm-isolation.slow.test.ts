@@ -171,12 +171,14 @@ describe("a large argument", () => {
 test("no frame is lost to calls or to restarts", async () => {
   const { call, crashes } = await start({ mebibytes: 12 });
   for (let round = 0; round < 6; round++) {
-    await call("rogue.prepare", { offset: 9, size: 1_500_000, fill: 1 });
-    await call("rogue.churn", { calls: 1 });
+    expect(await call("rogue.prepare", { offset: 9, size: 1_500_000, fill: 1 })).toBeNull();
+    expect(await call("rogue.churn", { calls: 1 })).toBeNull();
     expect(await call("rogue.ask_to_deface")).toBe("error crashed");
     expect(await call("rogue.attempt", { what: "read", address: 0 })).toBe("error crashed");
   }
-  expect(crashes().filter(({ reason }) => reason.includes("memory"))).toEqual([]);
+  expect(crashes().map(({ fault }) => fault)).toEqual(
+    Array(6).fill(["wild_pointer", "null_pointer"]).flat(),
+  );
 });
 
 test("a group that uses up the machine's memory is restarted alone", async () => {

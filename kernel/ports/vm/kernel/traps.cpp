@@ -20,7 +20,7 @@ fpu_state* ae_saved_fpu;
 extern const fpu_state ae_clean_fpu{};
 
 // Defined below.
-extern const std::uint8_t ae_vectors[], ae_ignore[], ae_on_kernel_call[];
+extern const std::uint8_t ae_vectors[], ae_on_debug[], ae_ignore[], ae_on_kernel_call[];
 
 [[noreturn]] void ae_on_kernel_fault() {
   const trap& fault = ae_trap_stack.frame;
@@ -42,19 +42,21 @@ asm(R"(
 ae_vectors:
   .set vector, 0
   .rept 96
-    .balign 16
+    .org ae_vectors + vector * 16
     .if ((0x60227d00 >> (vector & 31)) & 1) == 0 || vector >= 32
       push $0  # The CPU pushes an error code only for those in that mask.
-    .endif
-    .if vector == 1
-      # After `mov %ss`, a group's single step ends only inside the kernel. There it is harmless.
-      testb $3, 16(%rsp)
-      jz 3f
     .endif
     push $vector
     jmp 1f
     .set vector, vector + 1
   .endr
+
+  # After `mov %ss`, a group's single step ends only inside the kernel. There it is harmless.
+ae_on_debug:
+  testb $3, 8(%rsp)
+  jnz ae_vectors + 16
+ae_ignore:
+  iretq
 
 ae_on_kernel_call:
   mov %rsp, ae_group_stack(%rip)
@@ -82,10 +84,6 @@ ae_on_kernel_call:
   lea ae_trap_stack + 2048(%rip), %rax
   pop %r15; pop %r14; pop %r13; pop %r12; pop %rbp; pop %rbx
   ret
-3:
-  add $8, %rsp
-ae_ignore:
-  iretq
 4:
   # A group that yields never goes on from there, so only its arguments are kept.
   mov %rdi, ae_trap_stack + 2048 + 72(%rip)
@@ -186,10 +184,12 @@ void load_segments() {
 }
 
 void load_gates() {
+  constexpr std::size_t debug = 1;
   constexpr std::size_t non_maskable = 2;
   for (std::size_t vector = 0; vector < gates.size(); ++vector) {
     gates[vector] = gate_to(address_of(ae_vectors) + (vector * 16), 1);
   }
+  gates[debug] = gate_to(address_of(ae_on_debug), 1);
   gates[non_maskable] = gate_to(address_of(ae_ignore), 2);
   const table_pointer pointer{sizeof gates - 1, &gates};
   asm volatile("lidt %0" : : "m"(pointer) : "memory");
