@@ -10,7 +10,10 @@ test.each([
   ["microvm", "first", "second"],
   ["pc", "core", "core"],
 ])("on %s, %s calling %s gives the answers that wasm gives", async (machine, front, worker) => {
-  const { call } = await startVmNode(layout(front, worker), { machine });
+  // An emulated CPU takes longer than this project's watchdogs allow to reverse 4 MiB.
+  const files = layout(front, worker);
+  files.set("deployment.yaml", files.get("deployment.yaml").replaceAll("300ms", "60s"));
+  const { call } = await startVmNode(files, { machine });
   expect(await call("front.count")).toBe(1);
   await expectUsualAnswers(call);
 });
@@ -33,7 +36,7 @@ test("each fault restarts its group alone, and names its line", async () => {
     expect(crashes()[index], how).toMatchObject({
       group: "second",
       reason: expect.stringMatching(reason),
-      at: { file: "services/worker/worker.cpp" },
+      source: { file: "services/worker/worker.cpp" },
     });
     await call("front.burst", { calls: 1 });
     expect(logs().at(-1)).toBe(`mark ${index + 1}`);

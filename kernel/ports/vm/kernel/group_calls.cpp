@@ -36,14 +36,14 @@ std::uint8_t vm_port::lend(std::uint32_t client, std::uint64_t instance,
   group_state& state = groups_[client];
   const std::size_t size = message.bytes.size();
   const std::size_t allowed = plan_.groups()[client].memory;
-  if (size > plan_.message_limit || (state.pages_lent * page_size) + size > allowed) return 0;
+  if (size > plan_.message_limit || state.bytes_lent + size > allowed) return 0;
 
   *slot = {.message = snapshot::take(*state.space, message),
            .client = client,
            .server = server->group,
            .instance = server->instance};
   if (!slot->message) return 0;
-  state.pages_lent += slot->message->pages().size();
+  state.bytes_lent += size;
   return static_cast<std::uint8_t>(slot - loans_.begin());
 }
 
@@ -99,7 +99,7 @@ void vm_port::unmap(loan& lent) {
 
 void vm_port::release(loan& lent) {
   unmap(lent);
-  groups_[lent.client].pages_lent -= lent.message->pages().size();
+  groups_[lent.client].bytes_lent -= lent.message->message_size();
   lent.message = nullptr;
 }
 

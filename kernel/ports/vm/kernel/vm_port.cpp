@@ -22,8 +22,12 @@ bool is_yield(const trap& stopped) {
          stopped.rdi == static_cast<std::uint64_t>(kernel_call::yield);
 }
 
+// Of a page fault.
+bool is_fetch(const trap& stopped) { return (stopped.error & (1U << 4U)) != 0; }
+
 fault cause_of_page_fault(const trap& stopped, std::uintptr_t address) {
   if (address < page_size) return fault::null_pointer;
+  if (is_fetch(stopped)) return fault::wild_pointer;
   const bool is_near_stack_pointer = address - (stopped.rsp - page_size) <= 2 * page_size;
   return is_near_stack_pointer ? fault::stack_overflow : fault::wild_pointer;
 }
@@ -122,10 +126,9 @@ bool vm_port::serve(std::uint32_t group, trap& stopped) {
   state.cause = cause_of_exception(stopped);
   if (stopped.vector == vectors::kernel_call) return serve_call(group, stopped);
   if (stopped.vector != vectors::page_fault) return false;
-  constexpr std::uint64_t while_fetching = 1U << 4U;
   const std::uintptr_t address = faulting_address();
   const bool is_own =
-      state.space->is_ram(page_of(address)) && (stopped.error & while_fetching) == 0;
+      state.space->is_ram(page_of(address)) && !is_fetch(stopped);
   state.cause = is_own ? fault::out_of_memory : cause_of_page_fault(stopped, address);
   return is_own && state.space->make_writable(page_of(address)) != nullptr;
 }

@@ -51,7 +51,7 @@ class vm_port final : public kernel::port {
     bool is_mid_turn = false;
     bool holds_answered_loans = false;
     fault cause = fault::trap;
-    std::size_t pages_lent = 0;  // Over all of its lives.
+    std::size_t bytes_lent = 0;  // Over all of its lives.
     trap registers = {};         // As it last stopped. Of a yield, only the arguments.
     fpu_state fpu;
   };
