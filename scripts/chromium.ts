@@ -1,8 +1,8 @@
 // The browser for Playwright: one that is already here, else a newly installed one.
 
-import { existsSync, readFileSync } from "node:fs";
 import { findProgram, SetupError } from "@ambience/toolchain";
 import { chromium } from "@playwright/test";
+import { aptInstall, isRoot, mayUseApt } from "./apt.ts";
 import { run } from "./task.ts";
 
 /** Chromium without its own windows, which cost about 2 s of processor time for each test. */
@@ -21,20 +21,10 @@ function findChromium(): string | undefined {
     .find((program) => program !== undefined);
 }
 
-const isRoot = process.getuid?.() === 0;
-
-/** Root on Debian, as in CI, may reach nothing but a package mirror. Others need no root. */
-function mayUseApt(): boolean {
-  const release = "/etc/os-release";
-  return isRoot && existsSync(release) && /^ID=debian$/m.test(readFileSync(release, "utf8"));
-}
-
 async function installChromium(): Promise<void> {
   console.error("Installing Chromium");
   if (mayUseApt()) {
-    const apt = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=300"];
-    await run("env", ...apt, "update");
-    await run("env", ...apt, "install", "--no-install-recommends", shell);
+    await aptInstall(shell);
   } else {
     const libraries = isRoot ? ["--with-deps"] : [];
     await run("playwright", "install", "--no-shell", ...libraries, "chromium");

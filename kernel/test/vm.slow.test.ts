@@ -18,6 +18,11 @@ test.each([
   await expectUsualAnswers(call);
 });
 
+test("GRUB boots it from its ISO", async () => {
+  const { call } = await startVmNode(layout("first", "second"), { machine: "pc", fromIso: true });
+  expect(await call("front.count")).toBe(1);
+});
+
 test("each fault restarts its group alone, and names its line", async () => {
   const { call, crashes, logs } = await startVmNode(layout("first", "second"));
   const faults = [

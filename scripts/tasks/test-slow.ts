@@ -11,6 +11,7 @@ import {
 import { ensureChromium } from "../chromium.ts";
 import { lint, slowChecks } from "../lint/lint.ts";
 import { run, stage, withProgress } from "../task.ts";
+import { ensureVmTools } from "../vm-tools.ts";
 
 // Installed here, so that no test spends its time limit on it. That mostly waits for the disk, so
 // the linter works meanwhile.
@@ -20,7 +21,10 @@ await ensureValkey(withProgress);
 await ensureCompose(withProgress);
 const preparations = [
   stage("Toolchain image", () => ensureToolchainImage(withProgress)),
-  stage("Emulator", () => Promise.all([ensureRenode(withProgress), ensureChromium()])),
+  // One apt at a time.
+  stage("Emulators", () =>
+    Promise.all([ensureRenode(withProgress), ensureChromium().then(ensureVmTools)]),
+  ),
   lint(slowChecks),
 ];
 // A failure ends this process, which must not leave an installation running.

@@ -18,3 +18,12 @@ export {
 } from "./targets.ts";
 export { ensureCompose, ensureValkey } from "./test-programs.ts";
 export { adoptToolchain, ensureToolchain, type Toolchain } from "./toolchain.ts";
+export {
+  debianPackages,
+  findIsoTools,
+  findQemu,
+  type IsoTools,
+  isoAdvice,
+  qemuAdvice,
+  requireQemu,
+} from "./vm-tools.ts";

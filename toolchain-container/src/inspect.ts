@@ -5,6 +5,7 @@ import { isInstalled } from "./install-once.ts";
 import { renodeEnvironment } from "./renode.ts";
 import { compilerAdvice } from "./route.ts";
 import { hostCanCompile, toolchainParts } from "./toolchain.ts";
+import { findIsoTools, findQemu, isoAdvice, qemuAdvice } from "./vm-tools.ts";
 
 export interface SetupCheck {
   name: string;
@@ -53,5 +54,7 @@ export async function inspectSetup(): Promise<SetupCheck[]> {
       isInstalled(renode) && renode.directory,
       "Not installed yet. The first run of an emulated board installs it.",
     ),
+    check("QEMU", findQemu(), `To run an x86-64-vm node live. ${qemuAdvice()}`),
+    check("ISO tools", findIsoTools()?.mkrescue, `For a VM's bootable ISO. ${isoAdvice}`),
   ];
 }

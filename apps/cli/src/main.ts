@@ -40,7 +40,24 @@ function buildingVerb(name: string, description: string): Command {
     .hook("preAction", (command) => checkRunner(command.opts().runner));
 }
 
-buildingVerb("studio [dir]", "open the IDE on a project")
+/** The flags set the variables, which is where a live cluster looks, in the studio's server too. */
+function liveVerb(name: string, description: string): Command {
+  return buildingVerb(name, description)
+    .addOption(
+      new Option("--vm-machine <type>", "QEMU's machine for a VM node (default: microvm)").choices([
+        "microvm",
+        "pc",
+      ]),
+    )
+    .option("--kvm", "run VM nodes with KVM, and do not emulate their CPU")
+    .hook("preAction", (command) => {
+      const { vmMachine, kvm } = command.opts();
+      if (vmMachine) process.env.AMBIENCE_VM_MACHINE = vmMachine;
+      if (kvm) process.env.AMBIENCE_KVM = "1";
+    });
+}
+
+liveVerb("studio [dir]", "open the IDE on a project")
   .option("--port <n>", "the port; 0 picks a free one", wholeNumber(65535))
   .option("--no-open", "do not open a browser")
   .option("--example", "open your own copy of the greenhouse example")
@@ -133,7 +150,7 @@ buildingVerb("build [dir]", "make one image for each node")
   .option("--json", "print JSON")
   .action(async (dir, options) => (await import("./verbs/build.ts")).build(dir, options));
 
-buildingVerb("test [dir]", "run the scenarios in tests/")
+liveVerb("test [dir]", "run the scenarios in tests/")
   .addOption(new Option("--on <where>", "where they run").choices(["sim", "live"]).default("sim"))
   .addOption(seedOption())
   .option("--trace <file>", "write what happens, as one JSON object a line")
@@ -166,7 +183,7 @@ buildingVerb("compare [dir]", "run one scenario under each placement of some ins
   .option("--json", "print JSON")
   .action(async (dir, options) => (await import("./verbs/compare.ts")).compare(dir, options));
 
-buildingVerb("run [dir]", "start the cluster and print its logs, until Ctrl-C")
+liveVerb("run [dir]", "start the cluster and print its logs, until Ctrl-C")
   .option("--trace", "keep the latest traces, for `stats`")
   .action(async (dir, options) => (await import("./verbs/run.ts")).run(dir, options));
 

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import type { BuiltImage } from "@ambience/image-builder";
 import type { ProjectFiles } from "@ambience/manifest-model";
 import { LiveOwner, type NodeEvent, SerialLine } from "@ambience/wasm-node";
 import { onTestFinished } from "vitest";
@@ -8,11 +9,12 @@ import { imagesOf, ownerKey, planOf } from "./projects.ts";
 /** Builds a project's one node, and runs it until the test ends, with its owner's channel on stdio. */
 export async function startChildNode(
   files: ProjectFiles,
-  commandFor: (image: string) => string[],
+  commandFor: (image: string, built: BuiltImage) => string[] | Promise<string[]>,
   { trace = false } = {},
 ) {
-  const [{ node, file, bytes }] = await imagesOf(files, { sim: false });
-  const [program, ...words] = commandFor(file);
+  const [built] = await imagesOf(files, { sim: false });
+  const { node, file, bytes } = built;
+  const [program, ...words] = await commandFor(file, built);
   const child = spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] });
   const ended = once(child, "close");
   const events: NodeEvent[] = [];

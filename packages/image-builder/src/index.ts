@@ -2,5 +2,7 @@ export type * from "./build-types.ts";
 export { readableSources } from "./generate/readable.ts";
 export { serviceHeader } from "./generate/service-header.ts";
 export { type BuilderOptions, ImageBuilder } from "./image-builder.ts";
+export { vmMebibytes } from "./images/vm-memory.ts";
+export { writeIso } from "./iso.ts";
 export { type BuildLimits, labLimits } from "./limits.ts";
 export { runnerNames } from "./runners/open-runner.ts";

@@ -40,12 +40,16 @@ export async function writeImage(
     put(`${node.name}.bin`, bin, readers & 0o666),
     ...readableSources(plan, node, compiler.target).map(([name, text]) => put(name, text)),
   ]);
+  if (rebuilt && compiler.system === "vm") await rm(isoBeside(file), { force: true });
   return { ...unwritten, file, rebuilt };
 }
 
+export const isoBeside = (elf: string) => elf.replace(/\.elf$/, ".iso");
+
 function imageKinds({ memory, port }: Platform): string[] {
   if (memory) return ["wasm", "elf", "hex", "bin"];
-  return port.cpu === "x86-64" ? ["wasm", "elf"] : ["wasm"];
+  if (port.cpu !== "x86-64") return ["wasm"];
+  return port.system === "vm" ? ["wasm", "elf", "iso"] : ["wasm", "elf"];
 }
 
 /** Removes the files of nodes, groups and services that the plan no longer has. */
@@ -60,13 +64,17 @@ export async function removeStaleFiles(directory: string, plan: Plan): Promise<v
   ]);
   const names = await readdir(directory).catch(() => []);
   const isGenerated = (name: string) =>
-    /^((node|group|service)\.[\w.-]+\.[ch]pp|[\w-]+\.(wasm|elf|hex|bin))$/.test(name);
+    /^((node|group|service)\.[\w.-]+\.[ch]pp|[\w-]+\.(wasm|elf|hex|bin|iso))$/.test(name);
   const stale = names.filter((name) => isGenerated(name) && !current.has(name));
   await Promise.all(stale.map((name) => rm(join(directory, name), { force: true })));
 }
 
 /** Says whether the file changed. A rename is atomic, and does not follow a link out of here. */
-async function replace(file: string, content: string | Uint8Array, mode = 0o666): Promise<boolean> {
+export async function replace(
+  file: string,
+  content: string | Uint8Array,
+  mode = 0o666,
+): Promise<boolean> {
   const old = await readFile(file).catch(() => undefined);
   const isChanged = !old?.equals(Buffer.from(content));
   if (!isChanged && ((await stat(file)).mode & 0o077 & ~mode) === 0) return false;

@@ -10,4 +10,5 @@ export type { InvitedHost } from "./invited-host.ts";
 export { LiveCluster } from "./live-cluster.ts";
 export { RateLimiter } from "./rest/rate-limiter.ts";
 export { readTls } from "./rest/tls.ts";
+export { type QemuOptions, qemuCommand } from "./vm/qemu.ts";
 export { isBoard, isTab, linesOf, neighboursOf } from "./wiring.ts";

@@ -1,5 +1,6 @@
 import { relative } from "node:path";
-import type { PartSize } from "@ambience/image-builder";
+import { type BuiltImage, type PartSize, writeIso } from "@ambience/image-builder";
+import { isoAdvice } from "@ambience/toolchain";
 import { type BuildOptions, buildImages } from "../building.ts";
 import { printJson, printTable } from "../output.ts";
 import { planProject } from "../project.ts";
@@ -9,19 +10,41 @@ export async function build(
   options: BuildOptions & { sim?: boolean; json?: boolean },
 ): Promise<void> {
   const built = await buildImages(await planProject(dir, options), options);
-  const images = built.map(({ bytes, identity, ...shown }) => shown);
+  const isos = options.sim ? undefined : await writeIsos(built);
+  const images = built.map(({ bytes, identity, ...shown }) => ({
+    ...shown,
+    iso: isos?.get(shown.node),
+  }));
   if (options.json) return printJson({ images });
   printTable([
     ["NODE", "PLATFORM", "FLASH", "RAM", "WITH HEAP", "IMAGE", ""],
-    ...images.flatMap(({ node, platform, flash, ram, kernel, groups, file, rebuilt }) => [
+    ...images.flatMap(({ node, platform, flash, ram, kernel, groups, file, rebuilt, iso }) => [
       [
         ...[node, platform, inUnits(flash), inUnits(ram), ""],
         ...[relative(".", file), rebuilt ? "rebuilt" : "unchanged"],
       ],
+      ...(iso ? [["  bootable disc", "", "", "", "", relative(".", iso)]] : []),
       partRow("kernel", kernel),
       ...groups.map((group) => partRow(`group ${group.name}`, group)),
     ]),
   ]);
+}
+
+/** By node. The ELF is what counts, so a build does not fail for want of an ISO. */
+async function writeIsos(built: BuiltImage[]): Promise<Map<string, string>> {
+  const isos = new Map<string, string>();
+  const notes = new Set<string>();
+  for (const image of built.filter(({ platform }) => platform === "x86-64-vm")) {
+    try {
+      const iso = await writeIso(image);
+      if (iso) isos.set(image.node, iso);
+      else notes.add(`note: no ISO was made. ${isoAdvice}`);
+    } catch (error) {
+      notes.add(`warning: no ISO was made for ${image.node}. ${(error as Error).message.trim()}`);
+    }
+  }
+  for (const note of notes) console.error(note);
+  return isos;
 }
 
 function partRow(title: string, { flash, ram, memory }: PartSize): string[] {

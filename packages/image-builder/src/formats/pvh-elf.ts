@@ -11,6 +11,8 @@ const XEN_ELFNOTE_PHYS32_ENTRY = 18;
 interface Segment {
   address: number;
   bytes: Uint8Array;
+  /** With the zeros that follow the bytes, where GRUB would otherwise put its own information. */
+  size?: number;
 }
 
 const quads = (...values: number[]) => new Uint8Array(BigUint64Array.from(values, BigInt).buffer);
@@ -35,9 +37,9 @@ export function writePvhElf(entry: number, segments: Segment[]): Uint8Array {
     quads(entry, HEADER_BYTES, 0),
     words(0),
     halves(HEADER_BYTES, SEGMENT_BYTES, count, 0, 0, 0),
-    ...segments.flatMap(({ address, bytes: { length } }, index) => [
+    ...segments.flatMap(({ address, bytes: { length }, size = length }, index) => [
       words(LOADABLE, anyRights),
-      quads(offsetOf(index), address, address, length, length, PAGE),
+      quads(offsetOf(index), address, address, length, size, PAGE),
     ]),
     words(NOTE, readable),
     quads(noteAt, 0, 0, note.length, note.length, 4),

@@ -69,7 +69,7 @@ export async function buildVmImage(build: NodeBuild): Promise<LinkedImage> {
 
   const image = Buffer.concat([
     writePvhElf(kernel.entry, [
-      { address: KERNEL_START, bytes: kernel.bytes },
+      { address: KERNEL_START, bytes: kernel.bytes, size: kernel.end - KERNEL_START },
       { address: kernel.end, bytes: payload },
     ]),
     lineTrailer(identity, groups),

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { keepUntilClosed } from "../keeper.ts";
 import { withDeadline } from "../waiting.ts";
 
 interface RenodeInstallation {
@@ -9,20 +10,7 @@ interface RenodeInstallation {
   env: NodeJS.ProcessEnv;
 }
 
-/**
- * Runs Renode until descriptor 3 closes, then removes its folder. The system closes that descriptor
- * however we end, so nothing is left even after a SIGKILL.
- */
-const keeper = `
-  folder=$1; shift
-  exec 4<&0
-  "$@" <&4 3<&- & emulator=$!
-  exec >/dev/null 2>&1
-  { read -r _ <&3; kill -9 $emulator; } & lifeline=$!
-  wait $emulator
-  kill $lifeline
-  rm -rf "$folder"
-`;
+const keeper = `folder=$1; shift; ${keepUntilClosed} rm -rf "$folder"`;
 
 const commandSeconds = 90;
 const endOfBatch = "# done";
