@@ -13,7 +13,7 @@ namespace ae::net {
 // Gets IP packets to hosts on the wire, and tells them where this one is.
 class arp {
  public:
-  static constexpr std::size_t capacity = 36;
+  static constexpr std::size_t capacity = most_neighbours + 4;
   // After this an entry is still used, while its host is asked again.
   static constexpr micros trusted_for = 60 * second;
   static constexpr micros request_interval = second;

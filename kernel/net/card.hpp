@@ -14,6 +14,13 @@
 
 namespace ae::net {
 
+// How many others the stack keeps track of on one network. A machine with room sets its own.
+#ifdef AE_NEIGHBOUR_LIMIT
+inline constexpr std::size_t most_neighbours = AE_NEIGHBOUR_LIMIT;
+#else
+inline constexpr std::size_t most_neighbours = 32;
+#endif
+
 // Bytes that are sent as one, in order.
 using parts = std::initializer_list<byte_view>;
 

@@ -17,7 +17,7 @@ namespace ae::net {
 // The udp link of a machine with no operating system: a frame in each datagram.
 class card_link final : public kernel::link, private datagram_sender {
  public:
-  static constexpr std::size_t neighbour_limit = 32;
+  static constexpr std::size_t neighbour_limit = most_neighbours;
 
   // `settings` are the network's tag, the node's own host and port, and then the id, host and port
   // of each neighbour that it greets. A host that DHCP is to give is `every_host`.

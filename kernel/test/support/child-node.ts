@@ -6,13 +6,13 @@ import { LiveOwner, type NodeEvent, SerialLine } from "@ambience/wasm-node";
 import { onTestFinished } from "vitest";
 import { imagesOf, ownerKey, planOf } from "./projects.ts";
 
-/** Builds a project's one node, and runs it until the test ends, with its owner's channel on stdio. */
+/** Builds a project's first node, and runs it until the test ends, with its owner on stdio. */
 export async function startChildNode(
   files: ProjectFiles,
   commandFor: (image: string, built: BuiltImage) => string[] | Promise<string[]>,
-  { trace = false } = {},
+  { trace = false, nodes = undefined as string[] | undefined } = {},
 ) {
-  const [built] = await imagesOf(files, { sim: false });
+  const [built] = await imagesOf(files, { sim: false, nodes });
   const { node, file, bytes } = built;
   const [program, ...words] = await commandFor(file, built);
   const child = spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] });

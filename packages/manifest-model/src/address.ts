@@ -1,6 +1,7 @@
 // What a link's `address` means on a network of sockets.
 
 import type { PlannedNode } from "./plan-types.ts";
+import { hasOwnIpStack } from "./platforms.ts";
 
 /** Port 0 stands for any free one. */
 export interface Address {
@@ -58,6 +59,6 @@ export function lanAddressOf(node: PlannedNode, network: string): Address | unde
   const written = parseAddress(node.links.find((link) => link.network === network)?.address);
   if (!written) return undefined;
   const { host, port } = written;
-  if (!node.platform.memory) return isLoopback(host) || port === 0 ? undefined : written;
+  if (!hasOwnIpStack(node.platform)) return isLoopback(host) || port === 0 ? undefined : written;
   return { host: isLoopback(host) ? everyHost : host, port: port || boardPort };
 }

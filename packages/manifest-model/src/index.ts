@@ -52,7 +52,7 @@ export type * from "./plan-types.ts";
 export { allRoutes } from "./planner/fallbacks.ts";
 export { httpMethods } from "./planner/imports.ts";
 export { satisfies } from "./planner/wiring.ts";
-export { hostStorage, networkKinds, platforms } from "./platforms.ts";
+export { hasOwnIpStack, hostStorage, networkKinds, platforms, vmDiskSize } from "./platforms.ts";
 export { findProcedure, loadProject } from "./project.ts";
 export {
   defaultDeployment,

@@ -40,6 +40,13 @@ const storage = { kind: "storage" } as const;
 
 export const storageOf = ({ memory }: Platform) => memory?.storage ?? hostStorage;
 
+/** A VM's disk: its storage, and then its revoked tokens. */
+export const vmDiskSize = hostStorage.size + 64 * KiB;
+
+/** A board or a VM, which runs kernel/net and is found by greetings. The others have sockets. */
+export const hasOwnIpStack = ({ memory, port }: Platform) =>
+  memory !== undefined || (port.cpu === "x86-64" && port.system === "vm");
+
 export const platforms: Platform[] = [
   {
     name: "browser",

@@ -21,10 +21,11 @@ constexpr std::uint8_t is_fifo_empty = 1U << 5U;
 constexpr unsigned fifo_size = 16;
 
 unsigned room = 0;
+bool may_have_data = true;  // So that another device's interrupt costs no port access.
 
 // Reading the bytes lowers the line, and `has_news` sees to that.
 struct receiver final : interrupt_source {
-  void on_interrupt() override {}
+  void on_interrupt() override { may_have_data = true; }
 } the_receiver;
 
 void write(port to, std::uint8_t value) { write_port(to, value); }
@@ -57,7 +58,8 @@ void print(std::string_view text) {
 }
 
 std::optional<std::uint8_t> take() {
-  if (!has_status(has_data)) return std::nullopt;
+  may_have_data = may_have_data && has_status(has_data);
+  if (!may_have_data) return std::nullopt;
   return read_port<std::uint8_t>(data);
 }
 

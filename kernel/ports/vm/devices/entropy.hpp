@@ -3,10 +3,13 @@
 
 #include <cstdint>
 
+#include "ports/vm/devices/virtio/device.hpp"
+
 namespace ae::vm::entropy {
 
-// The kernel stops if the machine has no source, since keys are made of this.
-void start();
+// Seeds a generator from every source that the machine has. The kernel stops if it has none, since
+// keys are made of this.
+void start(const virtio::device_list& devices);
 std::uint32_t next_word();
 
 }  // namespace ae::vm::entropy

@@ -33,8 +33,8 @@ void divide_memory(std::uintptr_t ram_end) {
   protect_kernel(image_end, ram_end);
 }
 
-[[noreturn]] void run_node(const kernel::table& plan) {
-  machine_links links(plan);
+[[noreturn]] void run_node(const kernel::table& plan, const virtio::device_list& devices) {
+  machine_links links(plan, devices);
   vm_port machine(plan, links);
   kernel::node node(machine, plan, kernel::these_parts);
   while (true) {
@@ -58,8 +58,9 @@ extern "C" [[noreturn]] void ae_main(std::uintptr_t loader_info, std::uint32_t l
   start_interrupts();
   start_clock();
   console::start_receiving();
-  entropy::start();
-  run_node(payload().plan());
+  const virtio::device_list devices = virtio::find_devices(machine.command_line);
+  entropy::start(devices);
+  run_node(payload().plan(), devices);
 }
 
 }  // namespace ae::vm

@@ -9,8 +9,9 @@
 #include "ports/vm/program.hpp"
 
 namespace ae::vm {
+namespace {
 
-void panic(std::string_view reason, std::uintptr_t address) {
+void say_why(std::string_view reason, std::uintptr_t address) {
   console::print("\r\nThe node's kernel has stopped: ");
   console::print(reason);
   if (address != 0) {
@@ -20,7 +21,18 @@ void panic(std::string_view reason, std::uintptr_t address) {
     }
   }
   console::print(".\r\n");
+}
+
+}  // namespace
+
+void panic(std::string_view reason, std::uintptr_t address) {
+  say_why(reason, address);
   restart_machine();
+}
+
+void give_up(std::string_view reason) {
+  say_why(reason, 0);
+  while (true) asm volatile("hlt");
 }
 
 void restart_machine() {

@@ -9,6 +9,9 @@ namespace ae::vm {
 // Says on the console why the kernel cannot go on, and restarts the machine.
 [[noreturn]] void panic(std::string_view reason, std::uintptr_t address = 0);
 
+// The same for what a restart would not cure. The machine then stays halted.
+[[noreturn]] void give_up(std::string_view reason);
+
 // First lets the time pass that the kernel counts on between two lives.
 [[noreturn]] void restart_machine();
 

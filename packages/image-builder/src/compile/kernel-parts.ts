@@ -10,6 +10,9 @@ export function systemOf(port: Port): System {
   return port.cpu === "x86-64" ? port.system : port.cpu;
 }
 
+/** On each udp network. */
+export const vmNeighbourLimit = 256;
+
 const core = ["node/", "access/", "crypto/"];
 const x86Runtime = ["group/", "fiber/", "cpu/stack_switch.cpp", "cpu/x86_64/group/"];
 
@@ -38,6 +41,7 @@ export const sourcesOf: Record<System, Record<Part, string[]>> = {
 };
 
 export function flagsOf(system: System, part: Part): string[] {
+  if (system === "vm" && part === "kernel") return [`-DAE_NEIGHBOUR_LIMIT=${vmNeighbourLimit}`];
   if (system === "vm") return part === "runtime" ? ["-DAE_MAPS_PAGES"] : [];
   if (system !== "cortex-m4") return [];
   // A board is short of flash. Its kernel reports no lines, and so needs no frame pointers.

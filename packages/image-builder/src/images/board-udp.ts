@@ -1,10 +1,11 @@
-// What a board's table says of its Ethernet. It holds only what the manifest says, and never an
-// address that a live cluster assigns, so one image serves every run and any LAN.
+// What the table of a board or a VM says of its Ethernet. It holds only what the manifest says, and
+// never an address that a live cluster assigns, so one image serves every run and any LAN.
 
 import {
   type Address,
   ethernetPinsOf,
   everyHost,
+  hasOwnIpStack,
   hostNumber,
   idOf,
   lanAddressOf,
@@ -13,14 +14,15 @@ import {
   parseAddress,
 } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../build-failure.ts";
+import { vmNeighbourLimit } from "../compile/kernel-parts.ts";
 import type { NodeBuild } from "./node-parts.ts";
 import { routingOf } from "./routes.ts";
 
 /** As kernel/net has it. */
-const neighbourLimit = 32;
+const boardNeighbourLimit = 32;
 const dhcpPorts = [67, 68];
 
-/** The RMII pins, and then what `card_link` in kernel/net reads. */
+/** A board's RMII pins, and then what `card_link` in kernel/net reads. */
 export function udpSettings({ plan, node }: NodeBuild, { name }: PlannedNetwork): number[] {
   const neighbours = plan.nodes.filter(
     (other) => other !== node && other.links.some(({ network }) => network === name),
@@ -34,7 +36,9 @@ export function udpSettings({ plan, node }: NodeBuild, { name }: PlannedNetwork)
   const sendsFirstTo = (other: PlannedNode) =>
     hops.some(({ link, neighbour }) => link === name && neighbour === other.name);
   // A board that only calls this one greets it, so adding one does not change this image.
-  const greeted = neighbours.filter((other) => !other.platform.memory || sendsFirstTo(other));
+  const greeted = neighbours.filter(
+    (other) => !hasOwnIpStack(other.platform) || sendsFirstTo(other),
+  );
   const row = (id: number, at: Address | undefined) =>
     at ? [id, hostNumber(at.host), at.port] : [];
   return [
@@ -48,6 +52,9 @@ function checkedAddress(node: PlannedNode, network: string, neighbours: PlannedN
   const refuse = (code: string, message: string, hint: string) =>
     new BuildFailure([errorAt(node.location, code, message, hint)]);
   const subject = `the address of '${node.name}' on '${network}'`;
+  const [machine, neighbourLimit] = node.platform.memory
+    ? ["a board", boardNeighbourLimit]
+    : ["a VM", vmNeighbourLimit];
   const own = lanAddressOf(node, network);
   if (!own) {
     const hint = "write one such as 192.168.1.50 or 192.168.1.50:9000, or leave it out for DHCP";
@@ -61,10 +68,10 @@ function checkedAddress(node: PlannedNode, network: string, neighbours: PlannedN
   const twin = own.host !== everyHost && neighbours.find((other) => hostOf(other) === own.host);
   if (twin) {
     const message = `${subject} has the same host as that of '${twin.name}'`;
-    throw refuse("bad-address", message, "a board needs a host address of its own");
+    throw refuse("bad-address", message, `${machine} needs a host address of its own`);
   }
   if (neighbours.length > neighbourLimit) {
-    const message = `'${node.name}' has ${neighbours.length} neighbours on '${network}', and a board keeps track of ${neighbourLimit}`;
+    const message = `'${node.name}' has ${neighbours.length} neighbours on '${network}', and ${machine} keeps track of ${neighbourLimit}`;
     throw refuse("too-many-neighbours", message, "split the network, with a node on both parts");
   }
   return own;

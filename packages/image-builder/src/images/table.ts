@@ -42,7 +42,7 @@ export interface TableRequest {
   limits: Limits;
   /** Absent for the simulator, which writes keys of its own over the end of the table. */
   keyring: Keyring | undefined;
-  /** Boards only. */
+  /** Boards and VMs only. */
   links?: BoardLinks;
 }
 

@@ -23,6 +23,7 @@ import { roundUp } from "./regions.ts";
 import { revokedList } from "./revoked.ts";
 import { sum } from "./routes.ts";
 import { stampTable } from "./table.ts";
+import { vmLinksOf } from "./vm-links.ts";
 
 const FORMAT = 1;
 const PAGE = 4096;
@@ -35,6 +36,7 @@ const GROUP_RAM_START = 0x1_1000_0000;
 
 export async function buildVmImage(build: NodeBuild): Promise<LinkedImage> {
   const { plan, node, keyring } = build;
+  const links = vmLinksOf(build);
   const [kernel, groups] = await all([
     linkKernel(build),
     all(
@@ -58,7 +60,7 @@ export async function buildVmImage(build: NodeBuild): Promise<LinkedImage> {
     memory: (ram.groups[index] ?? 0) + STACK_MARGIN,
   }));
   const { table, identity } = stampTable(
-    { plan, node, groups: placed, kernelMemory: ram.kernel, limits: ram.limits, keyring },
+    { plan, node, groups: placed, kernelMemory: ram.kernel, limits: ram.limits, keyring, links },
     [kernel.bytes, ...rows, ...programs],
   );
   const revoked = revokedList(build);

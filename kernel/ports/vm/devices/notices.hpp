@@ -1,0 +1,20 @@
+// What the drivers have to tell the node's owner. They start before there is a node to tell it by.
+
+#ifndef AE_PORTS_VM_DEVICES_NOTICES_HPP
+#define AE_PORTS_VM_DEVICES_NOTICES_HPP
+
+#include <string_view>
+
+namespace ae::kernel {
+class owner_channel;
+}
+
+namespace ae::vm::notices {
+
+// `sentence` is a constant. It becomes a line of the node's log, once in a boot.
+void add(std::string_view sentence);
+void report_to(kernel::owner_channel& owner);
+
+}  // namespace ae::vm::notices
+
+#endif
