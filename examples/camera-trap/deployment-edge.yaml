@@ -18,7 +18,7 @@ nodes:
     networks: [field, lan]
     devices:
       camera: { scene: 1 }
-  edge: { platform: linux, networks: [lan, internet] }
+  edge: { platform: x86-64-vm, networks: [lan, internet] }
   cloud: { platform: nodejs, networks: [internet, web] }
   ranger: { platform: browser, networks: [web] }
 

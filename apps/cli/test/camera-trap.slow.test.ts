@@ -18,6 +18,11 @@ test.each([
   expect(output).toContain(`${count} passed, 0 failed`);
 });
 
+test("the camera trap runs live on two emulated boards, a VM, Node.js and a tab", async () => {
+  const output = await succeeds(await copyExample("camera-trap"), "test", "--on", "live");
+  expect(output).toContain("1 passed, 0 failed (live)");
+}, 600_000);
+
 test("the camera trap judges a picture by its pixels, not by its name", async () => {
   const root = await copyExample("camera-trap");
   const ring = Array.from({ length: 32 * 24 }, (_, at) => {

@@ -1,4 +1,5 @@
-import { cp } from "node:fs/promises";
+import { cp, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
   copyGreenhouse,
@@ -33,6 +34,31 @@ test("call reaches the board, and killing run leaves no emulator", async () => {
   expect(await succeeds(root, "call", "probe.sample")).toBe('{"celsius":16,"number":1}\n');
   const hosts = hostsUnder(child.pid);
   expect(hosts.map(({ command }) => command).join()).toMatch(/renode/i);
+  child.kill("SIGKILL");
+  await expectAllToEnd(hosts);
+});
+
+test("build makes a VM's ISO once, run makes none, and killing run leaves no QEMU", async () => {
+  const root = await copyGreenhouse();
+  const manifest = (target: number) => `format: 1
+nodes: { box: { platform: x86-64-vm } }
+instances:
+  probe: { service: probe, in: box }
+  thermostat: { service: thermostat, in: box, deps: { sensor: probe }, config: { target: ${target} } }`;
+  await writeFile(join(root, "deployment.yaml"), manifest(22));
+  const [{ iso }] = JSON.parse(await succeeds(root, "build", "--json")).images;
+  const { ino, mode } = await stat(iso);
+  expect(mode & 0o777).toBe(0o600);
+  await succeeds(root, "build");
+  expect(await stat(iso)).toMatchObject({ ino });
+
+  await writeFile(join(root, "deployment.yaml"), manifest(23));
+  const { child, prints } = start(root, "run");
+  await prints(/^ready$/m);
+  await expect(stat(iso)).rejects.toThrow("ENOENT");
+  expect(await succeeds(root, "call", "probe.sample")).toBe('{"celsius":16,"number":1}\n');
+  const hosts = hostsUnder(child.pid);
+  expect(hosts.map(({ command }) => command).join()).toMatch(/qemu/);
   child.kill("SIGKILL");
   await expectAllToEnd(hosts);
 });

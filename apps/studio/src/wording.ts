@@ -47,7 +47,7 @@ export function platformNamed(name: string | undefined) {
 
 /** Whether it is a board that has a real image. */
 export function isBoard(platform: Platform | undefined): boolean {
-  return platform?.memory !== undefined && platform.port !== undefined;
+  return platform?.memory !== undefined;
 }
 
 export function formatBytes(bytes: number): string {

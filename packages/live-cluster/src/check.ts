@@ -8,7 +8,7 @@ import {
 import { type BrowserSide, xbeeAddressOf } from "@ambience/wasm-node";
 import { isEmulated, isOnRealMedium, partnersOf } from "./browser-side.ts";
 import { checkEthernet } from "./ethernet/check.ts";
-import { ethernetOf } from "./ethernet/lans.ts";
+import { cardsOf } from "./ethernet/lans.ts";
 import { checkSecrets } from "./rest/secrets.ts";
 import { isSerialDevice } from "./wires/serial-device.ts";
 import { maxXBeePayloadBytes } from "./wires/xbee-air.ts";
@@ -16,6 +16,7 @@ import {
   deviceOf,
   isBoard,
   isLinux,
+  isVm,
   kindOf,
   linesOf,
   listeningLinks,
@@ -50,6 +51,10 @@ export function checkLive(plan: Plan, browser?: BrowserSide): Diagnostic[] {
 }
 
 function checkMachine(node: PlannedNode): Diagnostic[] {
+  if (isVm(node) && process.platform === "win32") {
+    const message = `'${node.name}' is a VM, which runs live on Windows only inside WSL`;
+    return [problem(node, "wrong-machine", message, simulateIt)];
+  }
   if (!isLinux(node) || (process.platform === "linux" && process.arch === "x64")) return [];
   const message = `'${node.name}' is a linux node, which runs live only on x86-64 Linux`;
   return [problem(node, "wrong-machine", message, simulateIt)];
@@ -97,7 +102,7 @@ function unusedAddresses(plan: Plan, node: PlannedNode): Diagnostic[] {
   const used = [
     ...listeningLinks(plan, node).map(({ network }) => network),
     ...linesOf(plan, node),
-    ethernetOf(plan, node),
+    ...cardsOf(plan, node),
   ];
   return node.links
     .filter(({ network, address }) => address !== undefined && !used.includes(network))

@@ -1,7 +1,7 @@
 import type { PlannedExport } from "@ambience/manifest-model";
 import type { Endpoint, Peer } from "./process/messages.ts";
 
-/** What runs one node: a process of its own, or a board. */
+/** What runs one node: a process of its own, a VM or a board. */
 export interface Host {
   receiveOwner(message: Uint8Array): void;
   /** From the node's serial line or XBee module on that network. */

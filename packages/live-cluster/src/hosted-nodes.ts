@@ -13,11 +13,13 @@ import type { Admission, Peer } from "./process/messages.ts";
 import { ProcessHost } from "./process/process-host.ts";
 import { linkUrl } from "./process/websocket-listener.ts";
 import { type ServedExport, servedAt } from "./rest/export-server.ts";
+import { VmHost } from "./vm/vm-host.ts";
 import { Wires } from "./wires/wires.ts";
 import {
   dials,
   isBoard,
   isLinux,
+  isVm,
   kindOf,
   linesOf,
   listeningLinks,
@@ -58,9 +60,11 @@ export class HostedNodes implements Hosting {
     this.signal.throwIfAborted();
     const hosted = plan.nodes.filter(({ name }) => !isInBrowser(browser, name));
     for (const node of plan.nodes) this.#wires.plugIn(node, this.#listener(node).onLost);
-    await this.#lans.listen(hosted.filter((node) => isEmulated(plan, node)));
+    const vms = hosted.filter(isVm).map((node) => this.#prepareVm(node));
+    await this.#lans.listen(hosted.filter((node) => isVm(node) || isEmulated(plan, node)));
     const launches = [
       ...hosted.flatMap((node) => {
+        if (isVm(node)) return [];
         if (!isBoard(node)) return [this.#launchProcess(node)];
         const port = portOfBoard(plan, node);
         return port === undefined ? [] : [this.#openBoard(node, port)];
@@ -70,6 +74,8 @@ export class HostedNodes implements Hosting {
     this.#starting = Promise.allSettled(launches);
     // An emulator takes seconds to start, and a call made at boot would time out meanwhile.
     await Promise.all(launches);
+    for (const vm of vms) vm.boot();
+    await Promise.all(vms.map(({ name }) => this.#lans.joined(name)));
     await Promise.all([...this.#processes].map(([name, host]) => host.boot(this.peersOf(name))));
     await Promise.all(hosted.map(({ name }) => this.#lans.joined(name)));
     this.signal.throwIfAborted();
@@ -176,7 +182,16 @@ export class HostedNodes implements Hosting {
       this.#hosts.set(node.name, xbee ? withXBee(host, board.line("xbee"), xbee, listener) : host);
       this.#emulated.set(node.name, board);
     }
-    for (const [name, board] of this.#emulated) await this.#lans.plugIn(name, board);
+    for (const [name, board] of this.#emulated) await this.#lans.plugInBoard(name, board);
+  }
+
+  #prepareVm(node: PlannedNode): VmHost {
+    const host = new VmHost(this.#options.plan, node, this.#imageOf(node), {
+      ...this.#listener(node),
+      onCable: (network, cable) => this.#lans.plugInVm(node.name, network, cable),
+    });
+    this.#hosts.set(node.name, host);
+    return host;
   }
 
   async #launchProcess(node: PlannedNode): Promise<void> {

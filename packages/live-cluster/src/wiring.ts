@@ -15,6 +15,10 @@ export function isLinux(node: PlannedNode): boolean {
   return node.platform.name === "linux";
 }
 
+export function isVm(node: PlannedNode): boolean {
+  return node.platform.name === "x86-64-vm";
+}
+
 export function isTab(node: PlannedNode): boolean {
   return node.platform.name === "browser";
 }
@@ -70,9 +74,9 @@ export function deviceOf(plan: Plan, node: PlannedNode, network: string): string
   return isBoard(node) || leadsToBoard(plan, network) ? undefined : addressOn(node, network);
 }
 
-/** The links on which the node opens a socket of its own. A tab cannot listen. */
+/** The links on which the node opens a socket of its own. A tab cannot, and the rest have cards. */
 export function listeningLinks(plan: Plan, node: PlannedNode) {
-  if (isTab(node) || isBoard(node)) return [];
+  if (isTab(node) || isBoard(node) || isVm(node)) return [];
   return node.links.flatMap((link) => {
     const kind = kindOf(plan, link.network);
     return kind === "udp" || kind === "websocket" ? [{ ...link, kind }] : [];

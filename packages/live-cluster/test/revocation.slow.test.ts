@@ -19,10 +19,10 @@ const others = (count: number): RevokedToken[] =>
 /** The token to revoke is the one with which the thermostat calls the probe on `far`. */
 function projectWith(platform: string) {
   const { plan, files } = planBetween(`
-networks: { usb: { kind: serial } }
+networks: { link: { kind: ${platform === "x86-64-vm" ? "udp" : "serial"} } }
 nodes:
-  near: { platform: nodejs, networks: [usb] }
-  far: { platform: ${platform}, networks: [usb] }`);
+  near: { platform: nodejs, networks: [link] }
+  far: { platform: ${platform}, networks: [link] }`);
   const [{ frames }] = accessOf(
     plan,
     plan.nodes.find(({ name }) => name === "near"),
@@ -43,6 +43,7 @@ const kept = [{ node: "far", outcome: "kept" }];
 describe.each([
   ["linux", 2048],
   ["nodejs", 2048],
+  ["x86-64-vm", 2048],
   ["microbit-v2", 32],
   ["stm32f746-nucleo", 32],
 ])("a %s node", (platform, slots) => {

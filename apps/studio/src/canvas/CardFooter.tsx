@@ -2,6 +2,7 @@ import type { Platform } from "@ambience/manifest-model";
 import { type MouseEvent, useState } from "react";
 import { ModuleButton } from "../flash/BoardRow.tsx";
 import { FlashButton } from "../flash/FlashButton.tsx";
+import { VmImageButton } from "../flash/VmImageButton.tsx";
 import { isAnothers } from "../mesh/venue.ts";
 import { isReadOnly } from "../project/project.ts";
 import { buildForBoards } from "../run/builds.ts";
@@ -53,7 +54,9 @@ export function CardFooter({ node, platform }: { node: string; platform?: Platfo
   );
   const shown = real ?? image;
   const memory = real && platform?.memory;
-  const isFlashable = isBoard(platform) && !isReadOnly() && !isAnothers(node);
+  const isMine = !isReadOnly() && !isAnothers(node);
+  const isFlashable = isBoard(platform) && isMine;
+  const isVm = platform?.name === "x86-64-vm";
 
   return (
     <>
@@ -67,10 +70,11 @@ export function CardFooter({ node, platform }: { node: string; platform?: Platfo
       ) : (
         <span className="caption spacer">{platform && !isAnothers(node) && "not built"}</span>
       )}
-      {image?.rebuilt && !isBoard(platform) && <span className="rebuilt">rebuilt</span>}
+      {image?.rebuilt && !isBoard(platform) && !isVm && <span className="rebuilt">rebuilt</span>}
       {/* biome-ignore lint/a11y: it only keeps the button's clicks from selecting the card */}
       <div className="row nodrag nopan" onClick={(event) => event.stopPropagation()}>
         {isFlashable ? <FlashButton node={node} /> : <ModuleButton node={node} />}
+        {isVm && isMine && <VmImageButton node={node} />}
       </div>
     </>
   );

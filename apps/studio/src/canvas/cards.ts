@@ -175,11 +175,7 @@ function widthOf(
 /** The platform, and what else is worth knowing of a node. */
 export function subtitleOf(platformName: string, forwards: boolean): string {
   const platform = platformNamed(platformName);
-  const facts = [
-    platform?.title ?? platformName,
-    platform && !platform.port && "simulator only",
-    forwards && "forwards calls",
-  ];
+  const facts = [platform?.title ?? platformName, forwards && "forwards calls"];
   return facts.filter(Boolean).join(" · ");
 }
 

@@ -1,4 +1,5 @@
 #include "service.hpp"
+#include "test_card.hpp"
 
 // Takes a frame when it is triggered, and hands it on.
 class photographer : public ae::service {
@@ -9,14 +10,17 @@ class photographer : public ae::service {
     ready_at_ = ae::now() + 500ms;
 
     auto shot = co_await deps.camera.capture();
-    if (!shot) co_return shot.error();
-    const wildlife::image frame{shot->width, shot->height, std::move(shot->pixels)};
+    if (!shot && shot.error() != ae::error::failed) co_return shot.error();
+    if (!shot) ae::log("the camera gave no frame, so this is a test card");
+    const auto frame = shot ? wildlife::image{shot->width, shot->height, std::move(shot->pixels)}
+                            : test_card(test_cards_++);
     // The same line, wherever `next` is placed.
     co_return co_await deps.next.handle(frame);
   }
 
  private:
   std::chrono::microseconds ready_at_{};
+  std::size_t test_cards_ = 0;
 };
 
 AE_SERVICE(photographer);

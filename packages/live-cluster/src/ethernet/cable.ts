@@ -1,4 +1,4 @@
-// An emulated board's Ethernet cable: a pty, on which each frame follows its length (u16).
+// An emulated card's cable, on which each frame follows its length: a board's pty, or a VM's socket.
 
 import type { Duplex } from "node:stream";
 import { ethernetPinsOf, type Platform } from "@ambience/manifest-model";
@@ -6,7 +6,6 @@ import type { EmulatedBoard } from "../board/emulated-board.ts";
 import type { Extra } from "../board/machine.ts";
 import { byteStreamOf } from "../byte-stream.ts";
 import { openTerminal, terminalStream } from "../wires/serial-device.ts";
-import { be16 } from "./packets.ts";
 
 /** As a switch's queue is. A frame that waited long would only be a repeat. */
 const backlogLimitBytes = 128 << 10;
@@ -30,17 +29,27 @@ export async function cableOf(board: EmulatedBoard): Promise<Duplex> {
   return cable;
 }
 
-/** Returns the function that sends a frame to the board. */
-export function openCable(line: Duplex, onFrame: (frame: Buffer) => void): (frame: Buffer) => void {
+/** Returns the function that sends a frame to the card. */
+export function openCable(
+  line: Duplex,
+  onFrame: (frame: Buffer) => void,
+  lengthBytes = 2,
+): (frame: Buffer) => void {
   const stream = byteStreamOf(line, backlogLimitBytes);
   let unread = Buffer.alloc(0);
   stream.onBytes((bytes) => {
     unread = Buffer.concat([unread, bytes]);
-    while (unread.length >= 2 && unread.length >= 2 + unread.readUInt16BE()) {
-      const frame = unread.subarray(2, 2 + unread.readUInt16BE());
-      unread = unread.subarray(2 + frame.length);
+    while (unread.length >= lengthBytes) {
+      const end = lengthBytes + unread.readUIntBE(0, lengthBytes);
+      if (unread.length < end) return;
+      const frame = unread.subarray(lengthBytes, end);
+      unread = unread.subarray(end);
       onFrame(frame);
     }
   });
-  return (frame) => stream.write(Buffer.concat([be16(frame.length), frame]));
+  return (frame) => {
+    const length = Buffer.alloc(lengthBytes);
+    length.writeUIntBE(frame.length, 0, lengthBytes);
+    stream.write(Buffer.concat([length, frame]));
+  };
 }

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { isLoopback, type Plan, type PlannedNode, parseAddress } from "@ambience/manifest-model";
 import { isEmulated, partnersOf } from "../browser-side.ts";
-import { isBoard } from "../wiring.ts";
+import { isBoard, isVm } from "../wiring.ts";
 import { ethernetOf } from "./lans.ts";
 
 /** A board that is plugged in is on a real LAN, which nothing on loopback can reach. */
@@ -20,6 +20,10 @@ export function checkEthernet(
     if (isEmulated(plan, partner, plugged)) {
       const hint = `plug in '${partner.name}' too, or emulate '${board.name}'`;
       return problem("real-and-emulated", "is emulated", hint);
+    }
+    if (isVm(partner)) {
+      const hint = `emulate '${board.name}', or make '${partner.name}' a linux node`;
+      return problem("real-and-emulated", "runs in QEMU", hint);
     }
     const own = parseAddress(partner.links.find((link) => link.network === network)?.address);
     if (isBoard(partner) || !own || !isLoopback(own.host)) return [];

@@ -41,8 +41,8 @@ interface Board {
 }
 
 /**
- * The switch, router and DHCP server of the emulated boards on one udp network. Its sockets are on
- * loopback, and it passes datagrams only to and from the sockets that `addHost` names.
+ * The switch, router and DHCP server of one udp network's emulated boards and VMs, all "boards" here.
+ * Its sockets are on loopback, and it passes datagrams only to and from those that `addHost` names.
  */
 export class Gateway {
   /** Nodes no longer hear each other. The boards keep their addresses. */
@@ -85,6 +85,10 @@ export class Gateway {
     for (const socket of sockets) socket.on("error", () => {});
   }
 
+  has(board: string): boolean {
+    return this.#boards.has(board);
+  }
+
   /** Where hosts reach the board, if it is one of these. */
   addressOf(board: string): Address | undefined {
     const socket = this.#boards.get(board)?.socket;
@@ -97,9 +101,9 @@ export class Gateway {
     this.#hosts.push({ real, onWire: { host, port: real.port } });
   }
 
-  plugIn(name: string, cable: Duplex): void {
+  plugIn(name: string, cable: Duplex, lengthBytes?: number): void {
     const board = this.#boards.get(name);
-    if (board) board.send = openCable(cable, (frame) => this.#fromBoard(board, frame));
+    if (board) board.send = openCable(cable, (frame) => this.#fromBoard(board, frame), lengthBytes);
   }
 
   /** Resolves once the board has announced that it has its address. */

@@ -1,3 +1,4 @@
+import type { Duplex } from "node:stream";
 import {
   type Address,
   drivenNetwork,
@@ -9,11 +10,12 @@ import {
 import type { EmulatedBoard } from "../board/emulated-board.ts";
 import type { Endpoint } from "../process/messages.ts";
 import { withDeadline } from "../waiting.ts";
-import { isBoard } from "../wiring.ts";
+import { isBoard, isVm } from "../wiring.ts";
 import { cableOf } from "./cable.ts";
 import { Gateway } from "./gateway.ts";
 
 const joinSeconds = 60;
+const qemuLengthBytes = 4;
 
 /** The udp network that a board's image drives, if it has one. */
 export function ethernetOf(plan: Plan, node: PlannedNode): string | undefined {
@@ -21,14 +23,19 @@ export function ethernetOf(plan: Plan, node: PlannedNode): string | undefined {
   return network && network.mtu <= largestBoardDatagram ? network.name : undefined;
 }
 
-/** The boards' side of a cluster's udp networks: a gateway for each that has emulated ones. */
+/** The udp networks on which the node has a card of its own, and not a host's socket. */
+export function cardsOf(plan: Plan, node: PlannedNode): string[] {
+  if (isVm(node)) return node.links.map(({ network }) => network);
+  const network = ethernetOf(plan, node);
+  return network === undefined ? [] : [network];
+}
+
+/** The cards' side of a cluster's udp networks: a gateway for each that has emulated ones. */
 export class Lans {
   readonly #plan: Plan;
   readonly #signal: AbortSignal;
   /** By network. */
   readonly #gateways = new Map<string, Gateway>();
-  /** By board. */
-  readonly #gatewayOf = new Map<string, Gateway>();
 
   /** `signal` closes it. */
   constructor(plan: Plan, signal: AbortSignal) {
@@ -38,47 +45,54 @@ export class Lans {
 
   async listen(emulated: PlannedNode[]): Promise<void> {
     for (const { name: network } of this.#plan.networks) {
-      const boards = emulated.flatMap((node) => {
-        const address = ethernetOf(this.#plan, node) === network && lanAddressOf(node, network);
+      const members = emulated.flatMap((node) => {
+        const address = cardsOf(this.#plan, node).includes(network) && lanAddressOf(node, network);
         return address ? [[node.name, address] as const] : [];
       });
-      if (boards.length === 0) continue;
-      const gateway = new Gateway(new Map(boards));
-      this.#gateways.set(network, gateway);
-      for (const [name] of boards) this.#gatewayOf.set(name, gateway);
+      if (members.length > 0) this.#gateways.set(network, new Gateway(new Map(members)));
     }
     await Promise.all([...this.#gateways.values()].map((gateway) => gateway.listen(this.#signal)));
   }
 
-  async plugIn(node: string, board: EmulatedBoard): Promise<void> {
-    const gateway = this.#gatewayOf.get(node);
-    if (gateway) gateway.plugIn(node, await cableOf(board));
+  async plugInBoard(node: string, board: EmulatedBoard): Promise<void> {
+    for (const gateway of this.#gatewaysOf(node)) gateway.plugIn(node, await cableOf(board));
+  }
+
+  /** `cable` is the other end of QEMU's `-netdev socket`. */
+  plugInVm(node: string, network: string, cable: Duplex): void {
+    this.#gateways.get(network)?.plugIn(node, cable, qemuLengthBytes);
   }
 
   addHost(endpoints: readonly Endpoint[]): void {
     for (const { network, address } of endpoints) this.#gateways.get(network)?.addHost(address);
   }
 
-  /** Where a host greets the board: at its gateway, or else on the real LAN. */
-  addressOf(board: PlannedNode, network: string): Address | undefined {
-    if (ethernetOf(this.#plan, board) !== network) return undefined;
-    return this.#gatewayOf.get(board.name)?.addressOf(board.name) ?? lanAddressOf(board, network);
+  /** Where a host greets the node's card: at its gateway, or else on the real LAN. */
+  addressOf(node: PlannedNode, network: string): Address | undefined {
+    if (!cardsOf(this.#plan, node).includes(network)) return undefined;
+    return this.#gateways.get(network)?.addressOf(node.name) ?? lanAddressOf(node, network);
   }
 
-  /** Resolves once the node, if it is an emulated board with Ethernet, has its address. */
+  /** Resolves once each emulated card of the node has its address. */
   async joined(node: string): Promise<void> {
-    const joining = this.#gatewayOf.get(node)?.joined(node, this.#signal);
-    const failure = () => `The board ${node} has not joined its udp network in ${joinSeconds} s.`;
-    if (joining) await withDeadline(joining, joinSeconds, failure);
+    const joining = this.#gatewaysOf(node).map((gateway) => gateway.joined(node, this.#signal));
+    const failure = () => `Node ${node} has not joined its udp network in ${joinSeconds} s.`;
+    await withDeadline(Promise.all(joining), joinSeconds, failure).finally(() =>
+      this.#signal.throwIfAborted(),
+    );
   }
 
   /** For a node that is about to restart. */
   forget(node: string): void {
-    this.#gatewayOf.get(node)?.forget(node);
+    for (const gateway of this.#gatewaysOf(node)) gateway.forget(node);
   }
 
   setCut(network: string, isCut: boolean): void {
     const gateway = this.#gateways.get(network);
     if (gateway) gateway.isCut = isCut;
+  }
+
+  #gatewaysOf(node: string): Gateway[] {
+    return [...this.#gateways.values()].filter((gateway) => gateway.has(node));
   }
 }

@@ -18,7 +18,7 @@ function liveProcesses(): (ProcessEntry & { parent: number })[] {
 /** The node processes and emulators that `root` has started, at any depth. */
 export function hostsUnder(
   root = process.pid,
-  kind = /node-process\.js|ambience-node |renode/i,
+  kind = /node-process\.js|ambience-node |ambience-vm |renode/i,
 ): ProcessEntry[] {
   const all = liveProcesses();
   const family = all.filter(({ parent }) => parent === root);

@@ -1,0 +1,38 @@
+import { Download } from "lucide-react";
+import { useState } from "react";
+import { download } from "../controls/transfer.ts";
+import { buildForBoards } from "../run/builds.ts";
+import { fetchImage } from "../server.ts";
+import { notify } from "../shell/view.ts";
+import { messageOf } from "../wording.ts";
+
+async function downloadImage(node: string): Promise<void> {
+  const [image] = await buildForBoards([node], new AbortController().signal);
+  if (!image) return;
+  download(`${node}.elf`, new Blob([await fetchImage(image.sha256)]));
+  notify(`${node}.elf holds the keys of ${node}. Whoever has the file can act as it.`);
+}
+
+/** A VM is not flashed: a hypervisor boots its file. */
+export function VmImageButton({ node }: { node: string }) {
+  const [isBusy, setBusy] = useState(false);
+  const start = () => {
+    setBusy(true);
+    downloadImage(node)
+      .catch((error) => notify(messageOf(error)))
+      .finally(() => setBusy(false));
+  };
+  return (
+    <button
+      type="button"
+      className="button small"
+      aria-label={`Download ${node}`}
+      title="Build the ELF that a hypervisor boots. The command ambience build also makes an ISO."
+      disabled={isBusy}
+      onClick={start}
+    >
+      <Download size={13} aria-hidden />
+      {isBusy ? "Building" : "Download"}
+    </button>
+  );
+}
