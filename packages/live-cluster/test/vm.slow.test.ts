@@ -44,9 +44,9 @@ async function start(variables: Record<string, string>) {
 test("VMs call and forward, through cuts and restarts that their storage outlasts", async () => {
   expect(checkLive(plan)).toEqual([]);
   const { cluster, call } = await start({});
-  expect(await call("log", "append", { record: [1, 2, 3] })).toBe(0);
+  expect(await call("log", "append", { record: "before" })).toBe(0);
   await expectScenario("faults", plan, cluster);
-  expect(await call("log", "append", { record: [4] })).toBe(1);
+  expect(await call("log", "append", { record: "after" })).toBe(1);
   expect(await call("outsider", "round_trip", { size: 200_000 })).toBe(true);
   await cluster.stop();
   expect(hostsUnder()).toEqual([]);

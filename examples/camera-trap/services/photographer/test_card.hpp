@@ -9,7 +9,8 @@
 inline wildlife::image test_card(std::size_t number) {
   constexpr std::uint16_t width = 128, height = 96;
   constexpr std::size_t scale = 2, margin = 24;
-  const auto rows = silhouettes[number % std::size(silhouettes)].rows;
+  const std::span<const std::string_view> animals[] = {deer, boar, fox, hare};
+  const auto rows = animals[number % std::size(animals)];
   wildlife::image card{width, height, std::vector<std::uint8_t>(std::size_t{width} * height, 40)};
   for (std::size_t y = 0; y < rows.size() * scale; ++y) {
     const std::string_view row = rows[y / scale];

@@ -3,6 +3,18 @@
 #include "service.hpp"
 #include "silhouettes.hpp"
 
+struct silhouette {
+  wildlife::species animal;
+  std::span<const std::string_view> rows;
+};
+
+constexpr silhouette silhouettes[] = {
+    {wildlife::species::deer, deer},
+    {wildlife::species::boar, boar},
+    {wildlife::species::fox, fox},
+    {wildlife::species::hare, hare},
+};
+
 // Names an animal by the silhouette that its outline overlaps most, and records the sighting.
 class recognizer : public ae::service {
  public:
