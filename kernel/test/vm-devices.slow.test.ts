@@ -1,10 +1,18 @@
 // The VM's drivers, against QEMU's own devices.
 
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile, truncate, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { ProjectFiles } from "@ambience/manifest-model";
-import { expect, test } from "vitest";
+import { createInterface } from "node:readline";
+import { revocationOf } from "@ambience/caplets";
+import { accessOf, hostStorage, type ProjectFiles, vmDiskSize } from "@ambience/manifest-model";
+import { requireQemu } from "@ambience/toolchain";
+import { SerialLine } from "@ambience/wasm-node";
+import { expect, onTestFinished, test } from "vitest";
 import { startChildNode } from "./support/child-node.ts";
-import { scratchFolder } from "./support/projects.ts";
+import { eventually } from "./support/linux-node.ts";
+import { imagesOf, planOf, scratchFolder } from "./support/projects.ts";
 import { trial } from "./support/trial.ts";
 
 const machines = {
@@ -18,9 +26,9 @@ type Machine = keyof typeof machines;
 /** In `devices`, BUS stands for the machine's. Its CPU has no entropy unless they give it some. */
 function commandOf(machine: Machine, image: string, devices: string[]): string[] {
   const bare = "-m 128 -accel tcg -nodefaults -no-user-config -display none -serial stdio";
-  const line = ["qemu-system-x86_64", machines[machine], bare, ...devices].join(" ");
+  const line = [machines[machine], bare, ...devices].join(" ");
   const bus = machine === "pc" ? "pci,romfile=" : "device";
-  return [...line.replaceAll("BUS", bus).split(" "), "-kernel", image];
+  return [requireQemu().program, ...line.replaceAll("BUS", bus).split(" "), "-kernel", image];
 }
 
 const rng = "-device virtio-rng-BUS";
@@ -42,16 +50,45 @@ instances:
   far_worker: { service: worker, in: far, config: { suffix: " far" } }
 `);
 
+async function kill({ child, ended }: Awaited<ReturnType<typeof boot>>) {
+  child.kill("SIGKILL");
+  await ended;
+}
+
+async function newDisk(size = vmDiskSize, start = Buffer.alloc(0)) {
+  const file = join(await scratchFolder(), "disk");
+  await writeFile(file, start);
+  await truncate(file, size);
+  return file;
+}
+
+const drive = (settings: string) =>
+  `-drive if=none,id=disk,format=raw,${settings} -device virtio-blk-BUS,drive=disk`;
+
+/** Of the token by which `far_front` calls `worker`. */
+function revocationOfWire() {
+  const plan = planOf(pair);
+  const { grants } = accessOf(
+    plan,
+    plan.nodes.find(({ name }) => name === "far"),
+  );
+  const { frames } = grants.find(({ binding }) => binding.server === "worker");
+  return Buffer.from(revocationOf({ instance: "worker", frames: [frames] }), "hex");
+}
+
 test.each<[Machine, Machine]>([
   ["microvm", "pc"],
-  ["microvm without ACPI", "microvm with virtio 1"],
-])("%s and %s call each other over virtio-net", async (first, second) => {
+  ["microvm with virtio 1", "microvm without ACPI"],
+])("%s and %s call each other, until a token is revoked for good", async (first, second) => {
   const folder = await scratchFolder();
+  const end = (side: string, name: string) =>
+    `${side}.type=unix,${side}.path=${join(folder, name)}`;
   const card = (own: string, other: string, mac: string) =>
-    `-netdev dgram,id=${own},local.type=unix,local.path=${join(folder, own)},remote.type=unix,remote.path=${join(folder, other)} -device virtio-net-BUS,netdev=${own},mac=02:00:00:00:00:${mac}`;
+    `-netdev dgram,id=${own},${end("local", own)},${end("remote", other)} -device virtio-net-BUS,netdev=${own},mac=02:00:00:00:00:${mac}`;
   // The lower address is the first network's, whatever the order here.
   const cards = [card("a", "b", "02"), card("spare", "nobody", "01")];
-  const near = await boot(pair, "near", first, rng, ...cards);
+  const devices = [rng, ...cards, drive(`cache=unsafe,file=${await newDisk()}`)];
+  const near = await boot(pair, "near", first, ...devices);
   const far = await boot(pair, "far", second, rng, card("b", "a", "03"));
 
   expect(await near.call("front.shout", { text: "from" })).toBe("from far");
@@ -60,10 +97,149 @@ test.each<[Machine, Machine]>([
   const both = [near.call("front.round_trip", large), far.call("far_front.round_trip", large)];
   expect(await Promise.all(both)).toEqual([true, true]);
   expect([...near.logs(), ...far.logs()]).toEqual([]);
+
+  // These put the real one in the list's second sector.
+  const others = Array.from({ length: 63 }, (_, index) => Buffer.alloc(8, index + 1));
+  expect(await near.owner.revoke("near", [...others, revocationOfWire()])).toMatchObject({
+    ok: true,
+  });
+  expect(await far.call("far_front.count")).toBe("error denied");
+  await kill(near);
+  // Its new owner knows of no revocation.
+  const again = await boot(pair, "near", second, ...devices);
+  expect(await again.call("front.shout", { text: "from" })).toBe("from far");
+  await eventually(async () => expect(await far.call("far_front.count")).toBe("error denied"));
 });
 
-test("with no card, a node answers its owner and says what is missing", async () => {
-  const { call, logs } = await boot(pair, "far", "microvm", "-cpu max");
-  expect(await call("far_worker.count")).toBe(1);
-  expect(logs()).toEqual([expect.stringMatching(/no card.*virtio-net-device/)]);
+const stores = new Map([
+  [
+    "deployment.yaml",
+    `format: 1
+nodes:
+  box: { platform: x86-64-vm }
+instances:
+  low: { service: partition, in: box, deps: { storage: local.storage }, config: { blocks: 2 } }
+  high:
+    { service: partition, in: box, deps: { storage: local.storage }, config: { first_block: 2, blocks: 62 } }
+  values: { service: key_value, in: box, deps: { storage: low } }
+  log: { service: append_log, in: box, deps: { storage: high } }
+`,
+  ],
+]);
+
+test("all that the stores acknowledged outlasts a kill, on either machine", async () => {
+  const file = await newDisk(2 * vmDiskSize);
+  const record = (number: number) => `${number}`.padEnd(1000, "abcdefg"[number % 7]);
+  let acknowledged = 0;
+  for (const machine of ["microvm", "pc", "microvm without ACPI"] as const) {
+    const node = await boot(stores, "box", machine, rng, drive(`file=${file}`));
+    const { next } = await node.call("log.range");
+    expect(Number(next)).toBeGreaterThanOrEqual(acknowledged);
+    for (let number = 0; number < next; number++) {
+      expect(await node.call("log.read", { number })).toBe(record(number));
+    }
+    expect((await node.call("values.get", { key: "k" })).value).toBe(
+      next ? record(acknowledged) : "",
+    );
+    expect(node.logs()).toEqual([]);
+    if (acknowledged > 64) return; // That is into a second block.
+
+    for (acknowledged = Number(next); acknowledged < Number(next) + 35; acknowledged++) {
+      await node.call("log.append", { record: record(acknowledged) });
+    }
+    const put = node.call("values.put", { key: "k", value: record(acknowledged) });
+    // The kill comes in the midst of these.
+    for (let more = 0; more < 5; more++) {
+      node.call("log.append", { record: record(acknowledged + more) }).catch(() => {});
+    }
+    expect(await put).toBe(true);
+    await kill(node);
+  }
+  expect.unreachable();
+});
+
+test("a Linux node's file serves as the disk, to its last word", async () => {
+  const file = await newDisk(hostStorage.size, Buffer.from([0xfe, 0, 0x0f, 0xff]));
+  const { call, logs, owner } = await boot(stores, "box", "pc", rng, drive(`file=${file}`));
+  const read = async (offset: number) => [
+    ...(await call("box.storage.read", { offset, count: 4 })),
+  ];
+  const last = hostStorage.size - 4;
+  expect(await read(0)).toEqual([1, 0xff, 0xf0, 0]);
+  expect(await call("box.storage.write", { offset: last, bytes: [1, 2, 3, 4] })).toBe(true);
+  expect(await call("box.storage.erase", { block: 0 })).toBe(true);
+  expect([await read(0), await read(last)]).toEqual([
+    [0xff, 0xff, 0xff, 0xff],
+    [1, 2, 3, 4],
+  ]);
+  const expected = Buffer.alloc(hostStorage.size);
+  expected.set([0xfe, 0xfd, 0xfc, 0xfb], last);
+  expect(expected.equals(await readFile(file))).toBe(true);
+
+  await owner.revoke("box", [Buffer.alloc(8, 1), Buffer.alloc(8, 2)]);
+  await eventually(() =>
+    expect(logs()).toEqual([expect.stringMatching(/token is not on the VM's disk/)]),
+  );
+});
+
+const failingWrites =
+  "file.driver=blkdebug,file.inject-error.0.event=write_aio,file.image.filename";
+const newerList = Buffer.concat([Buffer.alloc(hostStorage.size), Buffer.from("AERV\x02")]);
+
+test.each<[string, () => Promise<string>]>([
+  ["too small", async () => `file=${await newDisk(hostStorage.size - 512)}`],
+  ["read-only", async () => `readonly=on,file=${await newDisk()}`],
+  ["something else", async () => `file=${await newDisk(2 * vmDiskSize, Buffer.from("boot"))}`],
+  ["newer format", async () => `file=${await newDisk(vmDiskSize, newerList)}`],
+  ["failed a request", async () => `${failingWrites}=${await newDisk()}`],
+])("a disk that will not do fails each call, and is one line: %s", async (reason, settings) => {
+  const { call, logs } = await boot(stores, "box", "microvm", rng, drive(await settings()));
+  expect(await call("values.put", { key: "k", value: "v" })).toBe("error failed");
+  expect(await call("log.append", { record: "r" })).toBe("error failed");
+  expect(await call("box.storage.erase", { block: 1 })).toBe("error failed");
+  expect(logs()).toEqual([expect.stringContaining(reason)]);
+});
+
+test("with no disk or no card, a node answers its owner and says what is missing", async () => {
+  const { call, logs } = await boot(stores, "box", "microvm", "-cpu max");
+  expect(await call("box.storage.size")).toBe(hostStorage.size);
+  expect(await call("box.storage.read", { offset: 0, count: 4 })).toBe("error failed");
+  expect(logs()).toEqual([expect.stringMatching(/no disk.*4160 KiB.*virtio-blk-device/)]);
+  const far = await boot(pair, "far", "pc", rng);
+  expect(await far.call("far_worker.count")).toBe(1);
+  expect(far.logs()).toEqual([expect.stringMatching(/no card.*virtio-net-pci/)]);
+});
+
+/** What a machine with no owner writes on its console. */
+async function consoleOf(image: string, ...devices: string[]) {
+  const [program, ...words] = commandOf("microvm", image, devices);
+  const child = spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] });
+  const ended = once(child, "close");
+  onTestFinished(async () => {
+    child.kill("SIGKILL");
+    await ended;
+  });
+  return child.stdout;
+}
+
+test("each source of entropy gives each boot its own salt, and none stops the kernel", async () => {
+  const [{ file }] = await imagesOf(stores, { sim: false });
+  const salts = new Set<string>();
+  for (const source of [rng, rng, "-cpu qemu64,+rdrand", "-cpu qemu64,+rdrand"]) {
+    const output = await consoleOf(file, source);
+    const announcement = await new Promise<Uint8Array>((resolve) => {
+      const line = new SerialLine((_channel, packet) => resolve(packet.slice()));
+      output.on("data", (bytes) => line.receive(bytes));
+    });
+    // It ends with the salt and a counter.
+    salts.add(Buffer.from(announcement.subarray(-24, -8)).toString("hex"));
+  }
+  expect(salts.size).toBe(4);
+
+  const stuck = "-object rng-random,id=zeros,filename=/dev/zero -device virtio-rng-BUS,rng=zeros";
+  for (const devices of [[], [stuck]]) {
+    const lines = createInterface(await consoleOf(file, ...devices))[Symbol.asyncIterator]();
+    await lines.next();
+    expect((await lines.next()).value).toMatch(/stopped: .* no source of entropy.*virtio-rng/);
+  }
 });

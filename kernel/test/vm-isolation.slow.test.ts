@@ -30,6 +30,8 @@ test("whatever a group attempts, it alone is restarted", async () => {
     ...["mask_interrupts", "use_port", "load_page_tables"].map((what) => [what, 0n, wild]),
     ["software_interrupt", 0n, /trapped/],
     ...[99n, 2n ** 32n].map((number) => ["unknown_kernel_call", number, /trapped/]),
+    // The disk is for the group of devices alone.
+    ...[4n, 5n, 6n].map((number) => ["unknown_kernel_call", number, /trapped/]),
     ["single_step", 3n, /trapped/],
     ["lose_stack", kernelCode + 8n, /stack/],
     ["lose_stack", noAddress + 8n, wild],

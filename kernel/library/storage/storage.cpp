@@ -14,6 +14,7 @@ class storage : public ae::service {
     if (!holds(offset, count)) return ae::error::failed;
     std::vector<std::uint8_t> bytes(count);
     ae::hardware::read_flash(config.start + offset, bytes);
+    if (!ae::hardware::settle_flash()) return ae::error::failed;
     return bytes;
   }
 
@@ -21,26 +22,16 @@ class storage : public ae::service {
     if (bytes.size() > longest_access) return ae::error::too_large;
     const auto count = static_cast<std::uint32_t>(bytes.size());
     if (!holds(offset, count) || (offset | count) % word_size != 0) return ae::error::failed;
-    const std::uint32_t start = config.start + offset;
-    for (std::uint32_t at = 0; at < count; at += word_size) {
-      if (word_at(start + at) != erased) return ae::error::failed;
-    }
-    for (std::uint32_t at = 0; at < count; at += word_size) {
-      std::uint32_t word = 0;
-      std::memcpy(&word, &bytes[at], word_size);
-      // Programming all ones would use the word up while it still looks erased.
-      if (word == erased) continue;
-      if (!ae::hardware::write_flash(start + at, word) || word_at(start + at) != word) {
-        return ae::error::failed;
-      }
-    }
+    const bool is_programmed = program(config.start + offset, bytes);
+    if (!ae::hardware::settle_flash() || !is_programmed) return ae::error::failed;
     return true;
   }
 
   ae::result<bool> erase(std::uint32_t block) const {
     if (block >= config.size / config.block_size) return ae::error::failed;
     const std::uint32_t start = config.start + (block * config.block_size);
-    if (!ae::hardware::erase_flash(start)) return ae::error::failed;
+    const bool is_erased = ae::hardware::erase_flash(start);
+    if (!ae::hardware::settle_flash() || !is_erased) return ae::error::failed;
     return true;
   }
 
@@ -51,6 +42,20 @@ class storage : public ae::service {
 
   bool holds(std::uint32_t offset, std::uint32_t count) const {
     return offset <= config.size && count <= config.size - offset;
+  }
+
+  static bool program(std::uint32_t start, std::span<const std::uint8_t> bytes) {
+    for (std::uint32_t at = 0; at < bytes.size(); at += word_size) {
+      if (word_at(start + at) != erased) return false;
+    }
+    for (std::uint32_t at = 0; at < bytes.size(); at += word_size) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, &bytes[at], word_size);
+      // Programming all ones would use the word up while it still looks erased.
+      if (word == erased) continue;
+      if (!ae::hardware::write_flash(start + at, word) || word_at(start + at) != word) return false;
+    }
+    return true;
   }
 
   static std::uint32_t word_at(std::uint32_t address) {

@@ -29,4 +29,6 @@ bool erase_flash(std::uint32_t address) {
   return true;
 }
 
+bool settle_flash() { return true; }
+
 }  // namespace ae::hardware

@@ -38,7 +38,17 @@ enum class kernel_call : std::uint8_t {
   halt,
   lend,    // (server, const lent_message*) gives the loan's number, or 0 if it must be copied.
   borrow,  // (loan, lent_message*) maps it and says where. Gives 0 if it cannot.
+  // Only the node's group of devices may make these. Each gives 0 if it fails, and once it has
+  // returned the change is on the disk.
+  read_disk,   // (offset, size, into)
+  write_disk,  // (offset, size, from)
+  erase_disk,  // (offset, size) writes zeros.
 };
+
+// An access to the disk is of whole sectors, within its first `storage_size` bytes.
+inline constexpr std::size_t sector_size = 512;
+inline constexpr std::size_t longest_disk_access = std::size_t{64} * 1024;
+inline constexpr std::size_t storage_size = std::size_t{4} * 1024 * 1024;
 
 // A message whose larger strings and sequences are not in it, but wherever their owner has them.
 struct lent_message {

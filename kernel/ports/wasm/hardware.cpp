@@ -53,6 +53,7 @@ bool write_flash(std::uint32_t address, std::uint32_t word) {
   return twin::write_flash(address, word);
 }
 bool erase_flash(std::uint32_t address) { return twin::erase_flash(address); }
+bool settle_flash() { return true; }
 
 bool read_frame(std::span<std::uint8_t> into) { return twin::read_frame(into.data(), into.size()); }
 

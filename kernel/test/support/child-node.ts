@@ -44,7 +44,7 @@ export async function startChildNode(
     owner,
     /** The value, or "error NAME". */
     async call(target: string, values = {}, withinMicros = 20_000_000) {
-      const [instance, procedure] = target.split(".");
+      const [, instance, procedure] = /^(.*)\.(.*)$/.exec(target);
       const outcome = await owner.call({ instance, procedure, with: values, withinMicros });
       return outcome.ok ? outcome.value : `error ${outcome.error}`;
     },

@@ -23,4 +23,6 @@ bool erase_flash(std::uint32_t address) {
   return is_erased;
 }
 
+bool settle_flash() { return true; }
+
 }  // namespace ae::hardware

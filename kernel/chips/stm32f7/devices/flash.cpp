@@ -31,4 +31,6 @@ bool erase_flash(std::uint32_t address) {
   return operation.succeeds();
 }
 
+bool settle_flash() { return true; }
+
 }  // namespace ae::hardware

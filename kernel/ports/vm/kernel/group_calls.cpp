@@ -15,8 +15,30 @@ bool vm_port::serve_call(std::uint32_t group, trap& call) {
     case kernel_call::borrow:
       call.rax = borrow(group, call.rsi, call.rdx) ? 1 : 0;
       return true;
+    case kernel_call::read_disk:
+    case kernel_call::write_disk:
+    case kernel_call::erase_disk:
+      if (payload().group(group).drives_disk == 0) return false;
+      call.rax = use_disk(group, call) ? 1 : 0;
+      return true;
     default:
       return false;
+  }
+}
+
+// The bytes are copied, so the device is never given a group's memory.
+bool vm_port::use_disk(std::uint32_t group, const trap& call) {
+  const std::uint64_t offset = call.rsi;
+  const std::span<std::uint8_t> buffer = disk_.buffer_for(offset, call.rdx);
+  if (buffer.empty()) return false;
+  switch (static_cast<kernel_call>(call.rdi)) {
+    case kernel_call::read_disk:
+      return disk_.read(offset, buffer) && write_group(group, call.r8, buffer);
+    case kernel_call::write_disk:
+      return read_group(group, call.r8, buffer) && disk_.write(offset, buffer);
+    default:
+      std::ranges::fill(buffer, 0);
+      return disk_.write(offset, buffer);
   }
 }
 

@@ -16,7 +16,8 @@ struct group_image {
   std::uint32_t code_size;
   std::uint32_t constants_size;
   std::uint32_t stack_size;
-  std::uint32_t entry;  // In its code.
+  std::uint32_t entry;        // In its code.
+  std::uint32_t drives_disk;  // 1 for the node's group of devices.
 };
 
 struct payload_header {

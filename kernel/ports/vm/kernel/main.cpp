@@ -6,6 +6,7 @@
 #include "ports/vm/devices/console.hpp"
 #include "ports/vm/devices/entropy.hpp"
 #include "ports/vm/devices/machine_links.hpp"
+#include "ports/vm/devices/notices.hpp"
 #include "ports/vm/kernel/boot_info.hpp"
 #include "ports/vm/kernel/clock.hpp"
 #include "ports/vm/kernel/frames.hpp"
@@ -33,9 +34,16 @@ void divide_memory(std::uintptr_t ram_end) {
   protect_kernel(image_end, ram_end);
 }
 
+bool has_storage(const kernel::table& plan) {
+  return std::ranges::any_of(std::span(&payload().group(0), plan.groups().size()),
+                             &group_image::drives_disk);
+}
+
 [[noreturn]] void run_node(const kernel::table& plan, const virtio::device_list& devices) {
   machine_links links(plan, devices);
-  vm_port machine(plan, links);
+  node_disk disk(devices);
+  if (has_storage(plan) && !disk.lack().empty()) notices::add(disk.lack());
+  vm_port machine(plan, links, disk);
   kernel::node node(machine, plan, kernel::these_parts);
   while (true) {
     const bool may_have_more = links.deliver_to(node);

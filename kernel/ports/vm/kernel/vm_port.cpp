@@ -42,8 +42,12 @@ fault cause_of_exception(const trap& stopped) {
 
 }  // namespace
 
-vm_port::vm_port(const kernel::table& plan, machine_links& links)
-    : plan_(plan), links_(links), groups_(std::make_unique<group_state[]>(plan.groups().size())) {}
+vm_port::vm_port(const kernel::table& plan, machine_links& links, node_disk& disk)
+    : plan_(plan),
+      links_(links),
+      disk_(disk),
+      revoked_(plan, disk),
+      groups_(std::make_unique<group_state[]>(plan.groups().size())) {}
 
 micros vm_port::now() { return vm::now(); }
 
@@ -127,8 +131,7 @@ bool vm_port::serve(std::uint32_t group, trap& stopped) {
   if (stopped.vector == vectors::kernel_call) return serve_call(group, stopped);
   if (stopped.vector != vectors::page_fault) return false;
   const std::uintptr_t address = faulting_address();
-  const bool is_own =
-      state.space->is_ram(page_of(address)) && !is_fetch(stopped);
+  const bool is_own = state.space->is_ram(page_of(address)) && !is_fetch(stopped);
   state.cause = is_own ? fault::out_of_memory : cause_of_page_fault(stopped, address);
   return is_own && state.space->make_writable(page_of(address)) != nullptr;
 }

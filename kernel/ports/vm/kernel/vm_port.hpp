@@ -9,6 +9,8 @@
 #include "node/port.hpp"
 #include "node/table.hpp"
 #include "ports/vm/devices/machine_links.hpp"
+#include "ports/vm/devices/node_disk.hpp"
+#include "ports/vm/devices/revoked_tokens.hpp"
 #include "ports/vm/kernel/address_space.hpp"
 #include "ports/vm/kernel/loans.hpp"
 #include "ports/vm/kernel/traps.hpp"
@@ -18,7 +20,7 @@ namespace ae::vm {
 // The kernel's machine with no operating system under it. docs/vm.md says how it holds its groups.
 class vm_port final : public kernel::port {
  public:
-  vm_port(const kernel::table& plan, machine_links& links);
+  vm_port(const kernel::table& plan, machine_links& links, node_disk& disk);
 
   // A preempted group stands back for a moment while there is short work, such as a packet.
   void note_short_work() { ++short_work_; }
@@ -26,6 +28,9 @@ class vm_port final : public kernel::port {
   micros now() override;
   std::uint32_t random() override;
   void reboot() override;
+
+  std::span<const access::revocation> revoked() override { return revoked_.all(); }
+  bool revoke(const access::revocation& id) override { return revoked_.add(id); }
 
   void send_frame(kernel::hop to, byte_view head, byte_view body) override;
   void send_owner(byte_view head, byte_view body) override;
@@ -64,6 +69,7 @@ class vm_port final : public kernel::port {
   // Serves a kernel call or a page fault. False if the group is not to go on.
   bool serve(std::uint32_t group, trap& stopped);
   bool serve_call(std::uint32_t group, trap& call);
+  bool use_disk(std::uint32_t group, const trap& call);
   void end_turn(std::uint32_t group);
 
   std::uint8_t lend(std::uint32_t client, std::uint64_t instance, std::uintptr_t description);
@@ -73,6 +79,8 @@ class vm_port final : public kernel::port {
 
   const kernel::table& plan_;
   machine_links& links_;
+  node_disk& disk_;
+  revoked_tokens revoked_;
   std::unique_ptr<group_state[]> groups_;
   std::uint32_t short_work_ = 0;
   loan_table loans_;

@@ -28,7 +28,7 @@ import { vmLinksOf } from "./vm-links.ts";
 const FORMAT = 1;
 const PAGE = 4096;
 const HEADER_BYTES = 16;
-const GROUP_ROW_BYTES = 20;
+const GROUP_ROW_BYTES = 24;
 const KERNEL_START = 0x10_0000;
 /** As kernel/ports/vm/group_abi.hpp has them. */
 const GROUP_CODE_START = 0x1_0000_0000;
@@ -52,8 +52,8 @@ export async function buildVmImage(build: NodeBuild): Promise<LinkedImage> {
   const start = roundUp(HEADER_BYTES + groups.length * GROUP_ROW_BYTES, PAGE);
   const offsetOf = (index: number) =>
     start + sum(programs.slice(0, index).map(({ length }) => length));
-  const rows = groups.map(({ code, constants, stack, entry }, index) =>
-    words(offsetOf(index), code.length, constants.length, stack, entry),
+  const rows = groups.map(({ group, code, constants, stack, entry }, index) =>
+    words(offsetOf(index), code.length, constants.length, stack, entry, group.hardware ? 1 : 0),
   );
   const placed = groups.map(({ group }, index) => ({
     group,
