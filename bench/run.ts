@@ -1,13 +1,13 @@
-// `npm run bench`: ratios within one run. docs/architecture.md and docs/project.md have the methods
-// and the figures.
+// `npm run bench`: ratios within one run. docs/architecture.md, docs/project.md and docs/vm.md have
+// the methods and the figures.
 
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { median, printJson, printTable } from "./report.ts";
 import { measureScaling } from "./scaling.ts";
 import { measureTurnaround } from "./turnaround.ts";
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+import { detailedRows, measureVm, ratioRow } from "./vm/measure.ts";
 
 const meshes = measureScaling().map(([mesh, rounds]) => ({
   mesh,
@@ -17,7 +17,8 @@ const meshes = measureScaling().map(([mesh, rounds]) => ({
 const worst = meshes.reduce((a, b) => (median(a.ratios) > median(b.ratios) ? a : b));
 
 const scratch = await mkdtemp(join(tmpdir(), "ambience-bench-"));
-const rounds = await measureTurnaround(scratch).finally(() => rm(scratch, { recursive: true }));
+const measure = async () => [await measureTurnaround(scratch), await measureVm(scratch)] as const;
+const [rounds, vm] = await measure().finally(() => rm(scratch, { recursive: true }));
 const ratios = {
   "edit-vs-floor": rounds.map(({ edit, floor }) => edit / floor),
   "move-vs-floor": rounds.map(({ move, floor }) => move / floor),
@@ -25,8 +26,7 @@ const ratios = {
 };
 
 if (process.argv.includes("--json")) {
-  const medians = Object.entries(ratios).map(([key, values]) => [key, median(values)]);
-  console.log(JSON.stringify(Object.fromEntries(medians)));
+  printJson([...Object.entries(ratios), ...vm.map(ratioRow)]);
 } else {
   const milliseconds = (["floor", "edit", "move"] as const).map(
     (key) => [`${key} (ms)`, rounds.map((round) => round[key])] as const,
@@ -35,10 +35,5 @@ if (process.argv.includes("--json")) {
     [`  ${mesh}`, ratios] as const,
     [`  ${mesh} (ms)`, milliseconds] as const,
   ]);
-  for (const [key, values] of [...Object.entries(ratios), ...byMesh, ...milliseconds]) {
-    const [middle, least, most] = [median(values), Math.min(...values), Math.max(...values)].map(
-      (value) => Number(value.toPrecision(3)),
-    );
-    console.log(`${key.padEnd(18)}${middle}  (${least} to ${most})`);
-  }
+  printTable([...Object.entries(ratios), ...byMesh, ...milliseconds, ...vm.flatMap(detailedRows)]);
 }

@@ -1,0 +1,3 @@
+implements: bench::drive
+needs:
+  server: bench::add
