@@ -29,6 +29,7 @@ export function qemuCommand(options: QemuOptions): string[] {
   ];
   // Debian keeps the ROM that boots from a network in a package of its own.
   const noRom = machine === "pc" ? ["romfile="] : [];
+  // Without `werror`, QEMU pauses the machine when the host's disk is full.
   const cache = options.isDiskScratch ? ",cache=unsafe" : "";
   return [
     program,
@@ -40,7 +41,9 @@ export function qemuCommand(options: QemuOptions): string[] {
       ...["-netdev", `${netdev},id=net${index}`],
       ...virtio("net", `netdev=net${index}`, `mac=${mac}`, ...noRom),
     ]),
-    ...(disk ? [...drive(disk, `if=none,id=disk${cache}`), ...virtio("blk", "drive=disk")] : []),
+    ...(disk
+      ? [...drive(disk, `if=none,id=disk,werror=report${cache}`), ...virtio("blk", "drive=disk")]
+      : []),
     ...(image.endsWith(".iso")
       ? [...drive(image, "media=cdrom"), "-boot", "d"]
       : ["-kernel", image]),
