@@ -12,7 +12,7 @@ import { SerialLine } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
 import { startChildNode } from "./support/child-node.ts";
 import { eventually } from "./support/linux-node.ts";
-import { imagesOf, planOf, scratchFolder } from "./support/projects.ts";
+import { build, imagesOf, planOf, scratchFolder } from "./support/projects.ts";
 import { trial } from "./support/trial.ts";
 
 const machines = {
@@ -36,11 +36,19 @@ const rng = "-device virtio-rng-BUS";
 const boot = (files: ProjectFiles, node: string, machine: Machine, ...devices: string[]) =>
   startChildNode(files, (image) => commandOf(machine, image, devices), { nodes: [node] });
 
+/** More neighbours than a board has room for. They come first in a table, and are never started. */
+const absent = Array.from(
+  { length: 40 },
+  (_, index) =>
+    `  absent${index}: { platform: linux, networks: { lan: { address: "10.0.1.${index + 1}:9000" } } }`,
+);
+
 const pair = trial(`format: 1
 networks:
   spare: { kind: udp }
   lan: { kind: udp }
 nodes:
+${absent.join("\n")}
   near: { platform: x86-64-vm, networks: { spare: {}, lan: { address: 10.0.0.1 } } }
   far: { platform: x86-64-vm, networks: { lan: { address: "10.0.0.2:9000" } } }
 instances:
@@ -111,6 +119,14 @@ test.each<[Machine, Machine]>([
   await eventually(async () => expect(await far.call("far_front.count")).toBe("error denied"));
 });
 
+test("a network whose packets no card can carry is not built", async () => {
+  const manifest = pair.get("deployment.yaml").replace("lan: { kind: udp", "$&, mtu: 1473");
+  const { diagnostics } = await build(trial(manifest), { sim: false, nodes: ["far"] });
+  expect(diagnostics).toMatchObject([
+    { code: "link-not-built", hint: expect.stringContaining("1472") },
+  ]);
+});
+
 const stores = new Map([
   [
     "deployment.yaml",
@@ -127,35 +143,27 @@ instances:
   ],
 ]);
 
-test("all that the stores acknowledged outlasts a kill, on either machine", async () => {
-  const file = await newDisk(2 * vmDiskSize);
+test("all that the stores acknowledged outlasts a kill in the midst of writes", async () => {
+  const disk = drive(`file=${await newDisk(2 * vmDiskSize)}`);
   const record = (number: number) => `${number}`.padEnd(1000, "abcdefg"[number % 7]);
-  let acknowledged = 0;
-  for (const machine of ["microvm", "pc", "microvm without ACPI"] as const) {
-    const node = await boot(stores, "box", machine, rng, drive(`file=${file}`));
-    const { next } = await node.call("log.range");
-    expect(Number(next)).toBeGreaterThanOrEqual(acknowledged);
-    for (let number = 0; number < next; number++) {
-      expect(await node.call("log.read", { number })).toBe(record(number));
-    }
-    expect((await node.call("values.get", { key: "k" })).value).toBe(
-      next ? record(acknowledged) : "",
-    );
-    expect(node.logs()).toEqual([]);
-    if (acknowledged > 64) return; // That is into a second block.
+  const before = await boot(stores, "box", "microvm", rng, disk);
+  const append = (number: number) => before.call("log.append", { record: record(number) });
+  // These reach into the log's second block.
+  for (let number = 0; number < 66; number++) await append(number);
+  expect(await before.call("values.put", { key: "k", value: "v" })).toBe(true);
+  const last = [66, 67, 68, 69].map((number) => append(number).catch(() => "cut off"));
+  expect(await last[0]).toBe(66);
+  await kill(before);
 
-    for (acknowledged = Number(next); acknowledged < Number(next) + 35; acknowledged++) {
-      await node.call("log.append", { record: record(acknowledged) });
-    }
-    const put = node.call("values.put", { key: "k", value: record(acknowledged) });
-    // The kill comes in the midst of these.
-    for (let more = 0; more < 5; more++) {
-      node.call("log.append", { record: record(acknowledged + more) }).catch(() => {});
-    }
-    expect(await put).toBe(true);
-    await kill(node);
+  const { call, logs } = await boot(stores, "box", "pc", rng, disk);
+  expect(await call("values.get", { key: "k" })).toEqual({ found: true, value: "v" });
+  const { next } = await call("log.range");
+  expect(next).toBeGreaterThan(66);
+  for (let number = 0; number < next; number++) {
+    expect(await call("log.read", { number })).toBe(record(number));
   }
-  expect.unreachable();
+  expect(await call("log.append", { record: "after" })).toBe(next);
+  expect(logs()).toEqual([]);
 });
 
 test("a Linux node's file serves as the disk, to its last word", async () => {

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <utility>
 
 #include "ports/vm/group/kernel_call.hpp"
@@ -29,7 +28,7 @@ class stretch {
   bool program(std::uint32_t address, std::uint8_t byte) {
     if (!reach(address)) return false;
     at(address) |= ~byte;
-    const std::uint32_t sector = (address - *start_) / sector_size * sector_size;
+    const std::uint32_t sector = (address - start_) / sector_size * sector_size;
     changed_from_ = changed_to_ == 0 ? sector : std::min(changed_from_, sector);
     changed_to_ = std::max<std::uint32_t>(changed_to_, sector + sector_size);
     return true;
@@ -37,12 +36,12 @@ class stretch {
 
   void forget() {
     write_back();
-    start_.reset();
+    is_loaded_ = false;
   }
 
   bool settle() {
     write_back();
-    if (has_failed_) start_.reset();
+    if (has_failed_) is_loaded_ = false;
     return !std::exchange(has_failed_, false);
   }
 
@@ -51,30 +50,32 @@ class stretch {
   static constexpr std::uint32_t half = 4096;
   static constexpr std::uint32_t size = 2 * half;
 
-  std::uint8_t& at(std::uint32_t address) { return bytes_[address - *start_]; }
+  std::uint8_t& at(std::uint32_t address) { return bytes_[address - start_]; }
 
   bool reach(std::uint32_t address) {
-    if (!has_failed_ && (!start_ || address - *start_ >= size)) {
+    if (!has_failed_ && (!is_loaded_ || address - start_ >= size)) {
       write_back();
       start_ = std::min<std::uint32_t>(address / half * half, vm::storage_size - size);
+      is_loaded_ = true;
       ask(kernel_call::read_disk, 0, size);
     }
     return !has_failed_;
   }
 
   void write_back() {
-    if (changed_to_ != 0)
-      ask(kernel_call::write_disk, changed_from_, std::exchange(changed_to_, 0));
+    const std::uint32_t to = std::exchange(changed_to_, 0);
+    if (to != 0) ask(kernel_call::write_disk, changed_from_, to);
   }
 
   void ask(kernel_call call, std::uint32_t from, std::uint32_t to) {
-    has_failed_ |= call_kernel(call, *start_ + from, to - from, vm::address_of(&bytes_[from])) == 0;
+    has_failed_ |= call_kernel(call, start_ + from, to - from, vm::address_of(&bytes_[from])) == 0;
   }
 
   std::array<std::uint8_t, size> bytes_{};
-  std::optional<std::uint32_t> start_;
+  std::uint32_t start_ = 0;
   std::uint32_t changed_from_ = 0;
   std::uint32_t changed_to_ = 0;  // 0 if nothing has changed.
+  bool is_loaded_ = false;
   bool has_failed_ = false;
 };
 

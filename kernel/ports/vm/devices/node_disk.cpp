@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "ports/vm/devices/notices.hpp"
 #include "ports/vm/group_abi.hpp"
@@ -41,7 +42,7 @@ node_disk::node_disk(const virtio::device_list& devices) : lack_(no_disk) {
     device_ = virtio::block_device::open(*each);
     if (device_) lack_ = inspect();
     if (lack_.empty()) return;
-    device_.reset();
+    device_ = nullptr;
     each->reset();
   }
 }

@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -33,13 +32,13 @@ class node_disk {
   bool keep_revoked(const access::revocation& id);
 
  private:
-  // Each gives why the disk will not do, or nothing.
+  // These two give why the disk will not do, or nothing.
   std::string_view inspect();
   std::string_view load_revoked(bool may_be_anothers);
   // Writes the sector that has the list's last record.
   bool save_revoked();
 
-  std::optional<virtio::block_device> device_;
+  std::unique_ptr<virtio::block_device> device_;
   std::string_view lack_;
   std::unique_ptr<std::uint8_t[]> buffer_;
   bool has_room_for_revoked_ = false;

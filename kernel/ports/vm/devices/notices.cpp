@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "node/owner_channel.hpp"
 #include "ports/vm/kernel/interrupts.hpp"
 
 namespace ae::vm::notices {

@@ -5,9 +5,7 @@
 
 #include <string_view>
 
-namespace ae::kernel {
-class owner_channel;
-}
+#include "node/owner_channel.hpp"
 
 namespace ae::vm::notices {
 

@@ -21,20 +21,20 @@ struct block_request {
 
 }  // namespace
 
-std::optional<block_device> block_device::open(device& found) {
-  if (!found.negotiate(read_only | can_flush)) return std::nullopt;
+std::unique_ptr<block_device> block_device::open(device& found) {
+  if (!found.negotiate(read_only | can_flush)) return nullptr;
   std::unique_ptr<queue> requests = found.open_queue(0, 4);
-  if (!requests) return std::nullopt;
+  if (!requests) return nullptr;
   found.start();
-  return block_device(found, std::move(requests));
+  return std::unique_ptr<block_device>(new block_device(found, std::move(requests)));
 }
 
 std::uint64_t block_device::size() const {
-  const std::uint64_t high = device_->setting<std::uint32_t>(4);
-  return (high << 32U | device_->setting<std::uint32_t>(0)) * sector_size;
+  const std::uint64_t high = device_.setting<std::uint32_t>(4);
+  return (high << 32U | device_.setting<std::uint32_t>(0)) * sector_size;
 }
 
-bool block_device::is_read_only() const { return device_->has(read_only); }
+bool block_device::is_read_only() const { return device_.has(read_only); }
 
 bool block_device::read(std::uint64_t offset, std::span<std::uint8_t> into) {
   return ask(block_request::read, offset, to_fill(into));
@@ -42,7 +42,7 @@ bool block_device::read(std::uint64_t offset, std::span<std::uint8_t> into) {
 
 bool block_device::write(std::uint64_t offset, byte_view bytes) {
   return ask(block_request::write, offset, queue::buffer{bytes}) &&
-         (!device_->has(can_flush) || ask(block_request::flush, 0, std::nullopt));
+         (!device_.has(can_flush) || ask(block_request::flush, 0, std::nullopt));
 }
 
 bool block_device::ask(std::uint32_t kind, std::uint64_t offset,
@@ -52,8 +52,8 @@ bool block_device::ask(std::uint32_t kind, std::uint64_t offset,
   std::uint8_t error = UINT8_MAX;
   const queue::buffer head{bytes_of(request)};
   const queue::buffer tail = to_fill(writable_bytes_of(error));
-  const auto done = data ? device_->ask(*requests_, {head, *data, tail}, patience)
-                         : device_->ask(*requests_, {head, tail}, patience);
+  const auto done = data ? device_.ask(*requests_, {head, *data, tail}, patience)
+                         : device_.ask(*requests_, {head, tail}, patience);
   return done && error == 0;
 }
 

@@ -17,8 +17,8 @@ namespace ae::vm::virtio {
 // Offsets and sizes are in bytes, and are whole sectors.
 class block_device {
  public:
-  // Nothing if the device will not do.
-  static std::optional<block_device> open(device& found);
+  // Null if the device will not do.
+  static std::unique_ptr<block_device> open(device& found);
 
   std::uint64_t size() const;
   bool is_read_only() const;
@@ -29,10 +29,10 @@ class block_device {
 
  private:
   block_device(device& found, std::unique_ptr<queue> requests)
-      : device_(&found), requests_(std::move(requests)) {}
+      : device_(found), requests_(std::move(requests)) {}
   bool ask(std::uint32_t kind, std::uint64_t offset, std::optional<queue::buffer> data);
 
-  device* device_;
+  device& device_;
   std::unique_ptr<queue> requests_;
 };
 
