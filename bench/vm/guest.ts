@@ -11,6 +11,8 @@ export interface Load {
   inFlight: number;
   /** Whether the client rewrites every word, and the server reads every word. */
   whole: boolean;
+  /** Linux sends by `vmsplice`, which saves one of its two copies. For one call in flight. */
+  spliced?: boolean;
 }
 
 export interface Guest {

@@ -9,7 +9,7 @@
 namespace {
 
 // Linux's numbers on x86-64.
-enum class call : std::uint8_t {
+enum class call : std::uint16_t {
   read = 0,
   write = 1,
   ioctl = 16,
@@ -17,12 +17,18 @@ enum class call : std::uint8_t {
   fork = 57,
   fcntl = 72,
   sched_setscheduler = 144,
+  vmsplice = 278,
 };
 constexpr int tcgets = 0x5401;
 constexpr int tcsets = 0x5402;
 constexpr int f_setpipe_sz = 1031;
 constexpr int sched_fifo = 1;
 constexpr int console = 0;
+
+struct iovec {
+  const void* start;
+  std::size_t size;
+};
 
 struct termios {
   unsigned input, output, control, local;
@@ -39,6 +45,7 @@ struct load {
   unsigned bytes;
   unsigned in_flight;
   unsigned whole;
+  unsigned spliced;
   unsigned batches;
 };
 
@@ -51,20 +58,28 @@ void require(bool holds) {
 template <class First = int, class Second = int, class Third = int>
 std::size_t ask(call which, First first = 0, Second second = 0, Third third = 0) {
   const auto word = [](auto value) {
-    if constexpr (std::is_pointer_v<decltype(value)>) return reinterpret_cast<long>(value);
-    else return static_cast<long>(value);
+    if constexpr (std::is_pointer_v<decltype(value)>)
+      return reinterpret_cast<long>(value);
+    else
+      return static_cast<long>(value);
   };
   long result = word(which);
-  asm volatile("syscall"
+  asm volatile("xor %%r10d, %%r10d; syscall"  // A fourth argument is always 0.
                : "+a"(result)
                : "D"(word(first)), "S"(word(second)), "d"(word(third))
-               : "rcx", "r11", "memory");
+               : "rcx", "r10", "r11", "memory");
   require(result >= 0);
   return result;
 }
 
 void send(int pipe, const void* from, std::size_t size) {
   require(ask(call::write, pipe, from, size) == size);
+}
+
+// Gives the pipe the pages themselves, which must not change until they have been read.
+void splice(int pipe, const void* from, std::size_t size) {
+  const iovec part{from, size};
+  require(ask(call::vmsplice, pipe, &part, 1) == size);
 }
 
 // Takes as many whole messages as are waiting, from one to `most`, and gives their number.
@@ -101,7 +116,7 @@ unsigned drive(int requests, int replies, const load& asked) {
   for (unsigned batch = 0; batch < asked.batches; ++batch) {
     for (std::size_t call = 0; call < asked.in_flight; ++call) {
       expected[call] = work::prepare(words, asked.whole != 0, ++serial);
-      send(requests, words.data(), asked.bytes);
+      (asked.spliced != 0 ? splice : send)(requests, words.data(), asked.bytes);
     }
     for (std::size_t got = 0; got < asked.in_flight;) {
       got += receive(replies, &answers[got], word_size, asked.in_flight - got);
@@ -126,9 +141,7 @@ extern "C" [[noreturn, gnu::force_align_arg_pointer]] void start() {
   make_console_raw();
   // The cheapest scheduler, and one under which a write does not hand the CPU to its reader.
   const int priority = 1;
-#ifndef NOFIFO
   ask(call::sched_setscheduler, 0, sched_fifo, &priority);
-#endif
 
   std::array<int, 2> requests{};
   std::array<int, 2> replies{};

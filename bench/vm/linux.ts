@@ -10,14 +10,24 @@ import { ensureToolchain, runtimeLibrary, targetFlags } from "@ambience/toolchai
 import { debianKernel } from "./debian-kernel.ts";
 import { type Image, launchQemu } from "./guest.ts";
 
+const SKIPPED_AT_BOOT = [
+  ...["tracer_init_tracefs", "trace_eval_init", "init_kprobes", "init_kprobe_trace"],
+  ...["load_system_certificate_list", "crypto_algapi_init", "crypto_kdf108_init"],
+  "cubictcp_register",
+];
+
 const COMMAND_LINE = [
   "console=ttyS0 quiet loglevel=0 panic=-1 reboot=t",
-  // Ambience has none of these defences.
+  // Hardening and accounting, which would slow its boot or its pipes.
   "mitigations=off nokaslr init_on_alloc=0 hardened_usercopy=off randomize_kstack_offset=off",
-  // It is told its clock's rate, as measuring that takes time, and hangs on a busy host.
+  "rodata=off lsm=capability audit=0 cgroup_disable=memory,pressure nowatchdog preempt=none",
+  "sysctl.kernel.sched_rt_runtime_us=-1",
+  // What this guest has no use for.
+  `pci=off 8250.nr_uarts=1 ipv6.disable=1 cryptomgr.notests initcall_blacklist=${SKIPPED_AT_BOOT}`,
+  // It is told its clock's rate, as measuring that takes time, and can hang on a busy host.
   `tsc=reliable tsc_early_khz=${(cpus()[0]?.speed || 2500) * 1000} no_timer_check`,
-  "sysctl.kernel.sched_rt_runtime_us=-1 rodata=off",
-  process.env.EXTRA ?? "",
+  // An emulator copies faster by an unrolled loop, as Ambience does, than by `rep movsq`.
+  "clearcpuid=rep_good",
 ].join(" ");
 
 /** One file of a cpio archive, in the "newc" format. */
@@ -33,15 +43,7 @@ async function initramfs(scratch: string) {
   const source = fileURLToPath(new URL("init.cpp", import.meta.url));
   const run = (program: string, ...words: string[]) =>
     promisify(execFile)(join(prefix, "bin", program), words, { cwd: scratch });
-  await run(
-    "clang++",
-    ...targetFlags("x86-64", prefix),
-    "-std=c++20",
-    "-O2",
-    "-c",
-    source,
-    process.env.CF ?? "-O2",
-  );
+  await run("clang++", ...targetFlags("x86-64", prefix), "-std=c++20", "-O2", "-c", source);
   const runtime = runtimeLibrary("x86-64", prefix);
   await run("ld.lld", "--static", "--strip-all", "--entry=start", "init.o", runtime, "-o", "init");
   const init = archived("init", 0o100755, await readFile(join(scratch, "init")));
@@ -57,13 +59,7 @@ export async function linuxImage(scratch: string): Promise<Image> {
   return {
     bytes: (await stat(kernel.compressed)).size + archive.length,
     async boot() {
-      const qemu = launchQemu(
-        process.env.BZ ? kernel.compressed : kernel.elf,
-        "-initrd",
-        initrd,
-        "-append",
-        COMMAND_LINE,
-      );
+      const qemu = launchQemu(kernel.elf, "-initrd", initrd, "-append", COMMAND_LINE);
       const chunks = qemu.output[Symbol.asyncIterator]();
       async function nextWord() {
         let heard = Buffer.alloc(0);
@@ -78,10 +74,9 @@ export async function linuxImage(scratch: string): Promise<Image> {
       return {
         qemu,
         stop: qemu.stop,
-        drive({ bytes, inFlight, whole }, batches) {
-          qemu.input.write(
-            Buffer.from(Uint32Array.of(bytes, inFlight, Number(whole), batches).buffer),
-          );
+        drive({ bytes, inFlight, whole, spliced = false }, batches) {
+          const load = Uint32Array.of(bytes, inFlight, Number(whole), Number(spliced), batches);
+          qemu.input.write(Buffer.from(load.buffer));
           return nextWord();
         },
       };

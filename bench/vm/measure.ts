@@ -20,6 +20,7 @@ const loads: Record<string, Load> = {
   "vm-ipc-x16-vs-linux": { ...small, inFlight: 16 },
   "vm-ipc-200k-x16-vs-linux": { ...large, inFlight: 16 },
   "vm-ipc-200k-rewritten-vs-linux": { ...large, whole: true },
+  "vm-ipc-200k-vs-vmsplice": { ...large, spliced: true },
 };
 
 /** What each side took in one round. */
@@ -52,7 +53,7 @@ async function withGuest<T>(image: Image, use: (guest: Guest) => Promise<T>): Pr
   return use(guest).finally(guest.stop);
 }
 
-/** Warms the guest up while it finds a loop of the right length. Each gives microseconds a call. */
+/** Warms the guest up while it sizes a loop. The function runs it, and gives µs a call. */
 async function timedLoop(guest: Guest, load: Load, clock: Clock) {
   async function milliseconds(batches: number) {
     const began = clock(guest);
