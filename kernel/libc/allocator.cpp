@@ -116,7 +116,7 @@ allocator::block* allocator::take_free(std::size_t size) {
 }
 
 bool allocator::raise_top(std::uintptr_t start, std::size_t size) {
-  if (size > end_ - start || !back_(start + size)) return false;
+  if (size > end_ - start || (back_ != nullptr && !back_(start + size))) return false;
   top_ = start + size;
   return true;
 }

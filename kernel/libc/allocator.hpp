@@ -15,7 +15,7 @@ namespace ae {
 class allocator {
  public:
   static constexpr std::size_t alignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
-  // Makes the range usable up to an address, or says that it cannot.
+  // Makes the range usable up to an address, or says that it cannot. Null if all of it is.
   using backing = bool (*)(std::uintptr_t end);
 
   allocator(std::uintptr_t begin, std::uintptr_t end, backing back);

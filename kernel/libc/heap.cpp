@@ -22,28 +22,33 @@ void* or_fail(void* allocated) {
 }  // namespace
 
 void ae::set_heap(std::uintptr_t begin, std::uintptr_t end) {
+#ifdef __wasm__
   new (storage) allocator(begin, end, back_memory);
+#else
+  new (storage) allocator(begin, end, nullptr);
+#endif
 }
 
 ae::heap_use ae::heap_in_use() { return heap().use(); }
 std::size_t ae::heap_size() { return heap().size(); }
 
-bool ae::back_memory([[maybe_unused]] std::uintptr_t end) {
 #ifdef __wasm__
+bool ae::back_memory(std::uintptr_t end) {
   constexpr std::size_t page = 65536;
   const std::size_t needed = ((end - 1) / page) + 1;
   const std::size_t present = __builtin_wasm_memory_size(0);
   return needed <= present || __builtin_wasm_memory_grow(0, needed - present) != SIZE_MAX;
-#else
-  return true;
-#endif
 }
+#endif
 
 extern "C" {
 
 void* malloc(std::size_t size) { return heap().allocate(size); }
 void* realloc(void* block, std::size_t size) { return heap().reallocate(block, size); }
-void free(void* block) { heap().release(block); }
+// Most calls are for a message that has been moved, and where this is inlined they vanish.
+void free(void* block) {
+  if (block != nullptr) heap().release(block);
+}
 
 void* aligned_alloc(std::size_t boundary, std::size_t size) {
   return heap().allocate_aligned(size, boundary);

@@ -13,7 +13,7 @@ void set_heap(std::uintptr_t begin, std::uintptr_t end);
 heap_use heap_in_use();
 std::size_t heap_size();
 
-// Makes memory usable up to `end`, where it has to be asked for: in wasm. False if it cannot.
+// Only in wasm, where memory has to be asked for: makes it usable up to `end`. False if it cannot.
 bool back_memory(std::uintptr_t end);
 
 }  // namespace ae

@@ -11,8 +11,6 @@
 #include "ports/linux/group/serving_end.hpp"
 #include "test/fuzz/target.hpp"
 
-bool ae::back_memory(std::uintptr_t /*end*/) { return true; }
-
 namespace fuzz {
 namespace {
 

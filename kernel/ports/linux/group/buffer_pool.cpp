@@ -9,7 +9,7 @@ namespace ae::linux_port {
 
 allocator allocator_over(std::span<std::uint8_t> memory) {
   const auto begin = reinterpret_cast<std::uintptr_t>(memory.data());
-  return {begin, begin + memory.size(), back_memory};
+  return {begin, begin + memory.size(), nullptr};
 }
 
 std::size_t buffer_pool::offset_of(const std::uint8_t* data) const {

@@ -11,7 +11,13 @@ PHDRS {
 }
 
 SECTIONS {
-  .text ae_code_start : { *(.text .text.*) } :code
+  .text ae_code_start : {
+    /* What every turn runs, on few pages: each costs a TLB miss. */
+    *(.text.mem* .text.malloc .text.free .text._Zn* .text._Zd* .text._ZN2ae9allocator*)
+    *(.text._ZN2ae2vm*take_turn* .text._ZN2ae5group7runtime*)
+    *(.text._ZN2ae5group14kernel_channel* .text._ZN2ae5group9scheduler*)
+    *(.text .text.*)
+  } :code
 
   /* On pages of their own, which cannot be executed. */
   .rodata ALIGN(4096) : { *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) } :constants

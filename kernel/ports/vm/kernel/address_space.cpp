@@ -108,7 +108,7 @@ std::uintptr_t address_space::frame_to_read(std::uintptr_t page) {
   return is_ram(page) ? address_of(make_writable(page)) : 0;
 }
 
-bool address_space::read(std::uintptr_t from, std::span<std::uint8_t> to) {
+bool address_space::read_by_page(std::uintptr_t from, std::span<std::uint8_t> to) {
   while (!to.empty()) {
     const std::size_t offset = from % page_size;
     const std::size_t size = std::min(to.size(), page_size - offset);
@@ -121,7 +121,7 @@ bool address_space::read(std::uintptr_t from, std::span<std::uint8_t> to) {
   return true;
 }
 
-bool address_space::write(std::uintptr_t to, byte_view from) {
+bool address_space::write_by_page(std::uintptr_t to, byte_view from) {
   if (!is_ram(to, from.size())) return false;
   while (!from.empty()) {
     const std::size_t offset = to % page_size;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "base/bytes.hpp"
@@ -31,8 +32,17 @@ class address_space {
   }
 
   // Of any memory that the group itself can read.
-  bool read(std::uintptr_t from, std::span<std::uint8_t> to);
-  bool write(std::uintptr_t to, byte_view from);
+  [[gnu::always_inline]] bool read(std::uintptr_t from, std::span<std::uint8_t> to) {
+    if (!is_at_hand(from, to.size())) return read_by_page(from, to);
+    std::memcpy(to.data(), last_frame_ + (from - last_page_), to.size());
+    return true;
+  }
+
+  [[gnu::always_inline]] bool write(std::uintptr_t to, byte_view from) {
+    if (!is_at_hand(to, from.size())) return write_by_page(to, from);
+    std::memcpy(last_frame_ + (to - last_page_), from.data(), from.size());
+    return true;
+  }
 
   // Gives a page of RAM a frame that nobody else has. Null if the machine has none left.
   std::uint8_t* make_writable(std::uintptr_t page);
@@ -45,6 +55,12 @@ class address_space {
   void unmap_borrowed(std::uintptr_t start, std::size_t count);
 
  private:
+  bool is_at_hand(std::uintptr_t address, std::size_t size) const {
+    const std::uintptr_t offset = address - last_page_;
+    return last_frame_ != nullptr && offset < page_size && size <= page_size - offset;
+  }
+  bool read_by_page(std::uintptr_t from, std::span<std::uint8_t> to);
+  bool write_by_page(std::uintptr_t to, byte_view from);
   // Null if there is no table for it, and none is to be made or can be.
   page_entry* entry_of(std::uintptr_t page, bool makes_tables);
   std::uintptr_t frame_to_read(std::uintptr_t page);

@@ -11,6 +11,11 @@ PHDRS {
 SECTIONS {
   .text ae_kernel_start : {
     KEEP(*(.head))
+    /* What a call between groups runs, on few pages: each costs a TLB miss after every turn. */
+    *(.text.hot .text.ae_main .text.mem* .text.malloc .text.free .text._Zn* .text._Zd*)
+    *(.text._ZN2ae9allocator* .text._ZN2ae6kernel4node*)
+    *(.text._ZN2ae6kernel10group_host* .text._ZN2ae6kernel11group_rings*)
+    *(.text._ZN2ae2vm7vm_port* .text._ZN2ae2vm11begin_group*)
     *(.text .text.*)
   } :image
 

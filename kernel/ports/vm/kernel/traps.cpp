@@ -17,7 +17,7 @@ trap_stack ae_trap_stack;
 std::uintptr_t ae_kernel_stack;
 std::uintptr_t ae_group_stack;
 fpu_state* ae_saved_fpu;
-extern const fpu_state ae_clean_fpu{};
+std::uint32_t ae_sse_control = 0x1f80;  // Rounds to nearest, and raises no exception.
 
 // Defined below.
 extern const std::uint8_t ae_vectors[], ae_on_debug[], ae_ignore[], ae_on_kernel_call[];
@@ -37,7 +37,7 @@ asm(R"(
     mov %rsp, ae_kernel_stack(%rip)
   .endm
 
-  .pushsection .text
+  .pushsection .text.hot, "ax"
   .balign 16
 ae_vectors:
   .set vector, 0
@@ -80,7 +80,7 @@ ae_on_kernel_call:
   mov ae_kernel_stack(%rip), %rsp
   push $2
   popf  # The group may have set the direction, alignment or nested-task flag.
-  ldmxcsr ae_clean_fpu + 24(%rip)
+  ldmxcsr ae_sse_control(%rip)
   lea ae_trap_stack + 2048(%rip), %rax
   pop %r15; pop %r14; pop %r13; pop %r12; pop %rbp; pop %rbx
   ret
@@ -100,10 +100,20 @@ ae_on_kernel_call:
   asm(R"(
     leave_kernel
     mov %rdx, ae_saved_fpu(%rip)
-    fxrstor64 ae_clean_fpu(%rip)
+    xor %eax, %eax
+    # An emulator does this several times sooner than FXRSTOR. The MMX registers are x87's.
+    fninit
+    .irp number, 0, 1, 2, 3, 4, 5, 6, 7
+      movq %rax, %mm\number
+    .endr
+    emms
+    .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+      movq %rax, %xmm\number
+    .endr
+    ldmxcsr ae_sse_control(%rip)
     lea -8(%rsi), %rsp
     xchg %rdi, %rcx; mov %r8, %rsi; mov %r9, %rdx
-    xor %eax, %eax; xor %ebx, %ebx; xor %ebp, %ebp; xor %r8d, %r8d; xor %r9d, %r9d
+    xor %ebx, %ebx; xor %ebp, %ebp; xor %r8d, %r8d; xor %r9d, %r9d
     xor %r10d, %r10d; xor %r12d, %r12d; xor %r13d, %r13d; xor %r14d, %r14d; xor %r15d, %r15d
     mov $0x202, %r11d
     sysretq

@@ -35,10 +35,7 @@ struct trap {
 
 // As FXSAVE writes it: x87, MMX and SSE. AVX is left off, so a group has nothing more.
 struct alignas(16) fpu_state {
-  std::uint16_t x87_control = 0x37f;
-  std::array<std::uint16_t, 11> x87_status = {};
-  std::uint32_t sse_control = 0x1f80;
-  std::array<std::uint8_t, 484> registers = {};
+  std::array<std::uint8_t, 512> bytes = {};
 };
 
 void start_traps();

@@ -3,7 +3,7 @@ import type { BoardPort, Port } from "@ambience/manifest-model";
 import { runtimeLibrary, type Target, targetFlags } from "@ambience/toolchain";
 import type { Step } from "../runners/runner.ts";
 import type { Entry, Jobs } from "./jobs.ts";
-import { flagsOf, type Part, type System, sourcesOf, systemOf } from "./kernel-parts.ts";
+import { flagsOf, type Part, type System, sourcesOf, systemOf, WHOLE_PROGRAM } from "./kernel-parts.ts";
 import type { KernelSources } from "./kernel-sources.ts";
 
 const commonFlags = [
@@ -111,11 +111,15 @@ export class Compiler {
   }
 
   object(what: string, source: string, flags: string[] = []): Promise<Entry> {
+    const compile = (to: string) =>
+      this.#clang(...ownCodeFlags, ...flags, "-c", "unit.cpp", "-o", to);
+    // Optimised here and once, so that no node's link has that to do.
+    const optimise: Step = ["ld.lld", "-r", "--threads=1", "unit.bc", "-o", OBJECT];
     return this.jobs.make({
       title: `Compiling ${what} for ${this.target}`,
       files: { "unit.cpp": source },
       reads: [this.kernel],
-      steps: [this.#clang(...ownCodeFlags, ...flags, "-c", "unit.cpp", "-o", OBJECT)],
+      steps: flags.includes(WHOLE_PROGRAM) ? [compile("unit.bc"), optimise] : [compile(OBJECT)],
     });
   }
 

@@ -34,15 +34,26 @@ export const sourcesOf: Record<System, Record<Part, string[]>> = {
     heap: ["libc/"],
   },
   vm: {
-    kernel: [...core, "net/", "ports/vm/kernel/", "ports/vm/devices/"],
-    runtime: [...x86Runtime, "ports/vm/group/"],
-    heap: ["libc/", "ports/vm/copying.cpp"],
+    kernel: [...core, "net/", "ports/vm/kernel/", "ports/vm/devices/", "libc/"],
+    runtime: [...x86Runtime, "ports/vm/group/", "libc/"],
+    // The heap itself is in the other two, to be inlined there.
+    heap: ["ports/vm/copying.cpp"],
   },
 };
 
+/** Optimising a part as a whole program turns its calls through the port into direct ones. */
+export const WHOLE_PROGRAM = "-fwhole-program-vtables";
+const forSpeed = ["-O2", "-fno-jump-tables", "-flto", "-fvisibility=hidden", WHOLE_PROGRAM];
+
+/** After each change of address space, an emulator must look up every return and page afresh. */
+const vmFlags: Record<Part, string[]> = {
+  kernel: [...forSpeed, `-DAE_NEIGHBOUR_LIMIT=${vmNeighbourLimit}`],
+  runtime: [...forSpeed, "-DAE_MAPS_PAGES"],
+  heap: [],
+};
+
 export function flagsOf(system: System, part: Part): string[] {
-  if (system === "vm" && part === "kernel") return [`-DAE_NEIGHBOUR_LIMIT=${vmNeighbourLimit}`];
-  if (system === "vm") return part === "runtime" ? ["-DAE_MAPS_PAGES"] : [];
+  if (system === "vm") return vmFlags[part];
   if (system !== "cortex-m4") return [];
   // A board is short of flash. Its kernel reports no lines, and so needs no frame pointers.
   return part === "kernel" ? ["-Oz", "-fomit-frame-pointer"] : ["-Oz"];
