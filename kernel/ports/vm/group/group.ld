@@ -13,9 +13,11 @@ PHDRS {
 SECTIONS {
   .text ae_code_start : {
     /* What every turn runs, on few pages: each costs a TLB miss. */
-    *(.text.mem* .text.malloc .text.free .text._Zn* .text._Zd* .text._ZN2ae9allocator*)
-    *(.text._ZN2ae2vm*take_turn* .text._ZN2ae5group7runtime*)
-    *(.text._ZN2ae5group14kernel_channel* .text._ZN2ae5group9scheduler*)
+    *(.text.mem* .text.free .text._Zdl* .text.*allocator8allocateE* .text.*allocator7release*)
+    *(.text.*take_turn* .text.*runtime4turn* .text.*runtime3get* .text.*runtime4take*)
+    *(.text.*channel7receive* .text.*channel5flush* .text.*channel4send* .text.*serve_next*)
+    *(.text.*stop_overdue* .text.*runtime5reply* .text.*runtime6finish* .text.*runtime4send*)
+    *(.text.*runtime10begin_call* .text.*enter_direct* .text.*scheduler7suspend*)
     *(.text .text.*)
   } :code
 

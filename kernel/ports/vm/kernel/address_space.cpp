@@ -101,6 +101,21 @@ std::uint8_t* address_space::make_writable(std::uintptr_t page) {
   return last_frame_;
 }
 
+bool address_space::serve_fault(std::uintptr_t page) {
+  if (make_writable(page) == nullptr) return false;
+  // A buffer that is back from a loan is mostly written whole, so its other pages are spared a
+  // fault.
+  for (page += page_size; is_ram(page); page += page_size) {
+    page_entry* entry = entry_of(page, false);
+    const bool is_read_only =
+        entry != nullptr && *entry != 0 && (*entry & page_bits::writable) == 0;
+    if (!is_read_only || frames::is_shared(frame_in(*entry))) break;
+    *entry |= page_bits::writable;
+    is_stale_ = true;
+  }
+  return true;
+}
+
 std::uintptr_t address_space::frame_to_read(std::uintptr_t page) {
   if (page == last_page_) return address_of(last_frame_);
   const page_entry* entry = entry_of(page, false);

@@ -44,8 +44,8 @@ class address_space {
     return true;
   }
 
-  // Gives a page of RAM a frame that nobody else has. Null if the machine has none left.
-  std::uint8_t* make_writable(std::uintptr_t page);
+  // Lets the group write a page of its RAM. False if the machine has no frame left for that.
+  bool serve_fault(std::uintptr_t page);
   // A new reference to the page's frame, or 0. The group gets a copy if it writes there again.
   std::uintptr_t share(std::uintptr_t page);
 
@@ -63,6 +63,8 @@ class address_space {
   bool write_by_page(std::uintptr_t to, byte_view from);
   // Null if there is no table for it, and none is to be made or can be.
   page_entry* entry_of(std::uintptr_t page, bool makes_tables);
+  // Gives a page of RAM a frame that nobody else has, or null.
+  std::uint8_t* make_writable(std::uintptr_t page);
   std::uintptr_t frame_to_read(std::uintptr_t page);
   bool map_image(const group_image& image);
   std::uintptr_t find_unmapped(std::size_t count);

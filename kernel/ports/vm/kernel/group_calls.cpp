@@ -57,8 +57,7 @@ std::uint8_t vm_port::lend(std::uint32_t client, std::uint64_t instance,
   // It can lend the same pages again and again, changing them each time, so they are counted.
   group_state& state = groups_[client];
   const std::size_t size = message.bytes.size();
-  const std::size_t allowed = plan_.groups()[client].memory;
-  if (size > plan_.message_limit || state.bytes_lent + size > allowed) return 0;
+  if (size > plan_.message_limit || state.bytes_lent + size > state.memory) return 0;
 
   *slot = {.message = snapshot::take(*state.space, message),
            .client = client,

@@ -37,7 +37,7 @@ asm(R"(
     mov %rsp, ae_kernel_stack(%rip)
   .endm
 
-  .pushsection .text.hot, "ax"
+  .pushsection .text
   .balign 16
 ae_vectors:
   .set vector, 0
@@ -58,6 +58,7 @@ ae_on_debug:
 ae_ignore:
   iretq
 
+  .section .text.hot, "ax"
 ae_on_kernel_call:
   mov %rsp, ae_group_stack(%rip)
   test %rdi, %rdi

@@ -13,7 +13,7 @@
 namespace ae::vm {
 namespace {
 
-constexpr micros slice = 2 * millisecond;
+constexpr micros slice = 4 * millisecond;
 // A slice that lasts longer was stalled, by a disk or by the host, and not computing.
 constexpr micros longest_slice = 2 * slice;
 
@@ -65,8 +65,12 @@ std::uintptr_t vm_port::start_group(std::uint32_t group) {
   group_state& state = groups_[group];
   const group_image& image = payload().group(group);
   state.turn_entry = 0;
+  state.stack_top = group_ram_start + image.stack_size;
+  state.memory = plan_.groups()[group].memory;
   state.cause = fault::out_of_memory;
-  if (!state.space.emplace(image, plan_.groups()[group].memory).is_whole()) return 0;
+  state.space = nullptr;  // First, so that its frames serve the next.
+  state.space = std::make_unique<address_space>(image, state.memory);
+  if (!state.space->is_whole()) return 0;
   bool is_alive = begin(group, group_code_start + image.entry);
   while (is_alive && state.is_mid_turn) is_alive = resume(group);
   if (!is_alive || state.registers.rdx - group_code_start >= image.code_size) return 0;
@@ -115,8 +119,7 @@ bool vm_port::begin(std::uint32_t group, std::uintptr_t entry) {
   group_state& state = groups_[group];
   state.computed = 0;
   return run_slice(group, [&]() -> trap& {
-    const std::uintptr_t stack_top = group_ram_start + payload().group(group).stack_size;
-    return begin_group(entry, stack_top, state.fpu, plan_.groups()[group].memory, the_clock);
+    return begin_group(entry, state.stack_top, state.fpu, state.memory, the_clock);
   });
 }
 
@@ -133,7 +136,7 @@ bool vm_port::serve(std::uint32_t group, trap& stopped) {
   const std::uintptr_t address = faulting_address();
   const bool is_own = state.space->is_ram(page_of(address)) && !is_fetch(stopped);
   state.cause = is_own ? fault::out_of_memory : cause_of_page_fault(stopped, address);
-  return is_own && state.space->make_writable(page_of(address)) != nullptr;
+  return is_own && state.space->serve_fault(page_of(address));
 }
 
 crash_site vm_port::site_of_crash(std::uint32_t group) {

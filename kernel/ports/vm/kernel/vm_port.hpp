@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 
 #include "node/port.hpp"
@@ -48,9 +47,11 @@ class vm_port final : public kernel::port {
 
  private:
   struct group_state {
-    std::optional<address_space> space;  // It stays after a crash, until the next start.
-    std::uintptr_t turn_entry = 0;       // 0 unless it has started.
-    micros computed = 0;                 // In this turn.
+    std::unique_ptr<address_space> space;  // It stays after a crash, until the next start.
+    std::uintptr_t turn_entry = 0;         // 0 unless it has started.
+    std::uintptr_t stack_top = 0;
+    std::uint32_t memory = 0;
+    micros computed = 0;  // In this turn.
     micros stands_back_until = 0;
     std::uint32_t short_work_seen = 0;
     bool is_mid_turn = false;

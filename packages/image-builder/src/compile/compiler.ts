@@ -3,7 +3,14 @@ import type { BoardPort, Port } from "@ambience/manifest-model";
 import { runtimeLibrary, type Target, targetFlags } from "@ambience/toolchain";
 import type { Step } from "../runners/runner.ts";
 import type { Entry, Jobs } from "./jobs.ts";
-import { flagsOf, type Part, type System, sourcesOf, systemOf, WHOLE_PROGRAM } from "./kernel-parts.ts";
+import {
+  flagsOf,
+  type Part,
+  type System,
+  sourcesOf,
+  systemOf,
+  WHOLE_PROGRAM,
+} from "./kernel-parts.ts";
 import type { KernelSources } from "./kernel-sources.ts";
 
 const commonFlags = [
