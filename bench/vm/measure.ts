@@ -1,7 +1,7 @@
 // Ambience beside Linux, in turns. The last section of docs/vm.md has the method and the figures.
 
 import { strictEqual } from "node:assert";
-import { findProgram } from "@ambience/toolchain";
+import { findProgram, requireQemu } from "@ambience/toolchain";
 import type { Row } from "../report.ts";
 import { ambienceImage } from "./ambience.ts";
 import { DEBIAN_PROGRAMS } from "./debian-kernel.ts";
@@ -80,6 +80,7 @@ export async function measureVm(scratch: string, { byProcessor, only = [] }: VmO
     console.error(`The VM is not measured. That needs ${missing.join(", ")}.`);
     return [];
   }
+  requireQemu(); // Its first call probes QEMU, which must not count as a boot.
   const isWanted = (key: string) => only.length === 0 || only.includes(key);
   const clock: Clock = ({ qemu }) =>
     byProcessor ? qemu.processorMilliseconds() : performance.now();
