@@ -48,7 +48,7 @@ inline void do_forbidden(isolation::forbidden what, std::uintptr_t address) {
       asm volatile("int $14");
       return;
     case unknown_kernel_call:
-      asm volatile("syscall" : : "D"(address) : "rax", "rcx", "r11");
+      asm volatile("syscall" : : "D"(address) : "rax", "rcx", "r11", "memory");
       return;
     case single_step:
       // The step after a load of SS ends only once the kernel has been entered.
