@@ -152,7 +152,9 @@ void owner_channel::report_crash(fault cause, std::uint32_t group, std::uint32_t
   const bool has_site = cause != fault::bad_ring && cause != fault::injected;
   crash_site site = has_site ? node_.machine().site_of_crash(index) : crash_site{};
   const std::size_t count = std::min<std::size_t>(site.count, crash_site::most_addresses);
-  send(owner_report::crashed, static_cast<std::uint8_t>(cause == fault::trap ? site.cause : cause),
+  if (cause == fault::trap) cause = site.cause;
+  if (cause == fault::bad_ring && node_.machine().is_out_of_pages()) cause = fault::out_of_memory;
+  send(owner_report::crashed, static_cast<std::uint8_t>(cause),
        {group, instance, will_reboot ? 1U : 0U},
        writable_bytes_of(site.addresses).first(count * sizeof(std::uint32_t)));
 }

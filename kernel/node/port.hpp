@@ -58,6 +58,8 @@ class port {
   // False unless the whole range is the group's own. A crashed group can still be read.
   virtual bool read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) = 0;
   virtual bool write_group(std::uint32_t group, std::uintptr_t to, byte_view from) = 0;
+  // Where a group's pages are found as it uses them, those two also fail if there is none left.
+  virtual bool is_out_of_pages() const { return false; }
 
   struct bound_loans {
     std::uint8_t bits = 0;

@@ -73,6 +73,15 @@ async function newDisk(size = vmDiskSize, start = Buffer.alloc(0)) {
 const drive = (settings: string) =>
   `-drive if=none,id=disk,format=raw,${settings} -device virtio-blk-BUS,drive=disk`;
 
+/** Gives the function that makes a card, at the `own` end of a cable. */
+async function cables() {
+  const folder = await scratchFolder();
+  const end = (side: string, name: string) =>
+    `${side}.type=unix,${side}.path=${join(folder, name)}`;
+  return (own: string, other: string, mac: string) =>
+    `-netdev dgram,id=${own},${end("local", own)},${end("remote", other)} -device virtio-net-BUS,netdev=${own},mac=02:00:00:00:00:${mac}`;
+}
+
 /** Of the token by which `far_front` calls `worker`. */
 function revocationOfWire() {
   const plan = planOf(pair);
@@ -88,11 +97,7 @@ test.each<[Machine, Machine]>([
   ["microvm", "pc"],
   ["microvm with virtio 1", "microvm without ACPI"],
 ])("%s and %s call each other, until a token is revoked for good", async (first, second) => {
-  const folder = await scratchFolder();
-  const end = (side: string, name: string) =>
-    `${side}.type=unix,${side}.path=${join(folder, name)}`;
-  const card = (own: string, other: string, mac: string) =>
-    `-netdev dgram,id=${own},${end("local", own)},${end("remote", other)} -device virtio-net-BUS,netdev=${own},mac=02:00:00:00:00:${mac}`;
+  const card = await cables();
   // The lower address is the first network's, whatever the order here.
   const cards = [card("a", "b", "02"), card("spare", "nobody", "01")];
   const devices = [rng, ...cards, drive(`cache=unsafe,file=${await newDisk()}`)];
@@ -220,7 +225,10 @@ test("with no disk or no card, a node answers its owner and says what is missing
 
 /** What a machine with no owner writes on its console. */
 async function consoleOf(image: string, ...devices: string[]) {
-  const [program, ...words] = commandOf("microvm", image, devices);
+  return outputOf(commandOf("microvm", image, devices));
+}
+
+function outputOf([program, ...words]: string[]) {
   const child = spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] });
   const ended = once(child, "close");
   onTestFinished(async () => {
@@ -228,6 +236,14 @@ async function consoleOf(image: string, ...devices: string[]) {
     await ended;
   });
   return child.stdout;
+}
+
+async function firstLines(count: number, image: string, ...devices: string[]) {
+  const lines: string[] = [];
+  for await (const line of createInterface(await consoleOf(image, ...devices))) {
+    if (line && lines.push(line) === count) break;
+  }
+  return lines.join("\n");
 }
 
 test("each source of entropy gives each boot its own salt, and none stops the kernel", async () => {
@@ -246,8 +262,22 @@ test("each source of entropy gives each boot its own salt, and none stops the ke
 
   const stuck = "-object rng-random,id=zeros,filename=/dev/zero -device virtio-rng-BUS,rng=zeros";
   for (const devices of [[], [stuck]]) {
-    const lines = createInterface(await consoleOf(file, ...devices))[Symbol.asyncIterator]();
-    await lines.next();
-    expect((await lines.next()).value).toMatch(/stopped: .* no source of entropy.*virtio-rng/);
+    expect(await firstLines(1, file, ...devices)).toMatch(/stopped: .* no source of entropy.*-rng/);
   }
+});
+
+test("a machine with no serial port serves its network", async () => {
+  const card = await cables();
+  const [{ file }] = await imagesOf(pair, { sim: false, nodes: ["far"] });
+  const command = commandOf("microvm", file, [rng, card("b", "a", "03")]);
+  outputOf(command.map((word) => (word === "stdio" ? "none" : word)));
+  const cards = [card("a", "b", "02"), card("spare", "nobody", "01")];
+  const near = await boot(pair, "near", "microvm", rng, ...cards);
+  expect(await near.call("front.shout", { text: "from" })).toBe("from far");
+});
+
+test("whoever starts QEMU by hand reads that it has booted, and what it lacks", async () => {
+  const [{ file }] = await imagesOf(stores, { sim: false });
+  expect(await firstLines(2, file, rng)).toMatch(/^Ambience has booted.*\nThe VM has no disk/);
+  expect(await firstLines(1, file, "-cpu max,-nx")).toMatch(/stopped: the CPU lacks long mode/);
 });

@@ -183,8 +183,15 @@ test("no frame is lost to calls or to restarts", async () => {
   );
 });
 
+test("nor to the tables of a server that has been lent more than a GiB", async () => {
+  const { call, logs } = await start({ mebibytes: 8 });
+  expect(await call("rogue.prepare", { offset: 0, size: 1_800_000, fill: 1 })).toBeNull();
+  expect(await call("rogue.show_often", { calls: 600 })).toBeNull();
+  expect([await call("rogue.show"), logs()]).toMatchObject([{ sum: 1_800_000 }, []]);
+});
+
 test("a group that uses up the machine's memory is restarted alone", async () => {
-  const { call, crashes } = await start({ mebibytes: 8 });
+  const { call, crashes, logs } = await start({ mebibytes: 8 });
   await call("keeper.count");
   expect(await call("rogue.prepare", { offset: 0, size: 3_600_000, fill: 1 })).toBe(
     "error crashed",
@@ -193,6 +200,10 @@ test("a group that uses up the machine's memory is restarted alone", async () =>
     { group: "clients", reason: expect.stringContaining("memory") },
   ]);
   expect([await call("rogue.count"), await call("keeper.count")]).toEqual([1, 2]);
+  expect(logs()).toEqual([expect.stringMatching(/no free memory.*-m/)]);
+  // The keeper has room for this twice, and then it is the kernel that needs the client's pages.
+  expect(await call("rogue.ask_for_zeros", { size: 1_200_000 })).toBe("error crashed");
+  expect(crashes()[1]).toMatchObject({ group: "clients", fault: "out_of_memory" });
 });
 
 test("a group lends only what it can read, and borrows only what it was sent", async () => {

@@ -21,7 +21,7 @@ constexpr std::uint8_t is_fifo_empty = 1U << 5U;
 constexpr unsigned fifo_size = 16;
 
 unsigned room = 0;
-bool may_have_data = true;  // So that another device's interrupt costs no port access.
+bool may_have_data = false;  // So that another device's interrupt costs no port access.
 
 // Reading the bytes lowers the line, and `has_news` sees to that.
 struct receiver final : interrupt_source {
@@ -43,6 +43,8 @@ void start() {
 }
 
 void start_receiving() {
+  // A port that is not there reads as all ones, and so would seem to have data for ever.
+  may_have_data = read_port<std::uint8_t>(line_status) != UINT8_MAX;
   listen(line, trigger::edge, the_receiver);
   write(interrupts, 1);
 }
@@ -55,6 +57,12 @@ void put(std::uint8_t byte) {
 
 void print(std::string_view text) {
   for (const char each : text) put(each);
+}
+
+void print_line(std::string_view text) {
+  print("\r\n");
+  print(text);
+  print("\r\n");
 }
 
 std::optional<std::uint8_t> take() {

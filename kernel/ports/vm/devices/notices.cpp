@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "ports/vm/devices/console.hpp"
 #include "ports/vm/kernel/interrupts.hpp"
 
 namespace ae::vm::notices {
@@ -17,6 +18,7 @@ std::size_t reported = 0;
 void add(std::string_view sentence) {
   if (std::ranges::find(sentences, sentence) != sentences.end()) return;
   sentences.push_back(sentence);
+  console::print_line(sentence);
   has_news = true;
 }
 

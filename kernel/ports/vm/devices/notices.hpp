@@ -9,7 +9,8 @@
 
 namespace ae::vm::notices {
 
-// `sentence` is a constant. It becomes a line of the node's log, once in a boot.
+// `sentence` is a constant. Once in a boot it becomes a line of the node's log, and of plain text
+// on the console, for whoever has started QEMU by hand.
 void add(std::string_view sentence);
 void report_to(kernel::owner_channel& owner);
 

@@ -195,7 +195,22 @@ void address_space::unmap_borrowed(std::uintptr_t start, std::size_t count) {
   for (std::size_t index = 0; index < count; ++index) {
     *entry_of(start + (index * page_size), false) = 0;
   }
+  release_spent_tables(start - page_size, start + ((count + 1) * page_size));
   is_stale_ = true;
+}
+
+// Loans move on through their GiB, and would else leave each server with 2 MiB of empty tables.
+void address_space::release_spent_tables(std::uintptr_t from, std::uintptr_t to) {
+  page_table& tables = table_in(table_in(gigabytes_)[group_loans_start / gigabyte]);
+  for (std::uintptr_t start = from - (from % large_page_size); start < to;
+       start += large_page_size) {
+    page_entry& table = tables[(start - group_loans_start) / large_page_size];
+    const bool is_for_next_loan = next_borrowed_ - start < large_page_size;
+    if (table == 0 || is_for_next_loan) continue;
+    if (std::ranges::all_of(table_in(table), [](page_entry each) { return each == 0; })) {
+      frames::release(frame_in(std::exchange(table, 0)));
+    }
+  }
 }
 
 }  // namespace ae::vm

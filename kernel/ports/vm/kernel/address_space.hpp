@@ -68,6 +68,7 @@ class address_space {
   std::uintptr_t frame_to_read(std::uintptr_t page);
   bool map_image(const group_image& image);
   std::uintptr_t find_unmapped(std::size_t count);
+  void release_spent_tables(std::uintptr_t from, std::uintptr_t to);
 
   std::size_t memory_;
   std::uintptr_t root_;

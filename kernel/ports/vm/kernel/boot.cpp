@@ -13,6 +13,13 @@ ae_boot:
   cli
   cld
   mov %eax, %esi
+  mov %ebx, %ebp
+  mov $0x80000001, %eax
+  cpuid
+  not %edx
+  test $0x20100000, %edx  # Long mode and no-execute.
+  jnz refuse_cpu
+
   xor %eax, %eax
   mov $ae_bss_start, %edi
   mov $ae_stack_guard, %ecx
@@ -51,6 +58,23 @@ ae_boot:
   lgdt 4f
   ljmp $8, $5f
 
+refuse_cpu:
+  mov $7f, %esi
+6:
+  mov $0x3fd, %dx  # The serial port's status, and whether it has room.
+  in %dx, %al
+  test $0x20, %al
+  jz 6b
+  mov $0x3f8, %dx
+  outsb
+  cmpb $0, (%esi)
+  jne 6b
+8:
+  hlt
+  jmp 8b
+7:
+  .asciz "\r\nThe node's kernel has stopped: the CPU lacks long mode or no-execute pages.\r\n"
+
   .balign 8
 3:
   .quad 0, 0x00209b0000000000
@@ -67,8 +91,8 @@ ae_boot:
   mov %eax, %gs
   mov %eax, %ss
   lea ae_stack_top(%rip), %rsp
+  mov %ebp, %edi
   xor %ebp, %ebp
-  mov %ebx, %edi
   call ae_main
   .popsection
 )");

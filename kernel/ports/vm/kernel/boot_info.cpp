@@ -49,7 +49,7 @@ void note_command_line(boot_info& info, std::uintptr_t address) {
 }
 
 boot_info read_pvh(const pvh_start& start) {
-  if (start.magic != 0x336e'c578 || start.version == 0) panic("its loader gave no memory map");
+  if (start.magic != 0x336e'c578 || start.version == 0) give_up("its loader gave no memory map");
   boot_info info;
   for (const auto& range : std::span(start.ranges, start.range_count)) note_range(info, range);
   note_command_line(info, start.command_line);

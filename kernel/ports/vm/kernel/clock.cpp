@@ -72,7 +72,7 @@ void start_clock() {
   for (int attempt = 0; attempt < 100; ++attempt) {
     if (measure()) return;
   }
-  panic("the machine has no PIT to set its clock by");
+  give_up("the machine has no PIT to set its clock by");
 }
 
 void interrupt_by(micros time) {

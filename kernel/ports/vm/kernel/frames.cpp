@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "ports/vm/devices/notices.hpp"
 #include "ports/vm/group_abi.hpp"
 
 namespace ae::vm::frames {
@@ -13,7 +14,6 @@ std::uintptr_t first = 0;
 std::uintptr_t untouched = 0;  // No frame from here on has been used, so the host need not back it.
 std::uintptr_t last_end = 0;
 std::uintptr_t freed = 0;  // Each holds the address of the next.
-std::size_t used = 0;
 
 bool is_ours(std::uintptr_t frame) { return frame >= first && frame < untouched; }
 std::uint32_t& count_of(std::uintptr_t frame) { return counts[(frame - first) / page_size]; }
@@ -31,12 +31,15 @@ void start(std::uintptr_t begin, std::uintptr_t end) {
 }
 
 std::uintptr_t allocate() {
-  if (freed == 0 && untouched >= last_end) return 0;
+  if (is_exhausted()) {
+    // The report of the group that now crashes would only suggest a larger `memory`.
+    notices::add("The VM has no free memory left for its groups. Give QEMU more, with `-m`.");
+    return 0;
+  }
   const std::uintptr_t frame = freed != 0 ? std::exchange(freed, next_after(freed))
                                           : std::exchange(untouched, untouched + page_size);
   std::memset(reinterpret_cast<void*>(frame), 0, page_size);
   count_of(frame) = 1;
-  ++used;
   return frame;
 }
 
@@ -47,11 +50,10 @@ void retain(std::uintptr_t frame) {
 void release(std::uintptr_t frame) {
   if (!is_ours(frame) || --count_of(frame) != 0) return;
   next_after(frame) = std::exchange(freed, frame);
-  --used;
 }
 
 bool is_shared(std::uintptr_t frame) { return count_of(frame) > 1; }
 
-std::size_t in_use() { return used; }
+bool is_exhausted() { return freed == 0 && untouched >= last_end; }
 
 }  // namespace ae::vm::frames

@@ -3,7 +3,6 @@
 #ifndef AE_PORTS_VM_KERNEL_FRAMES_HPP
 #define AE_PORTS_VM_KERNEL_FRAMES_HPP
 
-#include <cstddef>
 #include <cstdint>
 
 namespace ae::vm::frames {
@@ -18,7 +17,7 @@ void retain(std::uintptr_t frame);
 void release(std::uintptr_t frame);
 
 bool is_shared(std::uintptr_t frame);
-std::size_t in_use();
+bool is_exhausted();
 
 }  // namespace ae::vm::frames
 

@@ -46,7 +46,7 @@ void start_interrupts() {
 }
 
 void listen(unsigned line, trigger how, interrupt_source& source) {
-  if (line >= line_count) panic("a device is on an interrupt line that it does not know");
+  if (line >= line_count) give_up("a device is on an interrupt line that it does not know");
   sources[line].push_back(source);
   const std::uintptr_t io_apic = 0xfec0'0000 + (std::uintptr_t{line / pins_per_io_apic} * 0x1'0000);
   const auto write = [&](std::uint32_t index, std::uint32_t value) {

@@ -26,7 +26,7 @@ void divide_memory(std::uintptr_t ram_end) {
   constexpr std::size_t least_free = std::size_t{2} * 1024 * 1024;
   const std::uintptr_t image_end =
       address_of(&payload()) + wire::align_up(payload().size, page_size);
-  if (ram_end < image_end + least_free) panic("the machine has too little memory");
+  if (ram_end < image_end + least_free) give_up("the machine has too little memory");
   const std::size_t heap =
       std::min<std::size_t>(payload().plan().memory, (ram_end - image_end) / 2);
   set_heap(image_end, image_end + page_of(heap));
@@ -40,6 +40,8 @@ bool has_storage(const kernel::table& plan) {
 }
 
 [[noreturn]] void run_node(const kernel::table& plan, const virtio::device_list& devices) {
+  console::print_line(
+      "Ambience has booted. Calls and logs on this port are encrypted: `ambience run` shows them.");
   machine_links links(plan, devices);
   node_disk disk(devices);
   if (has_storage(plan) && !disk.lack().empty()) notices::add(disk.lack());

@@ -23,7 +23,6 @@ extern std::uint8_t ae_kernel_start[], ae_constants_start[], ae_data_start[], ae
 
 namespace {
 
-constexpr std::size_t large_page_size = page_size * std::tuple_size_v<page_table>;
 constexpr page_entry readable =
     page_bits::present | page_bits::used | page_bits::global | page_bits::no_execute;
 
@@ -42,7 +41,7 @@ page_entry rights_of(std::uintptr_t page, std::uintptr_t image_end) {
 
 page_entry small_pages(std::uintptr_t start, std::uintptr_t image_end) {
   const std::uintptr_t table = frames::allocate();
-  if (table == 0) panic("the machine has too little memory");
+  if (table == 0) give_up("the machine has too little memory");
   for (page_entry& entry : table_in(table)) {
     entry = start | rights_of(start, image_end);
     start += page_size;

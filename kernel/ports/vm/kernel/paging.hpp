@@ -13,6 +13,9 @@ namespace ae::vm {
 using page_entry = std::uint64_t;
 using page_table = std::array<page_entry, 512>;
 
+// Also what one table of small pages covers.
+inline constexpr std::size_t large_page_size = page_size * std::tuple_size_v<page_table>;
+
 namespace page_bits {
 inline constexpr page_entry present = 1U << 0U;
 inline constexpr page_entry writable = 1U << 1U;

@@ -11,6 +11,7 @@
 #include "ports/vm/devices/node_disk.hpp"
 #include "ports/vm/devices/revoked_tokens.hpp"
 #include "ports/vm/kernel/address_space.hpp"
+#include "ports/vm/kernel/frames.hpp"
 #include "ports/vm/kernel/loans.hpp"
 #include "ports/vm/kernel/traps.hpp"
 
@@ -41,6 +42,7 @@ class vm_port final : public kernel::port {
   crash_site site_of_crash(std::uint32_t group) override;
   bool read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) override;
   bool write_group(std::uint32_t group, std::uintptr_t to, byte_view from) override;
+  bool is_out_of_pages() const override { return frames::is_exhausted(); }
 
   bound_loans bind_loans(std::uint32_t client, std::uint32_t server, std::uint8_t number) override;
   void end_loans(std::uint8_t number) override;

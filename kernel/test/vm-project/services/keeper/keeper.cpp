@@ -17,6 +17,9 @@ class keeper : public ae::service {
     return {static_cast<std::uint32_t>(offset), sum_of(data), sum_of(pages) - sum_of(data)};
   }
 
+  static void ignore(bytes /*data*/) {}
+  static auto zeros(std::uint32_t size) { return std::vector<std::uint8_t>(size); }
+
   static std::uint64_t total(bytes first, std::span<const std::string> texts,
                              std::span<const std::uint64_t> numbers) {
     std::uint64_t sum = sum_of(first);

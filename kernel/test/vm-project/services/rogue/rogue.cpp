@@ -24,6 +24,10 @@ class rogue : public ae::service {
     co_return co_await deps.keeper.total(data_, all, std::vector<std::uint64_t>(2000, 1000));
   }
 
+  ae::task<> show_often(std::uint32_t calls) const {
+    for (; calls > 0; --calls) co_await deps.keeper.ignore(data_);
+  }
+
   void leave_held(std::uint32_t calls) const {
     for (; calls > 0; --calls) deps.keeper.hold(data_);
   }
@@ -37,6 +41,7 @@ class rogue : public ae::service {
   }
 
   ae::task<ae::result<>> ask_to_deface() const { co_return co_await deps.keeper.deface(data_); }
+  ae::task<> ask_for_zeros(std::uint32_t size) const { co_await deps.keeper.zeros(size); }
 
   static std::uint64_t forge(std::uint32_t server, std::uint64_t bytes, std::uint64_t size,
                              std::uint64_t at, std::uint64_t run, std::uint64_t run_size,
