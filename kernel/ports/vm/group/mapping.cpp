@@ -35,6 +35,8 @@ class mapped_request final : public group::peer_request {
   }
 
   status answer(status outcome, const group::draft* result) override {
+    // The kernel had no room to map them. Nothing could be decoded, so nothing has run.
+    if (arguments.empty()) outcome = error::busy;
     std::optional<bytes> encoded = result != nullptr ? result->to_bytes() : bytes();
     if (!encoded) outcome = error::too_large;
     replies_.send({.kind = entry_kind::reply, .outcome = outcome, .id = id_},
