@@ -69,6 +69,15 @@ test("a server that crashes as it starts ends its calls in crashed", async () =>
   );
 });
 
+test("a service may have megabytes of initialised data", async () => {
+  const files = layout("first", "second");
+  const source = "services/worker/worker.cpp";
+  const checked = "$&\n  worker() { if (large[0] != 7) __builtin_trap(); }";
+  const text = files.get(source).replace(" public:", checked);
+  files.set(source, `volatile char large[6 << 20] = {7};\n${text}`);
+  expect(await (await startLinuxNode(files)).call("front.count")).toBe(1);
+});
+
 test.each(["trap", "spin", "recurse"])("%s in a kernel group reboots the node", async (how) => {
   const { call, events, groupPids } = await startLinuxNode(layout("first", "core"));
   expect(await call("front.count")).toBe(1);

@@ -1,6 +1,7 @@
 import { explain, narrow, type Token, TokenError } from "@ambience/caplets";
 import { type LimitError, type Plan, tokenLimits } from "@ambience/manifest-model";
 import { Fragment, type SubmitEvent, useState } from "react";
+import { DialogFooter } from "../controls/DialogFooter.tsx";
 import { ChoiceField, TextField } from "../controls/fields.tsx";
 import { Modal } from "../controls/Modal.tsx";
 import { useProject } from "../project/project.ts";
@@ -157,18 +158,9 @@ function Form({ plan, parent }: { plan: Plan; parent: Token | undefined }) {
           {failure}
         </p>
       )}
-      <footer>
-        <button type="button" className="button" onClick={close}>
-          Cancel
-        </button>
-        <button
-          type="submit"
-          className="button primary"
-          disabled={Object.values(mistakes).flat().some(Boolean)}
-        >
-          {parent ? "Narrow" : "Mint"}
-        </button>
-      </footer>
+      <DialogFooter onCancel={close} disabled={Object.values(mistakes).flat().some(Boolean)}>
+        {parent ? "Narrow" : "Mint"}
+      </DialogFooter>
     </form>
   );
 }

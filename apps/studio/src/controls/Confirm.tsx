@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { DialogFooter } from "./DialogFooter.tsx";
 import { Modal } from "./Modal.tsx";
 import { Problem } from "./Problem.tsx";
 import { useAction } from "./use-action.ts";
@@ -20,19 +21,14 @@ export function Confirm({ title, verb, onConfirm, onClose, children }: Props) {
     <Modal title={title} onClose={onClose}>
       {children}
       <Problem text={problem} />
-      <footer>
-        <button type="button" className="button" onClick={onClose}>
-          Cancel
-        </button>
-        <button
-          type="button"
-          className="button primary"
-          aria-busy={isBusy}
-          onClick={() => act(onConfirm)}
-        >
-          {verb}
-        </button>
-      </footer>
+      <DialogFooter
+        onCancel={onClose}
+        type="button"
+        aria-busy={isBusy}
+        onClick={() => act(onConfirm)}
+      >
+        {verb}
+      </DialogFooter>
     </Modal>
   );
 }

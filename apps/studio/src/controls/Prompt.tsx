@@ -1,5 +1,6 @@
 import { type SubmitEvent, useState } from "react";
 import { messageOf } from "../wording.ts";
+import { DialogFooter } from "./DialogFooter.tsx";
 import { TextField } from "./fields.tsx";
 import { Modal } from "./Modal.tsx";
 
@@ -58,14 +59,9 @@ export function Prompt(props: Question & { onClose(): void }) {
             }}
           />
         </div>
-        <footer>
-          <button type="button" className="button" onClick={onClose}>
-            Cancel
-          </button>
-          <button type="submit" className="button primary" disabled={isBusy || !text.trim()}>
-            {verb}
-          </button>
-        </footer>
+        <DialogFooter onCancel={onClose} disabled={isBusy || !text.trim()}>
+          {verb}
+        </DialogFooter>
       </form>
     </Modal>
   );

@@ -1,5 +1,6 @@
 import { type MeshView, maxSeats, type NewLabProject } from "@ambience/studio-api";
 import { type SubmitEvent, useState } from "react";
+import { DialogFooter } from "../controls/DialogFooter.tsx";
 import { Modal } from "../controls/Modal.tsx";
 import { Problem } from "../controls/Problem.tsx";
 import { useAction } from "../controls/use-action.ts";
@@ -92,14 +93,9 @@ export function StartDialog({ mesh, students, change, onClose }: Props) {
           </p>
         )}
         <Problem text={problem ?? desk.problem} />
-        <footer>
-          <button type="button" className="button" onClick={onClose}>
-            Cancel
-          </button>
-          <button type="submit" className="button primary" aria-busy={isBusy}>
-            {isBusy ? "Building…" : "Start"}
-          </button>
-        </footer>
+        <DialogFooter onCancel={onClose} aria-busy={isBusy}>
+          {isBusy ? "Building…" : "Start"}
+        </DialogFooter>
       </form>
     </Modal>
   );

@@ -27,8 +27,8 @@ SECTIONS {
     ae_data_image = .;
   } :image
 
-  /* Nothing is mapped below the stack, so an overflow faults. */
-  .stack ALIGN(. + 0x200000, 0x100000) (NOLOAD) : AT(ADDR(.stack)) {
+  /* Nothing is mapped below the stack, so an overflow faults. The gap starts after the data's image. */
+  .stack ALIGN(. + SIZEOF(.data) + 0x200000, 0x100000) (NOLOAD) : AT(ADDR(.stack)) {
     ae_ram_start = .;
     . += ae_stack_size;
     . = ALIGN(64);

@@ -4,6 +4,7 @@
 import { findDeployments, importManifests, treeOf } from "@ambience/python-manifests";
 import { FileArchive, FolderOpen } from "lucide-react";
 import { type SubmitEvent, useMemo, useState } from "react";
+import { DialogFooter } from "../../controls/DialogFooter.tsx";
 import { ChoiceField, TextField } from "../../controls/fields.tsx";
 import { Modal } from "../../controls/Modal.tsx";
 import { Problem } from "../../controls/Problem.tsx";
@@ -102,18 +103,9 @@ export default function ImportDialog({ freeName, onImport, onClose }: Props) {
           </>
         )}
         <Problem text={problem} />
-        <footer>
-          <button type="button" className="button" onClick={onClose}>
-            Cancel
-          </button>
-          <button
-            type="submit"
-            className="button primary"
-            disabled={isBusy || !imported?.files || !name.trim()}
-          >
-            Import
-          </button>
-        </footer>
+        <DialogFooter onCancel={onClose} disabled={isBusy || !imported?.files || !name.trim()}>
+          Import
+        </DialogFooter>
       </form>
     </Modal>
   );

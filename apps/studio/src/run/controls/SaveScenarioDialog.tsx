@@ -1,5 +1,6 @@
 import { isValidName, loadScenario, writeScenario } from "@ambience/manifest-model";
 import { type SubmitEvent, useEffect, useState } from "react";
+import { DialogFooter } from "../../controls/DialogFooter.tsx";
 import { TextField } from "../../controls/fields.tsx";
 import { Modal } from "../../controls/Modal.tsx";
 import { createFile } from "../../files/actions.ts";
@@ -76,14 +77,9 @@ export function SaveScenarioDialog() {
             value={recorded.text ?? ""}
           />
         )}
-        <footer>
-          <button type="button" className="button" onClick={() => showDialog()}>
-            Cancel
-          </button>
-          <button type="submit" className="button primary" disabled={!stem || !recorded.text}>
-            Save
-          </button>
-        </footer>
+        <DialogFooter onCancel={() => showDialog()} disabled={!stem || !recorded.text}>
+          Save
+        </DialogFooter>
       </form>
     </Modal>
   );

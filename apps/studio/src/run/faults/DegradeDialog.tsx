@@ -1,5 +1,6 @@
 import { conditionFields, type LinkConditions, type NetworkPart } from "@ambience/manifest-model";
 import { type SubmitEvent, useState } from "react";
+import { DialogFooter } from "../../controls/DialogFooter.tsx";
 import { TextField } from "../../controls/fields.tsx";
 import { Modal } from "../../controls/Modal.tsx";
 import { showDialog } from "../../shell/view.ts";
@@ -48,18 +49,12 @@ export function DegradeDialog({ part }: { part: NetworkPart }) {
             />
           ))}
         </div>
-        <footer>
-          <button type="button" className="button" onClick={() => showDialog()}>
-            Cancel
-          </button>
-          <button
-            type="submit"
-            className="button primary"
-            disabled={given.length === 0 || fields.some(({ problem }) => problem)}
-          >
-            Degrade
-          </button>
-        </footer>
+        <DialogFooter
+          onCancel={() => showDialog()}
+          disabled={given.length === 0 || fields.some(({ problem }) => problem)}
+        >
+          Degrade
+        </DialogFooter>
       </form>
     </Modal>
   );
