@@ -188,7 +188,7 @@ instances:
 `;
 
 test("the tab joins a plugged-in board's XBee to an emulated board's line", {
-  tag: "@slow",
+  tag: ["@slow", "@alone"],
 }, async ({ studio, project, page, bench }) => {
   const console = bench.serial.add(
     new SerialPortModel({ usbVendorId: 0x1366, usbProductId: 0x1015 }),

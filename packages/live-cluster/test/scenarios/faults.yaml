@@ -3,9 +3,11 @@ steps:
   - { call: front.count, expect: 1, within: 60s }
   - { call: bystander.count, expect: 1, within: 60s }
 
-  # A call into a cut does not run, then or later.
+  # A call into a cut does not run, then or later. Its last frame may still be on its way as it
+  # times out, and would rightly be served, so the cut lasts a little longer.
   - cut: link
   - { call: front.count, error: timeout, within: 300ms }
+  - wait: 100ms
   - heal: link
   - { call: front.count, expect: 2, within: 60s }
 
@@ -22,6 +24,7 @@ steps:
   - cut: link
   - restart: far
   - { call: front.count, error: timeout, within: 300ms }
+  - wait: 100ms
   - heal: link
   - { call: front.count, expect: 1, within: 60s }
   - { call: bystander.count, expect: 1, within: 60s }
