@@ -10,10 +10,11 @@ const inBrowser = [
   "language-service",
   "python-manifests",
   "flasher",
+  "rollout",
   "studio-api",
   "wasm-node",
 ];
-const packages = [...inBrowser, "toolchain", "image-builder", "live-cluster", "lessons"];
+const packages = [...inBrowser, "toolchain", "image-builder", "live-cluster", "agent", "lessons"];
 
 /** For each workspace, the `@ambience` packages that its `src` may import. */
 const mayImport: Record<string, readonly string[]> = {
@@ -24,11 +25,13 @@ const mayImport: Record<string, readonly string[]> = {
   "packages/manifest-model": ["lidl-lang", "caplets"],
   "packages/language-service": models,
   "packages/python-manifests": models,
-  "packages/studio-api": [...models, "wasm-node"],
+  "packages/rollout": [...models, "wasm-node"],
+  "packages/studio-api": [...models, "wasm-node", "rollout"],
   "packages/lessons": [...models, "studio-api"],
   "wasm-node": models,
   "packages/image-builder": [...models, "flasher", "toolchain"],
   "packages/live-cluster": [...models, "toolchain", "image-builder", "wasm-node"],
+  "packages/agent": [...models, "image-builder", "wasm-node", "live-cluster", "rollout"],
   "apps/studio": inBrowser,
   "apps/server": packages,
   "apps/cli": [...packages, "server"],
