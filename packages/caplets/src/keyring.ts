@@ -42,6 +42,16 @@ export class Keyring {
     return nextTag(this.nodeRoot(node), frame);
   }
 
+  /** The seed of the Ed25519 key that signs releases, and a hub's orders to its agents. */
+  signingSeed(): Uint8Array {
+    return this.#derive("signing");
+  }
+
+  /** What admits a node to its neighbours' WebSockets, where they are on different agents. */
+  admissionSecret(): Uint8Array {
+    return this.#derive("admission");
+  }
+
   #derive(purpose: string): Uint8Array {
     return hkdf(sha256, this.#projectKey, utf8("ambience root 1"), utf8(purpose), TAG_BYTES);
   }

@@ -3,23 +3,18 @@ import type { Duplex } from "node:stream";
 import type { ByteStream } from "@ambience/wasm-node";
 import { byteStreamOf } from "./byte-stream.ts";
 import type { HostListener } from "./host.ts";
+import type { KeptFiles } from "./kept-files.ts";
 
 const keptOutput = 500;
 
 /** A node's process has its serial lines and XBee modules on the descriptors from here up. */
 export const firstLineDescriptor = 4;
 
-/** The file of its storage, if it has one, comes after them. */
+/** The file of its storage comes after them. */
 export const storageDescriptor = (lines: string[]) => firstLineDescriptor + lines.length;
 
 /** And then that of its revoked tokens. */
 export const revokedDescriptor = (lines: string[]) => storageDescriptor(lines) + 1;
-
-/** The descriptors of the files that outlast a node's process. */
-export interface KeptFiles {
-  storage: number | undefined;
-  revoked: number;
-}
 
 type Stdio = "ignore" | "pipe" | "ipc" | number;
 
@@ -32,7 +27,7 @@ export function childOptions(
 ): SpawnOptions {
   const pipes = lines.map(() => "pipe" as const);
   return {
-    stdio: [console, console, "pipe", control, ...pipes, storage ?? "ignore", revoked],
+    stdio: [console, console, "pipe", control, ...pipes, storage, revoked],
     // Ctrl-C is for the parent, which then stops its nodes in order.
     detached: process.platform !== "win32",
   };

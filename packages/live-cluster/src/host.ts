@@ -1,5 +1,11 @@
-import type { PlannedExport } from "@ambience/manifest-model";
+import type { Plan, PlannedExport } from "@ambience/manifest-model";
 import type { Endpoint, Peer } from "./process/messages.ts";
+
+/** What a node is to run next. The image was built from the plan. */
+export interface NodeVersion {
+  plan: Plan;
+  image: Uint8Array;
+}
 
 /** What runs one node: a process of its own, a VM or a board. */
 export interface Host {
@@ -8,6 +14,13 @@ export interface Host {
   receiveBytes(network: string, bytes: Uint8Array): void;
   /** Loses all of the node's state. Resolves once it is starting again. */
   restart(): Promise<void>;
+  /**
+   * Runs another image, as gently as the platform allows, and resolves once that is starting. The
+   * node keeps its platform, addresses, lines and exports: for other ones it gets another host.
+   */
+  replace?(next: NodeVersion, peers: Peer[]): Promise<unknown>;
+  /** Resolves once the calls under way have ended, or have had their time. `stop` comes next. */
+  drain?(): Promise<unknown>;
   /** Resolves once nothing of it is left. */
   stop(): Promise<void>;
 }

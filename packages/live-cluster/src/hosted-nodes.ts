@@ -8,6 +8,7 @@ import { Lans } from "./ethernet/lans.ts";
 import type { Host, HostListener, SocketHost } from "./host.ts";
 import type { Hosting, HostingOptions } from "./hosting.ts";
 import { InvitedHost } from "./invited-host.ts";
+import { KeptFiles } from "./kept-files.ts";
 import { LinuxHost } from "./linux/linux-host.ts";
 import type { Admission, Peer } from "./process/messages.ts";
 import { ProcessHost } from "./process/process-host.ts";
@@ -35,6 +36,7 @@ export class HostedNodes implements Hosting {
   readonly #hosts = new Map<string, Host>();
   readonly #processes = new Map<string, SocketHost>();
   readonly #emulated = new Map<string, EmulatedBoard>();
+  readonly #kept: KeptFiles[] = [];
   readonly #wires: Wires;
   readonly #lans: Lans;
   readonly #cut = new Set<string>();
@@ -161,6 +163,7 @@ export class HostedNodes implements Hosting {
     this.#wires.close();
     const stopAll = () => Promise.all([...this.#hosts.values()].map((host) => host.stop()));
     await Promise.all([stopAll(), this.#starting.then(stopAll)]);
+    for (const files of this.#kept) files.close();
   }
 
   async #openBoard(node: PlannedNode, port: string): Promise<void> {
@@ -186,10 +189,16 @@ export class HostedNodes implements Hosting {
   }
 
   #prepareVm(node: PlannedNode): VmHost {
-    const host = new VmHost(this.#options.plan, node, this.#imageOf(node), {
-      ...this.#listener(node),
-      onCable: (network, cable) => this.#lans.plugInVm(node.name, network, cable),
-    });
+    const host = new VmHost(
+      this.#options.plan,
+      node,
+      this.#imageOf(node),
+      {
+        ...this.#listener(node),
+        onCable: (network, cable) => this.#lans.plugInVm(node.name, network, cable),
+      },
+      this.#keepFiles(),
+    );
     this.#hosts.set(node.name, host);
     return host;
   }
@@ -208,11 +217,21 @@ export class HostedNodes implements Hosting {
     const setup = { node: node.name, plan, folder, image, endpoints, exports, lines, admission };
     const Process = isLinux(node) ? LinuxHost : ProcessHost;
     const isInvited = this.#options.browser?.invited?.includes(node.name);
-    const host = new (isInvited ? InvitedHost : Process)(setup, this.#listener(node));
+    const host = new (isInvited ? InvitedHost : Process)(
+      setup,
+      this.#listener(node),
+      this.#keepFiles(),
+    );
     this.#hosts.set(node.name, host);
     this.#processes.set(node.name, host);
     await host.listen();
     this.#lans.addHost(host.endpoints);
+  }
+
+  #keepFiles(): KeptFiles {
+    const files = new KeptFiles();
+    this.#kept.push(files);
+    return files;
   }
 
   #imageOf({ name }: PlannedNode): Uint8Array {

@@ -3,16 +3,6 @@
 
 import { readSync, writeSync } from "node:fs";
 import type { FlashBacking } from "@ambience/wasm-node";
-import { openNamelessFile } from "./nameless-file.ts";
-import type { NodeSetup } from "./process/messages.ts";
-
-/** Nothing if the node has no storage. */
-export function openStorageFile({ plan, node }: NodeSetup): number | undefined {
-  const isUsed = plan.instances.some(
-    (each) => each.node === node && each.device?.kind === "storage",
-  );
-  return isUsed ? openNamelessFile() : undefined;
-}
 
 export function fileBacking(descriptor: number): FlashBacking {
   const invert = (bytes: Uint8Array) => bytes.map((byte) => ~byte);

@@ -11,6 +11,7 @@ import {
   storageDescriptor,
 } from "../child.ts";
 import type { HostListener, SocketHost } from "../host.ts";
+import type { KeptFiles } from "../kept-files.ts";
 import { listenAtEach } from "../process/listening.ts";
 import type { Endpoint, NodeSetup, Peer } from "../process/messages.ts";
 import { UdpLink } from "../process/udp-link.ts";
@@ -26,16 +27,18 @@ export class LinuxHost implements SocketHost {
   readonly #setup: NodeSetup;
   readonly #listener: HostListener;
   readonly #files: NodeFiles;
+  readonly #kept: KeptFiles;
   /** They hold the node's ports until it starts. */
   readonly #placeholders: UdpLink[] = [];
   #life: { child: Child; write(bytes: Uint8Array): void } | undefined;
   #peers: Peer[] = [];
   #isStopped = false;
 
-  constructor(setup: NodeSetup, listener: HostListener) {
+  constructor(setup: NodeSetup, listener: HostListener, kept: KeptFiles) {
     this.#setup = setup;
     this.#listener = listener;
     this.#files = new NodeFiles(setup);
+    this.#kept = kept;
   }
 
   get endpoints(): Endpoint[] {
@@ -58,7 +61,7 @@ export class LinuxHost implements SocketHost {
     if (this.#isStopped) return;
     const { node, lines } = this.#setup;
     const spawned = spawn(this.#files.executable, this.#commandLine(), {
-      ...childOptions("pipe", this.#files.cuts, lines, this.#files),
+      ...childOptions("pipe", this.#files.cuts, lines, this.#kept),
       // For people who read a list of processes.
       argv0: `ambience-node ${node}`,
     });
@@ -116,8 +119,7 @@ export class LinuxHost implements SocketHost {
     ]);
     const links = [...sockets, ...streams];
     const cuts = links.length === 0 ? [] : ["--cuts", cutsDescriptor];
-    const storage =
-      this.#files.storage === undefined ? [] : ["--storage", storageDescriptor(lines)];
+    const storage = ["--storage", storageDescriptor(lines)];
     return [...links, ...cuts, ...storage, "--revoked", revokedDescriptor(lines)].map(String);
   }
 }

@@ -2,20 +2,15 @@ import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync, writeSync } fr
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { idOf } from "@ambience/manifest-model";
-import { openNamelessFile } from "../nameless-file.ts";
 import type { NodeSetup } from "../process/messages.ts";
-import { openStorageFile } from "../storage-file.ts";
 
 /** The files of a Linux node. They are open but have no names, so even a SIGKILL leaves none. */
 export class NodeFiles {
   /** The descriptor of the list of cut networks. */
   readonly cuts: number;
-  readonly storage: number | undefined;
-  readonly revoked = openNamelessFile();
   readonly #image: number;
 
   constructor(setup: NodeSetup) {
-    this.storage = openStorageFile(setup);
     const folder = mkdtempSync(join(tmpdir(), "ambience-node-"));
     try {
       writeFileSync(join(folder, "image"), setup.image, { mode: 0o700 });
@@ -39,7 +34,5 @@ export class NodeFiles {
   close(): void {
     closeSync(this.#image);
     closeSync(this.cuts);
-    closeSync(this.revoked);
-    if (this.storage !== undefined) closeSync(this.storage);
   }
 }

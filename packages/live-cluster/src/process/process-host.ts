@@ -1,9 +1,6 @@
-import { closeSync } from "node:fs";
 import type { PlannedExport } from "@ambience/manifest-model";
-import type { KeptFiles } from "../child.ts";
 import type { HostListener, SocketHost } from "../host.ts";
-import { openNamelessFile } from "../nameless-file.ts";
-import { openStorageFile } from "../storage-file.ts";
+import type { KeptFiles } from "../kept-files.ts";
 import type { Endpoint, NodeSetup, Peer } from "./messages.ts";
 import { NodeProcess } from "./node-process.ts";
 
@@ -17,10 +14,10 @@ export class ProcessHost implements SocketHost {
   #cut: string[] = [];
   #isStopped = false;
 
-  constructor(setup: NodeSetup, listener: HostListener) {
+  constructor(setup: NodeSetup, listener: HostListener, files: KeptFiles) {
     this.#setup = setup;
     this.#listener = listener;
-    this.#files = { storage: openStorageFile(setup), revoked: openNamelessFile() };
+    this.#files = files;
     this.#process = new NodeProcess(setup, listener, this.#files);
   }
 
@@ -64,11 +61,6 @@ export class ProcessHost implements SocketHost {
   }
 
   stop(): Promise<void> {
-    const { storage, revoked } = this.#files;
-    if (!this.#isStopped) {
-      closeSync(revoked);
-      if (storage !== undefined) closeSync(storage);
-    }
     this.#isStopped = true;
     return this.#process.kill();
   }

@@ -10,6 +10,7 @@ import { byteStreamOf } from "../byte-stream.ts";
 import { cardsOf } from "../ethernet/lans.ts";
 import type { Host, HostListener } from "../host.ts";
 import { keepUntilClosed } from "../keeper.ts";
+import type { KeptFiles } from "../kept-files.ts";
 import { openNamelessFile } from "../nameless-file.ts";
 import { watchForPanic } from "./panic-line.ts";
 import { qemuCommand } from "./qemu.ts";
@@ -40,7 +41,7 @@ export class VmHost implements Host {
   readonly #networks: string[];
   readonly #settings = readVmSettings();
   readonly #command: string[];
-  /** They have no names, so even a SIGKILL leaves neither the node's keys nor its data. */
+  /** The image has no name, so even a SIGKILL leaves no copy of the node's keys. */
   readonly #files: { image: number; disk: number };
   #life: Life | undefined;
   /** Resolves once the last QEMU to be ended is gone. */
@@ -48,7 +49,13 @@ export class VmHost implements Host {
   #isStopped = false;
 
   /** Throws a `SetupError` if QEMU is missing, or cannot be had as the environment asks. */
-  constructor(plan: Plan, node: PlannedNode, image: Uint8Array, listener: VmListener) {
+  constructor(
+    plan: Plan,
+    node: PlannedNode,
+    image: Uint8Array,
+    listener: VmListener,
+    kept: KeptFiles,
+  ) {
     this.name = node.name;
     this.#listener = listener;
     this.#networks = cardsOf(plan, node);
@@ -57,7 +64,7 @@ export class VmHost implements Host {
       image: `/dev/fd/${descriptors.image}`,
       mebibytes: vmMebibytes(plan, node),
       disk: `/dev/fd/${descriptors.disk}`,
-      isDiskScratch: true,
+      isDiskScratch: kept.isScratch,
       cards: this.#networks.map((_, index) => ({
         netdev: `socket,fd=${descriptors.firstCable + index}`,
         mac: macOf(node, index),
@@ -65,7 +72,7 @@ export class VmHost implements Host {
     });
     // For people who read a list of processes.
     this.#command = [...command, "-name", `ambience-vm ${node.name}`];
-    this.#files = { image: openNamelessFile(), disk: openNamelessFile() };
+    this.#files = { image: openNamelessFile(), disk: kept.disk };
     writeSync(this.#files.image, image, 0, image.length, 0);
     ftruncateSync(this.#files.disk, vmDiskSize);
   }
@@ -113,7 +120,7 @@ export class VmHost implements Host {
   }
 
   async stop(): Promise<void> {
-    if (!this.#isStopped) for (const file of Object.values(this.#files)) closeSync(file);
+    if (!this.#isStopped) closeSync(this.#files.image);
     this.#isStopped = true;
     await this.#powerOff();
   }

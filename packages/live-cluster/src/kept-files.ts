@@ -1,0 +1,48 @@
+import { closeSync, constants, mkdirSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { openNamelessFile } from "./nameless-file.ts";
+
+/** The open files that outlast a node's processes and its images. Hosts borrow the descriptors. */
+export class KeptFiles {
+  readonly #folder: string | undefined;
+  readonly #open = new Map<string, number>();
+
+  /** With no folder they have no names, and end with this process. */
+  constructor(folder?: string) {
+    this.#folder = folder;
+  }
+
+  get isScratch(): boolean {
+    return this.#folder === undefined;
+  }
+
+  get storage(): number {
+    return this.#descriptorOf("storage");
+  }
+
+  get revoked(): number {
+    return this.#descriptorOf("revoked");
+  }
+
+  /** A VM's, which holds both its storage and its revoked tokens. */
+  get disk(): number {
+    return this.#descriptorOf("disk");
+  }
+
+  close(): void {
+    for (const descriptor of this.#open.values()) closeSync(descriptor);
+    this.#open.clear();
+  }
+
+  #descriptorOf(name: string): number {
+    const descriptor = this.#open.get(name) ?? this.#create(name);
+    this.#open.set(name, descriptor);
+    return descriptor;
+  }
+
+  #create(name: string): number {
+    if (this.#folder === undefined) return openNamelessFile();
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    return openSync(join(this.#folder, name), constants.O_RDWR | constants.O_CREAT, 0o600);
+  }
+}
