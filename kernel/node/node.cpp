@@ -16,6 +16,7 @@ node::node(port& machine, const table& plan, const optional_parts& parts)
   }
   if (parts.make_network != nullptr) network_ = parts.make_network(*this);
   if (parts.make_facts != nullptr) facts_ = parts.make_facts(*this);
+  if (parts.make_services != nullptr) services_ = parts.make_services(*this);
   owner_.announce(0);
 }
 
@@ -26,6 +27,7 @@ micros node::poll() {
     if (is_ending_) return never;
   }
   // Asked last, as any group's turn and the overlay's timers may all leave work for a group.
+  if (services_) next = std::min(next, services_->poll());
   if (network_) next = std::min(next, network_->poll());
   for (const group_host& group : groups_) next = std::min(next, group.next_due());
   return next;
@@ -67,6 +69,7 @@ void node::deliver(call&& incoming) {
   // The caller was built from another plan.
   if (local == nullptr) return incoming.back.finish(error::incompatible);
   if (local->group == local_row::imported) return outside_->begin(std::move(incoming));
+  if (local->group == local_row::in_kernel) return services_->begin(std::move(incoming));
   groups_.find([&](const group_host& group) { return group.index() == local->group; })
       ->begin(std::move(incoming));
 }

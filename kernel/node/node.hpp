@@ -72,6 +72,7 @@ class node {
   owning_list<group_host> groups_;
   std::unique_ptr<network> network_;
   std::unique_ptr<fact_source> facts_;
+  std::unique_ptr<kernel_services> services_;
   outside_world* outside_ = nullptr;
 };
 

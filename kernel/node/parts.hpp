@@ -6,6 +6,7 @@
 #include "crypto/x25519.hpp"
 #include "node/facts.hpp"
 #include "node/guard.hpp"
+#include "node/kernel_services.hpp"
 #include "node/network.hpp"
 
 namespace ae::kernel {
@@ -16,6 +17,7 @@ struct optional_parts {
   decltype(&make_fact_source) make_facts = nullptr;
   decltype(&deliver_within_limits) deliver_narrowed = nullptr;
   decltype(&crypto::x25519) key_agreement = nullptr;
+  std::unique_ptr<kernel_services> (*make_services)(node&) = nullptr;
 };
 
 // Defined by the node's generated C++.

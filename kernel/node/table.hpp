@@ -32,9 +32,10 @@ struct group_row {
 // Wherever a row has a `key`, that is an index into the table's keys.
 struct local_row {
   static constexpr std::uint32_t imported = UINT32_MAX;
+  static constexpr std::uint32_t in_kernel = imported - 1;
 
   std::uint32_t instance;
-  std::uint32_t group;    // An index, or `imported`.
+  std::uint32_t group;    // An index, `imported` or `in_kernel`.
   std::uint32_t key = 0;  // Its root token's tag.
   extent interface = {};  // Words that tell constraints where its arguments are.
 };

@@ -126,7 +126,7 @@ export interface ServiceDefinition {
   name: string;
   /**
    * Such as `services/probe`, or for one of the library's, `library/led` under kernel/. An import's
-   * service, `import.NAME`, has no code, and so an empty one.
+   * service, `import.NAME`, has no code, and so an empty one, as has a `kernel.KIND`.
    */
   folder: string;
   implements: Interface;
@@ -246,18 +246,20 @@ export interface PlannedImport {
 }
 
 export interface PlannedInstance {
-  /** A device's is `NODE.DEVICE`. */
+  /** A device's is `NODE.DEVICE`, and that of one that the kernel serves is `NODE.KIND`. */
   name: string;
   /** `idOf(name)`. The planner refuses two names with one id. */
   id: number;
   service: string;
-  /** An import is in no group. Its own is `NODE.imports`, which is not among the plan's. */
+  /** Those of imports and the kernel's own, `NODE.imports` and `NODE.kernel`, are not in the plan. */
   group: string;
   node: string;
   /** The service's config fields, defaults filled in, as one encoded lidl message. */
   config: number[];
   device?: PlannedDevice;
   imported?: PlannedImport;
+  /** Its kind among `kernelServices`, if the kernel itself serves it. */
+  inKernel?: string;
   location: Location;
 }
 

@@ -8,6 +8,7 @@ import { faultOptions, faultVerbs, isFaultVerb, readFault } from "./fault-steps.
 import { boundKeys, meterVerbs, readBounds, readMeterStep } from "./meter-steps.ts";
 import { findNamed, namesOf } from "./names.ts";
 import type { Plan } from "./plan-types.ts";
+import { isKernelInstance, lackOf } from "./planner/kernel-instances.ts";
 import { proceduresOf } from "./project.ts";
 import { defaultDeployment, manifestFiles } from "./project-files.ts";
 import type { CallError, ProjectFiles, Scenario, ScenarioStep } from "./project-types.ts";
@@ -174,7 +175,8 @@ function readCall(reader: Reader, call: Entry, step: Entry, plan: Plan): Scenari
   const withinMicros = reader.quantity(fields.within, positiveDuration);
   const background = reader.boolean(fields.background);
   const bounds = readBounds(reader, fields, duration);
-  const clients = () => plan.instances.filter(({ device, imported }) => !device && !imported);
+  const clients = () =>
+    plan.instances.filter((each) => !each.device && !each.imported && !each.inKernel);
   const client = fields.as && reader.choice(fields.as, "instance", namesOf(clients()));
   if (fields.repeat && background) {
     const message = "a call in the background cannot have 'repeat'";
@@ -222,8 +224,13 @@ function readTarget(reader: Reader, call: Entry, plan: Plan) {
   if (node ? isInstance && !isNode : isNode && !isInstance) {
     return reader.mismatch(call, node ? expected : "NODE.DEVICE.PROCEDURE");
   }
-  const kind = node ? readDevice(reader, part(instance), plan) : undefined;
-  if (node && !kind) return undefined;
+  const isDevice = node !== undefined && !isKernelInstance(instance);
+  if (node && !isDevice && !findNamed(plan.instances, instance)) {
+    const lack = lackOf(node, instance.slice(node.length + 1));
+    return reader.error(part(instance), "unknown-device", ...lack);
+  }
+  const kind = isDevice ? readDevice(reader, part(instance), plan) : undefined;
+  if (isDevice && !kind) return undefined;
   const procedures = kind ? interfaceOf(kind).procedures : proceduresOf(plan, instance);
   if (!procedures) return reader.unknown(part(instance), "instance", namesOf(plan.instances));
   const procedure = procedures.find((each) => each.name === name);

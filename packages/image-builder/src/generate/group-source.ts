@@ -2,7 +2,7 @@ import type { Plan, PlannedGroup, PlannedInstance } from "@ambience/manifest-mod
 import { named } from "../lookup.ts";
 import { serviceSymbol } from "./service-header.ts";
 
-const hex = (id: number) => `0x${id.toString(16).padStart(8, "0")}`;
+export const hex = (id: number) => `0x${id.toString(16).padStart(8, "0")}`;
 
 /** Says nothing of the group's name or node, so a group that moves needs no compiler. */
 export function groupSource(plan: Plan, group: PlannedGroup): string {

@@ -8,6 +8,7 @@ import {
 import type { Target } from "@ambience/toolchain";
 import { systemOf } from "../compile/kernel-parts.ts";
 import { drivenLinksOf } from "../images/board-links.ts";
+import { kernelInstancesOf, kernelServicesSource } from "./kernel-services.ts";
 
 /** What the linker must know of a node. All else is in its table. */
 export function nodeSource(plan: Plan, node: PlannedNode, target: Target): string {
@@ -18,7 +19,7 @@ export function nodeSource(plan: Plan, node: PlannedNode, target: Target): strin
   return `// Generated from the manifest: the parts of the kernel that this node has.
 
 ${board ? `#include "chips/${board.chip}/board.hpp"\n` : ""}#include "node/parts.hpp"
-
+${kernelServicesSource(plan, node)}
 const ae::kernel::optional_parts ae::kernel::these_parts{
 ${optionalParts(plan, node)}};
 ${pins}${board ? boardParts(plan, node) : ""}${isLinux ? linuxParts(node.links.length > 0) : ""}`;
@@ -35,6 +36,7 @@ function optionalParts(plan: Plan, node: PlannedNode): string {
       ".deliver_narrowed = deliver_within_limits",
     [access, ...peers].some(({ terms }) => terms & sessionTerms.forwardSecret) &&
       ".key_agreement = crypto::x25519",
+    kernelInstancesOf(plan, node).length > 0 && ".make_services = make_these_services",
   ];
   return parts.map((part) => (part ? `    ${part},\n` : "")).join("");
 }

@@ -11,7 +11,7 @@ type Source = [fileName: string, text: string];
 /** All the C++ that is generated for a node, for people to read. */
 export function readableSources(plan: Plan, node: PlannedNode, target: Target): Source[] {
   const services = plan.instances
-    .filter((instance) => instance.node === node.name && !instance.imported)
+    .filter((instance) => instance.node === node.name && !instance.imported && !instance.inKernel)
     .map(({ service }) => named(plan.services, service));
   return [
     [`node.${node.name}.cpp`, nodeSource(plan, node, target)],

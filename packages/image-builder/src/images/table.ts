@@ -24,6 +24,8 @@ const IDENTITY_BYTES = 32;
 const HEAD_BYTES = 152;
 /** `local_row::imported`. */
 const NO_GROUP = 0xffff_ffff;
+/** `local_row::in_kernel`. */
+const IN_KERNEL = NO_GROUP - 1;
 
 export interface PlacedGroup {
   group: PlannedGroup;
@@ -108,11 +110,11 @@ function accessRowsOf({ plan, groups }: TableRequest, access: NodeAccess, body: 
     groups.flatMap(({ group }, index) => group.instances.map((name) => [name, index])),
   );
   const interfaces = new Map<string, number[]>();
-  const locals = access.served.map(({ instance: { name, id, service }, key }) => {
+  const locals = access.served.map(({ instance: { name, id, service, inKernel }, key }) => {
     const described = describeInterface(named(plan.services, service).implements);
     const extent = interfaces.get(service) ?? body.addRows(described.map((word) => [word]));
     interfaces.set(service, extent);
-    return [id, groupOf.get(name) ?? NO_GROUP, key, ...extent];
+    return [id, inKernel ? IN_KERNEL : (groupOf.get(name) ?? NO_GROUP), key, ...extent];
   });
   const grants = access.grants.map(({ binding: { client, server }, frames, key }) => [
     ...[groupOf.get(client) ?? NO_GROUP, idOf(server), idOf(client), key],

@@ -1,6 +1,7 @@
 // Edits to a node's devices, which keep the wires, facts and exports that name them right.
 
 import { builtInDevices, ownNode, serverFrom, splitDevice } from "../devices/catalogue.ts";
+import { kernelServices } from "../library/kernel-services.ts";
 import { platforms } from "../platforms.ts";
 import type { ManifestEdit } from "../project-types.ts";
 import { quote } from "../yaml/report.ts";
@@ -32,7 +33,8 @@ export function requireDevice(manifest: ManifestDraft, server: string): void {
   requireValidName(device);
   if (node === ownNode) return;
   const { builtIn, listed } = devicesOn(manifest, node);
-  if (![...builtIn, ...listed].includes(device)) refuse(node, "has no device", device);
+  if (![...builtIn, ...listed, ...kernelServices.keys()].includes(device))
+    refuse(node, "has no device", device);
 }
 
 export function addDevice(manifest: ManifestDraft, { node, name, settings }: Edit<"add-device">) {

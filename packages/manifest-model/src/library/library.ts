@@ -1,10 +1,12 @@
 // The library is a schema of its own, so no name of a project's can clash with one of its names.
 
 import { checkLidl, formatDiagnostic, type Schema } from "@ambience/lidl-lang";
+import type { ServiceDefinition } from "../plan-types.ts";
 import { readService, type Service } from "../services.ts";
 import { Reader } from "../yaml/reader.ts";
 import { anyInterface, balancerName, balancerService } from "./balancer.ts";
 import { drivers, libraryLidl } from "./contents.ts";
+import { kernelServices } from "./kernel-services.ts";
 import { storeServices, storesLidl } from "./stores.ts";
 
 export type Driver = keyof typeof drivers;
@@ -17,6 +19,7 @@ export interface Library {
 export const libraryFiles: ReadonlyMap<string, string> = new Map([
   ["library/ambience.lidl", libraryLidl],
   ["library/stores.lidl", storesLidl],
+  ...[...kernelServices].map(([kind, { lidl }]) => [`library/${kind}.lidl`, lidl] as const),
 ]);
 
 const { schema } = checkLidl(libraryFiles);
@@ -46,7 +49,14 @@ export const driverServices = Object.fromEntries(
   ]),
 ) as Record<Driver, Service>;
 
-export const libraryDefinitions = [
-  ...library.services.values(),
-  ...Object.values(driverServices),
-].map(({ definition }) => definition);
+/** By kind. */
+export const kernelDefinitions: ReadonlyMap<string, ServiceDefinition> = new Map(
+  [...kernelServices.keys()].map((kind) => {
+    const { definition } = libraryService(`kernel.${kind}`, kind, `implements: ambience::${kind}`);
+    return [kind, { ...definition, folder: "" }];
+  }),
+);
+
+export const libraryDefinitions = [...library.services.values(), ...Object.values(driverServices)]
+  .map(({ definition }) => definition)
+  .concat([...kernelDefinitions.values()]);

@@ -11,6 +11,7 @@ import {
 } from "../devices/catalogue.ts";
 import { deviceKinds, pinSettingsOf } from "../devices/kinds.ts";
 import { type SetUpDevice, setUpDevices, type UsedDevice } from "../devices/set-up.ts";
+import { kernelServices } from "../library/kernel-services.ts";
 import type { WrittenNode } from "../manifest.ts";
 import type { PlannedNode } from "../plan-types.ts";
 import type { Reader } from "../yaml/reader.ts";
@@ -111,7 +112,10 @@ export class Devices {
       const written = findEntry(entry.value, "kind");
       const known = devices.get(key.text);
       let kind = written ? this.#reader.choice(written, "device kind", deviceKinds) : known?.kind;
-      if (kind === "panel" && !builtIn.includes(kind)) {
+      if (kernelServices.has(key.text)) {
+        const message = `the name ${quote(key.text)} is kept for a service of the kernel`;
+        kind = this.#reader.error(key, "name-clash", message, "rename the device");
+      } else if (kind === "panel" && !builtIn.includes(kind)) {
         const message = `a ${platform.name} node cannot have a panel`;
         kind = this.#reader.error(key, "no-devices", message, "wire to that of a browser node");
       } else if (!platform.pinout && !builtIn.includes(kind ?? "")) {

@@ -35,9 +35,9 @@ export function homeOf({ groupOf }: Placement, server: string): string | undefin
   return splitDevice(server)?.node ?? groupOf.get(server)?.node;
 }
 
-/** Their groups stay out of `groups`, as there is nothing to build. */
-export function withImports({ groups, groupOf }: Placement, imports: PlannedInstance[]): Placement {
-  const members = imports.map(({ name, group, node, location }): [string, PlannedGroup] => [
+/** For imports and the kernel's own. Their groups stay out of `groups`, as there is nothing to build. */
+export function withUnbuilt({ groups, groupOf }: Placement, unbuilt: PlannedInstance[]): Placement {
+  const members = unbuilt.map(({ name, group, node, location }): [string, PlannedGroup] => [
     name,
     { name: group, node, kernel: false, ...defaults, instances: [], location },
   ]);

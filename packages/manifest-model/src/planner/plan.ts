@@ -1,7 +1,7 @@
 import { encodeMessage, type Interface, ValueError } from "@ambience/lidl-lang";
 import { groupBy } from "../collections.ts";
 import { deviceKinds } from "../devices/kinds.ts";
-import { driverServices } from "../library/library.ts";
+import { driverServices, kernelDefinitions } from "../library/library.ts";
 import type { WrittenInstance, WrittenManifest } from "../manifest.ts";
 import { idOf, inNameOrder } from "../names.ts";
 import type { Binding, Plan, PlannedGroup, PlannedInstance } from "../plan-types.ts";
@@ -16,7 +16,8 @@ import { checkEnforcement } from "./enforcement.ts";
 import { planExports } from "./exports.ts";
 import { planFacts } from "./facts.ts";
 import { type Import, planImport } from "./imports.ts";
-import { type Placement, place, withDevices, withImports } from "./placement.ts";
+import { KernelInstances } from "./kernel-instances.ts";
+import { type Placement, place, withDevices, withUnbuilt } from "./placement.ts";
 import { Servers } from "./servers.ts";
 import { startOrder } from "./start-order.ts";
 import { checkStores } from "./stores.ts";
@@ -36,16 +37,17 @@ export function planManifest(
     (each) => planImport(reader, each, interfaces, topology) ?? [],
   );
   const imported = imports.map(({ instance }) => instance);
-  const written = withImports(place(reader, manifest, topology), imported);
+  const written = withUnbuilt(place(reader, manifest, topology), imported);
   const devices = new Devices(reader, manifest.nodes, topology, wantedDevices);
-  const servers = new Servers(reader, interfacesOf(manifest, services, imports), devices);
+  const inKernel = new KernelInstances(reader, topology);
+  const servers = new Servers(reader, interfacesOf(manifest, services, imports), devices, inKernel);
   const facts = planFacts(reader, manifest.nodes, servers, written);
   const surroundings = { servers, placement: written, facts };
   const wires = checkWires(reader, manifest.instances, services, surroundings);
   const exports = planExports(reader, manifest.exports, servers, written, topology);
   const setUp = devices.setUp();
   const drivers = setUp.map(({ instance }) => instance);
-  const placement = withDevices(written, drivers);
+  const placement = withUnbuilt(withDevices(written, drivers), inKernel.named());
   const bindings = bind(reader, wires, placement, topology);
   const instances = manifest.instances.flatMap(
     (instance) => planInstance(reader, instance, services, placement) ?? [],
@@ -53,20 +55,26 @@ export function planManifest(
   checkIds(reader, manifest.nodes);
   checkIds(reader, [...manifest.instances, ...manifest.imports, ...setUp]);
   checkEnforcement(reader, wires, placement);
-  const used = new Set([...instances, ...drivers].map(({ service }) => service));
-  const known = [...services.values(), ...Object.values(driverServices)];
-  const plan: Plan = {
-    networks: inNameOrder(topology.networks.values()),
-    nodes: inNameOrder([...topology.nodes.values()].flatMap((node) => node ?? [])).map((node) => {
+  const nodes = inNameOrder([...topology.nodes.values()].flatMap((node) => node ?? [])).map(
+    (node) => {
       const own = facts.get(node.name);
       return own?.length ? { ...node, facts: own } : node;
-    }),
+    },
+  );
+  const served = [...instances, ...drivers, ...inKernel.plan(nodes)];
+  const used = new Set(served.map(({ service }) => service));
+  const known = [...services.values(), ...Object.values(driverServices)]
+    .flatMap((each) => each?.definition ?? [])
+    .concat([...kernelDefinitions.values()]);
+  const plan: Plan = {
+    networks: inNameOrder(topology.networks.values()),
+    nodes,
     groups: orderGroups(placement, bindings),
-    instances: inNameOrder([...instances, ...drivers, ...imported]),
+    instances: inNameOrder([...served, ...imported]),
     bindings,
     exports,
     services: inNameOrder([
-      ...known.flatMap((each) => (each && used.has(each.definition.name) ? each.definition : [])),
+      ...known.filter(({ name }) => used.has(name)),
       ...imports.map(({ service }) => service),
     ]),
   };

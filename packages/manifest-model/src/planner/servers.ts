@@ -1,10 +1,11 @@
-// All that can be called: instances, imports and devices.
+// All that can be called: instances, imports, devices and the kernel's own.
 
 import type { Interface } from "@ambience/lidl-lang";
 import { splitDevice } from "../devices/catalogue.ts";
 import type { Reader } from "../yaml/reader.ts";
 import type { Scalar } from "../yaml/tree.ts";
 import type { Devices } from "./devices.ts";
+import { isKernelInstance, type KernelInstances } from "./kernel-instances.ts";
 
 export interface Server {
   /** With the node of a `local` device spelled out. */
@@ -19,11 +20,13 @@ export class Servers {
   readonly #reader: Reader;
   readonly #interfaces: Interfaces;
   readonly #devices: Devices;
+  readonly #inKernel: KernelInstances;
 
-  constructor(reader: Reader, interfaces: Interfaces, devices: Devices) {
+  constructor(reader: Reader, interfaces: Interfaces, devices: Devices, inKernel: KernelInstances) {
     this.#reader = reader;
     this.#interfaces = interfaces;
     this.#devices = devices;
+    this.#inKernel = inKernel;
   }
 
   /**
@@ -32,6 +35,7 @@ export class Servers {
    */
   find(written: Scalar, home: string | undefined, advise?: () => string): Server | undefined {
     const name = written.text;
+    if (isKernelInstance(name)) return this.#inKernel.find(written, home);
     if (splitDevice(name)) return this.#devices.find(written, home);
     const provided = this.#interfaces.get(name);
     if (provided) return { name, implements: provided };
