@@ -1,0 +1,7 @@
+// What a hub and its agents say to each other. docs/agent.md describes it.
+
+export * from "./basics.ts";
+export * from "./enrolment.ts";
+export * from "./orders.ts";
+export * from "./reports.ts";
+export * from "./signing.ts";
