@@ -1,1 +1,2 @@
-export {};
+export type * from "./change-types.ts";
+export type * from "./rollout-types.ts";
