@@ -37,6 +37,13 @@ export * from "./observing/index.ts";
 export type { Announcement } from "./owner/messages.ts";
 export type { NodeStatus, OwnerOptions } from "./owner/owner.ts";
 export type { Revocation, RevocationReceipt } from "./owner/revocations.ts";
+export {
+  type ImageSummary,
+  type NodeTarget,
+  type Replacement,
+  replacementOf,
+  summaryOf,
+} from "./replacement.ts";
 export { readResult } from "./results.ts";
 export { needsSimulator, runScenario } from "./scenario.ts";
 export { type Breakpoints, type Happening, isBreakpoint } from "./simulation/breakpoints.ts";

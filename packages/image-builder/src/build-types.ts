@@ -17,6 +17,11 @@ export interface BuildRequest {
   /** Builds every node as wasm, for the simulator. */
   sim: boolean;
   /**
+   * For images that will replace one another. Every kernel but a board's then has all of its
+   * optional parts, so that placement never changes its code (docs/replacing.md).
+   */
+  replaceable?: boolean | undefined;
+  /**
    * The images' keys and radio settings derive from it. Without it they get some that nobody else
    * has, which is enough to learn their sizes. The simulator's images hold no keys.
    */

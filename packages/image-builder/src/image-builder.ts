@@ -117,6 +117,7 @@ export class ImageBuilder {
         projectKey,
         keyring,
         revoked,
+        replaceable: request.replaceable ?? false,
         warn,
       };
       return { build, linked: await buildImage(build).catch(blame(node)) };

@@ -47,7 +47,7 @@ export async function buildBoardImage(build: NodeBuild, chip: MemoryMap): Promis
   const ram = divideRam(
     node,
     measured.map(({ parts, ramBytes }) => ({ group: parts.group, bytes: ramBytes })),
-    kernel.ramBytes,
+    { kernelStatic: kernel.ramBytes },
   );
 
   let flashEnd = chip.flashStart + roundUp(kernel.flash.length, GRAIN);

@@ -4,6 +4,7 @@ import type { PlannedGroup, ProjectFiles } from "@ambience/manifest-model";
 import { type DebugSections, stretchesOf } from "../formats/dwarf.ts";
 import { words } from "../formats/elf.ts";
 import { Malformed } from "../formats/malformed.ts";
+import type { ImageParts } from "./image-parts.ts";
 
 const FORMAT = 1;
 const MAGIC = "AELN";
@@ -56,8 +57,9 @@ export function linesOf(
 export function lineTrailer(
   identity: string,
   groups: { group: PlannedGroup; lines: GroupLines }[],
+  parts?: ImageParts,
 ): Uint8Array {
   const byName = Object.fromEntries(groups.map(({ group, lines }) => [group.name, lines]));
-  const json = Buffer.from(JSON.stringify({ identity, groups: byName }));
+  const json = Buffer.from(JSON.stringify({ identity, groups: byName, parts }));
   return Buffer.concat([json, words(json.length, FORMAT), Buffer.from(MAGIC)]);
 }

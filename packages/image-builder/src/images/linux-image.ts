@@ -5,6 +5,7 @@ import { readEntry } from "../compile/jobs.ts";
 import { readProgram, words, writableBytes } from "../formats/elf.ts";
 import { elfSections } from "../formats/elf-sections.ts";
 import { toWholePages } from "../formats/pvh-elf.ts";
+import { adopts, imageParts } from "./image-parts.ts";
 import { linesOf, lineTrailer } from "./line-tables.ts";
 import { divideRam } from "./memory.ts";
 import {
@@ -46,6 +47,7 @@ export async function buildLinuxImage(build: NodeBuild): Promise<LinkedImage> {
   const ram = divideRam(
     node,
     groups.map(({ group, ramBytes }) => ({ group, bytes: ramBytes })),
+    { adopts: adopts(node, build.replaceable) },
   );
 
   const code = [kernel, ...groups.map(({ flash }) => flash)].map(toWholePages);
@@ -60,7 +62,7 @@ export async function buildLinuxImage(build: NodeBuild): Promise<LinkedImage> {
     code,
   );
   const tableOffset = endOf(code.length);
-  const lines = lineTrailer(identity, groups);
+  const lines = lineTrailer(identity, groups, imageParts(build, placed, code));
   const revoked = revokedList(build);
   const size = tableOffset + table.length + revoked.length + lines.length + TRAILER_BYTES;
   const image = Buffer.concat([

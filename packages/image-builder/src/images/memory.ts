@@ -68,8 +68,15 @@ export function likelyKernelStatic(plan: Plan, node: PlannedNode): number {
   return USUAL_KERNEL_STATIC + sum(driven.map(([, bytes]) => bytes));
 }
 
-/** `kernelStatic` counts only on a board. */
-export function divideRam(node: PlannedNode, needs: Need[], kernelStatic = 0): Division {
+/**
+ * `kernelStatic` counts only on a board. A kernel that `adopts` cannot grow later, so it starts with
+ * enough for any number of groups.
+ */
+export function divideRam(
+  node: PlannedNode,
+  needs: Need[],
+  { kernelStatic = 0, adopts = false } = {},
+): Division {
   const board = node.platform.memory;
   const limitOf = ({ group }: Need) => group.memory ?? (board ? Infinity : hosted.group);
   const cramped = needs.filter((need) => need.bytes + LEAST_HEAP > limitOf(need));
@@ -79,7 +86,8 @@ export function divideRam(node: PlannedNode, needs: Need[], kernelStatic = 0): D
     const kernel = Math.min(2 * hosted.callBudget * (needs.length + 2), hosted.kernelLimit);
     const callBudget = Math.floor(kernel / 2 / (needs.length + 2));
     const limits = { messageBytes: 4 * MiB, openCalls: 4096, callBudget };
-    return { kernel, groups: needs.map(limitOf), ranges: [], limits };
+    const groups = needs.map(limitOf);
+    return { kernel: adopts ? hosted.kernelLimit : kernel, groups, ranges: [], limits };
   }
   return divideBoard(node, board, needs, Math.max(kernelStatic, USUAL_KERNEL_STATIC));
 }

@@ -35,6 +35,7 @@ export interface NodeBuild {
   /** Absent if the image is the simulator's. */
   keyring: Keyring | undefined;
   revoked: readonly RevokedToken[];
+  replaceable: boolean;
   warn(warnings: Diagnostic[]): void;
 }
 

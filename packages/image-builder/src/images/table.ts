@@ -99,6 +99,11 @@ function encodeTable(request: TableRequest): Uint8Array {
   ]);
 }
 
+/** What must stay the same, beside its code, for a group to keep running under a new table. */
+export function groupSettings({ group, memory }: PlacedGroup): number[] {
+  return groupRow({ group, memory });
+}
+
 function groupRow({ group, memory, ramStart = 0, flashStart = 0 }: PlacedGroup): number[] {
   const millis = [group.watchdogMicros, group.backoffMicros].map(toMillis);
   return [idOf(group.name), Number(group.kernel), memory, ramStart, flashStart, ...millis];

@@ -6,6 +6,7 @@ import { readEntry } from "../compile/jobs.ts";
 import { codeStart, splitDebug } from "../formats/wasm-debug.ts";
 import { FUEL_GLOBAL } from "../formats/wasm-fuel.ts";
 import { customSection } from "../formats/wasm-sections.ts";
+import { adopts, imageParts } from "./image-parts.ts";
 import { linesOf, lineTrailer } from "./line-tables.ts";
 import { checkFlash, divideRam, likelyKernelStatic } from "./memory.ts";
 import {
@@ -44,7 +45,7 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
   const ram = divideRam(
     node,
     groups.map(({ group, ramBytes }) => ({ group, bytes: ramBytes })),
-    kernelStatic,
+    { kernelStatic, adopts: adopts(node, build.replaceable) },
   );
   // A board keeps constants in flash, so in wasm they come on top of a group's memory.
   const placed = groups.map(({ group, constantBytes, module }, index) => ({
@@ -57,9 +58,10 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
   }));
   const modules = groups.map(({ module }) => module);
   const kernelMemory = ram.kernel - kernelStatic;
+  const code = [kernel.module, ...modules];
   const { table, identity } = stampTable(
     { plan, node, groups: placed, kernelMemory, limits: ram.limits, keyring },
-    [kernel.module, ...modules],
+    code,
   );
   const image = Buffer.concat([
     kernel.module,
@@ -67,7 +69,7 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
     customSection("ambience.table", table),
     customSection("ambience.revoked", revokedList(build)),
     ...modules.map((module) => customSection("ambience.group", module)),
-    customSection("ambience.lines", lineTrailer(identity, groups)),
+    customSection("ambience.lines", lineTrailer(identity, groups, imageParts(build, placed, code))),
   ]);
   const sizes = imageSizes(
     image.length,
