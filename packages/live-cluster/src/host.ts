@@ -7,6 +7,11 @@ export interface NodeVersion {
   image: Uint8Array;
 }
 
+export interface Replacement extends NodeVersion {
+  /** For a host that must restart its node. Resolves once that would cut no call short. */
+  drain(): Promise<void>;
+}
+
 /** What runs one node: a process of its own, a VM or a board. */
 export interface Host {
   receiveOwner(message: Uint8Array): void;
@@ -17,10 +22,9 @@ export interface Host {
   /**
    * Runs another image, as gently as the platform allows, and resolves once that is starting. The
    * node keeps its platform, addresses, lines and exports: for other ones it gets another host.
+   * If it rejects, the node may still be given its earlier image.
    */
-  replace?(next: NodeVersion, peers: Peer[]): Promise<unknown>;
-  /** Resolves once the calls under way have ended, or have had their time. `stop` comes next. */
-  drain?(): Promise<unknown>;
+  replace?(next: Replacement, peers: Peer[]): Promise<unknown>;
   /** Resolves once nothing of it is left. */
   stop(): Promise<void>;
 }
