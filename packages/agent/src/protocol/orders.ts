@@ -8,6 +8,8 @@ import { signed } from "./signing.ts";
 
 const assignment = z.object({
   node: nodeName,
+  /** The hub's name for this assignment, which the node's reports repeat. */
+  id: label,
   release: count,
   /** The hub's name for a step on the way to the release. The agent only repeats it. */
   stage: label,

@@ -16,6 +16,8 @@ export type Crash = z.infer<typeof crash>;
 
 export const nodeReport = z.object({
   node: nodeName,
+  /** The id of the assignment that `state` speaks of. Absent while it drains, to stop. */
+  assignment: label.optional(),
   /**
    * `changing`: on its way to the assignment. `running`: it has announced the assignment's identity.
    * `failed`: it could not get there, or has died. `error` says why, and the agent goes on trying.
@@ -29,8 +31,7 @@ export const nodeReport = z.object({
   heardAgoMillis: count.optional(),
   /** Those that its kernel last listed. */
   groups: z.array(z.object({ group: label, isUp: z.boolean(), restarts: count })).max(1024),
-  /** Since it was given its present image. */
-  crashCount: count,
+  /** The latest, of any image. */
   crashes: z.array(crash).max(limits.crashes),
   /** In bytes, of an update on its way to a board. */
   progress: z.object({ done: count, total: count }).optional(),
