@@ -14,6 +14,7 @@ import {
   type Seat,
 } from "./mesh.ts";
 
+export * from "./field.ts";
 export * from "./history.ts";
 export * from "./home.ts";
 export * from "./join.ts";
