@@ -7,8 +7,8 @@ import {
 } from "@ambience/manifest-model";
 import { type BrowserSide, xbeeAddressOf } from "@ambience/wasm-node";
 import { isEmulated, isOnRealMedium, partnersOf } from "./browser-side.ts";
+import { cardsOf } from "./ethernet/cards.ts";
 import { checkEthernet } from "./ethernet/check.ts";
-import { cardsOf } from "./ethernet/lans.ts";
 import { checkSecrets } from "./rest/secrets.ts";
 import { isSerialDevice } from "./wires/serial-device.ts";
 import { maxXBeePayloadBytes } from "./wires/xbee-air.ts";

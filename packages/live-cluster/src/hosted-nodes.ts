@@ -1,55 +1,66 @@
 import { randomBytes } from "node:crypto";
-import { drivenNetwork, type PlannedNode, parseAddress } from "@ambience/manifest-model";
-import { hostBoard, pluggedInBoard, withXBee } from "./board/board-host.ts";
-import { EmulatedBoard } from "./board/emulated-board.ts";
-import { machineOf } from "./board/emulation.ts";
+import { drivenNetwork, type Plan, type PlannedNode } from "@ambience/manifest-model";
+import { Addresses } from "./addresses.ts";
+import type { EmulatedBoard } from "./board/emulated-board.ts";
+import { Emulator } from "./board/emulator.ts";
 import { isEmulated, isInBrowser } from "./browser-side.ts";
 import { Lans } from "./ethernet/lans.ts";
-import type { Host, HostListener, SocketHost } from "./host.ts";
+import { fittingsOf } from "./fittings.ts";
+import type { NodeVersion, Replacement } from "./host.ts";
 import type { Hosting, HostingOptions } from "./hosting.ts";
 import { InvitedHost } from "./invited-host.ts";
-import { KeptFiles } from "./kept-files.ts";
-import { LinuxHost } from "./linux/linux-host.ts";
-import type { Admission, Peer } from "./process/messages.ts";
-import { ProcessHost } from "./process/process-host.ts";
-import { linkUrl } from "./process/websocket-listener.ts";
+import type { Peer } from "./process/messages.ts";
+import { type Placed, Residents } from "./residents.ts";
 import { type ServedExport, servedAt } from "./rest/export-server.ts";
-import { VmHost } from "./vm/vm-host.ts";
 import { Wires } from "./wires/wires.ts";
-import {
-  dials,
-  isBoard,
-  isLinux,
-  isVm,
-  kindOf,
-  linesOf,
-  listeningLinks,
-  neighboursOf,
-  portOfBoard,
-  xbeeOfBoard,
-} from "./wiring.ts";
+import { isBoard, isVm, kindOf, portOfBoard } from "./wiring.ts";
 
-/** A plan's nodes as processes and emulators, with the links between them. */
+/** What is left to do for a node once it has its addresses. */
+type Boot = () => Promise<void>;
+
+/** Nodes as processes and emulators, with the links between them. */
 export class HostedNodes implements Hosting {
   readonly #options: HostingOptions;
-  readonly #admission: Admission;
-  readonly #hosts = new Map<string, Host>();
-  readonly #processes = new Map<string, SocketHost>();
-  readonly #emulated = new Map<string, EmulatedBoard>();
-  readonly #kept: KeptFiles[] = [];
+  readonly #addresses: Addresses;
+  readonly #residents: Residents;
+  readonly #emulator: Emulator;
   readonly #wires: Wires;
   readonly #lans: Lans;
   readonly #cut = new Set<string>();
   readonly #life = new AbortController();
-  #starting: Promise<unknown> = Promise.resolve();
+  /** What may still be making a host. */
+  readonly #launches = new Set<Promise<unknown>>();
 
   constructor(options: HostingOptions) {
+    const { browser, field, onProgress } = options;
+    const secret = field?.admission ?? randomBytes(16).toString("hex");
+    const admission = { secret, origin: browser?.origin };
     this.#options = options;
-    this.#admission = { secret: randomBytes(16).toString("hex"), origin: options.browser?.origin };
-    this.#lans = new Lans(options.plan, this.signal);
-    this.#wires = new Wires(options.plan, (node, network, bytes) => {
-      if (isInBrowser(options.browser, node)) options.browser?.onLine(node, network, bytes);
-      else this.#hosts.get(node)?.receiveBytes(network, bytes);
+    this.#addresses = new Addresses({
+      salt: secret,
+      admission,
+      isInField: field !== undefined,
+      isEmulated: (plan, node) => this.#isEmulated(plan, node),
+    });
+    this.#lans = new Lans(this.#addresses, this.signal);
+    this.#wires = new Wires((node, network, bytes) => {
+      if (isInBrowser(browser, node)) browser?.onLine(node, network, bytes);
+      else this.#residents.get(node)?.host.receiveBytes(network, bytes);
+    });
+    const endAll = (node: string, reason: string) =>
+      this.#life.abort(new Error(`Node ${node} is gone: ${reason}.`));
+    const links = { admission, wires: this.#wires, lans: this.#lans };
+    this.#residents = new Residents({ ...options, ...links, onLost: field?.onLost ?? endAll });
+    this.#emulator = new Emulator({
+      signal: this.signal,
+      onProgress,
+      onEnding: async (boards) => {
+        await Promise.all(boards.map((board) => this.#residents.release(board)));
+      },
+      onStarted: (flashed, board) => {
+        this.#residents.addEmulatedBoard(flashed, board);
+        return this.#lans.plugInBoard(flashed.node.name, board);
+      },
     });
   }
 
@@ -58,71 +69,82 @@ export class HostedNodes implements Hosting {
   }
 
   async start(): Promise<void> {
-    const { plan, browser } = this.#options;
+    const { plan, images, browser } = this.#options;
     this.signal.throwIfAborted();
     const hosted = plan.nodes.filter(({ name }) => !isInBrowser(browser, name));
-    for (const node of plan.nodes) this.#wires.plugIn(node, this.#listener(node).onLost);
-    const vms = hosted.filter(isVm).map((node) => this.#prepareVm(node));
-    await this.#lans.listen(hosted.filter((node) => isVm(node) || isEmulated(plan, node)));
-    const launches = [
-      ...hosted.flatMap((node) => {
-        if (isVm(node)) return [];
-        if (!isBoard(node)) return [this.#launchProcess(node)];
-        const port = portOfBoard(plan, node);
-        return port === undefined ? [] : [this.#openBoard(node, port)];
-      }),
-      this.#emulate(hosted.filter((node) => isEmulated(plan, node))),
-    ];
-    this.#starting = Promise.allSettled(launches);
+    for (const node of plan.nodes) {
+      if (!hosted.includes(node)) this.#residents.plugIn({ plan, node });
+    }
     // An emulator takes seconds to start, and a call made at boot would time out meanwhile.
-    await Promise.all(launches);
-    for (const vm of vms) vm.boot();
-    await Promise.all(vms.map(({ name }) => this.#lans.joined(name)));
-    await Promise.all([...this.#processes].map(([name, host]) => host.boot(this.peersOf(name))));
-    await Promise.all(hosted.map(({ name }) => this.#lans.joined(name)));
+    const boots = await Promise.all(
+      hosted.map((node) =>
+        this.#tracked(this.#prepare({ plan, node }, images.get(node.name), true)),
+      ),
+    );
+    // So would a call to a card that has no address yet.
+    const bootAll = (areVms: boolean) =>
+      Promise.all(hosted.map((node, index) => isVm(node) === areVms && boots[index]?.()));
+    await bootAll(true);
+    await bootAll(false);
     this.signal.throwIfAborted();
   }
 
-  /** Where a node sends its datagrams, and which WebSockets it opens. */
+  /**
+   * Has the node run this image, whether or not it is here yet, and resolves once that is starting.
+   * An emulated board is flashed anew, which restarts them all. Give a node one change at a time.
+   */
+  replace(name: string, next: Replacement): Promise<void> {
+    return this.#tracked(this.#replace(placedIn(next.plan, name), next));
+  }
+
+  /** For a board that has come by the image through the mesh. */
+  follow(name: string, { plan, image }: NodeVersion): void {
+    const placed = placedIn(plan, name);
+    this.#emulator.follow({ ...placed, image });
+    this.#lans.meet(plan);
+    Object.assign(this.#residents.get(name) ?? {}, placed);
+  }
+
+  /** Stops the node at once. It finds its storage again if it comes back. */
+  async remove(name: string): Promise<void> {
+    if (this.#emulator.has(name)) await this.#tracked(this.#emulator.remove(name));
+    await this.#residents.release(name);
+    this.#residents.closeFiles(name);
+    await this.#lans.remove(name);
+  }
+
+  has(node: string): boolean {
+    return this.#residents.get(node) !== undefined;
+  }
+
+  /** Where a node of the first plan sends its datagrams, and which WebSockets it opens. */
   peersOf(name: string): Peer[] {
     const { plan } = this.#options;
     const node = plan.nodes.find((each) => each.name === name);
-    return (node?.links ?? []).flatMap(({ network }) =>
-      neighboursOf(plan, name, network).flatMap((neighbour): Peer[] => {
-        const board = this.#lans.addressOf(neighbour, network);
-        if (board) return [{ network, node: neighbour.name, address: board, isBoard: true }];
-        const endpoints = this.#processes.get(neighbour.name)?.endpoints;
-        const address = endpoints?.find((endpoint) => endpoint.network === network)?.address;
-        if (!node || !address) return [];
-        const peer = { network, node: neighbour.name };
-        if (kindOf(plan, network) === "udp") return [{ ...peer, address }];
-        const url = linkUrl(address, this.#admission, name);
-        return dials(node, neighbour) ? [{ ...peer, url }] : [];
-      }),
-    );
+    return node ? this.#addresses.peersOf(plan, node) : [];
   }
 
   /** Where each export answers, once `start` has resolved. A procedure's name follows the URL. */
   get exports(): ServedExport[] {
-    return [...this.#processes.values()].flatMap(({ exports = [] }) => exports.map(servedAt));
+    return this.#residents.all.flatMap(({ sockets }) => sockets?.exports?.map(servedAt) ?? []);
   }
 
   /** Those that wait for a tab to join, by name, once `start` has resolved. */
   get invited(): Map<string, InvitedHost> {
     return new Map(
-      [...this.#hosts].flatMap(([name, host]) =>
-        host instanceof InvitedHost ? [[name, host]] : [],
+      this.#residents.all.flatMap(({ node, host }) =>
+        host instanceof InvitedHost ? [[node.name, host]] : [],
       ),
     );
   }
 
   /** For a test to work the board's pins and look at its peripherals. */
   emulatorOf(node: string): EmulatedBoard | undefined {
-    return this.#emulated.get(node);
+    return this.#emulator.boardOf(node);
   }
 
   sendOwner(node: string, message: Uint8Array): void {
-    this.#hosts.get(node)?.receiveOwner(message);
+    this.#residents.get(node)?.host.receiveOwner(message);
   }
 
   carry(node: string, network: string, bytes: Uint8Array): void {
@@ -131,12 +153,13 @@ export class HostedNodes implements Hosting {
 
   /** A network that is cut keeps its sockets and loses every frame. */
   async setCut(network: string, isCut: boolean): Promise<void> {
-    const { plan, browser } = this.#options;
+    const plans = [this.#options.plan, ...this.#residents.all.map(({ plan }) => plan)];
+    const plan = plans.findLast((each) => kindOf(each, network)) ?? this.#options.plan;
     const kind = kindOf(plan, network);
     const boards = plan.nodes.filter(
       (node) => kind && isBoard(node) && drivenNetwork(plan, node, kind)?.name === network,
     );
-    const real = boards.filter((node) => !isEmulated(plan, node, browser?.plugged));
+    const real = boards.filter((node) => !this.#isEmulated(plan, node));
     if (isCut && kind !== "serial" && real.length > 1) {
       throw new Error(
         `${network} joins boards that are plugged in, so it cannot be cut from here.`,
@@ -144,108 +167,101 @@ export class HostedNodes implements Hosting {
     }
     if (isCut) this.#cut.add(network);
     else this.#cut.delete(network);
-    this.#lans.setCut(network, isCut);
+    this.#lans.setCut([...this.#cut]);
     this.#wires.setCut([...this.#cut]);
-    await Promise.all([...this.#processes.values()].map((host) => host.setCut([...this.#cut])));
+    await Promise.all(this.#residents.all.map(({ sockets }) => sockets?.setCut([...this.#cut])));
     if (kind !== "radio") return;
-    await Promise.all(boards.map(({ name }) => this.#emulated.get(name)?.setRadioCut(isCut)));
+    await Promise.all(boards.map(({ name }) => this.emulatorOf(name)?.setRadioCut(isCut)));
   }
 
   async restart(node: string): Promise<void> {
     this.#wires.resetModules(node);
     this.#lans.forget(node);
-    await this.#hosts.get(node)?.restart();
+    await this.#residents.get(node)?.host.restart();
     await this.#lans.joined(node);
   }
 
   async stop(): Promise<void> {
     this.#life.abort(new Error("The cluster has stopped."));
-    this.#wires.close();
-    const stopAll = () => Promise.all([...this.#hosts.values()].map((host) => host.stop()));
-    await Promise.all([stopAll(), this.#starting.then(stopAll)]);
-    for (const files of this.#kept) files.close();
+    const stopAll = () => this.#residents.releaseAll();
+    await Promise.all([stopAll(), Promise.allSettled(this.#launches).then(stopAll)]);
+    this.#residents.closeFiles();
   }
 
-  async #openBoard(node: PlannedNode, port: string): Promise<void> {
-    const [line] = linesOf(this.#options.plan, node);
-    this.#hosts.set(node.name, hostBoard(pluggedInBoard(port), line, this.#listener(node)));
-  }
-
-  async #emulate(nodes: PlannedNode[]): Promise<void> {
-    if (nodes.length === 0) return;
-    const { plan, onProgress } = this.#options;
-    for (const { name } of nodes) onProgress?.(`Starting ${name} in the emulator`);
-    const machines = nodes.map((node) => machineOf(plan, node, this.#imageOf(node)));
-    const boards = await EmulatedBoard.startTogether(machines, { onProgress, signal: this.signal });
-    for (const [index, node] of nodes.entries()) {
-      const board = boards[index] as EmulatedBoard;
-      const listener = this.#listener(node);
-      const host = hostBoard(board, linesOf(plan, node)[0], listener);
-      const xbee = xbeeOfBoard(plan, node);
-      this.#hosts.set(node.name, xbee ? withXBee(host, board.line("xbee"), xbee, listener) : host);
-      this.#emulated.set(node.name, board);
+  async #replace(placed: Placed, next: Replacement): Promise<void> {
+    const { plan, node } = placed;
+    const resident = this.#residents.get(node.name);
+    const fits = resident && fittingsOf(resident.plan, resident.node) === fittingsOf(plan, node);
+    if (fits && isBoard(node) && !this.#emulator.has(node.name))
+      return this.follow(node.name, next);
+    if (fits && resident.host.replace) {
+      this.#lans.meet(plan);
+      await resident.host.replace(next, this.#addresses.peersOf(plan, node));
+      Object.assign(resident, placed);
+      return this.#lans.joined(node.name);
     }
-    for (const [name, board] of this.#emulated) await this.#lans.plugInBoard(name, board);
+    if (resident && !isBoard(resident.node)) await next.drain();
+    // The emulator stops its own boards, and all at once.
+    if (!this.#emulator.has(node.name) || !this.#isEmulated(plan, node))
+      await this.remove(node.name);
+    try {
+      await (await this.#prepare(placed, next.image, false))();
+    } catch (error) {
+      await this.remove(node.name);
+      throw error;
+    }
   }
 
-  #prepareVm(node: PlannedNode): VmHost {
-    const host = new VmHost(
-      this.#options.plan,
-      node,
-      this.#imageOf(node),
-      {
-        ...this.#listener(node),
-        onCable: (network, cable) => this.#lans.plugInVm(node.name, network, cable),
-      },
-      this.#keepFiles(),
-    );
-    this.#hosts.set(node.name, host);
-    return host;
-  }
-
-  async #launchProcess(node: PlannedNode): Promise<void> {
+  /** Only where the neighbours have yet to boot can the system pick the ports. */
+  async #prepare(
+    placed: Placed,
+    image: Uint8Array | undefined,
+    picksPorts: boolean,
+  ): Promise<Boot> {
+    const { plan, node } = placed;
     this.signal.throwIfAborted();
-    const { plan, folder = "." } = this.#options;
-    const endpoints = listeningLinks(plan, node).flatMap(({ network, kind, address: written }) => {
-      const address = parseAddress(written);
-      return address ? [{ network, kind, address }] : [];
-    });
-    const image = this.#imageOf(node);
-    const lines = linesOf(plan, node);
-    const exports = plan.exports.filter(({ via }) => via === node.name);
-    const admission = this.#admission;
-    const setup = { node: node.name, plan, folder, image, endpoints, exports, lines, admission };
-    const Process = isLinux(node) ? LinuxHost : ProcessHost;
-    const isInvited = this.#options.browser?.invited?.includes(node.name);
-    const host = new (isInvited ? InvitedHost : Process)(
-      setup,
-      this.#listener(node),
-      this.#keepFiles(),
-    );
-    this.#hosts.set(node.name, host);
-    this.#processes.set(node.name, host);
+    const port = isBoard(node) ? portOfBoard(plan, node) : undefined;
+    if (port !== undefined) {
+      this.#residents.addPluggedBoard(placed, port);
+      return async () => {};
+    }
+    if (!image) throw new Error(`There is no image for node ${node.name}.`);
+    if (isBoard(node) || isVm(node)) {
+      const vm = isVm(node) ? this.#residents.addVm(placed, image) : undefined;
+      await Promise.all([
+        this.#lans.add(placed, picksPorts),
+        vm || this.#emulator.flash({ ...placed, image }),
+      ]);
+      return () => {
+        this.#lans.meet(plan);
+        vm?.boot();
+        return this.#lans.joined(node.name);
+      };
+    }
+    const endpoints = this.#addresses.endpointsOf(plan, node, picksPorts);
+    const host = this.#residents.addProcess(placed, image, endpoints);
     await host.listen();
-    this.#lans.addHost(host.endpoints);
-  }
-
-  #keepFiles(): KeptFiles {
-    const files = new KeptFiles();
-    this.#kept.push(files);
-    return files;
-  }
-
-  #imageOf({ name }: PlannedNode): Uint8Array {
-    const image = this.#options.images.get(name);
-    if (!image) throw new Error(`There is no image for node ${name}.`);
-    return image;
-  }
-
-  #listener({ name }: PlannedNode): HostListener {
-    const { onOwner } = this.#options;
-    return {
-      onOwner: (message) => onOwner(name, message),
-      onBytes: (network, bytes) => this.#wires.carry(name, network, bytes),
-      onLost: (reason) => this.#life.abort(new Error(`Node ${name} is gone: ${reason}.`)),
+    for (const { network, address } of host.endpoints) this.#addresses.note(node, network, address);
+    return async () => {
+      this.#lans.meet(plan);
+      if (this.#cut.size > 0) await host.setCut([...this.#cut]);
+      await host.boot(this.#addresses.peersOf(plan, node));
     };
   }
+
+  #tracked<T>(launch: Promise<T>): Promise<T> {
+    this.#launches.add(launch);
+    return launch.finally(() => this.#launches.delete(launch));
+  }
+
+  #isEmulated(plan: Plan, node: PlannedNode): boolean {
+    const { browser, field } = this.#options;
+    return field?.emulatesBoards !== false && isEmulated(plan, node, browser?.plugged);
+  }
+}
+
+function placedIn(plan: Plan, name: string): Placed {
+  const node = plan.nodes.find((each) => each.name === name);
+  if (!node) throw new Error(`The plan has no node ${name}.`);
+  return { plan, node };
 }

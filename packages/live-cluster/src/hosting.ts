@@ -10,8 +10,21 @@ export interface HostingOptions {
   folder?: string;
   /** What is left to a real tab. */
   browser?: BrowserSide & TabListener;
+  /** For an agent, which starts with no nodes and is given them one by one. */
+  field?: FieldOptions;
   onOwner(node: string, message: Uint8Array): void;
   onProgress?: (message: string) => void;
+}
+
+/** Of nodes that outlast this process, and whose neighbours may be on other machines. */
+export interface FieldOptions {
+  /** The same on every machine. It admits to WebSockets, and left-out addresses derive from it. */
+  admission: string;
+  emulatesBoards: boolean;
+  /** Where the node's storage and revoked tokens are kept. */
+  folderOf(node: string): string;
+  /** The other nodes go on. This one must be removed before it is given an image again. */
+  onLost(node: string, reason: string): void;
 }
 
 export interface TabListener {

@@ -57,10 +57,10 @@ async function openSocket() {
 
 test("the gateway passes datagrams only to and from the cluster's own sockets", async () => {
   const own = { host: "192.168.1.50", port: 7421 };
-  const gateway = new Gateway(new Map([["shed", own]]));
   const life = new AbortController();
   onTestFinished(() => life.abort());
-  await gateway.listen(life.signal);
+  const gateway = new Gateway([own.host], life.signal);
+  const { port } = await gateway.add("shed", own, { host: loopback, port: 0 });
   const [hub, stranger] = [await openSocket(), await openSocket()];
   gateway.addHost(hub.address);
 
@@ -83,7 +83,6 @@ test("the gateway passes datagrams only to and from the cluster's own sockets", 
   send(sound);
   await once(hub.socket, "message");
 
-  const port = gateway.addressOf("shed")?.port ?? 0;
   await new Promise((sent) => stranger.socket.send("unasked", port, loopback, sent));
   hub.socket.send("answer", port, loopback);
   const [first] = await once(board, "datagram");

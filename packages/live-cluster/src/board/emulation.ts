@@ -1,6 +1,6 @@
 import { drivenNetwork, type Plan, type PlannedNode } from "@ambience/manifest-model";
 import { ethernetPhy } from "../ethernet/cable.ts";
-import { ethernetOf } from "../ethernet/lans.ts";
+import { ethernetOf } from "../ethernet/cards.ts";
 import type { MachineOptions } from "./machine.ts";
 
 /** The emulated hardware that the plan's links need. */

@@ -36,7 +36,7 @@ export class ConfinedNodes implements Hosting {
   constructor(options: ConfinedOptions) {
     const plan = withoutAddresses(options.plan);
     this.#options = { ...options, plan };
-    this.#wires = new Wires(plan, (node, network, bytes) => {
+    this.#wires = new Wires((node, network, bytes) => {
       const host = this.#hosts.get(node);
       if (host) host.receiveBytes(network, bytes);
       else options.onLine(node, network, bytes);
@@ -46,7 +46,7 @@ export class ConfinedNodes implements Hosting {
         this.#switched.set(name, { mtu, members: new Set() });
     }
     for (const node of plan.nodes) {
-      this.#wires.plugIn(node, () => {});
+      this.#wires.plugIn(plan, node, () => {});
       if (options.images.has(node.name)) this.#addHost(node);
       if (isBoard(node)) continue;
       for (const { network } of node.links) this.#switched.get(network)?.members.add(node.name);

@@ -7,7 +7,6 @@ import {
   formatAddress,
   isLoopback,
   largestBoardDatagram,
-  loopback,
 } from "@ambience/manifest-model";
 import { openCable } from "./cable.ts";
 import { answerDhcp, dhcpPorts } from "./dhcp-server.ts";
@@ -42,68 +41,86 @@ interface Board {
 
 /**
  * The switch, router and DHCP server of one udp network's emulated boards and VMs, all "boards" here.
- * Its sockets are on loopback, and it passes datagrams only to and from those that `addHost` names.
+ * It passes datagrams only to and from those that `addHost` names.
  */
 export class Gateway {
   /** Nodes no longer hear each other. The boards keep their addresses. */
   isCut = false;
   readonly #boards = new Map<string, Board>();
-  readonly #hosts: { real: Address; onWire: Address }[] = [];
+  readonly #standIns = new Map<string, Address>();
+  readonly #leases = new Map<string, string>();
   readonly #announcements = new EventEmitter();
   readonly #freeHosts: string[];
   readonly #router: string;
+  readonly #signal: AbortSignal;
+  #hosts: { real: Address; onWire: Address; hasCard: boolean }[] = [];
 
-  /** `boards` has each one's address in the manifest, with `everyHost` for DHCP. */
-  constructor(boards: ReadonlyMap<string, Address>) {
-    const written = [...boards.values()].map(({ host }) => host);
+  /** `written` are the hosts that DHCP must not give out. `signal` closes it. */
+  constructor(written: string[], signal: AbortSignal) {
     this.#freeHosts = Array.from({ length: 254 }, (_, at) => `${subnet}.${at + 1}`).filter(
       (host) => !written.includes(host),
     );
     this.#router = this.#takeHost();
-    for (const [name, { host, port }] of boards) {
-      const address = { host: host === everyHost ? this.#takeHost() : host, port };
-      const board = { name, address, socket: createSocket("udp4") };
-      board.socket.on("message", (payload, from) =>
-        this.#fromHost(board, { host: from.address, port: from.port }, payload),
-      );
-      this.#boards.set(name, board);
-    }
+    this.#signal = signal;
+    signal.addEventListener("abort", () => {
+      for (const name of this.#boards.keys()) void this.remove(name);
+    });
   }
 
-  /** `signal` closes it. */
-  async listen(signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
-    const sockets = [...this.#boards.values()].map(({ socket }) => socket);
-    signal.addEventListener("abort", () => {
-      this.#hosts.length = 0;
-      for (const socket of sockets) socket.close();
-    });
-    await Promise.all(
-      sockets.map((socket) => once(socket.bind(0, loopback), "listening", { signal })),
+  /**
+   * `written` is the board's address in the manifest, with `everyHost` for DHCP. Resolves with where
+   * hosts reach it: `standIn`, with its port filled in.
+   */
+  async add(name: string, written: Address, standIn: Address): Promise<Address> {
+    this.#signal.throwIfAborted();
+    const host = written.host === everyHost ? this.#leaseOf(name) : written.host;
+    const socket = createSocket("udp4");
+    const board = { name, address: { ...written, host }, socket };
+    socket.on("message", (payload, from) =>
+      this.#fromHost(board, { host: from.address, port: from.port }, payload),
     );
+    this.#boards.set(name, board);
+    await once(socket.bind(standIn.port, standIn.host), "listening", { signal: this.#signal });
     // From here on an error is a lost datagram.
-    for (const socket of sockets) socket.on("error", () => {});
+    socket.on("error", () => {});
+    const bound = { ...standIn, port: socket.address().port };
+    this.#standIns.set(name, bound);
+    this.#hosts = this.#hosts.filter(({ real }) => !isSame(real, bound));
+    return bound;
+  }
+
+  async remove(name: string): Promise<void> {
+    const socket = this.#boards.get(name)?.socket;
+    this.#boards.delete(name);
+    this.#standIns.delete(name);
+    if (socket) await new Promise<void>((closed) => socket.close(closed));
   }
 
   has(board: string): boolean {
     return this.#boards.has(board);
   }
 
-  /** Where hosts reach the board, if it is one of these. */
-  addressOf(board: string): Address | undefined {
-    const socket = this.#boards.get(board)?.socket;
-    return socket && { host: loopback, port: socket.address().port };
+  /**
+   * A socket of a node, or with `hasCard` one that stands in for a card behind another gateway. No
+   * wire carries a loopback address, so that gets another.
+   */
+  addHost(real: Address, hasCard = false): void {
+    const known = [...this.#standIns.values(), ...this.#hosts.map((each) => each.real)];
+    if (known.some((address) => isSame(address, real))) return;
+    const host = isLoopback(real.host) ? this.#leaseOf(formatAddress(real)) : real.host;
+    this.#hosts.push({ real, onWire: { host, port: real.port }, hasCard });
   }
 
-  /** A socket of a node on this machine. No wire carries a loopback address, so it gets another. */
-  addHost(real: Address): void {
-    const host = isLoopback(real.host) ? this.#takeHost() : real.host;
-    this.#hosts.push({ real, onWire: { host, port: real.port } });
-  }
-
+  /** For each life of the board. */
   plugIn(name: string, cable: Duplex, lengthBytes?: number): void {
     const board = this.#boards.get(name);
-    if (board) board.send = openCable(cable, (frame) => this.#fromBoard(board, frame), lengthBytes);
+    if (!board) return;
+    board.hasJoined = false;
+    board.send = openCable(
+      cable,
+      (frame) => this.#boards.get(name) === board && this.#fromBoard(board, frame),
+      lengthBytes,
+    );
   }
 
   /** Resolves once the board has announced that it has its address. */
@@ -115,6 +132,12 @@ export class Gateway {
   forget(name: string): void {
     const board = this.#boards.get(name);
     if (board) board.hasJoined = false;
+  }
+
+  #leaseOf(holder: string): string {
+    const host = this.#leases.get(holder) ?? this.#takeHost();
+    this.#leases.set(holder, host);
+    return host;
   }
 
   #takeHost(): string {
@@ -166,8 +189,12 @@ export class Gateway {
   }
 
   #route(from: Board, datagram: Datagram): void {
-    const host = this.#hosts.find(({ onWire }) => isSame(onWire, datagram.to))?.real;
-    if (host) from.socket.send(datagram.payload, host.port, host.host);
+    for (const { real, onWire, hasCard } of this.#hosts) {
+      // Cards find each other by broadcast.
+      if (isSame(onWire, datagram.to) || (hasCard && datagram.to.host === everyHost)) {
+        from.socket.send(datagram.payload, real.port, real.host);
+      }
+    }
     // A board's own address need not be in the subnet that DHCP gives the others.
     for (const board of this.#boards.values()) {
       if (board.address.host === datagram.to.host) this.#deliver(board, datagram);

@@ -1,57 +1,65 @@
 import type { Duplex } from "node:stream";
-import {
-  type Address,
-  drivenNetwork,
-  lanAddressOf,
-  largestBoardDatagram,
-  type Plan,
-  type PlannedNode,
-} from "@ambience/manifest-model";
+import { formatAddress, lanAddressOf, loopback, type Plan } from "@ambience/manifest-model";
+import type { Addresses } from "../addresses.ts";
 import type { EmulatedBoard } from "../board/emulated-board.ts";
-import type { Endpoint } from "../process/messages.ts";
+import { cannotListen } from "../process/listening.ts";
+import type { Placed } from "../residents.ts";
 import { withDeadline } from "../waiting.ts";
-import { isBoard, isVm } from "../wiring.ts";
 import { cableOf } from "./cable.ts";
+import { cardsOf } from "./cards.ts";
 import { Gateway } from "./gateway.ts";
 
 const joinSeconds = 60;
 const qemuLengthBytes = 4;
 
-/** The udp network that a board's image drives, if it has one. */
-export function ethernetOf(plan: Plan, node: PlannedNode): string | undefined {
-  const network = isBoard(node) ? drivenNetwork(plan, node, "udp") : undefined;
-  return network && network.mtu <= largestBoardDatagram ? network.name : undefined;
-}
-
-/** The udp networks on which the node has a card of its own, and not a host's socket. */
-export function cardsOf(plan: Plan, node: PlannedNode): string[] {
-  if (isVm(node)) return node.links.map(({ network }) => network);
-  const network = ethernetOf(plan, node);
-  return network === undefined ? [] : [network];
-}
-
 /** The cards' side of a cluster's udp networks: a gateway for each that has emulated ones. */
 export class Lans {
-  readonly #plan: Plan;
+  readonly #addresses: Addresses;
   readonly #signal: AbortSignal;
   /** By network. */
   readonly #gateways = new Map<string, Gateway>();
+  #cut: string[] = [];
 
   /** `signal` closes it. */
-  constructor(plan: Plan, signal: AbortSignal) {
-    this.#plan = plan;
+  constructor(addresses: Addresses, signal: AbortSignal) {
+    this.#addresses = addresses;
     this.#signal = signal;
   }
 
-  async listen(emulated: PlannedNode[]): Promise<void> {
-    for (const { name: network } of this.#plan.networks) {
-      const members = emulated.flatMap((node) => {
-        const address = cardsOf(this.#plan, node).includes(network) && lanAddressOf(node, network);
-        return address ? [[node.name, address] as const] : [];
-      });
-      if (members.length > 0) this.#gateways.set(network, new Gateway(new Map(members)));
+  /** Opens a socket to stand in for each of an emulated node's cards. */
+  async add({ plan, node }: Placed, picksPorts: boolean): Promise<void> {
+    await this.remove(node.name);
+    for (const network of cardsOf(plan, node)) {
+      const written = lanAddressOf(node, network);
+      const wanted = picksPorts
+        ? { host: loopback, port: 0 }
+        : this.#addresses.of(plan, node, network);
+      if (!written || !wanted) continue;
+      const standIn = await this.#gatewayOn(network, plan)
+        .add(node.name, written, wanted)
+        .catch((error) => {
+          this.#signal.throwIfAborted();
+          const { message } = cannotListen(`${formatAddress(wanted)} for '${network}'`, error);
+          throw new Error(`Node ${node.name} failed: ${message}.`);
+        });
+      this.#addresses.note(node, network, standIn);
     }
-    await Promise.all([...this.#gateways.values()].map((gateway) => gateway.listen(this.#signal)));
+  }
+
+  async remove(node: string): Promise<void> {
+    await Promise.all(this.#gatewaysOf(node).map((gateway) => gateway.remove(node)));
+  }
+
+  /** Lets datagrams pass between the cards here and the plan's other nodes. */
+  meet(plan: Plan): void {
+    for (const [network, gateway] of this.#gateways) {
+      for (const node of plan.nodes) {
+        const hasCard = cardsOf(plan, node).includes(network);
+        if (hasCard && this.#addresses.isReal(plan, node)) continue;
+        const address = this.#addresses.of(plan, node, network);
+        if (address) gateway.addHost(address, hasCard);
+      }
+    }
   }
 
   async plugInBoard(node: string, board: EmulatedBoard): Promise<void> {
@@ -61,16 +69,6 @@ export class Lans {
   /** `cable` is the other end of QEMU's `-netdev socket`. */
   plugInVm(node: string, network: string, cable: Duplex): void {
     this.#gateways.get(network)?.plugIn(node, cable, qemuLengthBytes);
-  }
-
-  addHost(endpoints: readonly Endpoint[]): void {
-    for (const { network, address } of endpoints) this.#gateways.get(network)?.addHost(address);
-  }
-
-  /** Where a host greets the node's card: at its gateway, or else on the real LAN. */
-  addressOf(node: PlannedNode, network: string): Address | undefined {
-    if (!cardsOf(this.#plan, node).includes(network)) return undefined;
-    return this.#gateways.get(network)?.addressOf(node.name) ?? lanAddressOf(node, network);
   }
 
   /** Resolves once each emulated card of the node has its address. */
@@ -87,9 +85,17 @@ export class Lans {
     for (const gateway of this.#gatewaysOf(node)) gateway.forget(node);
   }
 
-  setCut(network: string, isCut: boolean): void {
-    const gateway = this.#gateways.get(network);
-    if (gateway) gateway.isCut = isCut;
+  setCut(networks: string[]): void {
+    this.#cut = networks;
+    for (const [network, gateway] of this.#gateways) gateway.isCut = networks.includes(network);
+  }
+
+  #gatewayOn(network: string, plan: Plan): Gateway {
+    const written = plan.nodes.flatMap((node) => lanAddressOf(node, network)?.host ?? []);
+    const gateway = this.#gateways.get(network) ?? new Gateway(written, this.#signal);
+    gateway.isCut = this.#cut.includes(network);
+    this.#gateways.set(network, gateway);
+    return gateway;
   }
 
   #gatewaysOf(node: string): Gateway[] {

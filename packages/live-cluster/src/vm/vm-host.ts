@@ -7,7 +7,7 @@ import { vmMebibytes } from "@ambience/image-builder";
 import { type Plan, type PlannedNode, vmDiskSize } from "@ambience/manifest-model";
 import { SerialLine } from "@ambience/wasm-node";
 import { byteStreamOf } from "../byte-stream.ts";
-import { cardsOf } from "../ethernet/lans.ts";
+import { cardsOf } from "../ethernet/cards.ts";
 import type { Host, HostListener } from "../host.ts";
 import { keepUntilClosed } from "../keeper.ts";
 import type { KeptFiles } from "../kept-files.ts";

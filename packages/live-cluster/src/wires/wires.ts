@@ -1,5 +1,4 @@
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
-import type { ByteStream } from "@ambience/wasm-node";
 import { byteStreamOf } from "../byte-stream.ts";
 import type { HostListener } from "../host.ts";
 import { deviceOf, kindOf, linesOf, neighboursOf, xbeeOfBoard } from "../wiring.ts";
@@ -8,29 +7,33 @@ import { XBeeAir, type XBeeModule } from "./xbee-air.ts";
 
 type Deliver = (node: string, network: string, bytes: Uint8Array) => void;
 /** What a node's line leads to. */
-type FarEnd = Pick<XBeeModule, "fromHost"> & Partial<Pick<XBeeModule, "reset">>;
+type FarEnd = Pick<XBeeModule, "fromHost"> &
+  Partial<Pick<XBeeModule, "reset">> & { close?(): void };
 
 /** What lies between nodes' byte streams: cables, modelled XBee modules, and real devices. */
 export class Wires {
-  readonly #plan: Plan;
   readonly #deliver: Deliver;
   readonly #ends = new Map<string, Map<string, FarEnd>>();
   readonly #airs = new Map<string, XBeeAir>();
-  readonly #devices: ByteStream[] = [];
   #cut: string[] = [];
 
-  constructor(plan: Plan, deliver: Deliver) {
-    this.#plan = plan;
+  constructor(deliver: Deliver) {
     this.#deliver = deliver;
   }
 
   /** Throws if one of the node's devices cannot be opened. */
-  plugIn(node: PlannedNode, onLost: HostListener["onLost"]): void {
-    const xbee = xbeeOfBoard(this.#plan, node);
-    const ends = [...linesOf(this.#plan, node), ...(xbee ? [xbee] : [])].map(
-      (network) => [network, this.#farEnd(node, network, onLost)] as const,
-    );
-    this.#ends.set(node.name, new Map(ends));
+  plugIn(plan: Plan, node: PlannedNode, onLost: HostListener["onLost"]): void {
+    const xbee = xbeeOfBoard(plan, node);
+    const ends = new Map<string, FarEnd>();
+    this.#ends.set(node.name, ends);
+    for (const network of [...linesOf(plan, node), ...(xbee ? [xbee] : [])]) {
+      ends.set(network, this.#farEnd(plan, node, network, onLost));
+    }
+  }
+
+  unplug(node: string): void {
+    for (const end of this.#ends.get(node)?.values() ?? []) end.close?.();
+    this.#ends.delete(node);
   }
 
   carry(node: string, network: string, bytes: Uint8Array): void {
@@ -47,23 +50,18 @@ export class Wires {
     for (const end of this.#ends.get(node)?.values() ?? []) end.reset?.();
   }
 
-  close(): void {
-    for (const device of this.#devices) device.close();
-  }
-
-  #farEnd(node: PlannedNode, network: string, onLost: HostListener["onLost"]): FarEnd {
+  #farEnd(plan: Plan, node: PlannedNode, network: string, onLost: HostListener["onLost"]): FarEnd {
     const toNode = (bytes: Uint8Array) => this.#deliver(node.name, network, bytes);
-    const path = deviceOf(this.#plan, node, network);
+    const path = deviceOf(plan, node, network);
     if (path !== undefined) {
       const device = byteStreamOf(
         openSerialDevice(path).on("close", () => onLost(`${path} has closed`)),
       );
-      this.#devices.push(device);
       device.onBytes(toNode);
-      return { fromHost: device.write };
+      return { fromHost: device.write, close: () => device.close() };
     }
-    if (kindOf(this.#plan, network) === "xbee") return this.#airOf(network).addModule(toNode);
-    const [otherEnd] = neighboursOf(this.#plan, node.name, network);
+    if (kindOf(plan, network) === "xbee") return this.#airOf(network).addModule(toNode);
+    const [otherEnd] = neighboursOf(plan, node.name, network);
     return {
       fromHost: (bytes) => {
         if (otherEnd && !this.#cut.includes(network)) this.#deliver(otherEnd.name, network, bytes);
@@ -73,6 +71,7 @@ export class Wires {
 
   #airOf(network: string): XBeeAir {
     const air = this.#airs.get(network) ?? new XBeeAir();
+    air.isCut = this.#cut.includes(network);
     this.#airs.set(network, air);
     return air;
   }

@@ -47,6 +47,11 @@ export class XBeeModule {
     this.#line.receive(bytes);
   }
 
+  /** Takes it off the air. */
+  close(): void {
+    this.#air.modules.splice(this.#air.modules.indexOf(this), 1);
+  }
+
   /** It forgets its settings, and says that it has been reset. */
   reset(): void {
     this.#address = factoryAddress;

@@ -1,0 +1,17 @@
+import type { Plan, PlannedNode } from "@ambience/manifest-model";
+import { deviceOf, isBoard, kindOf, linesOf, neighboursOf, portOfBoard } from "./wiring.ts";
+
+/** All that a node's host is made for, as a text. A node whose fittings change needs another host. */
+export function fittingsOf(plan: Plan, node: PlannedNode): string {
+  const links = node.links.map(({ network, address }) => [network, kindOf(plan, network), address]);
+  const lines = linesOf(plan, node).map((network) => [
+    network,
+    deviceOf(plan, node, network),
+    neighboursOf(plan, node.name, network).map(({ name }) => name),
+  ]);
+  const exports = plan.exports
+    .filter(({ via }) => via === node.name)
+    .map(({ instance, address, port, tls }) => [instance, address, port, tls]);
+  const port = isBoard(node) ? portOfBoard(plan, node) : undefined;
+  return JSON.stringify([node.platform.name, links, lines, exports, port]);
+}
