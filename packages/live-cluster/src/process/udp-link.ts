@@ -12,6 +12,7 @@ export class UdpLink implements Link {
   readonly #socket: Socket = createSocket({ type: "udp4", recvBufferSize: receiveBufferBytes });
   readonly #addresses = new Map<string, Address>();
   readonly #neighbours = new Map<string, string>();
+  readonly #closing = new AbortController();
   #greeter: Greeter | undefined;
 
   constructor(receive: FrameListener) {
@@ -24,7 +25,7 @@ export class UdpLink implements Link {
 
   /** Resolves with the port. */
   async listen({ host, port }: Address): Promise<number> {
-    await once(this.#socket.bind(port, host), "listening");
+    await once(this.#socket.bind(port, host), "listening", { signal: this.#closing.signal });
     // From here on an error is a lost datagram, which the kernel sends again.
     this.#socket.on("error", () => {});
     return this.#socket.address().port;
@@ -55,6 +56,7 @@ export class UdpLink implements Link {
   }
 
   close(): void {
+    this.#closing.abort();
     this.#greeter?.close();
     this.#socket.close();
   }
