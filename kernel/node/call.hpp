@@ -49,6 +49,7 @@ struct call {
   bool is_alone = false;  // It is known to be its group's only call to this node.
   attachments attached = {};
   call_loans loans = {};
+  std::uint32_t client = 0;  // If it comes by a wire from this node.
 };
 
 // Takes the calls to imports, which are services outside the cluster.

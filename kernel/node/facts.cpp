@@ -31,6 +31,21 @@ class polled_facts final : public fact_source, caller {
     return next;
   }
 
+  void adopt() {
+    node_.abandon(*this);
+    const std::span<const fact_row> rows = node_.plan().facts();
+    std::unique_ptr<state[]> states(new state[rows.size()]);
+    for (const fact_row& row : rows) {
+      const fact_row* before = find_row(rows_, &fact_row::name, row.name);
+      if (before == nullptr || !std::ranges::equal(bytes_of(*before), bytes_of(row))) continue;
+      states[&row - rows.data()] = states_[before - rows_.data()];
+      states[&row - rows.data()].due = 0;
+    }
+    first_ticket_ += static_cast<std::uint32_t>(rows_.size());
+    rows_ = rows;
+    states_ = std::move(states);
+  }
+
  private:
   struct state {
     value latest = {};
@@ -51,10 +66,12 @@ class polled_facts final : public fact_source, caller {
                    .traced = {},
                    .deadline = states_[index].due,
                    .arguments = std::move(*arguments),
-                   .back = {this, index}});
+                   .back = {this, first_ticket_ + index}});
   }
 
-  void finish(std::uint32_t index, status outcome, bytes result) override {
+  void finish(std::uint32_t ticket, status outcome, bytes result) override {
+    const std::uint32_t index = ticket - first_ticket_;
+    if (index >= rows_.size()) return;  // It was asked under an earlier table.
     value measured{.type = rows_[index].type, .bytes = {}};
     if (!outcome.ok() || result.size() > measured.bytes.size()) return;
     std::ranges::copy(result.view(), measured.bytes.begin());
@@ -65,6 +82,7 @@ class polled_facts final : public fact_source, caller {
   node& node_;
   std::span<const fact_row> rows_;
   std::unique_ptr<state[]> states_;
+  std::uint32_t first_ticket_ = 0;
 };
 
 }  // namespace
@@ -72,5 +90,7 @@ class polled_facts final : public fact_source, caller {
 std::unique_ptr<fact_source> make_fact_source(node& owner) {
   return std::make_unique<polled_facts>(owner);
 }
+
+void adopt_facts(fact_source& source) { static_cast<polled_facts&>(source).adopt(); }
 
 }  // namespace ae::kernel

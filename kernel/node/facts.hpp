@@ -20,6 +20,8 @@ class fact_source : public access::facts {
 };
 
 std::unique_ptr<fact_source> make_fact_source(node& owner);
+// Has one of those follow the node's new table. A fact that is measured as before keeps its value.
+void adopt_facts(fact_source& source);
 
 }  // namespace ae::kernel
 

@@ -23,7 +23,7 @@ void group_host::delivery::finish(status outcome, bytes result) {
 
 const group_row& group_host::row() const { return node_.plan().groups()[index_]; }
 
-void group_host::begin(call incoming) {
+void group_host::begin(call&& incoming) {
   if (incoming.arguments.size() >= row().memory) return incoming.back.finish(error::too_large);
   const bool is_alone = incoming.is_alone || !has_request_from(incoming.back.to);
   delivery* request = queued_.try_add();
@@ -258,51 +258,49 @@ void group_host::take_log(group_rings& rings, const entry& from) {
   }
 }
 
-template <class Predicate>
-void group_host::end_requests(error reason, Predicate is_over) {
+void group_host::end_requests(const caller* dead, micros now) {
+  first_deadline_ = never;
   for (owning_list<delivery>* stage : {&queued_, &offered_, &serving_}) {
     for (delivery& each : *stage) {
-      if (each.back.to == nullptr || !is_over(each)) continue;
+      if (each.back.to == nullptr) continue;
+      if (dead != nullptr ? each.back.to != dead : each.head.deadline > now) {
+        first_deadline_ = std::min(first_deadline_, each.head.deadline);
+        continue;
+      }
       // A fetch runs to its end, as the group has set memory aside.
       const bool is_being_fetched =
           stage == &offered_ || (stage == &queued_ && each.head.address != 0);
       // A procedure runs on, and may still be reading what it was lent.
       const bool is_borrowing = stage == &serving_ && each.loans.bits() != 0;
-      each.finish(reason);
+      each.finish(dead != nullptr ? error::crashed : error::timeout);
       if (!is_being_fetched && !is_borrowing) extract(each);
     }
   }
 }
 
-void group_host::expire(micros now) {
-  first_deadline_ = never;
-  end_requests(error::timeout, [&](const delivery& each) {
-    if (each.head.deadline > now) first_deadline_ = std::min(first_deadline_, each.head.deadline);
-    return each.head.deadline <= now;
-  });
-}
-
-void group_host::abandon(const caller& dead) {
-  end_requests(error::crashed, [&](const delivery& each) { return each.back.to == &dead; });
-}
+void group_host::abandon(const caller& dead) { end_requests(&dead, 0); }
 
 void group_host::inject_crash() {
   if (rings_ && !node_.is_ending()) crash(fault::injected, 0);
 }
 
-void group_host::crash(fault cause, std::uint32_t instance) {
-  const bool is_kernel = row().is_kernel != 0;
-  node_.machine().stop_group(index_);
-  if (is_kernel) node_.note_ending();
-  node_.owner().report_crash(cause, row().id, instance, is_kernel);
-  if (rings_) past_lives_.add_past(rings_->metrics());
-  ++restarts_;
+void group_host::end_life() {
   rings_.reset();
   awaited_.clear();
   open_calls_ = 0;
   unread_replies_ = 0;
   charged_ = 0;
   node_.abandon(*this);
+}
+
+void group_host::crash(fault cause, std::uint32_t instance) {
+  const bool is_kernel = row().is_kernel != 0;
+  node_.machine().stop_group(index_);
+  if (is_kernel) node_.note_ending();
+  node_.owner().report_crash(cause, index_, instance);
+  if (rings_) past_lives_.add_past(rings_->metrics());
+  ++restarts_;
+  end_life();
   for (owning_list<delivery>* stage : {&queued_, &offered_, &serving_}) {
     for (delivery& each : *stage) {
       const bool is_untouched = stage == &queued_ && each.is_request() && each.head.address == 0;

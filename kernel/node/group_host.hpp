@@ -23,14 +23,26 @@ class group_host final : public listed, caller {
   // Over all of its lives.
   group_metrics metrics();
   std::uint32_t restarts() const { return restarts_; }
+  bool is_up() const { return rings_.has_value(); }
 
   // Queues a call to one of the group's instances. It waits there while the group restarts.
-  void begin(call incoming);
+  void begin(call&& incoming);
   void abandon(const caller& dead);
   // Ends the group's life as a crash would, unless it is down already.
   void inject_crash();
   void poll();
   micros next_due() const;
+
+  // For a handover.
+  bool has_made(const call& outgoing) const { return outgoing.back.to == this; }
+  bool has_open_calls() const { return open_calls_ > 0; }
+  // Whether it is up, and somebody waits for its answer.
+  bool is_serving();
+  // The oldest call to it that it cannot have seen.
+  std::optional<call> take_untouched();
+  // Stops it, and leaves this record as that of a group that is about to start.
+  void retire();
+  void renumber(std::uint32_t index);
 
  private:
   // A request to the group, or the reply to one from it. The record for a reply is made when the
@@ -65,9 +77,10 @@ class group_host final : public listed, caller {
 
   void set_charge(delivery& reply, std::size_t payload_size);
   void drop_reply(delivery& reply);
-  template <class Predicate>
-  void end_requests(error reason, Predicate is_over);
-  void expire(micros now);
+  // Those of a caller that is `dead`, or without one those that are overdue.
+  void end_requests(const caller* dead, micros now);
+  void expire(micros now) { end_requests(nullptr, now); }
+  void end_life();
   void crash(fault cause, std::uint32_t instance);
 
   node& node_;

@@ -15,6 +15,7 @@ class group_rings {
  public:
   group_rings(port& machine, std::uint32_t group);
 
+  void renumber(std::uint32_t group) { group_ = group; }
   bool has_room() const { return ours_.written - theirs_.read < mailbox::to_group_slots; }
   // Sends a small payload inline, and only the head of any other.
   void push(const entry_head& head, byte_view payload);

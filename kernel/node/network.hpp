@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "base/list.hpp"
 #include "node/call.hpp"
 #include "node/overlay/frame.hpp"
 #include "node/table.hpp"
@@ -10,6 +11,8 @@
 namespace ae::kernel {
 
 class node;
+class overlay_client;
+class overlay_server;
 
 // A node's view of the overlay. Only this much of it is in the image of a node with no links.
 class network {
@@ -24,6 +27,11 @@ class network {
   virtual frame_verdict receive(hop from, byte_view frame) = 0;
   // Does what is due, and returns when there will be more.
   virtual micros poll() = 0;
+
+  // For a handover.
+  virtual overlay_server& server() = 0;
+  // Null in an overlay that makes no calls.
+  virtual list<overlay_client>* clients() { return nullptr; }
 };
 
 std::unique_ptr<network> make_overlay(node& owner);

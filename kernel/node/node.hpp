@@ -7,6 +7,7 @@
 #include "base/list.hpp"
 #include "node/call.hpp"
 #include "node/group_host.hpp"
+#include "node/handover/handover.hpp"
 #include "node/network.hpp"
 #include "node/owner_channel.hpp"
 #include "node/parts.hpp"
@@ -50,7 +51,7 @@ class node {
 
   list<group_host>& groups() { return groups_; }
   port& machine() { return machine_; }
-  const table& plan() const { return plan_; }
+  const table& plan() const { return *plan_; }
   const optional_parts& parts() const { return parts_; }
   access::facts* facts() { return facts_.get(); }
   owner_channel& owner() { return owner_; }
@@ -61,9 +62,17 @@ class node {
   void note_ending() { is_ending_ = true; }
   micros since_last_life() { return machine_.now() - started_at_ + port::least_downtime; }
 
+  // For a handover, of which there is one at a time.
+  handover* current_handover() { return handover_.get(); }
+  void hand_over(std::unique_ptr<handover> begun) { handover_ = std::move(begun); }
+  void use(const table& next) { plan_ = &next; }
+  network* overlay() { return network_.get(); }
+  fact_source* fact_keeper() { return facts_.get(); }
+  bool has_outside_world() const { return outside_ != nullptr; }
+
  private:
   port& machine_;
-  const table& plan_;
+  const table* plan_;
   const optional_parts& parts_;
   micros started_at_;
   std::uint32_t epoch_;
@@ -73,6 +82,7 @@ class node {
   std::unique_ptr<network> network_;
   std::unique_ptr<fact_source> facts_;
   std::unique_ptr<kernel_services> services_;
+  std::unique_ptr<handover> handover_;
   outside_world* outside_ = nullptr;
 };
 

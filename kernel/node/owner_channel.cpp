@@ -52,6 +52,9 @@ void owner_channel::receive(std::span<std::uint8_t> packet) {
       return finish(head.words[0], revoke(rest), {});
     case owner_command::booted:
       return node_.note_boot(head.words[1], head.words[2]);
+    case owner_command::drain:
+      if (node_.parts().drain == nullptr) return finish(head.words[0], error::incompatible, {});
+      return node_.parts().drain(node_, {this, head.words[0]});
     case owner_command::crash:
       for (group_host& group : node_.groups()) {
         if (group.row().id == head.words[1]) group.inject_crash();
@@ -137,25 +140,21 @@ void owner_channel::report_metrics(std::uint32_t id) {
   group_metrics own{.heap = heap_in_use()};
   for (group_host& group : node_.groups()) {
     group_metrics counted = group.metrics();
-    send(owner_report::metrics, 0, {id, group.row().id, group.restarts()},
+    send(owner_report::metrics, group.is_up() ? 1 : 0, {id, group.row().id, group.restarts()},
          writable_bytes_of(counted));
   }
   send(owner_report::metrics, 0, {id}, writable_bytes_of(own));
 }
 
-void owner_channel::report_crash(fault cause, std::uint32_t group, std::uint32_t instance,
-                                 bool will_reboot) {
-  const std::span<const group_row> rows = node_.plan().groups();
-  const auto index =
-      static_cast<std::uint32_t>(find_row(rows, &group_row::id, group) - rows.data());
+void owner_channel::report_crash(fault cause, std::uint32_t group, std::uint32_t instance) {
+  const group_row& row = node_.plan().groups()[group];
   // In these two cases the group's own code has not failed anywhere.
   const bool has_site = cause != fault::bad_ring && cause != fault::injected;
-  crash_site site = has_site ? node_.machine().site_of_crash(index) : crash_site{};
+  crash_site site = has_site ? node_.machine().site_of_crash(group) : crash_site{};
   const std::size_t count = std::min<std::size_t>(site.count, crash_site::most_addresses);
   if (cause == fault::trap) cause = site.cause;
   if (cause == fault::bad_ring && node_.machine().is_out_of_pages()) cause = fault::out_of_memory;
-  send(owner_report::crashed, static_cast<std::uint8_t>(cause),
-       {group, instance, will_reboot ? 1U : 0U},
+  send(owner_report::crashed, static_cast<std::uint8_t>(cause), {row.id, instance, row.is_kernel},
        writable_bytes_of(site.addresses).first(count * sizeof(std::uint32_t)));
 }
 

@@ -28,6 +28,7 @@ enum class owner_command : std::uint8_t {
   revoke,
   booted,
   call_as,
+  drain,
 };
 enum class owner_report : std::uint8_t {
   identity = 1,
@@ -41,7 +42,8 @@ enum class owner_report : std::uint8_t {
   answer,
   sent,
   denied,
-  forged
+  forged,
+  switched,
 };
 
 // Frames that have left this node together. It is the body of their report.
@@ -58,6 +60,7 @@ class owner_channel final : caller {
   // Decrypts it in place.
   void receive(std::span<std::uint8_t> packet);
   bool is_tracing() const { return is_tracing_; }
+  bool has_open_calls() const { return !open_.empty(); }
   // Since 1970, or 0 until an owner has told the time.
   std::uint32_t unix_seconds();
 
@@ -71,10 +74,15 @@ class owner_channel final : caller {
   // `span` is that of the call whose request they are, or else 0.
   void report_sent(hop to, sent_frames frames, std::uint32_t span = 0);
   void report_span(call_kind kind, const entry_head& call, span_end end);
-  void report_crash(fault cause, std::uint32_t group, std::uint32_t instance, bool will_reboot);
+  // `group` is an index.
+  void report_crash(fault cause, std::uint32_t group, std::uint32_t instance);
   // `source` is the caller's node, or within this node the client.
   void report_denial(access::refusal reason, std::uint32_t source, const call& refused);
   void report_forgery(hop from, const frame_head& head);
+  // The node now runs that image's groups, though it does not announce it yet.
+  void report_switch(decltype(table::identity) identity) {
+    send(owner_report::switched, 0, {}, identity);
+  }
 
  private:
   struct open_call : listed {

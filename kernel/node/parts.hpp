@@ -4,6 +4,8 @@
 #include <memory>
 
 #include "crypto/x25519.hpp"
+#include "node/adoption.hpp"
+#include "node/drain.hpp"
 #include "node/facts.hpp"
 #include "node/guard.hpp"
 #include "node/kernel_services.hpp"
@@ -18,6 +20,8 @@ struct optional_parts {
   decltype(&deliver_within_limits) deliver_narrowed = nullptr;
   decltype(&crypto::x25519) key_agreement = nullptr;
   std::unique_ptr<kernel_services> (*make_services)(node&) = nullptr;
+  decltype(&begin_drain) drain = nullptr;
+  decltype(&kernel::make_adopter) make_adopter = nullptr;
 };
 
 // Defined by the node's generated C++.

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "crypto/sha256.hpp"
 
@@ -146,6 +147,11 @@ struct table {
     return found;
   }
 
+  bool has_place_for(std::uint32_t instance) const {
+    const auto is_it = [&](const auto& row) { return row.instance == instance; };
+    return std::ranges::any_of(locals(), is_it) || std::ranges::any_of(remotes(), is_it);
+  }
+
   // Whether the kernel must see a call's arguments to allow it.
   bool is_narrowed(std::uint32_t group, std::uint32_t instance) const {
     return std::ranges::any_of(grants(), [&](const grant_row& each) {
@@ -159,6 +165,13 @@ struct table {
     return {reinterpret_cast<const Row*>(start), where.count};
   }
 };
+
+// Takes the routes that lead to the same node as the first off the front of `rest`.
+inline std::span<const route_row> take_routes_to_one(std::span<const route_row>& rest) {
+  std::size_t count = 1;
+  while (count < rest.size() && rest[count].node == rest[0].node) ++count;
+  return std::exchange(rest, rest.subspan(count)).first(count);
+}
 
 template <class Row>
 const Row* find_row(std::span<const Row> rows, std::uint32_t Row::* key, std::uint32_t value) {

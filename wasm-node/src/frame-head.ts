@@ -14,6 +14,7 @@ export const frameKinds = [
   "probe ack",
   "hello",
   "welcome",
+  "closed",
 ] as const;
 
 export type FrameKind = (typeof frameKinds)[number];

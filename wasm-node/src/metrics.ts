@@ -3,7 +3,7 @@ export interface HeapUse {
   peakBytes: number;
 }
 
-/** Counted since the node booted, over all of the group's lives. */
+/** Counted since the node booted or the group was replaced, over all of the group's lives. */
 export interface GroupMetrics {
   group: string;
   /** Served to their end. One that was under way when the group crashed counts as an error. */
@@ -17,6 +17,8 @@ export interface GroupMetrics {
   queued: number;
   peakQueued: number;
   restarts: number;
+  /** False from a crash until it has been started again. */
+  isUp: boolean;
 }
 
 export interface NodeMetrics {

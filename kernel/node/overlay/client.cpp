@@ -12,8 +12,6 @@ constexpr std::uint32_t widest_window = 512;
 // Back-off stops here: sooner for a silent link than for a procedure that takes its time.
 constexpr micros retry_interval_limit = 250 * millisecond;
 constexpr micros reminder_interval_limit = second;
-// A reply this small is not worth a frame to say that the server may drop it.
-constexpr std::size_t unacknowledged_reply_limit = 64;
 
 std::uint32_t remaining_ms(micros deadline, micros now) {
   const micros left = deadline > now ? ((deadline - now - 1) / millisecond) + 1 : 0;
@@ -224,6 +222,8 @@ frame_verdict overlay_client::receive(const sealed_head& frame, std::span<std::u
     if (const auto theirs = take<greeting>(rest)) take_welcome(head, *theirs);
   } else if (head.kind == frame_kind::stale) {
     channel_.retire();
+  } else if (head.kind == frame_kind::closed) {
+    last_taken_ = head.call;
   }
   if (routes_.note_heard(head) || is_greeting) {
     for (exchange& each : open_) resume(each);
@@ -300,12 +300,13 @@ void overlay_client::take_welcome(const frame_head& head, const greeting& theirs
     if (each.server_epoch == 0) continue;
     const micros age = node_.machine().now() - each.first_sent;
     const micros drift = age / 16;
-    if (each.at == stage::sending && age + drift <= safe_age) {
+    if (is_untaken(each) || (each.at == stage::sending && age + drift <= safe_age)) {
       each.server_epoch = 0;
     } else {
       finish(each, error::crashed);
     }
   }
+  last_taken_.reset();
 }
 
 void overlay_client::note_boot(std::uint32_t epoch) {

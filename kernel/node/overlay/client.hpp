@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "base/list.hpp"
 #include "node/call.hpp"
@@ -28,6 +29,17 @@ class overlay_client : public listed {
   frame_verdict receive(const sealed_head& frame, std::span<std::uint8_t> body);
   // Does what is due, and returns when there will be more.
   micros poll(micros now);
+
+  // For an adoption. A call is *astray* if the table no longer has its instance at this server.
+  std::uint32_t server_node() const { return routes_.active().node; }
+  void adopt(std::span<const route_row> routes);
+  bool has_calls() const { return !open_.empty() || !queued_.empty(); }
+  bool has_stray_calls();
+  // Those that this server cannot have run go to where their instance is now.
+  void redirect_stray_calls();
+  void give_up();
+  std::uint32_t last_call() const { return last_call_; }
+  void count_calls_from(std::uint32_t last) { last_call_ = last; }
 
  private:
   enum class stage : std::uint8_t { queued, sending, awaiting, receiving };
@@ -78,6 +90,12 @@ class overlay_client : public listed {
   void take_welcome(const frame_head& head, const greeting& theirs);
   void measure(const exchange& open, const frame_head& answer);
 
+  bool is_untaken(const exchange& open) const {
+    return last_taken_ && is_later(open.head.call, *last_taken_) && open.at != stage::receiving;
+  }
+  bool is_astray(const exchange& open) const;
+  void take_back(exchange& unrun);
+
   void set_stage(exchange& open, stage next);
   void finish(exchange& open, status outcome, bytes result = {});
   void note_due(const exchange& open);
@@ -87,8 +105,9 @@ class overlay_client : public listed {
   client_channel channel_;
   micros next_hello_at_ = 0;
   std::uint32_t last_call_ = 0;
-  std::uint32_t server_epoch_ = 0;  // 0 until the server has told us.
-  micros first_due_ = never;        // No exchange is due sooner.
+  std::uint32_t server_epoch_ = 0;           // 0 until the server has told us.
+  std::optional<std::uint32_t> last_taken_;  // Once that boot has said that it runs no later call.
+  micros first_due_ = never;                 // No exchange is due sooner.
   std::uint32_t sending_ = 0;
   // Requests that may be on their way at once. Those that the server holds do not count, or calls
   // that wait on each other could fill it for good.

@@ -20,6 +20,9 @@ class client_channel {
   // Nothing more is sent in the session, though what arrives in it is read until there is another.
   void retire() { is_ready_ = false; }
   void retire_if_worn();
+  // Takes the key and the terms from a new table. True if they differ, and so the session is
+  // retired.
+  bool adopt(const route_row& route);
   // Asks for a session, in which no call up to `last_ended` will be made.
   void greet(const route_row& route, std::uint32_t last_ended, std::uint32_t span);
   // Checks any frame from the server, and decrypts it in place. A welcome makes the channel ready.
@@ -29,7 +32,7 @@ class client_channel {
   frame_verdict take_welcome(const sealed_head& frame, byte_view body);
 
   node& node_;
-  const crypto::digest& pair_key_;
+  const crypto::digest* pair_key_;
   frame_head hello_;  // Its session is 0 unless a welcome is awaited.
   key_part part_;
   session session_;

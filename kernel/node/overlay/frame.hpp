@@ -23,7 +23,8 @@ enum class frame_kind : std::uint8_t {
   probe,
   probe_ack,
   hello,
-  welcome
+  welcome,
+  closed,
 };
 
 // What a node made of a frame.
@@ -37,6 +38,9 @@ enum class frame_verdict : std::uint8_t {
   unknown_route,
   no_memory,
 };
+
+// A reply this small is not worth a frame to say that the server may drop it.
+inline constexpr std::size_t unacknowledged_reply_limit = 64;
 
 // For the numbers of calls, which wrap.
 constexpr bool is_later(std::uint32_t call, std::uint32_t than) {

@@ -41,6 +41,7 @@ class serving_overlay : public network {
   }
 
   micros poll() override { return server_.poll(now()); }
+  overlay_server& server() final { return server_; }
 
  protected:
   node& owner() { return node_; }
@@ -61,10 +62,7 @@ class calling_overlay final : public serving_overlay {
  public:
   explicit calling_overlay(node& owner) : serving_overlay(owner) {
     for (std::span<const route_row> rest = owner.plan().routes(); !rest.empty();) {
-      std::size_t count = 1;
-      while (count < rest.size() && rest[count].node == rest[0].node) ++count;
-      clients_.push_back(*new overlay_client(owner, rest.first(count)));
-      rest = rest.subspan(count);
+      clients_.push_back(*new overlay_client(owner, take_routes_to_one(rest)));
     }
   }
 
@@ -73,7 +71,7 @@ class calling_overlay final : public serving_overlay {
       return outgoing.back.finish(error::busy);
     }
     for (overlay_client& client : clients_) {
-      if (client.routes().active().node == server_node) return client.begin(std::move(outgoing));
+      if (client.server_node() == server_node) return client.begin(std::move(outgoing));
     }
     serving_overlay::begin(server_node, grant, std::move(outgoing));
   }
@@ -84,7 +82,7 @@ class calling_overlay final : public serving_overlay {
 
   void note_boot(std::uint32_t server_node, std::uint32_t epoch) override {
     for (overlay_client& client : clients_) {
-      if (client.routes().active().node == server_node) client.note_boot(epoch);
+      if (client.server_node() == server_node) client.note_boot(epoch);
     }
   }
 
@@ -93,6 +91,8 @@ class calling_overlay final : public serving_overlay {
     for (overlay_client& client : clients_) next = std::min(next, client.poll(now()));
     return next;
   }
+
+  list<overlay_client>* clients() override { return &clients_; }
 
  private:
   frame_verdict receive_answer(const sealed_head& frame, std::span<std::uint8_t> body) override {

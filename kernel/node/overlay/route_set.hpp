@@ -19,6 +19,8 @@ class route_set {
 
   const route_row& active() const { return routes_[active_]; }
   bool has(std::uint32_t id) const { return find_row(routes_, &route_row::id, id) != nullptr; }
+  // Takes a new table's routes to the same node. True if that changed the active one.
+  bool adopt(std::span<const route_row> routes);
 
   // The most fragments to send without waiting for a receipt.
   std::uint8_t burst() const;

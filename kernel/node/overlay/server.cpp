@@ -31,6 +31,8 @@ frame_verdict overlay_server::receive(hop from, const sealed_head& frame,
       channel == nullptr ? frame_verdict::unknown_session : channel->keys.open(frame, body);
   if (verdict == frame_verdict::accepted) {
     channels_.prove(*channel);
+    channel->heard_from = from;
+    channel->heard_on = head.route;
     take_frame(*channel, from, head, body);
   } else if (head.is_last_of_burst() && (channel == nullptr || !channel->is_proven)) {
     // A late copy of a hello makes a channel with its session's id, and a key that nobody has.

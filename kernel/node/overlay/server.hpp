@@ -23,6 +23,8 @@ class overlay_server final : caller {
   micros poll(micros now);
 
  private:
+  friend class closing;
+
   enum class stage : std::uint8_t { receiving, running, replying, over };
 
   // The latest call in one slot of one client. A client's calls only count up, so this is enough to

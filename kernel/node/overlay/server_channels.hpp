@@ -24,6 +24,9 @@ struct server_channel : listed {
   std::uint32_t last_forgotten = 0;
   // A frame has come under its key. Until then, its hello may have been a recording.
   bool is_proven = false;
+  // The hop and the route of the latest such frame, by which a draining server reaches the client.
+  hop heard_from = {};
+  std::uint32_t heard_on = 0;
 };
 
 // A server's side of the key exchange. It needs no list of clients, as it derives each one's key.
@@ -37,6 +40,7 @@ class server_channels {
   // Tells the client that its session is not one of this boot's.
   void send_stale(hop to, frame_head head);
 
+  list<server_channel>& all() { return channels_; }
   server_channel* find(const frame_head& head);
   server_channel* proven_for(client_id client);
   // Ends the client's earlier channel.

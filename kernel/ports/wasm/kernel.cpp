@@ -31,21 +31,23 @@ AE_IMPORT(read_group)
 bool host_read_group(uint32_t group, std::uintptr_t from, void* to, size_t size);
 AE_IMPORT(write_group)
 bool host_write_group(uint32_t group, std::uintptr_t to, const void* from, size_t size);
+AE_IMPORT(has_same_code) bool host_has_same_code(uint32_t running_group, uint32_t next_group);
+AE_IMPORT(switch_groups) void host_switch_groups(const uint32_t* kept_from, size_t count);
 
 namespace {
 
-// The table and the slots for revoked tokens lie between the static data and the heap.
-const kernel::table& plan() { return *reinterpret_cast<const kernel::table*>(__heap_base); }
+// The first table and the slots for revoked tokens lie between the static data and the heap.
+const kernel::table& first_plan() { return *reinterpret_cast<const kernel::table*>(__heap_base); }
 std::uintptr_t table_end = 0;
 
-class wasm_port final : public kernel::port {
+class wasm_port final : public kernel::port, public kernel::adopting_port {
  public:
   micros now() override { return static_cast<micros>(host_now()); }
   uint32_t random() override { return host_random(); }
   void reboot() override { host_reboot(); }
 
   std::span<const access::revocation> revoked() override {
-    return kernel::used_slots(plan(), table_end);
+    return kernel::used_slots(first_plan(), table_end);
   }
   bool revoke(const access::revocation& id) override {
     const std::uintptr_t slot = kernel::first_free_slot(revoked());
@@ -62,7 +64,7 @@ class wasm_port final : public kernel::port {
   }
 
   std::uintptr_t start_group(uint32_t group) override {
-    const kernel::group_row& row = plan().groups()[group];
+    const kernel::group_row& row = (adopted_ != nullptr ? *adopted_ : first_plan()).groups()[group];
     return host_start_group(group, row.memory, row.watchdog_ms);
   }
   bool run_group(uint32_t group) override { return host_run_group(group); }
@@ -77,11 +79,23 @@ class wasm_port final : public kernel::port {
   bool write_group(uint32_t group, std::uintptr_t to, byte_view from) override {
     return host_write_group(group, to, from.data(), from.size());
   }
+
+  bool has_same_code(uint32_t running_group, uint32_t next_group) override {
+    return host_has_same_code(running_group, next_group);
+  }
+  void switch_to(const kernel::table& next, std::span<const uint32_t> kept_from) override {
+    adopted_ = &next;
+    host_switch_groups(kept_from.data(), kept_from.size());
+  }
+
+ private:
+  const kernel::table* adopted_ = nullptr;
 };
 
 wasm_port machine;
 kernel::node* this_node = nullptr;
 gateway* this_gateway = nullptr;
+kernel::adopter* this_adopter = nullptr;
 bytes input;
 
 }  // namespace
@@ -94,10 +108,12 @@ AE_EXPORT(reserve_table) std::uintptr_t reserve_table(size_t size) {
 }
 
 AE_EXPORT(boot) void boot() {
-  set_heap(table_end, table_end + plan().memory);
+  set_heap(table_end, table_end + first_plan().memory);
   __wasm_call_ctors();
-  this_node = new kernel::node(machine, plan(), kernel::these_parts);
+  this_node = new kernel::node(machine, first_plan(), kernel::these_parts);
   this_gateway = new gateway(*this_node);
+  const auto make_adopter = kernel::these_parts.make_adopter;
+  if (make_adopter != nullptr) this_adopter = make_adopter(*this_node, machine).release();
 }
 
 // Returns where the host is to write the next frame or message, or 0 if there is no room.
@@ -124,6 +140,17 @@ void receive_guest(uint32_t ticket, uint32_t instance, uint32_t procedure,
 
 AE_EXPORT(receive_import_answer) void receive_import_answer(uint32_t ticket, std::uint8_t outcome) {
   this_gateway->finish_import(ticket, std::bit_cast<status>(outcome), std::exchange(input, {}));
+}
+
+// The input is the next image's table.
+AE_EXPORT(adopt) kernel::adoption_verdict adopt() {
+  const bytes table = std::exchange(input, {});
+  if (this_adopter == nullptr) return kernel::adoption_verdict::needs_restart;
+  return this_adopter->begin(table.view());
+}
+
+AE_EXPORT(is_adopting) bool is_adopting() {
+  return this_adopter != nullptr && this_adopter->is_adopting();
 }
 
 AE_EXPORT(poll) double poll() {

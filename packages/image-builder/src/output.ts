@@ -38,7 +38,9 @@ export async function writeImage(
     replace(file, image, readers & (compiler.system === "linux" ? 0o777 : 0o666)),
     put(`${node.name}.hex`, hex, readers & 0o666),
     put(`${node.name}.bin`, bin, readers & 0o666),
-    ...readableSources(plan, node, compiler.target).map(([name, text]) => put(name, text)),
+    ...readableSources(plan, node, compiler.target, build.replaceable).map(([name, text]) =>
+      put(name, text),
+    ),
   ]);
   if (rebuilt && compiler.system === "vm") await rm(isoBeside(file), { force: true });
   return { ...unwritten, file, rebuilt };

@@ -44,6 +44,7 @@ export { withDeploymentRenamed } from "./edits/rename-deployment.ts";
 export { procedureStub, serviceSource } from "./edits/service-source.ts";
 export { ethernetPinsOf } from "./ethernet-pins.ts";
 export { conditionFields, describeConditions } from "./fault-steps.ts";
+export { canAdopt, fixedSettingsOf, isFixedGroup } from "./fixed-settings.ts";
 export { libraryServices, serviceOf } from "./library/catalogue.ts";
 export { kernelServices } from "./library/kernel-services.ts";
 export { kernelDefinitions, library, libraryDefinitions, libraryFiles } from "./library/library.ts";

@@ -1,16 +1,24 @@
 // A wasm image is the kernel's module, followed by custom sections that hold the node's table and
 // one module for each group. docs/images.md has the format.
 
+import { idOf } from "@ambience/manifest-model";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { summaryOf } from "../replacement.ts";
 import { Cursor, sectionsOf } from "./sections.ts";
 import { compileSwappable, type SwappableModule } from "./swappable.ts";
 
 const FORMAT = 1;
 const CUSTOM_SECTION = 0;
+/** In a table's head. */
+const [NODE_AT, IDENTITY_AT, IDENTITY_END] = [4, 8, 40];
 
 export interface WasmImage {
   kernel: SwappableModule;
   table: Uint8Array;
   groups: SwappableModule[];
+  /** The same as they are in the image, to tell which another image has too. */
+  groupBytes: Uint8Array[];
   /** How many revoked tokens it has room for, and the ids of those that it starts with. */
   revoked: { slots: number; ids: Uint8Array };
 }
@@ -33,7 +41,26 @@ export async function loadImage(bytes: Uint8Array): Promise<WasmImage> {
     compileSwappable(bytes.subarray(0, kernelEnd)),
     Promise.all(named("ambience.group").map(compileSwappable)),
   ]);
-  return { kernel, table, groups, revoked: { slots, ids: list.subarray(8) } };
+  const groupBytes = named("ambience.group");
+  return { kernel, table, groups, groupBytes, revoked: { slots, ids: list.subarray(8) } };
+}
+
+/** For a node that is running, and must go on if the image is damaged or is another node's. */
+export async function loadReplacement(bytes: Uint8Array, node: string): Promise<WasmImage> {
+  const { identity } = summaryOf(bytes);
+  const image = await loadImage(bytes);
+  const [format] = [...customSections(bytes)].filter(({ name }) => name === "ambience.format");
+  const table = Uint8Array.from(image.table).fill(0, IDENTITY_AT, IDENTITY_END);
+  const hash = sha256.create().update(bytes.subarray(0, format?.start));
+  for (const part of [...image.groupBytes, table]) hash.update(part);
+  const stamped = bytesToHex(image.table.subarray(IDENTITY_AT, IDENTITY_END));
+  if (bytesToHex(hash.digest()) !== identity || stamped !== identity) {
+    throw new Error(`The image for ${node} is damaged: it does not match its identity.`);
+  }
+  if (new DataView(table.buffer).getUint32(NODE_AT, true) !== idOf(node)) {
+    throw new Error(`The image for ${node} was built for another node.`);
+  }
+  return image;
 }
 
 /** A table ends in its keys, which an image for the simulator leaves at zero. */

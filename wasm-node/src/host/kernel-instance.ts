@@ -8,7 +8,8 @@ import {
   type HostCall,
   statusOf,
 } from "./gateway.ts";
-import { type GroupHost, GroupInstance, type GroupLimits } from "./group-instance.ts";
+import type { GroupHost, GroupLimits } from "./group-instance.ts";
+import { GroupSet } from "./group-set.ts";
 import type { WasmImage } from "./image.ts";
 import type { Memory } from "./memory.ts";
 import type { MemoryPool } from "./memory-pool.ts";
@@ -27,6 +28,22 @@ export interface Surroundings extends GroupHost {
   reboot(): void;
 }
 
+/** Neither may call into the node. */
+export interface AdoptionListener {
+  /** From here on, the node runs the new image's table and groups. */
+  onSwitch?(): void;
+  /** The node has announced the new identity, or else this life of it has ended. */
+  onEnd?(): void;
+}
+
+/** Why a kernel refuses an image, in the order of `adoption_verdict` after `begun`. */
+const refusals = [
+  "its table is malformed",
+  "it needs a restart",
+  "the node is being replaced or drained already",
+  "the kernel has no room for its table",
+];
+
 /** What kernel/ports/wasm/kernel.cpp exports. */
 interface KernelExports {
   reserve_table(size: number): number;
@@ -42,6 +59,8 @@ interface KernelExports {
     withinMicros: number,
   ): void;
   receive_import_answer(ticket: number, status: number): void;
+  adopt(): number;
+  is_adopting(): number;
   poll(): number;
 }
 
@@ -49,7 +68,10 @@ interface KernelExports {
 export class KernelInstance {
   readonly #program: Program<KernelExports>;
   readonly #memory: Memory;
-  readonly #groups: GroupInstance[] = [];
+  readonly #groups: GroupSet;
+  readonly #revoked: RevokedList;
+  #slotsAt = 0;
+  #adoption: AdoptionListener | undefined;
   /** While it is set, the owner's messages go here instead. */
   #overheard: Uint8Array[] | undefined;
   readonly #guests = new Map<number, (answer: HostAnswer) => void>();
@@ -58,21 +80,50 @@ export class KernelInstance {
 
   /** The node announces itself at once. Its groups start in the first `poll`. */
   constructor(image: WasmImage, surroundings: Surroundings, pool: MemoryPool) {
-    const ae = this.#imports(image, surroundings, pool);
+    this.#groups = new GroupSet(image, surroundings, pool);
+    this.#revoked = surroundings.revoked;
+    const ae = this.#imports(surroundings);
     this.#program = new Program(image.kernel, { ae }, pool);
     this.#memory = this.#program.memory;
     this.#run(({ reserve_table, boot }) => {
       const [{ table }, { slots }] = [image, surroundings.revoked];
       const address = reserve_table(table.length + slots.length);
       this.#write(address, table);
-      this.#write(address + table.length, slots);
+      this.#slotsAt = address + table.length;
+      this.#write(this.#slotsAt, slots);
       boot();
     });
   }
 
   /** Does what is due. Returns when to poll again, unless input comes first: perhaps never. */
   poll(): number {
-    return this.#run(({ poll }) => poll());
+    return this.#run(({ poll, is_adopting }) => {
+      const next = poll();
+      if (this.#adoption && !is_adopting()) this.#endAdoption();
+      return next;
+    });
+  }
+
+  /** Its polls do the rest. It throws if the kernel refuses the image, and nothing has changed. */
+  adopt(image: WasmImage, listener: AdoptionListener): void {
+    const earlier = this.#groups.next;
+    let verdict = refusals.length;
+    this.#groups.next = image;
+    this.#offer(image.table, ({ adopt }) => {
+      verdict = adopt();
+    });
+    if (verdict !== 0) {
+      this.#groups.next = earlier;
+      throw new Error(`The node refuses the image: ${refusals[verdict - 1]}.`);
+    }
+    this.#adoption = listener;
+    this.takeRevoked(image);
+  }
+
+  /** Refuses that image's revoked tokens too. */
+  takeRevoked(image: WasmImage): void {
+    this.#revoked.follow(image);
+    this.#write(this.#slotsAt, this.#revoked.slots);
   }
 
   receiveFrame(link: number, neighbour: number, frame: Uint8Array): FrameVerdict {
@@ -124,9 +175,16 @@ export class KernelInstance {
     this.#hasEnded = true;
     for (const ticket of this.#guests.keys())
       this.#answerGuest(ticket, { ok: false, error: "crashed" });
+    this.#endAdoption();
     if (this.#program.isRunning) return;
     this.#program.end();
-    for (const group of this.#groups) group?.end();
+    this.#groups.end();
+  }
+
+  #endAdoption(): void {
+    const listener = this.#adoption;
+    this.#adoption = undefined;
+    listener?.onEnd?.();
   }
 
   #answerGuest(ticket: number, answer: HostAnswer): void {
@@ -165,10 +223,10 @@ export class KernelInstance {
     return joined;
   }
 
-  #imports(image: WasmImage, surroundings: Surroundings, pool: MemoryPool) {
+  #imports(surroundings: Surroundings) {
     type Parts = [head: number, headSize: number, body: number, bodySize: number];
     const inGroup = (group: number, address: number, size: number) =>
-      this.#groups[group]?.memory.range(address, size);
+      this.#groups.at(group)?.memory.range(address, size);
     return {
       now: () => surroundings.now(),
       random: () => surroundings.random(),
@@ -197,17 +255,16 @@ export class KernelInstance {
           arguments: this.#join(start, size, 0, 0),
           withinMicros,
         }),
-      start_group: (group: number, ...limits: GroupLimits) => {
-        const module = image.groups[group];
-        if (!module) throw new Error(`The image lacks group ${group} of its table.`);
-        this.#groups[group]?.end();
-        const instance = new GroupInstance(module, limits, surroundings, pool);
-        this.#groups[group] = instance;
-        return instance.mailbox;
+      start_group: (group: number, ...limits: GroupLimits) =>
+        this.#groups.start(group, limits).mailbox,
+      has_same_code: (running: number, next: number) => this.#groups.hasSameCode(running, next),
+      switch_groups: (keptFrom: number, count: number) => {
+        this.#groups.switchOver([...new Uint32Array(this.#join(keptFrom, 4 * count, 0, 0).buffer)]);
+        this.#adoption?.onSwitch?.();
       },
-      run_group: (group: number) => this.#groups[group]?.runTurn() ?? false,
+      run_group: (group: number) => this.#groups.at(group)?.runTurn() ?? false,
       crash_site: (group: number, to: number) => {
-        const site = this.#groups[group]?.crashSite;
+        const site = this.#groups.at(group)?.crashSite;
         if (site) this.#write(to, site);
       },
       read_group: (group: number, address: number, to: number, size: number) =>

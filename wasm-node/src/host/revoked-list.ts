@@ -1,4 +1,5 @@
 import { REVOCATION_BYTES } from "@ambience/caplets";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import type { WasmImage } from "./image.ts";
 
 /** Where a node's revoked tokens are kept for longer than its process lasts. */
@@ -14,6 +15,7 @@ export class RevokedList {
   /** As kernel/node/revocation_slots.hpp reads them. */
   readonly slots: Uint8Array;
   readonly #backing: RevokedBacking | undefined;
+  readonly #known = new Set<string>();
   #usedBytes = 0;
 
   constructor({ revoked }: WasmImage, backing?: RevokedBacking) {
@@ -30,8 +32,27 @@ export class RevokedList {
     return true;
   }
 
+  /** Those of the node's next image come first, as they are the ones that its instances need. */
+  follow({ revoked }: WasmImage): void {
+    const earlier = this.slots.slice(0, this.#usedBytes);
+    this.slots.fill(0xff);
+    this.#usedBytes = 0;
+    this.#known.clear();
+    this.#fill(revoked.ids);
+    this.#fill(earlier);
+  }
+
   #fill(ids: Uint8Array): void {
-    this.slots.set(ids, this.#usedBytes);
-    this.#usedBytes += ids.length;
+    for (
+      let at = 0;
+      at < ids.length && this.#usedBytes < this.slots.length;
+      at += REVOCATION_BYTES
+    ) {
+      const id = ids.subarray(at, at + REVOCATION_BYTES);
+      if (this.#known.has(bytesToHex(id))) continue;
+      this.#known.add(bytesToHex(id));
+      this.slots.set(id, this.#usedBytes);
+      this.#usedBytes += REVOCATION_BYTES;
+    }
   }
 }

@@ -18,6 +18,7 @@ const toNode = {
   revoke: 5,
   booted: 6,
   callAs: 7,
+  drain: 8,
 } as const;
 const fromNode = {
   identity: 1,
@@ -32,13 +33,14 @@ const fromNode = {
   sent: 10,
   denied: 11,
   forged: 12,
+  switched: 13,
 } as const;
 
 /** Which node a board is, and which image it runs. */
 export type Announcement = { nodeId: number; identity: string };
 
 type Parties = { kind: number; client: number; server: number; procedure: number };
-type Counts = Omit<GroupMetrics, "group" | "restarts">;
+type Counts = Omit<GroupMetrics, "group" | "restarts" | "isUp">;
 
 export type Report = { micros: number } & (
   | ({ type: "identity"; id: number; epoch: number; messageLimit: number } & Announcement)
@@ -79,7 +81,9 @@ export type Report = { micros: number } & (
   /** `caller` is only what the frame claimed. */
   | { type: "forged"; link: number; caller: number }
   /** Group 0 is the kernel, which comes last. */
-  | { type: "metrics"; id: number; group: number; restarts: number; counts: Counts }
+  | { type: "metrics"; id: number; group: number; restarts: number; isUp: boolean; counts: Counts }
+  /** It runs that image's groups now, though it announces the earlier one until all is done. */
+  | { type: "switched"; identity: string }
 );
 
 export function helloMessage(
@@ -120,6 +124,10 @@ export function crashMessage(group: number): Uint8Array {
 
 export function bootedMessage(node: number, epoch: number): Uint8Array {
   return pack(toNode.booted, 0, [0, node, epoch], 0, new Uint8Array());
+}
+
+export function drainMessage(id: number): Uint8Array {
+  return pack(toNode.drain, 0, [id, 0, 0], 0, new Uint8Array());
 }
 
 export function revokeMessage(id: number, revocations: Uint8Array[]): Uint8Array {
@@ -210,8 +218,18 @@ export function parseReport(message: Uint8Array): Report | undefined {
     case fromNode.metrics: {
       if (body.length < METRICS_BYTES) return undefined;
       const counts = parseCounts(viewOf(body));
-      return { type: "metrics", micros, id: first, group: second, restarts: third, counts };
+      return {
+        type: "metrics",
+        micros,
+        id: first,
+        group: second,
+        restarts: third,
+        isUp: detail !== 0,
+        counts,
+      };
     }
+    case fromNode.switched:
+      return { type: "switched", micros, identity: bytesToHex(body) };
     default:
       return undefined;
   }

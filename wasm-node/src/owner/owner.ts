@@ -212,7 +212,7 @@ export class Owner {
     if (report.type === "identity") this.#noteIdentity(node, report, isGenuine);
     else if (report.type === "result") this.#noteResult(node, report);
     else if (report.type === "metrics") this.#noteMetrics(node, report);
-    else this.#noteEvent(node, report);
+    else if (report.type !== "switched") this.#noteEvent(node, report);
   }
 
   #noteEvent(node: string, report: Parameters<Interpreter["toEvent"]>[2]): void {
@@ -258,11 +258,11 @@ export class Owner {
   }
 
   #noteMetrics(node: string, report: Extract<Report, { type: "metrics" }>): void {
-    const { id, group, restarts, counts, micros } = report;
+    const { id, group, restarts, isUp, counts, micros } = report;
     const partial = this.#partialMetrics.get(node);
     const groups = partial?.id === id ? partial.groups : [];
     if (group !== 0) {
-      groups.push({ group: this.#interpreter.names.of(group), ...counts, restarts });
+      groups.push({ group: this.#interpreter.names.of(group), ...counts, restarts, isUp });
       this.#partialMetrics.set(node, { id, groups });
       return;
     }

@@ -1,6 +1,7 @@
 import {
   accessOf,
   type BoardPort,
+  canAdopt,
   type Plan,
   type PlannedNode,
   sessionTerms,
@@ -11,32 +12,41 @@ import { drivenLinksOf } from "../images/board-links.ts";
 import { kernelInstancesOf, kernelServicesSource } from "./kernel-services.ts";
 
 /** What the linker must know of a node. All else is in its table. */
-export function nodeSource(plan: Plan, node: PlannedNode, target: Target): string {
+export function nodeSource(
+  plan: Plan,
+  node: PlannedNode,
+  target: Target,
+  replaceable = false,
+): string {
   const { port } = node.platform;
   const board = target === "cortex-m4" && port.cpu === target ? port : undefined;
   const isLinux = target === "x86-64" && systemOf(port) === "linux";
+  const hasAll = replaceable && node.platform.memory === undefined;
   const pins = board ? boardDescription(board) : "";
   return `// Generated from the manifest: the parts of the kernel that this node has.
 
 ${board ? `#include "chips/${board.chip}/board.hpp"\n` : ""}#include "node/parts.hpp"
 ${kernelServicesSource(plan, node)}
 const ae::kernel::optional_parts ae::kernel::these_parts{
-${optionalParts(plan, node)}};
-${pins}${board ? boardParts(plan, node) : ""}${isLinux ? linuxParts(node.links.length > 0) : ""}`;
+${optionalParts(plan, node, hasAll)}};
+${pins}${board ? boardParts(plan, node) : ""}${isLinux ? linuxParts(hasAll || node.links.length > 0) : ""}`;
 }
 
-function optionalParts(plan: Plan, node: PlannedNode): string {
+/** With `hasAll`, no change to the node's wires, facts or security changes its kernel. */
+function optionalParts(plan: Plan, node: PlannedNode, hasAll: boolean): string {
   const access = accessOf(plan, node);
   const { peers, grants } = access;
-  const overlay = peers.length > 0 ? "make_overlay" : "make_serving_overlay";
+  const overlay = hasAll || peers.length > 0 ? "make_overlay" : "make_serving_overlay";
+  const isNarrowed = grants.some(({ binding }) => binding.kind === "ipc" && binding.limits);
+  const hidesKeys = [access, ...peers].some(({ terms }) => terms & sessionTerms.forwardSecret);
   const parts = [
-    node.links.length > 0 && `.make_network = ${overlay}`,
-    node.facts?.length && ".make_facts = make_fact_source",
-    grants.some(({ binding }) => binding.kind === "ipc" && binding.limits) &&
-      ".deliver_narrowed = deliver_within_limits",
-    [access, ...peers].some(({ terms }) => terms & sessionTerms.forwardSecret) &&
-      ".key_agreement = crypto::x25519",
+    (hasAll || node.links.length > 0) && `.make_network = ${overlay}`,
+    (hasAll || node.facts?.length) && ".make_facts = make_fact_source",
+    (hasAll || isNarrowed) && ".deliver_narrowed = deliver_within_limits",
+    (hasAll || hidesKeys) && ".key_agreement = crypto::x25519",
     kernelInstancesOf(plan, node).length > 0 && ".make_services = make_these_services",
+    hasAll && ".drain = begin_drain",
+    hasAll && canAdopt(node) && ".make_adopter = kernel::make_adopter",
   ];
   return parts.map((part) => (part ? `    ${part},\n` : "")).join("");
 }

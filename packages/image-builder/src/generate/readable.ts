@@ -9,12 +9,17 @@ import { serviceHeader } from "./service-header.ts";
 type Source = [fileName: string, text: string];
 
 /** All the C++ that is generated for a node, for people to read. */
-export function readableSources(plan: Plan, node: PlannedNode, target: Target): Source[] {
+export function readableSources(
+  plan: Plan,
+  node: PlannedNode,
+  target: Target,
+  replaceable = false,
+): Source[] {
   const services = plan.instances
     .filter((instance) => instance.node === node.name && !instance.imported && !instance.inKernel)
     .map(({ service }) => named(plan.services, service));
   return [
-    [`node.${node.name}.cpp`, nodeSource(plan, node, target)],
+    [`node.${node.name}.cpp`, nodeSource(plan, node, target, replaceable)],
     ...groupsOf(plan, node).map(
       (group): Source => [`group.${group.name}.cpp`, groupSource(plan, group)],
     ),

@@ -47,7 +47,7 @@ export async function buildLinuxImage(build: NodeBuild): Promise<LinkedImage> {
   const ram = divideRam(
     node,
     groups.map(({ group, ramBytes }) => ({ group, bytes: ramBytes })),
-    { adopts: adopts(node, build.replaceable) },
+    { adopts: adopts(build) },
   );
 
   const code = [kernel, ...groups.map(({ flash }) => flash)].map(toWholePages);

@@ -75,7 +75,10 @@ export async function kernelParts(build: NodeBuild): Promise<Linkable> {
   const objects = await all([
     compiler.part("kernel", build.board?.chip),
     compiler.part("heap"),
-    compiler.object("a node", nodeSource(build.plan, build.node, compiler.target)),
+    compiler.object(
+      "a node",
+      nodeSource(build.plan, build.node, compiler.target, build.replaceable),
+    ),
   ]);
   return { name: `the kernel of ${node.name}`, location: node.location, objects };
 }

@@ -45,7 +45,7 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
   const ram = divideRam(
     node,
     groups.map(({ group, ramBytes }) => ({ group, bytes: ramBytes })),
-    { kernelStatic, adopts: adopts(node, build.replaceable) },
+    { kernelStatic, adopts: adopts(build) },
   );
   // A board keeps constants in flash, so in wasm they come on top of a group's memory.
   const placed = groups.map(({ group, constantBytes, module }, index) => ({
