@@ -14,6 +14,13 @@ namespace ae::group {
 
 struct letter;
 
+// Elsewhere, nothing that asks for peers is linked.
+#if defined(__x86_64__) && !defined(AE_MAPS_PAGES)
+inline constexpr bool may_have_peers = true;
+#else
+inline constexpr bool may_have_peers = false;
+#endif
+
 // The part of a request that ties it to the peer that sent it.
 class peer_request {
  public:
@@ -30,7 +37,7 @@ class peer_request {
 // Another group, which serves this one.
 class peer_server {
  public:
-  // A reply follows, unless this refuses.
+  // A reply follows, unless this refuses. It may pass the call to the kernel after all.
   virtual status send(const entry_head& request, const draft& arguments) = 0;
 
  protected:
@@ -43,6 +50,8 @@ class peers {
   virtual peer_server* server_of(std::uint32_t instance) = 0;
   // Adds a bounded number of requests and replies. A busy group is given fewer requests.
   virtual void collect(list<letter>& arrived, bool is_busy) = 0;
+  // The kernel has answered that call.
+  virtual void note_kernel_reply(std::uint32_t id) = 0;
 
   // Memory for an `ae::buffer`, which the group's servers can read. Null if there is no room.
   virtual std::uint8_t* allocate_buffer(std::size_t size) = 0;

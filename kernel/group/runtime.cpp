@@ -36,8 +36,12 @@ void runtime::turn() {
 
   stop_overdue();
   const micros now = port::now();
-  while (std::unique_ptr<letter> next = channel_.receive()) take(std::move(next));
-  if (peers_ != nullptr) {
+  while (std::unique_ptr<letter> next = channel_.receive()) {
+    const bool is_reply = next->head.kind == entry_kind::reply;
+    if (has_peers() && is_reply) peers_->note_kernel_reply(next->head.id);
+    take(std::move(next));
+  }
+  if (has_peers()) {
     list<letter> arrived;
     peers_->collect(arrived, inbox_size_ >= busy_inbox);
     for (letter& each : arrived) take(extract(each));
@@ -87,7 +91,7 @@ target runtime::target_of(std::uint32_t server) const {
   for (const instance& each : instances()) {
     if (each.spec->id == server) return {.server = server, .local = &each};
   }
-  return {.server = server, .peer = peers_ != nullptr ? peers_->server_of(server) : nullptr};
+  return {.server = server, .peer = has_peers() ? peers_->server_of(server) : nullptr};
 }
 
 micros runtime::deadline_for(const target& to, micros now) const {
@@ -111,9 +115,9 @@ call_record runtime::record_call(const target& to, std::uint32_t procedure, micr
           .began = now};
 }
 
-void runtime::report_start(const call_record& call) {
+void runtime::report_start(const entry_head& request) {
   if (shared().kernel.tracing == 0) return;
-  entry_head head = call.head;
+  entry_head head = request;
   head.kind = entry_kind::call_began;
   channel_.report(head);
 }
@@ -138,7 +142,7 @@ procedure_type::erased_function runtime::enter_direct(const target& to, std::uin
   call.record = record_call(to, procedure, port::now());
   const entry_head& head = call.record.head;
   if (head.deadline <= call.record.began) return nullptr;
-  report_start(call.record);
+  report_start(call.record.head);
   shared().metrics.note_arrival();
   call.outer = scheduler_.enter({head.server, head.traced, head.deadline});
   return found->direct();
@@ -169,10 +173,7 @@ std::unique_ptr<open_call> runtime::begin_call(const target& to, std::uint32_t p
 }
 
 status runtime::send(const target& to, const call_record& call, const draft& arguments) {
-  if (to.peer != nullptr) {
-    report_start(call);
-    return to.peer->send(call.head, arguments);
-  }
+  if (may_have_peers && to.peer != nullptr) return to.peer->send(call.head, arguments);
   if constexpr (port::maps_pages) {
     entry_head head = call.head;
     head.loans = to.local == nullptr ? port::lend_message(to.server, arguments) : 0;
@@ -189,7 +190,7 @@ status runtime::send(const target& to, const call_record& call, const draft& arg
   }
   request queued{new (std::nothrow) letter()};
   if (!queued) return error::busy;
-  report_start(call);
+  report_start(call.head);
   queued->head = call.head;
   queued->payload = std::move(*payload);
   accept(std::move(queued));
@@ -294,7 +295,7 @@ std::uint8_t* runtime::allocate_buffer(std::size_t size) {
   if constexpr (port::lends) {
     data = port::allocate_buffer(size);
   } else {
-    data = peers_ != nullptr ? peers_->allocate_buffer(size) : std::malloc(size);
+    data = has_peers() ? peers_->allocate_buffer(size) : std::malloc(size);
   }
   if (data == nullptr) fail(fault::out_of_memory);
   return static_cast<std::uint8_t*>(std::memset(data, 0, size));
@@ -302,7 +303,7 @@ std::uint8_t* runtime::allocate_buffer(std::size_t size) {
 
 void runtime::release_buffer(std::uint8_t* data) {
   if constexpr (port::lends) return port::release_buffer(data);
-  peers_ != nullptr ? peers_->release_buffer(data) : std::free(data);
+  has_peers() ? peers_->release_buffer(data) : std::free(data);
 }
 
 void runtime::report_dropped_lines() {

@@ -84,12 +84,16 @@ class runtime {
   std::uint8_t* allocate_buffer(std::size_t size);
   void release_buffer(std::uint8_t* data);
 
+  // These two are for the peers.
+  kernel_channel& channel() { return channel_; }
+  void report_start(const entry_head& request);
+
  private:
+  bool has_peers() const { return may_have_peers && peers_ != nullptr; }
   std::span<instance> instances() const { return {instances_.get(), spec_.count}; }
   void start_instances();
   micros deadline_for(const target& to, micros now) const;
   call_record record_call(const target& to, std::uint32_t procedure, micros now);
-  void report_start(const call_record& call);
   void report_end(const call_record& call, status outcome, micros now);
   status send(const target& to, const call_record& call, const draft& arguments);
   void take(std::unique_ptr<letter> arrived);

@@ -3,6 +3,7 @@
 #ifndef AE_PORTS_LINUX_GROUP_ABI_HPP
 #define AE_PORTS_LINUX_GROUP_ABI_HPP
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -13,34 +14,29 @@
 
 namespace ae::linux_port {
 
-// A group of this node may call an instance in another. Groups go by their index.
-struct wiring {
-  std::uint32_t client;
-  std::uint32_t server;
-  std::uint32_t instance;
-};
-
 // What a client group and a server group share, as one of them has it mapped.
 struct pair_view {
-  std::uint32_t client;
-  std::uint32_t server;
+  bool is_client;
   sys::doorbell other_end;
+  const linux_port::gate* gate;
+  std::span<const std::uint32_t> instances;  // Those of the server that the client may call here.
   // These two are the client's to write. The server has every bank of them.
   std::span<std::uint8_t> requests;
   std::span<std::uint8_t> buffers;
   std::span<std::uint8_t> replies;
+
+  bool carries(std::uint32_t instance) const {
+    return std::ranges::find(instances, instance) != instances.end();
+  }
 };
 
 // It lasts as long as the group does.
 struct group_setup {
   micros (*now)();
   sys::doorbell kernel;
-  std::uint32_t index;
   std::uint32_t memory;
   std::uint32_t message_limit;
   std::uint32_t call_limit;
-  const life* lives;  // Of every group. Only the kernel can write them.
-  std::span<const wiring> wires;
   std::span<const pair_view> pairs;
   std::span<std::uint8_t> buffers;  // Empty if it calls no other group of the node.
 };

@@ -31,6 +31,27 @@ constexpr life next_life(life current, std::uint32_t bank) {
 // Each start and each end is one step, so this counts the times that the group has ended.
 constexpr std::uint32_t endings_of(life current) { return current / (bank_count + 1) / 2; }
 
+// A pair's lanes are emptied before a new image changes either group, or the wires between them.
+enum class passage : std::uint8_t {
+  open,
+  closing,  // The server serves what is in the lane, and the client calls through the kernel.
+  shut,     // The server serves nothing more.
+};
+
+// One word too. In base 3 its last digit is the passage, and it grows with each change.
+using gate_turn = std::uint32_t;
+
+constexpr passage passage_of(gate_turn turn) { return static_cast<passage>(turn % 3); }
+
+// What the kernel tells the two groups of a pair. Only it can write here.
+struct gate {
+  life client;
+  life server;
+  gate_turn turn;
+
+  passage now() const { return passage_of(observe(turn)); }
+};
+
 // A run of a message that stays where it is, in one of the client's buffers.
 struct lane_loan {
   std::uint32_t at;  // In the message.
@@ -58,6 +79,7 @@ struct lane {
   alignas(64) std::uint64_t session;
   std::uint32_t is_asleep;   // Its writer is, and wants its doorbell rung.
   std::uint32_t held_banks;  // Of a reply lane: a bit for each bank that the server is reading.
+  gate_turn emptied_in;      // Of a request lane: the client has no call here as of that turn.
   alignas(64) std::uint32_t written;
   alignas(64) std::uint32_t read;  // Of the opposite lane.
   std::array<lane_entry, slots> entries;

@@ -26,6 +26,7 @@ enum class number : long {
   dup2 = 33,
   setitimer = 38,
   getpid = 39,
+  sendfile = 40,
   socket = 41,
   sendto = 44,
   recvfrom = 45,
@@ -56,12 +57,16 @@ enum class number : long {
   close_range = 436,
 };
 
-inline constexpr long interrupted = -4;   // EINTR
-inline constexpr long would_block = -11;  // EAGAIN
+inline constexpr long interrupted = -4;      // EINTR
+inline constexpr long would_block = -11;     // EAGAIN
+inline constexpr long invalid = -22;         // EINVAL
+inline constexpr long file_too_large = -27;  // EFBIG
 
 // For open, socket, eventfd2 and signalfd4.
 inline constexpr int non_blocking = 04000;
 inline constexpr int close_on_exec = 02000000;
+// For memfd_create.
+inline constexpr int memory_close_on_exec = 1;
 
 // For ppoll.
 inline constexpr short input = 1;

@@ -19,6 +19,7 @@ class buffer_pool {
  public:
   explicit buffer_pool(std::span<std::uint8_t> bank) : bank_(bank), blocks_(allocator_over(bank)) {}
 
+  byte_view bank() const { return bank_; }
   std::uint8_t* allocate(std::size_t size);
   void release(std::uint8_t* data);
 

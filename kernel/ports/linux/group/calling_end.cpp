@@ -1,53 +1,133 @@
 #include "ports/linux/group/calling_end.hpp"
 
+#include "group/runtime.hpp"
+
 namespace ae::linux_port {
+namespace {
+
+// How long calls wait at a gate that has opened for the answer to the last detour. A procedure that
+// takes longer has surely begun, and may be waiting for one of them.
+constexpr micros detour_patience = 50 * millisecond;
+
+group::kernel_channel& to_kernel() { return group::runtime::get().channel(); }
+
+}  // namespace
 
 calling_end::calling_end(const group_setup& setup, const pair_view& pair, buffer_pool& buffers)
     : setup_(setup),
       pair_(pair),
       buffers_(buffers),
-      lanes_(*reinterpret_cast<lane*>(pair.requests.data()), pair.other_end) {
+      lanes_(*reinterpret_cast<lane*>(pair.requests.data()), pair),
+      turn_(observe(pair.gate->turn)),
+      server_life_(observe(pair.gate->server)) {
   lanes_.face(reinterpret_cast<const lane*>(pair.replies.data()));
+  lanes_.begin_session(session_of(pair.gate->client, server_life_));
 }
 
 status calling_end::send(const entry_head& request, const group::draft& arguments) {
+  if (is_open()) {
+    group::runtime::get().report_start(request);
+  } else if (lanes_.waiting.empty() && may_detour()) {
+    std::optional<bytes> encoded = arguments.to_bytes();
+    if (!encoded) return error::too_large;
+    detour(request, std::move(*encoded));
+    return {};
+  }
   if (arguments.size() > setup_.message_limit) return error::too_large;
   if (open_calls_ >= setup_.call_limit || !lanes_.post(request, &arguments, &buffers_)) {
     return error::busy;
   }
   ++open_calls_;
   // If the server is known to be down, the call waits for its next life.
-  if (!has_server_changed()) flush();
+  if (!has_gate_changed()) flush();
   return {};
 }
 
 void calling_end::collect(list<group::letter>& arrived) {
-  // Read first, so that all that a crashed server answered is seen.
-  const life server = observe(setup_.lives[pair_.server]);
+  // The kernel opens a gate after the ending that allows it, so this order misses no ending.
+  const gate_turn earlier = std::exchange(turn_, observe(pair_.gate->turn));
+  // Read before the replies, so that all that a crashed server answered is seen.
+  const life server = observe(pair_.gate->server);
   for (std::uint32_t left = lanes_.unread(); left > 0; --left) take_reply(lanes_.read(), arrived);
   lanes_.finish_reading();
-  if (server != server_life_) {
-    // One that crashes as it starts never opens the lane, and its calls would wait in vain.
-    const bool crashed_starting =
-        endings_of(server) - endings_of(server_life_) > (has_met_ ? 1 : 0);
-    for (parcel& call : lanes_.sent) end_call(call, error::crashed, arrived);
-    if (crashed_starting) {
-      for (parcel& call : lanes_.waiting) end_call(call, error::crashed, arrived);
-    }
-    has_met_ = false;
-    server_life_ = server;
-    lanes_.begin_session(session_of(setup_.lives[pair_.client], server));
+  if (server != server_life_) follow_server(server, is_open() && turn_ == earlier, arrived);
+  if (!is_open()) {
+    leave_lane(arrived);
+  } else if (last_detour_) {
+    return_to_lane();
   }
   flush();
 }
 
+void calling_end::follow_server(life server, bool has_stayed_open, list<group::letter>& arrived) {
+  // One that crashes as it starts never opens the lane, and its calls would wait in vain.
+  const bool crashed_starting = endings_of(server) - endings_of(server_life_) > (has_met_ ? 1 : 0);
+  for (parcel& call : lanes_.sent) end_call(call, error::crashed, arrived);
+  if (crashed_starting && has_stayed_open) {
+    for (parcel& call : lanes_.waiting) end_call(call, error::crashed, arrived);
+  }
+  has_met_ = false;
+  server_life_ = server;
+  lanes_.begin_session(session_of(pair_.gate->client, server));
+}
+
 void calling_end::flush() {
-  lanes_.flush();
+  if (may_flush()) lanes_.flush();
   has_met_ = has_met_ || !lanes_.sent.empty() || lanes_.is_open();
 }
 
 bool calling_end::has_news() {
-  return has_server_changed() || lanes_.unread() > 0 || lanes_.can_flush();
+  if (has_gate_changed() || lanes_.unread() > 0) return true;
+  if (lanes_.waiting.empty()) return false;
+  if (!is_open()) return may_detour();
+  return last_detour_ ? hold_until_ == never && lanes_.is_open() : lanes_.can_flush();
+}
+
+bool calling_end::may_detour() const {
+  return passage_of(turn_) == passage::shut || (!is_open() && lanes_.has_all_been_read());
+}
+
+void calling_end::detour(const entry_head& request, bytes arguments) {
+  last_detour_ = request.id;
+  to_kernel().send(request, std::move(arguments));
+}
+
+void calling_end::leave_lane(list<group::letter>& arrived) {
+  hold_until_ = never;
+  while (!lanes_.waiting.empty() && may_detour() && !to_kernel().is_backed_up()) {
+    parcel& call = lanes_.waiting.front();
+    std::optional<bytes> arguments = call.copy_payload();
+    if (!arguments) {
+      end_call(call, error::busy, arrived);
+      continue;
+    }
+    call.head.address = 0;
+    detour(extract(call)->head, std::move(*arguments));
+    --open_calls_;
+  }
+  if (passage_of(turn_) != passage::closing || !lanes_.waiting.empty()) return;
+  const auto is_awaited = [now = setup_.now()](const parcel& each) {
+    return each.head.deadline > now;
+  };
+  if (lanes_.sent.find(is_awaited) == nullptr && lanes_.announce_empty(turn_)) setup_.kernel.ring();
+}
+
+// The wait counts from when the server is up.
+void calling_end::return_to_lane() {
+  if (!lanes_.is_open()) {
+    hold_until_ = never;
+  } else if (hold_until_ == never) {
+    hold_until_ = setup_.now() + detour_patience;
+  } else if (setup_.now() >= hold_until_) {
+    last_detour_.reset();
+    hold_until_ = never;
+  }
+}
+
+void calling_end::note_kernel_reply(std::uint32_t id) {
+  if (last_detour_ != id) return;
+  last_detour_.reset();
+  hold_until_ = never;
 }
 
 // A server can answer only the calls that it was sent.

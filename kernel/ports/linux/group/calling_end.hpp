@@ -2,6 +2,7 @@
 #define AE_PORTS_LINUX_GROUP_CALLING_END_HPP
 
 #include <cstdint>
+#include <optional>
 
 #include "group/kernel_channel.hpp"
 #include "ports/linux/group/lane_end.hpp"
@@ -11,20 +12,34 @@ namespace ae::linux_port {
 
 // This group's calls to one other. Each is kept until its reply, however late that is, or until the
 // server crashes, since the server may be reading its arguments until then.
+//
+// While the gate is not open, calls make a detour through the kernel. At each change of way, new
+// calls wait in `lanes_.waiting` until they cannot overtake earlier ones.
 class calling_end final : public listed, public group::peer_server {
  public:
   calling_end(const group_setup& setup, const pair_view& pair, buffer_pool& buffers);
 
-  std::uint32_t server() const { return pair_.server; }
+  bool carries(std::uint32_t instance) const { return pair_.carries(instance); }
   lane_end& lanes() { return lanes_; }
 
   status send(const entry_head& request, const group::draft& arguments) override;
   void collect(list<group::letter>& arrived);
+  void note_kernel_reply(std::uint32_t id);
   bool has_news();
+  micros next_due() const { return hold_until_; }
 
  private:
-  bool has_server_changed() const { return observe(setup_.lives[pair_.server]) != server_life_; }
+  bool has_gate_changed() const {
+    return observe(pair_.gate->server) != server_life_ || observe(pair_.gate->turn) != turn_;
+  }
+  bool is_open() const { return passage_of(turn_) == passage::open; }
+  bool may_flush() const { return is_open() && !last_detour_; }
+  bool may_detour() const;
   void flush();
+  void follow_server(life server, bool has_stayed_open, list<group::letter>& arrived);
+  void detour(const entry_head& request, bytes arguments);
+  void leave_lane(list<group::letter>& arrived);
+  void return_to_lane();
   void take_reply(const arrival& reply, list<group::letter>& arrived);
   group::letter& end_call(parcel& call, status outcome, list<group::letter>& arrived);
 
@@ -32,9 +47,12 @@ class calling_end final : public listed, public group::peer_server {
   const pair_view& pair_;
   buffer_pool& buffers_;
   lane_end lanes_;
-  life server_life_ = 0;
+  gate_turn turn_;
+  life server_life_;
   bool has_met_ = false;  // That life of the server has opened the lane.
   std::uint32_t open_calls_ = 0;
+  std::optional<std::uint32_t> last_detour_;  // Its id, while the server may not have it yet.
+  micros hold_until_ = never;
 };
 
 }  // namespace ae::linux_port

@@ -17,6 +17,17 @@ parcel::~parcel() {
   while (const auto each = take<lane_loan>(loans)) buffers_->unpin(each->from);
 }
 
+std::optional<bytes> parcel::copy_payload() const {
+  if (block_ == nullptr) return bytes::copy(data_.view());
+  std::optional<bytes> whole = bytes::copy({static_cast<std::uint8_t*>(block_), head.size});
+  if (!whole) return std::nullopt;
+  byte_view loans = data_.view();
+  while (const auto each = take<lane_loan>(loans)) {
+    std::ranges::copy(buffers_->bank().subspan(each->from, each->size), &whole->span()[each->at]);
+  }
+  return whole;
+}
+
 bool parcel::lend(std::size_t at, byte_view run) {
   const std::size_t used = data_.size();
   if (buffers_ == nullptr || used + sizeof(lane_loan) > lane_entry::inline_limit) return false;
@@ -33,8 +44,11 @@ bool parcel::lend(std::size_t at, byte_view run) {
   return true;
 }
 
-lane_end::lane_end(lane& ours, sys::doorbell other_end)
-    : ours_(ours), other_end_(other_end), arena_(allocator_over(ours.arena)) {}
+lane_end::lane_end(lane& ours, const pair_view& pair)
+    : ours_(ours),
+      other_end_(pair.other_end),
+      gate_(*pair.gate),
+      arena_(allocator_over(ours.arena)) {}
 
 bool lane_end::is_other_end_in(std::uint64_t session) const {
   return theirs_ != nullptr && observe(theirs_->session) == session;
@@ -127,8 +141,16 @@ void lane_end::finish_reading() {
   if (before == read_) return;
   publish(ours_.read, read_);
   has_traffic_ = true;
-  // It can be waiting only if its lane was full.
-  if (is_other_end_asleep() && observe(theirs_->written) - before >= lane::slots) other_end_.ring();
+  if (!is_other_end_asleep()) return;
+  // It can be waiting only if its lane was full, or to call through the kernel.
+  const bool was_full = observe(theirs_->written) - before >= lane::slots;
+  if (was_full || gate_.now() != passage::open) other_end_.ring();
+}
+
+bool lane_end::announce_empty(gate_turn turn) {
+  if (ours_.emptied_in == turn) return false;
+  publish(ours_.emptied_in, turn);
+  return true;
 }
 
 bool lane_end::is_intact() const {

@@ -7,8 +7,7 @@
 #include "base/list.hpp"
 #include "group/draft.hpp"
 #include "ports/linux/group/buffer_pool.hpp"
-#include "ports/linux/lanes.hpp"
-#include "ports/linux/system.hpp"
+#include "ports/linux/group_abi.hpp"
 
 namespace ae::linux_port {
 
@@ -24,6 +23,9 @@ class parcel final : public listed, wire::lender {
  public:
   parcel() = default;
   ~parcel();
+
+  // Its whole payload, until it is sent. Nothing if there is no memory for that.
+  std::optional<bytes> copy_payload() const;
 
   entry_head head;
   std::uint32_t sequence = 0;  // Its place in the lane.
@@ -53,7 +55,7 @@ struct arrival {
 // end writes, at any moment, can take it out of bounds.
 class lane_end {
  public:
-  lane_end(lane& ours, sys::doorbell other_end);
+  lane_end(lane& ours, const pair_view& pair);
 
   // Null while there is nobody there.
   void face(const lane* theirs) { theirs_ = theirs; }
@@ -68,6 +70,7 @@ class lane_end {
   // Moves what waits into the lane, and so into `sent`.
   void flush();
   bool has_been_read(const parcel& each) const;
+  bool has_all_been_read() const { return !is_open() || observe(theirs_->read) == written_; }
 
   // A counter that makes no sense counts as nothing to read.
   std::uint32_t unread() const;
@@ -76,6 +79,8 @@ class lane_end {
   void finish_reading();
 
   void set_asleep(bool is_asleep) { publish(ours_.is_asleep, is_asleep ? 1U : 0U); }
+  // False if it had said so already.
+  bool announce_empty(gate_turn turn);
   // False if this group has written over its own counters.
   bool is_intact() const;
   // Whether any entry has come or gone since this was last asked.
@@ -87,6 +92,7 @@ class lane_end {
   lane& ours_;
   const lane* theirs_ = nullptr;
   sys::doorbell other_end_;
+  const gate& gate_;
   allocator arena_;
   std::uint64_t session_ = 0;
   std::uint32_t written_ = 0;

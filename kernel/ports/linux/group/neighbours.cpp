@@ -1,12 +1,13 @@
 #include "ports/linux/group/neighbours.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace ae::linux_port {
 
-neighbours::neighbours(const group_setup& setup) : setup_(setup), buffers_(setup.buffers) {
+neighbours::neighbours(const group_setup& setup) : buffers_(setup.buffers) {
   for (const pair_view& pair : setup.pairs) {
-    if (pair.client == setup.index) {
+    if (pair.is_client) {
       servers_.push_back(*new calling_end(setup, pair, buffers_));
     } else {
       clients_.push_back(*new serving_end(setup, pair));
@@ -21,16 +22,22 @@ void neighbours::for_each_lane(Action action) {
 }
 
 group::peer_server* neighbours::server_of(std::uint32_t instance) {
-  for (const wiring& wired : setup_.wires) {
-    if (wired.client != setup_.index || wired.instance != instance) continue;
-    return servers_.find([&](const calling_end& each) { return each.server() == wired.server; });
-  }
-  return nullptr;
+  return servers_.find([&](const calling_end& each) { return each.carries(instance); });
 }
 
 void neighbours::collect(list<group::letter>& arrived, bool is_busy) {
   for (calling_end& each : servers_) each.collect(arrived);
   for (serving_end& each : clients_) each.collect(arrived, is_busy);
+}
+
+void neighbours::note_kernel_reply(std::uint32_t id) {
+  for (calling_end& each : servers_) each.note_kernel_reply(id);
+}
+
+micros neighbours::next_due() {
+  micros due = never;
+  for (const calling_end& each : servers_) due = std::min(due, each.next_due());
+  return due;
 }
 
 bool neighbours::has_news() {

@@ -16,10 +16,13 @@ class neighbours final : public group::peers {
 
   group::peer_server* server_of(std::uint32_t instance) override;
   void collect(list<group::letter>& arrived, bool is_busy) override;
+  void note_kernel_reply(std::uint32_t id) override;
   std::uint8_t* allocate_buffer(std::size_t size) override { return buffers_.allocate(size); }
   void release_buffer(std::uint8_t* data) override { buffers_.release(data); }
 
   bool has_news();
+  // When to take a turn even without news.
+  micros next_due();
   // Whether the turn that has ended sent or took anything.
   bool end_turn();
   // While it is set, the neighbours ring this group's doorbell.
@@ -29,7 +32,6 @@ class neighbours final : public group::peers {
   template <class Action>
   void for_each_lane(Action action);
 
-  const group_setup& setup_;
   buffer_pool buffers_;
   owning_list<calling_end> servers_;
   owning_list<serving_end> clients_;

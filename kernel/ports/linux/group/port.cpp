@@ -67,7 +67,7 @@ micros step() {
   if (after.written - observe(shared->kernel.read) == mailbox::to_kernel_slots) return never;
   if (after.wake_at == 0 || (had_traffic && watch_for_news(after.wake_at))) return 0;
   peers->set_asleep(true);
-  return peers->has_news() ? 0 : after.wake_at;
+  return peers->has_news() ? 0 : std::min(after.wake_at, peers->next_due());
 }
 
 }  // namespace

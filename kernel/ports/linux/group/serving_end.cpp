@@ -56,7 +56,7 @@ class serving_end::request final : public group::peer_request {
 };
 
 serving_end::serving_end(const group_setup& setup, const pair_view& pair)
-    : setup_(setup), pair_(pair), lanes_(replies(), pair.other_end) {
+    : setup_(setup), pair_(pair), lanes_(replies(), pair) {
   claim_banks();
 }
 
@@ -79,7 +79,7 @@ void serving_end::collect(list<group::letter>& arrived, bool is_busy) {
 }
 
 bool serving_end::has_news() {
-  return observe(setup_.lives[pair_.client]) != client_life_ || can_join() || takeable() > 0 ||
+  return observe(pair_.gate->client) != client_life_ || can_join() || takeable() > 0 ||
          lanes_.can_flush();
 }
 
@@ -91,8 +91,8 @@ std::uint32_t serving_end::takeable() {
 
 // It looks again after each claim, as the kernel may have given that bank to a later life by then.
 void serving_end::follow_client() {
-  while (observe(setup_.lives[pair_.client]) != client_life_) {
-    client_life_ = observe(setup_.lives[pair_.client]);
+  while (observe(pair_.gate->client) != client_life_) {
+    client_life_ = observe(pair_.gate->client);
     has_joined_ = false;
     open_requests_ = 0;
     lanes_.waiting.clear();
@@ -113,11 +113,9 @@ void serving_end::claim_banks() const {
 }
 
 status serving_end::admit(const arrival& incoming) const {
-  const bool is_wired = std::ranges::any_of(setup_.wires, [&](const wiring& each) {
-    return each.client == pair_.client && each.server == pair_.server &&
-           each.instance == incoming.head.server;
-  });
-  if (!is_wired) return error::denied;
+  if (!pair_.carries(incoming.head.server)) return error::denied;
+  // Its wire may be gone. If it is not, the client can call again through the kernel.
+  if (pair_.gate->now() == passage::shut) return error::busy;
   if (incoming.head.size > std::min(setup_.message_limit, setup_.memory)) return error::too_large;
   if (!incoming.payload) return error::incompatible;
   return {};

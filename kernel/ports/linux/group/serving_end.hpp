@@ -23,7 +23,7 @@ class serving_end final : public listed {
   class request;
 
   lane& replies() const { return *reinterpret_cast<lane*>(pair_.replies.data()); }
-  std::uint64_t due_session() const { return session_of(client_life_, setup_.lives[pair_.server]); }
+  std::uint64_t due_session() const { return session_of(client_life_, pair_.gate->server); }
   bool can_join() const { return !has_joined_ && lanes_.is_other_end_in(due_session()); }
   std::uint32_t takeable();
   void follow_client();

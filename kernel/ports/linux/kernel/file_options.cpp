@@ -1,7 +1,5 @@
 #include "ports/linux/kernel/file_options.hpp"
 
-#include <string_view>
-
 #include "ports/linux/kernel/process.hpp"
 #include "ports/linux/links/options.hpp"
 #include "ports/linux/system.hpp"
@@ -11,15 +9,19 @@ namespace ae::linux_port {
 file_options::file_options() {
   const std::span words = command_line();
   for (std::size_t at = 1; at < words.size(); ++at) {
-    const std::string_view option = words[at];
-    if (option == "--storage" || option == "--revoked") {
+    if (int* const descriptor = descriptor_for(words[at])) {
       ++at;
-      int& descriptor = option == "--storage" ? storage_ : revoked_;
-      descriptor = parse_descriptor(at < words.size() ? words[at] : "");
+      *descriptor = parse_descriptor(at < words.size() ? words[at] : "");
     } else {
       others_.push_back(words[at]);
     }
   }
+}
+
+int* file_options::descriptor_for(std::string_view option) {
+  if (option == "--storage") return &storage_;
+  if (option == "--revoked") return &revoked_;
+  return option == "--orders" ? &orders_ : nullptr;
 }
 
 int file_options::storage() const {

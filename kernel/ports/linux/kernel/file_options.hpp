@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace ae::linux_port {
@@ -10,20 +11,25 @@ namespace ae::linux_port {
 // As `hostStorage` in packages/manifest-model/src/platforms.ts.
 inline constexpr std::uint32_t storage_size = 4 * 1024 * 1024;
 
-// The files of the options `--storage DESCRIPTOR` and `--revoked DESCRIPTOR`.
+// The files of the options `--storage`, `--revoked` and `--orders`, which each take a descriptor.
 class file_options {
  public:
   file_options();
 
   std::span<const char* const> other_options() const { return others_; }
+  bool has_storage() const { return storage_ >= 0; }
   // Of a file that is large enough to map. The node ends if it was given none.
   int storage() const;
-  // Negative if it was given none.
+  // These are negative if it was given none.
   int revoked() const { return revoked_; }
+  int orders() const { return orders_; }
 
  private:
+  int* descriptor_for(std::string_view option);
+
   int storage_ = -1;
   int revoked_ = -1;
+  int orders_ = -1;
   std::vector<const char*> others_;
 };
 

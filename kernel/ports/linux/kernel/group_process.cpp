@@ -23,9 +23,9 @@ std::span<std::uint8_t> storage_of(Record* first, std::size_t count = 1) {
 }
 
 bool send_launch(int socket, const launch& given) {
-  const std::array counts{given.wires.size(), given.pairs.size()};
+  const std::array counts{given.instances.size(), given.pairs.size()};
   return write_all(socket, storage_of(&given.group)) && write_all(socket, storage_of(&counts)) &&
-         write_all(socket, storage_of(given.wires.data(), counts[0])) &&
+         write_all(socket, storage_of(given.instances.data(), counts[0])) &&
          write_all(socket, storage_of(given.pairs.data(), counts[1]));
 }
 
@@ -37,9 +37,9 @@ launch receive_launch() {
   std::array<std::size_t, 2> counts{};
   receive(storage_of(&given.group));
   receive(storage_of(&counts));
-  given.wires.resize(counts[0]);
+  given.instances.resize(counts[0]);
   given.pairs.resize(counts[1]);
-  receive(storage_of(given.wires.data(), counts[0]));
+  receive(storage_of(given.instances.data(), counts[0]));
   receive(storage_of(given.pairs.data(), counts[1]));
   return given;
 }

@@ -11,9 +11,10 @@ namespace ae::linux_port {
 
 // Where a `pair_view` comes from.
 struct pair_regions {
-  std::uint32_t client;
-  std::uint32_t server;
+  bool is_client;
   sys::doorbell other_end;
+  std::size_t instance_count;
+  region gate;
   region requests;
   region buffers;
   region replies;
@@ -27,20 +28,18 @@ struct launch {
     int storage_file;  // Negative for all but the group of devices.
     sys::doorbell own_doorbell;
     sys::doorbell kernel_doorbell;
-    std::uint32_t index;
     std::uint32_t image_offset;  // In the executable.
     std::uint32_t watchdog_ms;
     std::uint32_t message_limit;
     std::uint32_t call_limit;
     micros clock_origin;
     region ram;
-    region lives;
     region buffers;
   };
 
   fixed_part group{};
-  std::vector<wiring> wires;
   std::vector<pair_regions> pairs;
+  std::vector<std::uint32_t> instances;  // Those of each pair in turn.
 
   // The doorbells that it may ring.
   std::vector<int> others_doorbells() const {

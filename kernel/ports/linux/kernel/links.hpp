@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <span>
+#include <string_view>
 
 #include "base/bytes.hpp"
 #include "base/time.hpp"
@@ -24,6 +25,9 @@ class links {
   virtual void send(kernel::hop to, byte_view head, byte_view body) = 0;
   // Does what is due, and returns when there will be more.
   virtual micros poll() = 0;
+  // Whether that value of `--udp` is sound, and differs from the present one in neighbours only.
+  virtual bool can_amend_udp(std::string_view value) const = 0;
+  virtual void amend_udp(std::string_view value) = 0;
 };
 
 // `options` are the command line's words, after the program's name.

@@ -6,12 +6,15 @@
 #include "ports/linux/kernel/file_options.hpp"
 
 namespace ae::linux_port {
+namespace {
 
 group_header read_group_header(int executable, std::uint32_t offset) {
   group_header header{};
   must(sys::call(sys::number::pread, executable, &header, sizeof header, offset), "read a group");
   return header;
 }
+
+}  // namespace
 
 loaded_group::loaded_group(launch given)
     : watcher(given.group.own_doorbell.descriptor),
@@ -28,24 +31,24 @@ loaded_group::loaded_group(launch given)
     *header_.storage = map(group.storage_file, {0, storage_size}, rights::write);
   }
 
+  std::span<const std::uint32_t> instances = given_.instances;
   for (const pair_regions& pair : given_.pairs) {
-    const bool is_client = pair.client == group.index;
+    const bool is_client = pair.is_client;
     pairs_.push_back(
-        {.client = pair.client,
-         .server = pair.server,
+        {.is_client = is_client,
          .other_end = pair.other_end,
+         .gate = reinterpret_cast<const gate*>(map(file, pair.gate, rights::read).data()),
+         .instances = instances.first(pair.instance_count),
          .requests = map(file, pair.requests, is_client ? rights::write : rights::read),
          .buffers = map(file, pair.buffers, rights::read),
          .replies = map(file, pair.replies, is_client ? rights::read : rights::write)});
+    instances = instances.subspan(pair.instance_count);
   }
   setup_ = {.now = now,
             .kernel = group.kernel_doorbell,
-            .index = group.index,
             .memory = static_cast<std::uint32_t>(group.ram.size),
             .message_limit = group.message_limit,
             .call_limit = group.call_limit,
-            .lives = reinterpret_cast<const life*>(map(file, group.lives, rights::read).data()),
-            .wires = given_.wires,
             .pairs = pairs_,
             .buffers = map(file, group.buffers, rights::write)};
   mailbox_ = header_.start(setup_);

@@ -10,8 +10,6 @@
 
 namespace ae::linux_port {
 
-group_header read_group_header(int executable, std::uint32_t offset);
-
 // A group that is mapped into this process, which is its own or, for a kernel group, the kernel's.
 // It watches its doorbell.
 class loaded_group final : public watcher {

@@ -3,12 +3,18 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "libc/heap.hpp"
 #include "ports/linux/kernel/process.hpp"
 #include "ports/linux/system.hpp"
 
 namespace ae::linux_port {
+
+constexpr std::uint64_t whole_pages(std::uint64_t size) {
+  constexpr std::uint64_t page = 4096;
+  return (size + page - 1) / page * page;
+}
 
 // A part of a file, starting on a page.
 struct region {
@@ -33,6 +39,25 @@ inline std::span<std::uint8_t> map(int file, region part, rights granted,
       sys::call(sys::number::mmap, address, part.size, granted, flags, file, part.offset);
   return {reinterpret_cast<std::uint8_t*>(must(start, "map memory")), part.size};
 }
+
+// One that ends before its process does.
+class mapping {
+ public:
+  mapping(int file, region part, rights granted) : bytes_(map(file, part, granted)) {}
+  mapping(mapping&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
+  mapping& operator=(mapping&& other) noexcept {
+    std::swap(bytes_, other.bytes_);
+    return *this;
+  }
+  ~mapping() {
+    if (!bytes_.empty()) sys::call(sys::number::munmap, bytes_.data(), bytes_.size());
+  }
+
+  std::span<std::uint8_t> bytes() const { return bytes_; }
+
+ private:
+  std::span<std::uint8_t> bytes_;
+};
 
 // Its pages cost nothing until they are used.
 inline void map_heap(std::size_t size) {

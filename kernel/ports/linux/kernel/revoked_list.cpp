@@ -22,11 +22,23 @@ struct built_in_revocations {
 }  // namespace
 
 revoked_list::revoked_list(const kernel::table& plan, int descriptor) : descriptor_(descriptor) {
+  add_built_in(plan);
+  if (descriptor_ >= 0) load();
+}
+
+bool revoked_list::fits_in(byte_view after_table) {
+  const auto built_in = take<built_in_revocations>(after_table);
+  return built_in && built_in->count <= built_in->slots &&
+         built_in->count <= after_table.size() / sizeof(access::revocation);
+}
+
+void revoked_list::add_built_in(const kernel::table& plan) {
   const auto* built_in = static_cast<const built_in_revocations*>(plan.end());
   const auto* first = reinterpret_cast<const access::revocation*>(built_in + 1);
-  ids_.assign(first, first + built_in->count);
+  for (const access::revocation& id : std::span(first, built_in->count)) {
+    if (std::ranges::find(ids_, id) == ids_.end()) ids_.push_back(id);
+  }
   most_ = built_in->slots;
-  if (descriptor_ >= 0) load();
 }
 
 void revoked_list::load() {

@@ -16,16 +16,21 @@ class revoked_list {
   // With a negative descriptor, what is added lasts only until the node restarts.
   revoked_list(const kernel::table& plan, int descriptor);
 
+  // Whether an image's list lies within what follows its table.
+  static bool fits_in(byte_view after_table);
+
   std::span<const access::revocation> all() const { return ids_; }
   // False if it is full, or the file could not be written.
   bool add(const access::revocation& id);
+  // Those of a later image. The earlier ones stay.
+  void add_built_in(const kernel::table& plan);
 
  private:
   void load();
   bool append(byte_view bytes);
 
   std::vector<access::revocation> ids_;
-  std::size_t most_;
+  std::size_t most_ = 0;
   int descriptor_;
   std::size_t file_size_ = 0;
 };

@@ -51,6 +51,7 @@ class watched_link : public watcher {
 
   std::uint32_t network() const { return network_; }
   virtual kernel::link& link() = 0;
+  virtual udp_link* as_udp() { return nullptr; }
 
  protected:
   // False if no frame had come.
@@ -73,6 +74,7 @@ class watched_socket final : public watched_link {
       : watched_link(context, network, opened->descriptor()), link_(std::move(opened)) {}
 
   kernel::link& link() override { return *link_; }
+  udp_link* as_udp() override { return link_.get(); }
 
   void on_input() override {
     constexpr int frames_per_turn = 64;
@@ -135,7 +137,22 @@ class named_links final : public links {
     return next;
   }
 
+  bool can_amend_udp(std::string_view value) const override {
+    const udp_link* const found = take_udp_link(value);
+    return found != nullptr && found->can_amend(value);
+  }
+
+  void amend_udp(std::string_view value) override {
+    if (udp_link* const found = take_udp_link(value)) found->amend(value);
+  }
+
  private:
+  // Leaves what follows NETWORK=.
+  udp_link* take_udp_link(std::string_view& value) const {
+    watched_link* const found = find(id_of(take_until(value, '=')));
+    return found != nullptr ? found->as_udp() : nullptr;
+  }
+
   watched_link* find(std::uint32_t network) const {
     const auto found = std::ranges::find(links_, network, &watched_link::network);
     return found == links_.end() ? nullptr : found->get();

@@ -41,7 +41,7 @@ int parse_descriptor(std::string_view text) {
   return descriptor;
 }
 
-socket_address parse_address(std::string_view text) {
+std::optional<socket_address> read_address(std::string_view text) {
   socket_address address;
   std::string_view rest = text;
   const std::string_view written_host = take_until(rest, ':');
@@ -54,8 +54,13 @@ socket_address parse_address(std::string_view text) {
     is_sound = is_sound && number;
     address.host = address.host << 8U | number.value_or(0);
   }
-  if (!is_sound) give_up({"'", text, "' is not an address such as 127.0.0.1:9000"});
-  return address;
+  return is_sound ? std::optional(address) : std::nullopt;
+}
+
+socket_address parse_address(std::string_view text) {
+  const std::optional<socket_address> address = read_address(text);
+  if (!address) give_up({"'", text, "' is not an address such as 127.0.0.1:9000"});
+  return *address;
 }
 
 }  // namespace ae::linux_port

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "net/headers.hpp"
@@ -25,7 +26,8 @@ std::string_view take_until(std::string_view& text, char separator);
 // The same as `idOf` in packages/manifest-model.
 std::uint32_t id_of(std::string_view name);
 int parse_descriptor(std::string_view text);
-// From HOST:PORT, where the host is IPv4.
+// From HOST:PORT, where the host is IPv4. The first gives nothing instead of giving up.
+std::optional<socket_address> read_address(std::string_view text);
 socket_address parse_address(std::string_view text);
 
 }  // namespace ae::linux_port

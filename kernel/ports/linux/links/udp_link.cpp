@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "net/card.hpp"
 #include "ports/linux/kernel/process.hpp"
@@ -33,28 +34,50 @@ int open_udp_socket(std::string_view where) {
 
 net::endpoint endpoint_of(const socket_address& address) { return {address.host, address.port}; }
 
-std::vector<net::neighbour> parse_neighbours(std::string_view addresses) {
-  std::vector<net::neighbour> neighbours;
-  while (!addresses.empty()) {
-    std::string_view text = take_until(addresses, ',');
-    const bool is_board = text.find('@') != std::string_view::npos;
-    const std::uint32_t id = id_of(take_until(text, is_board ? '@' : '='));
-    neighbours.push_back(
-        {.node = id, .written = endpoint_of(parse_address(text)), .is_greeted = is_board});
-  }
-  return neighbours;
+// Leaves the address of NODE=HOST:PORT or BOARD@HOST:PORT.
+net::neighbour take_name(std::string_view& text) {
+  const bool is_board = text.find('@') != std::string_view::npos;
+  return {.node = id_of(take_until(text, is_board ? '@' : '=')), .is_greeted = is_board};
 }
 
 }  // namespace
 
 udp_link::udp_link(std::uint32_t network, std::uint32_t node, std::string_view addresses)
-    : socket_(open_udp_socket(take_until(addresses, ','))),
-      neighbours_(parse_neighbours(addresses)),
-      directory_(*this, network, node, neighbours_),
-      next_beat_(std::ranges::any_of(neighbours_, &net::neighbour::is_greeted) ? 0 : never) {}
+    : network_(network),
+      node_(node),
+      own_address_(addresses.substr(0, addresses.find(','))),
+      socket_(open_udp_socket(own_address_)) {
+  amend(addresses);
+}
+
+bool udp_link::can_amend(std::string_view addresses) const {
+  bool is_sound = take_until(addresses, ',') == own_address_;
+  while (is_sound && !addresses.empty()) {
+    std::string_view text = take_until(addresses, ',');
+    take_name(text);
+    is_sound = read_address(text).has_value();
+  }
+  return is_sound;
+}
+
+void udp_link::amend(std::string_view addresses) {
+  const std::vector<net::neighbour> earlier = std::exchange(neighbours_, {});
+  take_until(addresses, ',');
+  while (!addresses.empty()) {
+    std::string_view text = take_until(addresses, ',');
+    net::neighbour added = take_name(text);
+    added.written = endpoint_of(parse_address(text));
+    // A board that has been found need not be looked for again.
+    const auto known = std::ranges::find(earlier, added.node, &net::neighbour::node);
+    if (known != earlier.end() && known->written == added.written) added.found = known->found;
+    neighbours_.push_back(added);
+  }
+  directory_.emplace(static_cast<net::datagram_sender&>(*this), network_, node_, neighbours_);
+  next_beat_ = std::ranges::any_of(neighbours_, &net::neighbour::is_greeted) ? 0 : never;
+}
 
 void udp_link::send(std::uint32_t neighbour, byte_view head, byte_view body) {
-  directory_.send(neighbour, head, body);
+  directory_->send(neighbour, head, body);
 }
 
 // A stranger's datagram counts as none, so that a flood of them cannot keep the node here.
@@ -65,7 +88,7 @@ std::optional<kernel::arrival> udp_link::receive() {
                               &sender, &sender_size);
   if (size < 0) return std::nullopt;
   const byte_view frame = byte_view(incoming_).first(size);
-  const std::optional<std::uint32_t> from = directory_.receive(endpoint_of(sender), frame);
+  const std::optional<std::uint32_t> from = directory_->receive(endpoint_of(sender), frame);
   if (!from) return std::nullopt;
   return kernel::arrival{*from, frame};
 }
@@ -73,7 +96,7 @@ std::optional<kernel::arrival> udp_link::receive() {
 micros udp_link::poll(micros now) {
   if (now >= next_beat_) {
     next_beat_ = now + net::directory::beat_interval;
-    directory_.beat();
+    directory_->beat();
   }
   return next_beat_;
 }

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +20,10 @@ class udp_link final : public kernel::link, private net::datagram_sender {
   udp_link(std::uint32_t network, std::uint32_t node, std::string_view addresses);
 
   int descriptor() const { return socket_; }
+  // These two take what the constructor does. The link's own address cannot change.
+  bool can_amend(std::string_view addresses) const;
+  void amend(std::string_view addresses);
+
   void send(std::uint32_t neighbour, byte_view head, byte_view body) override;
   std::optional<kernel::arrival> receive() override;
   micros poll(micros now) override;
@@ -27,10 +33,13 @@ class udp_link final : public kernel::link, private net::datagram_sender {
 
   void send_datagram(net::endpoint to, byte_view head, byte_view body) override;
 
+  std::uint32_t network_;
+  std::uint32_t node_;
+  std::string own_address_;
   int socket_;
   std::vector<net::neighbour> neighbours_;
-  net::directory directory_;
-  micros next_beat_;
+  std::optional<net::directory> directory_;
+  micros next_beat_ = never;
   // Two, because a forwarder sends a frame that it has just received.
   datagram incoming_{};
   datagram outgoing_{};
