@@ -24,7 +24,7 @@ export function childOptions(
   control: Stdio,
   lines: string[],
   { storage, revoked }: KeptFiles,
-): SpawnOptions {
+): SpawnOptions & { stdio: Stdio[] } {
   const pipes = lines.map(() => "pipe" as const);
   return {
     stdio: [console, console, "pipe", control, ...pipes, storage, revoked],

@@ -23,6 +23,12 @@ export function isTab(node: PlannedNode): boolean {
   return node.platform.name === "browser";
 }
 
+export function nodeOf(plan: Plan, name: string): PlannedNode {
+  const node = plan.nodes.find((each) => each.name === name);
+  if (!node) throw new Error(`The plan has no node ${name}.`);
+  return node;
+}
+
 export function kindOf(plan: Plan, network: string): NetworkKind | undefined {
   return plan.networks.find(({ name }) => name === network)?.kind;
 }

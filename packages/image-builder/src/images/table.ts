@@ -19,9 +19,9 @@ import type { Limits } from "./memory.ts";
 import { type Hop, routeId, routingOf } from "./routes.ts";
 
 const FORMAT = 1;
-const IDENTITY_OFFSET = 8;
-const IDENTITY_BYTES = 32;
-const HEAD_BYTES = 152;
+export const IDENTITY_OFFSET = 8;
+export const IDENTITY_BYTES = 32;
+export const HEAD_BYTES = 152;
 /** `local_row::imported`. */
 const NO_GROUP = 0xffff_ffff;
 /** `local_row::in_kernel`. */

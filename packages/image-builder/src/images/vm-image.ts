@@ -27,8 +27,8 @@ import { vmLinksOf } from "./vm-links.ts";
 
 const FORMAT = 1;
 const PAGE = 4096;
-const HEADER_BYTES = 16;
-const GROUP_ROW_BYTES = 24;
+export const HEADER_BYTES = 16;
+export const GROUP_ROW_BYTES = 24;
 const KERNEL_START = 0x10_0000;
 /** As kernel/ports/vm/group_abi.hpp has them. */
 const GROUP_CODE_START = 0x1_0000_0000;

@@ -1,44 +1,47 @@
-import { spawn } from "node:child_process";
-import type { Duplex } from "node:stream";
-import { formatAddress } from "@ambience/manifest-model";
-import { SerialLine } from "@ambience/wasm-node";
-import { byteStreamOf } from "../byte-stream.ts";
-import {
-  Child,
-  childOptions,
-  firstLineDescriptor,
-  revokedDescriptor,
-  storageDescriptor,
-} from "../child.ts";
-import type { HostListener, SocketHost } from "../host.ts";
+import { verifyImage } from "@ambience/image-builder";
+import { replacementOf } from "@ambience/wasm-node";
+import { stayDown } from "../downtime.ts";
+import type { HostListener, Replacement, SocketHost } from "../host.ts";
 import type { KeptFiles } from "../kept-files.ts";
+import { oneAtATime } from "../one-at-a-time.ts";
 import { listenAtEach } from "../process/listening.ts";
 import type { Endpoint, NodeSetup, Peer } from "../process/messages.ts";
 import { UdpLink } from "../process/udp-link.ts";
-import { kindOf } from "../wiring.ts";
-import { NodeFiles } from "./node-files.ts";
+import { withDeadline } from "../waiting.ts";
+import { nodeOf } from "../wiring.ts";
+import { type Answer, LinuxProcess } from "./linux-process.ts";
+import { CutsFile, ImageFile } from "./node-files.ts";
 
-const cutsDescriptor = 3;
-/** Room for a few of the largest messages. */
-const ownerBacklogBytes = 32 << 20;
+/** Twice what a node takes when its lanes, its groups and its calls all use up their time. */
+const answerSeconds = 30;
+
+/** An image, and the neighbours that go with it. */
+interface Version {
+  file: ImageFile;
+  peers: Peer[];
+}
 
 /** A `linux` node's executable. A restart is a new process at the same addresses. */
 export class LinuxHost implements SocketHost {
   readonly #setup: NodeSetup;
   readonly #listener: HostListener;
-  readonly #files: NodeFiles;
   readonly #kept: KeptFiles;
+  readonly #cuts = new CutsFile();
   /** They hold the node's ports until it starts. */
   readonly #placeholders: UdpLink[] = [];
-  #life: { child: Child; write(bytes: Uint8Array): void } | undefined;
-  #peers: Peer[] = [];
+  readonly #inTurn = oneAtATime();
+  /** The last that ran. */
+  #version: Version;
+  #process: LinuxProcess | undefined;
+  /** Meanwhile it is `replace` that tells of a process's end. */
+  #isReplacing = false;
   #isStopped = false;
 
   constructor(setup: NodeSetup, listener: HostListener, kept: KeptFiles) {
     this.#setup = setup;
     this.#listener = listener;
-    this.#files = new NodeFiles(setup);
     this.#kept = kept;
+    this.#version = { file: new ImageFile(setup.image), peers: [] };
   }
 
   get endpoints(): Endpoint[] {
@@ -56,70 +59,110 @@ export class LinuxHost implements SocketHost {
   }
 
   async boot(peers: Peer[]): Promise<void> {
-    this.#peers = peers;
-    this.#releasePorts();
-    if (this.#isStopped) return;
-    const { node, lines } = this.#setup;
-    const spawned = spawn(this.#files.executable, this.#commandLine(), {
-      ...childOptions("pipe", this.#files.cuts, lines, this.#kept),
-      // For people who read a list of processes.
-      argv0: `ambience-node ${node}`,
-    });
-    const child = new Child(spawned, lines, this.#listener);
-    const owner = new SerialLine((channel, message) => {
-      if (channel === "owner") this.#listener.onOwner(message);
-    });
-    spawned.stdout?.on("data", (bytes) => owner.receive(bytes));
-    const { write } = byteStreamOf(spawned.stdin as Duplex, ownerBacklogBytes);
-    this.#life = { child, write };
+    this.#version.peers = peers;
+    if (!this.#isStopped) this.#launch(this.#version);
   }
 
   async setCut(networks: string[]): Promise<void> {
     const all = [...this.endpoints.map(({ network }) => network), ...this.#setup.lines];
-    if (!this.#isStopped) this.#files.setCut(all, networks);
+    if (!this.#isStopped) this.#cuts.write(all, networks);
   }
 
   receiveOwner(message: Uint8Array): void {
-    this.#life?.write(SerialLine.encode("owner", message));
+    this.#process?.receiveOwner(message);
   }
 
   receiveBytes(network: string, bytes: Uint8Array): void {
-    this.#life?.child.receiveBytes(network, bytes);
+    this.#process?.receiveBytes(network, bytes);
   }
 
-  async restart(): Promise<void> {
-    await this.#life?.child.kill();
-    await this.boot(this.#peers);
+  restart(): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#powerOff();
+      await this.boot(this.#version.peers);
+    });
+  }
+
+  /** Resolves once the image runs. A node whose image does not start is down until it has another. */
+  replace({ plan, image, drain }: Replacement, peers: Peer[]): Promise<void> {
+    return this.#inTurn(async () => {
+      const identity = verifyImage(nodeOf(plan, this.#setup.node), image);
+      const mustRestart = replacementOf(this.#version.file.image, image).kind === "restart";
+      this.#requireInUse();
+      let spare = { file: new ImageFile(image), peers };
+      this.#isReplacing = true;
+      try {
+        const isTaken = !mustRestart && (await this.#offer(spare, identity));
+        if (!isTaken) await this.#restartWith(spare, drain);
+        this.#requireInUse();
+        [this.#version, spare] = [spare, this.#version];
+      } finally {
+        this.#isReplacing = false;
+        spare.file.close();
+      }
+    });
   }
 
   async stop(): Promise<void> {
-    if (!this.#isStopped) this.#files.close();
+    if (!this.#isStopped) for (const file of [this.#version.file, this.#cuts]) file.close();
     this.#isStopped = true;
     this.#releasePorts();
-    await this.#life?.child.kill();
+    await this.#process?.kill();
+  }
+
+  /** False if the node cannot take it as it runs. */
+  async #offer({ file, peers }: Version, identity: string): Promise<boolean> {
+    const running = this.#process;
+    if (!running || running.hasEnded) return false;
+    const ordering = running.started.then(() => running.order(file.path, identity, peers));
+    const { verb, text } = await answerOr(ordering, "restart");
+    if (verb === "refused") throw new Error(`Node ${this.#setup.node} refuses the image: ${text}.`);
+    if (verb === "ended") throw this.#notStarted(text);
+    return verb === "running";
+  }
+
+  async #restartWith(next: Version, drain: () => Promise<void>): Promise<void> {
+    const running = this.#process;
+    // One that does not drain needs another image all the more.
+    if (running && !running.hasEnded) await Promise.race([drain().catch(() => {}), running.ended]);
+    await this.#powerOff();
+    this.#requireInUse();
+    const launched = this.#launch(next);
+    const { verb, text } = await answerOr(launched.started, "ended");
+    if (verb === "running") return;
+    await launched.kill();
+    throw this.#notStarted(text);
+  }
+
+  #launch({ file, peers }: Version): LinuxProcess {
+    this.#releasePorts();
+    const files = { executable: file.path, cuts: this.#cuts.descriptor, kept: this.#kept };
+    const onLost = (reason: string) => this.#isReplacing || this.#listener.onLost(reason);
+    const launch = { setup: this.#setup, peers, ...files };
+    this.#process = new LinuxProcess(launch, { ...this.#listener, onLost });
+    return this.#process;
+  }
+
+  async #powerOff(): Promise<void> {
+    await this.#process?.kill();
+    await stayDown();
+  }
+
+  #notStarted(reason: string): Error {
+    return new Error(`The image of node ${this.#setup.node} did not start: ${reason}.`);
+  }
+
+  #requireInUse(): void {
+    if (this.#isStopped) throw new Error(`Node ${this.#setup.node} has been stopped.`);
   }
 
   #releasePorts(): void {
     for (const placeholder of this.#placeholders.splice(0)) placeholder.close();
   }
+}
 
-  #commandLine(): string[] {
-    const { plan, lines } = this.#setup;
-    const sockets = this.endpoints.flatMap(({ network, address }) => {
-      const neighbours = this.#peers.flatMap((peer) =>
-        peer.network === network && "address" in peer
-          ? `${peer.node}${peer.isBoard ? "@" : "="}${formatAddress(peer.address)}`
-          : [],
-      );
-      return ["--udp", [`${network}=${formatAddress(address)}`, ...neighbours].join()];
-    });
-    const streams = lines.flatMap((network, index) => [
-      `--${kindOf(plan, network)}`,
-      `${network}=${firstLineDescriptor + index}`,
-    ]);
-    const links = [...sockets, ...streams];
-    const cuts = links.length === 0 ? [] : ["--cuts", cutsDescriptor];
-    const storage = ["--storage", storageDescriptor(lines)];
-    return [...links, ...cuts, ...storage, "--revoked", revokedDescriptor(lines)].map(String);
-  }
+/** `verb` stands for an answer that does not come. */
+function answerOr(answer: Promise<Answer>, verb: Answer["verb"]): Promise<Answer> {
+  const text = `it has said nothing for ${answerSeconds} s`;
+  return withDeadline(answer, answerSeconds, () => text).catch(() => ({ verb, text }));
 }
