@@ -28,7 +28,15 @@ enum class refusal : std::uint8_t {
   constraint,
 };
 
-enum class frame_kind : std::uint8_t { grant = 1, identity, request, binding, exchange, owner };
+enum class frame_kind : std::uint8_t {
+  grant = 1,
+  identity,
+  request,
+  binding,
+  exchange,
+  owner,
+  update
+};
 
 // Of a call's credentials, with an auxiliary token.
 inline constexpr std::size_t credentials_limit = 1536;

@@ -51,11 +51,10 @@ void node::route(const entry_head& request, const grant_row& grant, call&& outgo
 
 void node::route_as(const entry_head& request, call&& outgoing) {
   const local_row* local = find_row(plan_->locals(), &local_row::instance, request.client);
-  if (local == nullptr) return outgoing.back.finish(error::incompatible);
-  if (kind_of(local->group, outgoing.server) == call_kind::direct) {
-    return deliver(std::move(outgoing));
-  }
-  const grant_row* grant = plan_->grant_for(local->group, request.client, request.server);
+  // The owner has wires of its own, to boards' updaters. Like an import, it is in no group.
+  const std::uint32_t group = local != nullptr ? local->group : local_row::imported;
+  if (kind_of(group, outgoing.server) == call_kind::direct) return deliver(std::move(outgoing));
+  const grant_row* grant = plan_->grant_for(group, request.client, request.server);
   if (grant == nullptr) return outgoing.back.finish(error::denied);
   route(request, *grant, std::move(outgoing));
 }

@@ -5,7 +5,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 
 export const TAG_BYTES = 32;
 
-/** `frame_kind` in kernel/access/access.hpp. Nothing derives from the last four. */
+/** `frame_kind` in kernel/access/access.hpp. Nothing derives from the last five. */
 export const frameKinds = {
   grant: 1,
   identity: 2,
@@ -13,6 +13,7 @@ export const frameKinds = {
   binding: 4,
   exchange: 5,
   owner: 6,
+  update: 7,
 } as const;
 
 export function nextTag(tag: Uint8Array, frame: Uint8Array): Uint8Array {

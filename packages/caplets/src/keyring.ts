@@ -35,6 +35,11 @@ export class Keyring {
     return nextTag(this.nodeRoot(node), Uint8Array.of(frameKinds.owner, 0));
   }
 
+  /** What seals a board's new images. */
+  updateKey(node: string): Uint8Array {
+    return nextTag(this.nodeRoot(node), Uint8Array.of(frameKinds.update, 0));
+  }
+
   /** What a caller shares with a node. The node derives it from the caller's id and the terms. */
   exchangeKey(node: string, callerId: number, terms: number): Uint8Array {
     const frame = Uint8Array.of(frameKinds.exchange, 6, terms, 0, 0, 0, 0, 0);

@@ -46,6 +46,20 @@ export interface PartSize {
   memory: number;
 }
 
+/** What `updates` costs a board, in bytes of flash. */
+export interface UpdateSizes {
+  /** The boot loader's code. */
+  loader: number;
+  /** The boot record, and what the loader leaves of its unit of erasing. */
+  record: number;
+  /** Part of the kernel's `flash`. */
+  updater: number;
+  /** The most that an image may take. */
+  slot: number;
+  /** What an image could have had but for the second slot. */
+  secondSlot: number;
+}
+
 export interface BuiltImage {
   node: string;
   platform: string;
@@ -60,6 +74,8 @@ export interface BuiltImage {
   /** Their `flash` and `ram` add up to the image's. */
   kernel: PartSize;
   groups: (PartSize & { name: string })[];
+  /** Of a real board that has `updates`. Its `flash` is then that of the image in one slot. */
+  updates?: UpdateSizes;
   /** Whether it differs from the image that `outputDirectory` held for this node. */
   rebuilt: boolean;
   /** The same as the files, which a later build may replace. */

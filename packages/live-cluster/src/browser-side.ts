@@ -1,6 +1,6 @@
 // Which parts of a live cluster are real, and which of them the studio's tab holds.
 
-import type { Plan, PlannedNode } from "@ambience/manifest-model";
+import { type Plan, type PlannedNode, updateWires } from "@ambience/manifest-model";
 import type { BrowserLine, BrowserSide } from "@ambience/wasm-node";
 import { deviceOf, isBoard, isTab, kindOf, linesOf, neighboursOf, portOfBoard } from "./wiring.ts";
 
@@ -70,7 +70,7 @@ export function isOnRealMedium(
 
 /** The neighbours with which some route has the node exchange frames on that network. */
 export function partnersOf(plan: Plan, node: PlannedNode, network: string): PlannedNode[] {
-  const hops = [...plan.bindings, ...plan.exports].flatMap(({ path }) =>
+  const hops = [...plan.bindings, ...plan.exports, ...updateWires(plan)].flatMap(({ path }) =>
     path.flatMap((name, at) => (at % 2 && name === network ? [[path[at - 1], path[at + 1]]] : [])),
   );
   return neighboursOf(plan, node.name, network).filter(({ name }) =>

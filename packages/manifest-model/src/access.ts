@@ -2,6 +2,7 @@
 
 import { encodeFrame, type Keyring, nextTag, TAG_BYTES } from "@ambience/caplets";
 import type { Binding, Plan, PlannedInstance, PlannedNode } from "./plan-types.ts";
+import { updateWires } from "./updates.ts";
 
 /** The flags of a frame that are a session's terms, as in kernel/node/overlay/frame.hpp. */
 export const sessionTerms = { inClear: 16, forwardSecret: 32, fromIngress: 64 } as const;
@@ -29,7 +30,9 @@ export function accessOf(plan: Plan, node: PlannedNode): NodeAccess {
     .map((instance) => ({ instance, key: addKey((ring) => ring.instanceRoot(instance.name)) }));
 
   const isFromHere = ({ path }: { path: string[] }) => path[0] === node.name;
-  const wires = plan.bindings.filter((binding) => binding.kind !== "direct" && isFromHere(binding));
+  const wires = [...plan.bindings, ...updateWires(plan)].filter(
+    (binding) => binding.kind !== "direct" && isFromHere(binding),
+  );
   const exported = plan.exports.filter(isFromHere);
   const peers = plan.nodes.flatMap((peer) => {
     const leadsThere = ({ path }: { path: string[] }) => path.at(-1) === peer.name;

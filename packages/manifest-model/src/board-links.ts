@@ -1,8 +1,9 @@
 import type { NetworkKind, Plan, PlannedNetwork, PlannedNode } from "./plan-types.ts";
+import { updateWires } from "./updates.ts";
 
-/** The networks on which the route of some binding or export enters or leaves the node. */
+/** The networks on which the route of some binding, export or update enters or leaves the node. */
 export function routedNetworks(plan: Plan, node: PlannedNode): Set<string> {
-  const networks = [...plan.bindings, ...plan.exports].flatMap(({ path }) =>
+  const networks = [...plan.bindings, ...plan.exports, ...updateWires(plan)].flatMap(({ path }) =>
     path.filter((_, at) => at % 2 === 1 && [path[at - 1], path[at + 1]].includes(node.name)),
   );
   return new Set(networks);

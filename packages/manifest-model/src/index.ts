@@ -1,6 +1,7 @@
 export { accessOf, type NodeAccess, sessionTerms } from "./access.ts";
 export * from "./address.ts";
 export { drivenNetwork, routedNetworks } from "./board-links.ts";
+export { type SlotLayout, slotLayoutOf } from "./board-slots.ts";
 export { fixedKeys, planUnder, readFixed } from "./claims/fixed.ts";
 export { groupBy } from "./collections.ts";
 export { findConflictMarker } from "./conflicts.ts";
@@ -73,6 +74,7 @@ export { extraDevices, loadSuite, runsOn, type Suite, scenariosOf, seedOf } from
 export { blanksIn, fillBlanks, hasBody } from "./templates.ts";
 export { LimitError, type TokenPart } from "./tokens/limit-error.ts";
 export { tokenLimits, type WrittenLimits } from "./tokens/written-limits.ts";
+export { updaterOf, updateWires } from "./updates.ts";
 export { loadVariant, moveEdits, movesTo, type Seat, type Variant } from "./variant.ts";
 export { type RecordedStep, writeScenario } from "./write-scenario.ts";
 export { formatYaml } from "./yaml/format.ts";

@@ -3,7 +3,7 @@
 import { groupBy } from "./collections.ts";
 import type { NetworkKind, Role } from "./plan-types.ts";
 import { networkKinds } from "./platforms.ts";
-import type { Fields, Reader } from "./yaml/reader.ts";
+import { type Fields, parseBoolean, type Reader } from "./yaml/reader.ts";
 import { quote } from "./yaml/report.ts";
 import { blankAt, type Entry, findEntry, isNull, type Scalar, type Span } from "./yaml/tree.ts";
 
@@ -37,11 +37,12 @@ const groupSettings = ["memory", "watchdog", "backoff"] as const;
 /** The keys of each kind of map in a manifest. A device's depend on its kind. */
 export const manifestKeys = {
   network: ["kind", ...networkSettings],
-  node: ["platform", "networks", "devices", "facts", "security", "sleep"],
+  node: ["platform", "networks", "devices", "facts", "security", "sleep", "updates"],
   fact: ["from", "every"],
   security: ["encrypt", "forward_secrecy"],
   link: ["address", "role", "tx", "rx"],
   sleep: ["every", "awake"],
+  updates: ["via"],
   group: ["node", "kernel", ...groupSettings],
   instance: ["service", "in", "deps", "config"],
   dependency: ["to", "allow", "where"],
@@ -77,6 +78,8 @@ export interface WrittenNode extends Written {
   facts: Entry[];
   security?: Entry;
   sleep?: Entry;
+  /** Absent if they are off. */
+  updates?: { key: Scalar; via?: Scalar };
 }
 
 export interface WrittenGroup extends Written {
@@ -147,7 +150,17 @@ function readNode(reader: Reader, entry: Entry): WrittenNode | undefined {
   const devices = readDevices(reader, fields.devices);
   const facts = reader.named(fields.facts);
   const { security, sleep } = fields;
-  return platform && { ...written(entry), platform, links, devices, facts, security, sleep };
+  const options = { security, sleep, updates: readUpdates(reader, fields.updates) };
+  return platform && { ...written(entry), platform, links, devices, facts, ...options };
+}
+
+function readUpdates(reader: Reader, entry: Entry | undefined): WrittenNode["updates"] {
+  if (entry?.value.kind === "map") {
+    const { via } = reader.fields(entry, manifestKeys.updates);
+    return { key: entry.key, via: reader.scalar(via, "a node") };
+  }
+  const isOn = reader.parsed(entry, "true, false or { via: NODE }", parseBoolean);
+  return entry && isOn ? { key: entry.key } : undefined;
 }
 
 function readDevices(reader: Reader, entry: Entry | undefined): Entry[] {

@@ -34,6 +34,7 @@ export function plainManifest(
       }),
       ...(security && { security: scalarsOf(security) }),
       ...(sleep && { sleep: scalarsOf(sleep) }),
+      ...(rest.updates && { updates: rest.updates.via ? { via: rest.updates.via.text } : {} }),
     })),
     groups: manifest.groups.map(({ node, kernel, settings, ...rest }) => ({
       ...common(rest),

@@ -177,6 +177,14 @@ export interface PlannedFact extends Field {
   everyMicros: number;
 }
 
+/** How new images reach a board. */
+export interface PlannedUpdates {
+  /** Its gateway: the node whose owner calls the board's updater. */
+  via: string;
+  /** Node, network, node, ... from `via` to the board. */
+  path: string[];
+}
+
 export interface PlannedNode {
   name: string;
   /** `idOf(name)`. The planner refuses two names with one id. */
@@ -185,6 +193,7 @@ export interface PlannedNode {
   links: PlannedLink[];
   security: Security;
   facts?: PlannedFact[];
+  updates?: PlannedUpdates;
   location: Location;
 }
 

@@ -32,6 +32,8 @@ export interface Manifest {
     facts?: { name: string; settings: Record<string, string> }[];
     security?: Record<string, string>;
     sleep?: Record<string, string>;
+    /** Absent if they are off. */
+    updates?: { via?: string };
     location: Location;
   }[];
   groups: {

@@ -1,6 +1,7 @@
 import { type Plan, revokedOn } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest } from "../cluster.ts";
 import type { NodeMetrics } from "../metrics.ts";
+import { courierFor } from "../owner/courier.ts";
 import { type NodeStatus, type OpenCall, Owner, type OwnerOptions } from "../owner/owner.ts";
 import {
   batchesFor,
@@ -184,8 +185,9 @@ export class LiveOwner {
   /** Rejects if the instance's node is unplugged. */
   call(request: CallRequest): Promise<CallOutcome> {
     const start = request.as ?? request.instance;
-    const host = this.#plan.instances.find(({ name }) => name === start)?.node ?? "";
-    return this.#exchange(host, (settle) => this.#owner.call(request, settle));
+    const entry =
+      courierFor(this.#plan, request) ?? this.#plan.instances.find(({ name }) => name === start);
+    return this.#exchange(entry?.node ?? "", (settle) => this.#owner.call(request, settle));
   }
 
   /** Has the node refuse these from now on. It fails with `too_large` if its list is full. */

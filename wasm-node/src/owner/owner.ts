@@ -9,6 +9,7 @@ import {
 import type { CallOutcome, CallRequest, NodeEvent } from "../cluster.ts";
 import type { GroupMetrics, NodeMetrics } from "../metrics.ts";
 import { readResult } from "../results.ts";
+import { courierFor } from "./courier.ts";
 import { Interpreter } from "./events.ts";
 import {
   bootedMessage,
@@ -149,7 +150,8 @@ export class Owner {
     if (!instance || !procedure) {
       throw new Error(`There is no procedure ${request.instance}.${request.procedure}.`);
     }
-    const client = plan.instances.find(({ name }) => name === request.as);
+    const client =
+      plan.instances.find(({ name }) => name === request.as) ?? courierFor(plan, request);
     if (request.as !== undefined && !client) throw new Error(`There is no instance ${request.as}.`);
     const { node } = client ?? instance;
     const payload = encodeMessage(procedure.parameters, request.with);

@@ -19,7 +19,7 @@ const x86Runtime = ["group/", "fiber/", "cpu/stack_switch.cpp", "cpu/x86_64/grou
 /** As prefixes of paths under kernel/. */
 export const sourcesOf: Record<System, Record<Part, string[]>> = {
   wasm32: {
-    kernel: [...core, "ports/wasm/kernel.cpp", "ports/wasm/gateway.cpp"],
+    kernel: [...core, "ports/wasm/kernel.cpp", "ports/wasm/gateway.cpp", "ports/wasm/updater.cpp"],
     runtime: ["group/", "fiber/", "ports/wasm/group.cpp", "ports/wasm/fiber.cpp"],
     heap: ["libc/"],
   },

@@ -1,6 +1,12 @@
 // What one node has to know of the plan's routes.
 
-import { allRoutes, idOf, type Plan, type PlannedNode } from "@ambience/manifest-model";
+import {
+  allRoutes,
+  idOf,
+  type Plan,
+  type PlannedNode,
+  updateWires,
+} from "@ambience/manifest-model";
 import { named } from "../lookup.ts";
 
 /** About the size of a frame with a few small arguments. */
@@ -34,7 +40,11 @@ export function routingOf(plan: Plan, node: PlannedNode): Routing {
   const paths = allRoutes(plan);
   const routes = paths.filter(([from]) => from === node.name).map((path) => route(plan, path));
   const servers = new Map(
-    [...plan.bindings, ...plan.exports.map(({ instance, path }) => ({ server: instance, path }))]
+    [
+      ...plan.bindings,
+      ...updateWires(plan),
+      ...plan.exports.map(({ instance, path }) => ({ server: instance, path })),
+    ]
       .filter(({ path }) => path.length > 1 && path[0] === node.name)
       .map(({ server, path }) => [server, path.at(-1) ?? ""]),
   );

@@ -137,6 +137,9 @@ function dropLooseEnds(copy: ManifestDraft, manifest: ManifestDraft): void {
   for (const path of copy.paths("nodes", "*", "networks", "*")) {
     if (!exists("network", path.at(-1))) copy.delete(path);
   }
+  for (const path of copy.paths("nodes", "*", "updates", "via")) {
+    if (!exists("node", copy.text(path))) copy.forgetGateway(path);
+  }
   for (const { path, server } of copy.serverUses()) {
     const isNear = holdsServer(copy, server) || splitDevice(server)?.node === ownNode;
     // A fact comes from its own node, and what the manifest has already keeps its own export.

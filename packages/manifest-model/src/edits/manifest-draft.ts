@@ -92,6 +92,7 @@ export class ManifestDraft {
     this.#requireFree(kind, to);
     for (const path of this.#listings(kind, name)) this.rekey(path, to);
     for (const path of this.#placings(kind, new Set([name]))) this.set(path, to);
+    for (const path of this.#gateways(kind, [name])) this.set(path, to);
     for (const { server, redirect } of this.#usesOf(kind, new Set([name]))) {
       redirect(to + server.slice(name.length));
     }
@@ -113,6 +114,7 @@ export class ManifestDraft {
     const placings = this.#placings(kind, new Set(names));
     for (const { path } of this.#usesOf(kind, new Set(names))) this.delete(path);
     for (const path of names.flatMap((name) => this.#listings(kind, name))) this.delete(path);
+    for (const path of this.#gateways(kind, names)) this.forgetGateway(path);
     const within = (section: string) =>
       placings.flatMap(([where, name = ""]) => (where === section ? name : []));
     for (const name of within("exports")) this.delete(["exports", name]);
@@ -120,6 +122,11 @@ export class ManifestDraft {
     if (kind === "node" || kind === "group") {
       this.remove("instance", [...within("instances"), ...within("imports")]);
     }
+  }
+
+  /** The board keeps its `updates`, and the planner picks where they come from. */
+  forgetGateway(via: Path): void {
+    this.set(via.slice(0, -1), draftOfValue(true));
   }
 
   /** Of the scalar that names the server of the dependency at `path`. */
@@ -194,6 +201,12 @@ export class ManifestDraft {
     ];
     const paths = [...(kind === "node" ? hosts : []), ...this.paths("instances", "*", "in")];
     return paths.filter((path) => names.has(this.text(path)));
+  }
+
+  /** The values that have a board's updates come through one of these nodes. */
+  #gateways(kind: EntityKind, names: string[]): Path[] {
+    const paths = kind === "node" ? this.paths("nodes", "*", "updates", "via") : [];
+    return paths.filter((path) => names.includes(this.text(path)));
   }
 
   /** Those of one of these instances, or of a device of one of these nodes. */

@@ -1,6 +1,7 @@
 // The instances that a node's kernel serves itself. Each is named `NODE.KIND`, as a device is.
 
 import type { PlannedNode } from "../plan-types.ts";
+import { updaterLidl } from "./updater.ts";
 
 export interface KernelService {
   /** Declares the service `ambience::KIND`. Its C++ knows a procedure by its place there. */
@@ -14,4 +15,14 @@ export interface KernelService {
 }
 
 /** By kind. */
-export const kernelServices: ReadonlyMap<string, KernelService> = new Map([]);
+export const kernelServices: ReadonlyMap<string, KernelService> = new Map([
+  [
+    "updater",
+    {
+      lidl: updaterLidl,
+      header: "update/make_updater.hpp",
+      isOn: ({ updates }) => updates !== undefined,
+      hint: "only a board that has 'updates: true' has one",
+    },
+  ],
+]);

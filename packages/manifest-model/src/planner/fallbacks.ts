@@ -4,7 +4,8 @@
 import { groupBy } from "../collections.ts";
 import { compareNames } from "../names.ts";
 import type { Plan } from "../plan-types.ts";
-import { nothingDown, type Outage, Router } from "./router.ts";
+import { updateWires } from "../updates.ts";
+import { costOf, nothingDown, type Outage, Router } from "./router.ts";
 
 /** Between one pair of nodes. */
 const maxRoutes = 8;
@@ -24,10 +25,8 @@ export function allRoutes(plan: Plan): string[][] {
 
 function findRoutes(plan: Plan): string[][] {
   const router = new Router(plan.networks, plan.nodes);
-  const costs = new Map(plan.networks.map(({ name, cost }) => [name, Math.round(cost * 1000)]));
-  const costOf = (path: string[]) =>
-    path.reduce((total, name, index) => total + (index % 2 ? (costs.get(name) ?? 0) : 0), 0);
-  const paths = [...plan.bindings, ...plan.exports].flatMap(({ path }) =>
+  const cost = costOf(plan.networks);
+  const paths = [...plan.bindings, ...plan.exports, ...updateWires(plan)].flatMap(({ path }) =>
     path.length > 1 ? [path] : [],
   );
 
@@ -38,7 +37,7 @@ function findRoutes(plan: Plan): string[][] {
       const clients = [...new Set(incoming.map(([client = ""]) => client))].sort(compareNames);
       return clients.flatMap((client) =>
         routesThroughOutages((down) => router.routesTo(server, [client], down).get(client)).sort(
-          (a, b) => costOf(a) - costOf(b),
+          (a, b) => cost(a) - cost(b),
         ),
       );
     });

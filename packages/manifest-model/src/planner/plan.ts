@@ -22,6 +22,7 @@ import { Servers } from "./servers.ts";
 import { startOrder } from "./start-order.ts";
 import { checkStores } from "./stores.ts";
 import { planTopology } from "./topology.ts";
+import { planUpdates } from "./updates.ts";
 import { checkWires } from "./wiring.ts";
 
 /** Plans all that it can. The plan is whole only if nothing was reported. */
@@ -55,10 +56,12 @@ export function planManifest(
   checkIds(reader, manifest.nodes);
   checkIds(reader, [...manifest.instances, ...manifest.imports, ...setUp]);
   checkEnforcement(reader, wires, placement);
+  const updates = planUpdates(reader, manifest.nodes, topology);
   const nodes = inNameOrder([...topology.nodes.values()].flatMap((node) => node ?? [])).map(
     (node) => {
       const own = facts.get(node.name);
-      return own?.length ? { ...node, facts: own } : node;
+      const route = updates.get(node.name);
+      return { ...node, ...(own?.length && { facts: own }), ...(route && { updates: route }) };
     },
   );
   const served = [...instances, ...drivers, ...inKernel.plan(nodes)];

@@ -53,6 +53,13 @@ function compareRoutes(a: Hop, b: Hop): number {
   );
 }
 
+/** Gives a function for the cost of a path, in thousandths. */
+export function costOf(networks: Iterable<PlannedNetwork>): (path: string[]) => number {
+  const costs = new Map([...networks].map(({ name, cost }) => [name, Math.round(cost * 1000)]));
+  return (path) =>
+    path.reduce((total, name, index) => total + (index % 2 ? (costs.get(name) ?? 0) : 0), 0);
+}
+
 export function isTab(node: PlannedNode): boolean {
   return node.platform.name === "browser";
 }

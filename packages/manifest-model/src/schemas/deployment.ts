@@ -94,6 +94,13 @@ const sleep = fields<KeyOf<"sleep">>(
   ["every", "awake"],
 );
 
+const updates = fields<KeyOf<"updates">>({
+  via: [
+    "The `nodejs`, `linux` or VM node that they come through. By default the nearest.",
+    nameOf("nodes"),
+  ],
+});
+
 const node = fields<KeyOf<"node">>(
   {
     platform: ["What the node's image runs on.", platform],
@@ -108,6 +115,10 @@ const node = fields<KeyOf<"node">>(
     facts: ["What it measures for a wire's `where` to name.", named("A fact.", fact)],
     security: ["How the calls that this node serves are protected.", security],
     sleep: ["A duty cycle. It is checked but has no effect: the node stays awake.", sleep],
+    updates: [
+      "`true` lets a board take new images through the mesh. That halves its flash.",
+      either(truth, { ...updates, type: "object" }),
+    ],
   },
   ["platform"],
 );

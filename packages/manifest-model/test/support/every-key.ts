@@ -20,6 +20,7 @@ nodes:
     facts: { heat: { from: shed.thermometer.celsius, every: 1s } }
     security: { encrypt: true }
     sleep: { every: 2s, awake: 1s }
+    updates: { via: hub }
   hub: { platform: nodejs, networks: { usb: {}, web: { address: "127.0.0.1:9000" } } }
   tab: { platform: browser, networks: [web], devices: [panel] }
 groups:
