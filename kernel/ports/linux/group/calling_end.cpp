@@ -5,9 +5,9 @@
 namespace ae::linux_port {
 namespace {
 
-// How long calls wait at a gate that has opened for the answer to the last detour. A procedure that
-// takes longer has surely begun, and may be waiting for one of them.
-constexpr micros detour_patience = 50 * millisecond;
+// At a gate that has opened, calls wait for the answer to the last detour, unless no answers come
+// for this long. Its procedure has surely begun by then, and may be waiting for one of them.
+constexpr micros detour_patience = 250 * millisecond;
 
 group::kernel_channel& to_kernel() { return group::runtime::get().channel(); }
 
@@ -125,8 +125,9 @@ void calling_end::return_to_lane() {
 }
 
 void calling_end::note_kernel_reply(std::uint32_t id) {
-  if (last_detour_ != id) return;
-  last_detour_.reset();
+  // Ids count up, and wrap.
+  if (!last_detour_ || static_cast<std::int32_t>(id - *last_detour_) > 0) return;
+  if (id == *last_detour_) last_detour_.reset();
   hold_until_ = never;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <optional>
 
 #include "ports/linux/kernel/replacer.hpp"
 
@@ -14,7 +13,13 @@ machine::machine(installation& installed)
       groups_(installed, files_, loop_) {}
 
 bool machine::run() {
-  kernel::node node(*this, installed_.image().plan(), kernel::these_parts);
+  kernel::optional_parts parts = kernel::these_parts;
+  if (parts.drain != nullptr) {
+    parts.drain = [](kernel::node& owner, kernel::return_address asker) {
+      static_cast<machine&>(owner.machine()).replacer_->drain(asker);
+    };
+  }
+  kernel::node node(*this, installed_.image().plan(), parts);
   const std::span options = files_.other_options();
   if (this_links == nullptr && !options.empty()) {
     give_up({"This node has no links, so it takes no options for them."});
@@ -24,21 +29,18 @@ bool machine::run() {
   links_ = opened.get();
   console_input input(node);
   loop_.watch(input);
-  std::optional<replacer> replacing;
-  if (files_.orders() >= 0) {
-    replacing.emplace(node, loop_, files_.orders(),
-                      replacer::parts{installed_, groups_, revoked_, links_});
-  }
+  replacer replacing(node, loop_, files_.orders(), {installed_, groups_, revoked_, links_});
+  replacer_ = &replacing;
 
   while (!input.has_ended()) {
     const micros groups_due = groups_.poll();
     const micros node_due = node.poll();
     owner_.flush();
     if (wants_reboot_) {
-      if (replacing) replacing->install_now();
+      replacing.install_now();
       return true;
     }
-    const micros replacing_due = replacing ? replacing->poll() : never;
+    const micros replacing_due = replacing.poll();
     const micros links_due = links_ != nullptr ? links_->poll() : never;
     loop_.wait(std::min({groups_due, node_due, replacing_due, links_due}));
   }

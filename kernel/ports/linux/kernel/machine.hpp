@@ -13,6 +13,8 @@
 
 namespace ae::linux_port {
 
+class replacer;
+
 // The kernel's port. Destroying it ends every group's process.
 class machine final : public kernel::port {
  public:
@@ -49,6 +51,7 @@ class machine final : public kernel::port {
   revoked_list revoked_;
   group_set groups_;
   links* links_ = nullptr;
+  replacer* replacer_ = nullptr;
   bool wants_reboot_ = false;
 };
 

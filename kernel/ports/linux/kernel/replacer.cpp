@@ -35,8 +35,9 @@ bool has_storage(const node_image& image) {
 
 }  // namespace
 
-replacer::replacer(kernel::node& /*node*/, event_loop& loop, int orders, const parts& changed)
-    : parts_(changed), orders_(orders) {
+replacer::replacer(kernel::node& node, event_loop& loop, int orders, const parts& changed)
+    : node_(node), parts_(changed), orders_(orders) {
+  if (const auto make = kernel::these_parts.make_adopter) adopter_ = make(node, *this);
   loop.watch(orders_);
 }
 
@@ -46,13 +47,33 @@ micros replacer::poll() {
     orders_.report_running(parts_.installed.image().plan());
   }
   while (std::optional<order> given = orders_.take()) begin(std::move(*given));
-  if (stage_ != stage::emptying_lanes) return never;
-  if (now() < lanes_due_ && !parts_.groups.lanes().have_closed_lanes_emptied()) return lanes_due_;
-  begin_adopting();
+  if (!lanes_due_) return never;
+  if (now() < *lanes_due_ && !parts_.groups.lanes().have_closed_lanes_emptied()) return *lanes_due_;
+  lanes_due_.reset();
+  parts_.groups.lanes().shut_closed_lanes();
+  if (stage_ == stage::draining) {
+    kernel::these_parts.drain(node_, drain_asker_);
+  } else {
+    begin_adopting();
+  }
   return 0;
 }
 
+void replacer::empty_lanes(const kernel::table& next, std::span<const std::uint32_t> kept) {
+  parts_.groups.lanes().close_for(next, kept);
+  lanes_due_ = now() + kernel::drain_limit;
+}
+
+void replacer::drain(kernel::return_address asker) {
+  if (stage_ == stage::preparing || stage_ == stage::adopting) return asker.finish(error::busy);
+  if (stage_ == stage::draining && !lanes_due_) return kernel::these_parts.drain(node_, asker);
+  const kernel::return_address earlier = std::exchange(drain_asker_, asker);
+  if (std::exchange(stage_, stage::draining) == stage::draining) return earlier.finish(error::busy);
+  empty_lanes(parts_.installed.image().plan(), {});
+}
+
 void replacer::begin(order given) {
+  if (stage_ == stage::draining) return orders_.ask_for_restart("it is draining");
   if (stage_ != stage::idle) return orders_.refuse("it is taking another image");
   std::string problem;
   std::optional<node_image> next = node_image::load(given.image_path.c_str(), problem);
@@ -75,9 +96,8 @@ void replacer::begin(order given) {
     install_now();
     return orders_.report_running(parts_.installed.image().plan());
   }
-  parts_.groups.lanes().close_for(next_->plan(), kept_);
-  lanes_due_ = now() + kernel::drain_limit;
-  stage_ = stage::emptying_lanes;
+  empty_lanes(next_->plan(), kept_);
+  stage_ = stage::preparing;
 }
 
 // Empty if there is none.
@@ -107,7 +127,6 @@ std::string_view replacer::reason_to_restart(const node_image& next) const {
 
 void replacer::begin_adopting() {
   using enum kernel::adoption_verdict;
-  parts_.groups.lanes().shut_closed_lanes();
   stage_ = stage::adopting;
   const kernel::adoption_verdict verdict = adopter_->begin(next_->table_bytes());
   if (verdict == begun) return;
@@ -115,7 +134,7 @@ void replacer::begin_adopting() {
   next_.reset();
   parts_.groups.lanes().wire(parts_.installed.image().plan());
   if (verdict == needs_restart) return orders_.ask_for_restart("the kernel's settings differ");
-  if (verdict == busy) return orders_.refuse("it is draining");
+  if (verdict == busy) return orders_.ask_for_restart("it is about to end");
   orders_.refuse(verdict == no_memory ? "the kernel is out of memory" : "its table is malformed");
 }
 

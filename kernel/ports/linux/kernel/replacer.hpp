@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "node/adoption.hpp"
+#include "node/node.hpp"
 #include "ports/linux/kernel/group_set.hpp"
 #include "ports/linux/kernel/installation.hpp"
 #include "ports/linux/kernel/links.hpp"
@@ -17,8 +18,8 @@
 
 namespace ae::linux_port {
 
-// Carries out the host's orders to run another image. It first empties the lanes that the image
-// changes, so that the kernel has every call that matters in its hands as it adopts the table.
+// Carries out the host's orders to run another image, and the owner's to drain. The kernel cannot
+// see a call in a lane, so the lanes that either concerns are emptied before the kernel is told.
 class replacer final : kernel::adopting_port {
  public:
   // What an image changes.
@@ -29,29 +30,35 @@ class replacer final : kernel::adopting_port {
     linux_port::links* links;
   };
 
+  // `orders` is negative if the node takes none.
   replacer(kernel::node& node, event_loop& loop, int orders, const parts& changed);
 
   // The first tells the host that the node runs. Returns when to poll again, unless something wakes
   // the node before.
   micros poll();
+  // Stands in for `optional_parts::drain`.
+  void drain(kernel::return_address asker);
   // For a node that is about to reboot: it is to come back with the image that it was given.
   void install_now();
 
  private:
-  enum class stage : std::uint8_t { booting, idle, emptying_lanes, adopting };
+  enum class stage : std::uint8_t { booting, idle, preparing, adopting, draining };
 
   bool has_same_code(std::uint32_t running_group, std::uint32_t next_group) override;
   void switch_to(const kernel::table& next, std::span<const std::uint32_t> kept_from) override;
 
   void begin(order given);
   std::string_view reason_to_restart(const node_image& next) const;
+  void empty_lanes(const kernel::table& next, std::span<const std::uint32_t> kept);
   void begin_adopting();
 
+  kernel::node& node_;
   parts parts_;
   order_channel orders_;
   std::unique_ptr<kernel::adopter> adopter_;
   stage stage_ = stage::booting;
-  micros lanes_due_ = never;
+  std::optional<micros> lanes_due_;  // While they are being emptied.
+  kernel::return_address drain_asker_;
   std::optional<node_image> next_;
   std::vector<std::string> next_udp_options_;
   std::vector<std::uint32_t> kept_;  // The ids of the groups that `next_` does not change.

@@ -1,0 +1,5 @@
+implements: steady::serving
+needs:
+  witness: steady::witnessing
+config:
+  version: { type: u32, default: 1 }
