@@ -16,6 +16,7 @@ import {
   networkSections,
   nodeSections,
   sleepSection,
+  updatesSection,
 } from "../src/inspector/hardware-fields.ts";
 import { importSections } from "../src/inspector/rest-fields.ts";
 import { groupSections, instanceSections } from "../src/inspector/software-fields.ts";
@@ -58,6 +59,7 @@ function fieldsOf(model: Model): Map<string, Field> {
           [
             ...nodeSections(manifest, it),
             sleepSection(it),
+            updatesSection(manifest, it),
             securitySection(manifest, it),
             factsSection(model, it),
           ],
@@ -126,7 +128,7 @@ test("some field writes each key of the manifest, and then shows what it wrote",
       parse(edited),
     )) {
       written.add(`${section.slice(0, -1)}.${key}`);
-      if (["sleep", "security", "tls"].includes(key)) written.add(`${key}.${inner}`);
+      if (["sleep", "security", "tls", "updates"].includes(key)) written.add(`${key}.${inner}`);
       if (innerMaps[key] && innermost) written.add(`${innerMaps[key]}.${innermost}`);
     }
   }
@@ -152,6 +154,24 @@ test.each(deviceKinds)("a device of kind %s has a field for each of its settings
     ...optionsOf(kind),
   ]);
   expect(after.errors.filter((message) => /expected|unknown/.test(message))).toEqual([]);
+});
+
+test("a board's updates go from each choice to each other, and a host has none", () => {
+  const choices = { "": undefined, "(nearest)": true, hub: { via: "hub" } };
+  const choose = (manifest: string, value: string) => {
+    const field = fieldsOf(modelOf(manifest)).get("shed: New images");
+    const edits = field?.control === "choice" && field.change(value);
+    if (!Array.isArray(edits)) throw new Error("The board has no such choice.");
+    return applyEdits(manifest, edits);
+  };
+  for (const first of Object.keys(choices)) {
+    for (const [second, written] of Object.entries(choices)) {
+      const edited = choose(choose(text, first), second);
+      expect(parse(edited).nodes.shed.updates).toEqual(written);
+      expect(fieldsOf(modelOf(edited)).get("shed: New images")?.value).toBe(second);
+    }
+  }
+  expect(fieldsOf(modelOf(text)).has("hub: New images")).toBe(false);
 });
 
 test("an XBee's pins come as a pair", () => {

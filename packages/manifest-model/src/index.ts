@@ -74,7 +74,7 @@ export { extraDevices, loadSuite, runsOn, type Suite, scenariosOf, seedOf } from
 export { blanksIn, fillBlanks, hasBody } from "./templates.ts";
 export { LimitError, type TokenPart } from "./tokens/limit-error.ts";
 export { tokenLimits, type WrittenLimits } from "./tokens/written-limits.ts";
-export { updaterOf, updateWires } from "./updates.ts";
+export { canBeGateway, updaterOf, updateWires } from "./updates.ts";
 export { loadVariant, moveEdits, movesTo, type Seat, type Variant } from "./variant.ts";
 export { type RecordedStep, writeScenario } from "./write-scenario.ts";
 export { formatYaml } from "./yaml/format.ts";

@@ -120,6 +120,11 @@ export interface ImageSummary {
   ram: number;
   kernel: PartSize;
   groups: (PartSize & { name: string })[];
+  /**
+   * What `updates` costs a real board, in bytes of flash. `updater` is part of the kernel's, and
+   * `slot` is the most that `flash` may be.
+   */
+  updates?: Record<"loader" | "record" | "updater" | "slot" | "secondSlot", number>;
   rebuilt: boolean;
 }
 

@@ -6,7 +6,7 @@ import { VmImageButton } from "../flash/VmImageButton.tsx";
 import { isAnothers } from "../mesh/venue.ts";
 import { isReadOnly } from "../project/project.ts";
 import { buildForBoards } from "../run/builds.ts";
-import { useRun } from "../run/state.ts";
+import { useRealImageOf, useRun } from "../run/state.ts";
 import { notify } from "../shell/view.ts";
 import { formatBytes, isBoard, messageOf } from "../wording.ts";
 
@@ -49,9 +49,7 @@ function MeasureButton({ node }: { node: string }) {
 
 export function CardFooter({ node, platform }: { node: string; platform?: Platform }) {
   const image = useRun(({ images }) => images.find((each) => each.node === node));
-  const real = useRun(
-    ({ mode, boardImages }) => boardImages.get(node) ?? (mode === "live" ? image : undefined),
-  );
+  const real = useRealImageOf(node);
   const shown = real ?? image;
   const memory = real && platform?.memory;
   const isMine = !isReadOnly() && !isAnothers(node);
@@ -62,7 +60,7 @@ export function CardFooter({ node, platform }: { node: string; platform?: Platfo
     <>
       {shown ? (
         <div className="gauges">
-          <Gauge label="flash" used={shown.flash} size={memory?.flashSize} />
+          <Gauge label="flash" used={shown.flash} size={real?.updates?.slot ?? memory?.flashSize} />
           <Gauge label="RAM" used={shown.ram} size={memory?.ramSize} />
           {!real && isFlashable && <MeasureButton node={node} />}
           {!real && !isFlashable && isBoard(platform) && <span className="measure">wasm</span>}

@@ -23,10 +23,17 @@ import { keyOf, type Selection, useView } from "../shell/view.ts";
 import { factsSection, limitsSection, securitySection } from "./access-fields.ts";
 import { DeviceSettings } from "./DeviceSettings.tsx";
 import { Fields, Sections } from "./FieldRows.tsx";
-import { linkFields, networkSections, nodeSections, sleepSection } from "./hardware-fields.ts";
+import {
+  linkFields,
+  networkSections,
+  nodeSections,
+  sleepSection,
+  updatesSection,
+} from "./hardware-fields.ts";
 import { importSections } from "./rest-fields.ts";
 import { ServiceTools } from "./ServiceTools.tsx";
 import { groupSections, instanceSections, placesIn, slotField } from "./software-fields.ts";
+import { UpdateCost } from "./UpdateCost.tsx";
 
 interface SheetProps {
   title: string;
@@ -171,6 +178,8 @@ function sheetOf(thing: Selection, model: Model): ReactNode {
           <>
             <Sections sections={nodeSections(manifest, node)} />
             <DeviceSettings node={node.name} />
+            <Sections sections={[updatesSection(manifest, node)]} />
+            <UpdateCost node={node.name} platform={node.platform} />
             <Sections
               sections={[
                 sleepSection(node),

@@ -1,6 +1,7 @@
 // The fields of networks, nodes, the links between them, and devices.
 
 import {
+  canBeGateway,
   type DrawnDevice,
   type Entity,
   type Manifest,
@@ -9,7 +10,7 @@ import {
   pinSettingsOf,
   platforms,
 } from "@ambience/manifest-model";
-import { networkTitles, platformNamed } from "../wording.ts";
+import { isBoard, networkTitles, platformNamed } from "../wording.ts";
 import { choiceField, type Field, type Place, type Section, setting, textField } from "./fields.ts";
 
 type Network = Manifest["networks"][number];
@@ -124,6 +125,32 @@ export function sleepSection({ name, sleep }: Node): Section {
     },
   });
   return { heading: "Sleep", fields: [field("every", "Wakes every"), field("awake", "Awake for")] };
+}
+
+/** Only a board has the choice, though any node that has the key can be rid of it. */
+export function updatesSection({ nodes }: Manifest, { name, platform, updates }: Node): Section {
+  if (!isBoard(platformNamed(platform)) && !updates) return { fields: [] };
+  const gateways = nodes.filter((node) => {
+    const candidate = platformNamed(node.platform);
+    return candidate && canBeGateway(candidate);
+  });
+  // No node can have this name.
+  const nearest = "(nearest)";
+  const field: Field = {
+    control: "choice",
+    label: "New images",
+    value: updates ? (updates.via ?? nearest) : "",
+    options: [
+      { value: "", label: "flashed by hand" },
+      { value: nearest, label: "through the mesh" },
+      ...gateways.map(({ name: via }) => ({ value: via, label: `through the mesh, from ${via}` })),
+    ],
+    change(via) {
+      const place: Place = [{ kind: "node", name }, "updates"];
+      return via === "" ? setting(place) : setting(place, via === nearest || { via });
+    },
+  };
+  return { heading: "Updates", fields: [field] };
 }
 
 const deviceChoices: Record<string, string[]> = {

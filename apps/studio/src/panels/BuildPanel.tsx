@@ -31,7 +31,7 @@ function Images({ images }: { images: ImageSummary[] }) {
 }
 
 function ImageRows({ image, isReal }: { image: ImageSummary; isReal: boolean }) {
-  const { node, platform, flash, ram, kernel, groups, identity, rebuilt } = image;
+  const { node, platform, flash, ram, kernel, groups, updates, identity, rebuilt } = image;
   return (
     <tbody>
       <tr>
@@ -49,8 +49,27 @@ function ImageRows({ image, isReal }: { image: ImageSummary; isReal: boolean }) 
       {groups.map((group) => (
         <PartRow key={group.name} title={`group ${group.name}`} size={group} />
       ))}
+      {updates && <UpdateRows {...updates} />}
     </tbody>
   );
+}
+
+function UpdateRows(sizes: NonNullable<ImageSummary["updates"]>) {
+  const { loader, record, updater, slot, secondSlot } = sizes;
+  const rows = [
+    ["updater", updater, "Part of the kernel"],
+    ["boot loader", loader + record, "Beside the image, with its record"],
+    ["second slot", secondSlot, `Leaves an image at most ${formatBytes(slot)}`],
+  ] as const;
+  return rows.map(([title, flash, remark]) => (
+    <tr key={title} className="part">
+      <th scope="row" colSpan={2}>
+        {title}
+      </th>
+      <td>{formatBytes(flash)}</td>
+      <td colSpan={4}>{remark}</td>
+    </tr>
+  ));
 }
 
 function PartRow({ title, size }: { title: string; size: PartSize }) {

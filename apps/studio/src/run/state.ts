@@ -51,6 +51,15 @@ export const useRun = create<RunState>(() => ({
   running: [],
 }));
 
+/** The node's own image, rather than the simulator's, if one was built from the present sources. */
+export function useRealImageOf(node: string): ImageSummary | undefined {
+  return useRun(
+    ({ mode, images, boardImages }) =>
+      boardImages.get(node) ??
+      (mode === "live" ? images.find((each) => each.node === node) : undefined),
+  );
+}
+
 /** Whether what runs was built from other text than the project's. */
 export function useIsOutOfDate(): boolean {
   const sources = useProject((state) => state.sources);

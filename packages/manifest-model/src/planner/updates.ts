@@ -2,7 +2,8 @@
 
 import type { WrittenNode } from "../manifest.ts";
 import { compareNames } from "../names.ts";
-import type { PlannedNode, PlannedUpdates } from "../plan-types.ts";
+import type { PlannedUpdates } from "../plan-types.ts";
+import { canBeGateway } from "../updates.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Scalar } from "../yaml/tree.ts";
@@ -11,9 +12,6 @@ import { costOf, Router } from "./router.ts";
 import type { Topology } from "./topology.ts";
 
 const gateways = "nodejs, linux or x86-64-vm node";
-
-/** An agent runs it, and so is its owner. */
-const canBeGateway = ({ platform }: PlannedNode) => !platform.memory && platform.name !== "browser";
 
 /** By board. */
 export function planUpdates(
@@ -39,7 +37,7 @@ export function planUpdates(
     }
     const candidates = updates.via
       ? namedGateway(reader, updates.via, topology)
-      : nodes.filter(canBeGateway).map((node) => node.name);
+      : nodes.filter(({ platform }) => canBeGateway(platform)).map((node) => node.name);
     if (!candidates) continue;
     const [best] = [...router.routesTo(board.name, candidates)].sort(
       ([a, first], [b, second]) =>
@@ -60,7 +58,7 @@ function namedGateway(reader: Reader, via: Scalar, { nodes }: Topology): string[
   if (!nodes.has(via.text)) return reader.unknown(via, "node", nodes.keys());
   const node = nodes.get(via.text);
   if (!node) return undefined;
-  if (canBeGateway(node)) return [node.name];
+  if (canBeGateway(node.platform)) return [node.name];
   const message = `updates come through a ${gateways}, and ${quote(node.name)} is a ${node.platform.name} node`;
   return reader.error(via, "bad-value", message, "name another, or write 'updates: true'");
 }
