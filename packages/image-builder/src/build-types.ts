@@ -12,6 +12,8 @@ export interface BuildRequest {
   plan: Plan;
   /** The compiler sees these texts and never the project's folder. */
   files: ProjectFiles;
+  /** With a bridging plan: the texts of the instances that still run the `earlier` release's code. */
+  earlierFiles?: ProjectFiles | undefined;
   /** Where the images and their generated C++ go, such as `.ambience/build`. By default, nowhere. */
   outputDirectory?: string;
   /** Builds every node as wasm, for the simulator. */

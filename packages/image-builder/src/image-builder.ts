@@ -111,6 +111,7 @@ export class ImageBuilder {
       const build: NodeBuild = {
         plan,
         files,
+        earlierFiles: request.earlierFiles,
         node,
         compiler,
         board,

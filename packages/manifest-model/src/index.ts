@@ -1,6 +1,6 @@
 export { accessOf, type NodeAccess, sessionTerms } from "./access.ts";
 export * from "./address.ts";
-export { drivenNetwork, routedNetworks } from "./board-links.ts";
+export { drivenNetwork, greetedBy, routedNetworks } from "./board-links.ts";
 export { type SlotLayout, slotLayoutOf } from "./board-slots.ts";
 export { fixedKeys, planUnder, readFixed } from "./claims/fixed.ts";
 export { groupBy } from "./collections.ts";
@@ -50,13 +50,14 @@ export { libraryServices, serviceOf } from "./library/catalogue.ts";
 export { kernelServices } from "./library/kernel-services.ts";
 export { kernelDefinitions, library, libraryDefinitions, libraryFiles } from "./library/library.ts";
 export { emptyManifest, manifestKeys } from "./manifest.ts";
-export { compareNames, idOf, isValidName } from "./names.ts";
+export { compareNames, findNamed, idOf, inNameOrder, isValidName, named } from "./names.ts";
 export type * from "./plan-types.ts";
 export { allRoutes } from "./planner/fallbacks.ts";
 export { httpMethods } from "./planner/imports.ts";
+export { startOrder } from "./planner/start-order.ts";
 export { satisfies } from "./planner/wiring.ts";
 export { hasOwnIpStack, hostStorage, networkKinds, platforms, vmDiskSize } from "./platforms.ts";
-export { findProcedure, loadProject } from "./project.ts";
+export { definitionOf, findProcedure, loadProject } from "./project.ts";
 export {
   defaultDeployment,
   intendedPath,
@@ -68,7 +69,9 @@ export {
 export type * from "./project-types.ts";
 export { formatDuration, formatEnergy, parseDuration, seeds } from "./quantities.ts";
 export { maxRevoked, type RevokedToken, revocationSlots, revokedOn } from "./revoked.ts";
+export * from "./routing.ts";
 export { callErrors, deploymentsNamed, type LoadedScenario, loadScenario } from "./scenario.ts";
+export { sourcesIn } from "./service-sources.ts";
 export { stm32Pin, type Usart, usartOn } from "./stm32f7.ts";
 export { extraDevices, loadSuite, runsOn, type Suite, scenariosOf, seedOf } from "./suite.ts";
 export { blanksIn, fillBlanks, hasBody } from "./templates.ts";

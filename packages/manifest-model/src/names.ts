@@ -37,3 +37,10 @@ export function findNamed<T extends { name: string }>(items: readonly T[], name:
   indexes.set(items, index);
   return index.get(name) as T | undefined;
 }
+
+/** For names that the planner has checked. */
+export function named<T extends { name: string }>(items: readonly T[], name: string): T {
+  const found = findNamed(items, name);
+  if (!found) throw new Error(`The plan has nothing named ${name}.`);
+  return found;
+}

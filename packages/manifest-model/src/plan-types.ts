@@ -269,6 +269,8 @@ export interface PlannedInstance {
   imported?: PlannedImport;
   /** Its kind among `kernelServices`, if the kernel itself serves it. */
   inKernel?: string;
+  /** In a bridging plan: its service as the earlier release had it, if it still runs that code. */
+  earlier?: ServiceDefinition;
   location: Location;
 }
 
@@ -298,6 +300,18 @@ export interface PlannedExport {
   location: Location;
 }
 
+/**
+ * Marks a plan as one node's view in the middle of a rollout (docs/rollouts.md). Only that node's
+ * groups, bindings and exports are in it. A wire may lead elsewhere though its server is there too.
+ */
+export interface Bridge {
+  node: string;
+  /** As `allRoutes` gives them: the node's own, and those of both releases that reach it. */
+  routes: string[][];
+  /** Its `routedNetworks`, in either release. */
+  networks: string[];
+}
+
 /** Every list is in name order, except that a node's groups are in start order among `groups`. */
 export interface Plan {
   networks: PlannedNetwork[];
@@ -310,4 +324,5 @@ export interface Plan {
   services: ServiceDefinition[];
   /** If there is a camera: the project's pictures by path, each a frame's pixels in base64. */
   pictures?: Record<string, string>;
+  bridge?: Bridge;
 }

@@ -2,9 +2,9 @@ import { checkLidl, hasErrors, type Procedure } from "@ambience/lidl-lang";
 import { loadPictures } from "./devices/pictures.ts";
 import { type Library, library } from "./library/library.ts";
 import { readManifest } from "./manifest.ts";
-import { findNamed } from "./names.ts";
+import { findNamed, named } from "./names.ts";
 import { plainManifest } from "./plain-manifest.ts";
-import type { Plan } from "./plan-types.ts";
+import type { Plan, PlannedInstance, ServiceDefinition } from "./plan-types.ts";
 import { withBalancers } from "./planner/balancers.ts";
 import { planManifest } from "./planner/plan.ts";
 import { defaultDeployment, interfaceFiles, manifestFiles } from "./project-files.ts";
@@ -85,7 +85,12 @@ export function findProcedure(
   return proceduresOf(plan, instance)?.find(({ name }) => name === procedure);
 }
 
-export function proceduresOf(plan: Plan, instance: string): Procedure[] | undefined {
-  const service = findNamed(plan.instances, instance)?.service ?? "";
-  return findNamed(plan.services, service)?.implements.procedures;
+export function proceduresOf(plan: Plan, name: string): Procedure[] | undefined {
+  const instance = findNamed(plan.instances, name);
+  const service = instance?.earlier ?? findNamed(plan.services, instance?.service ?? "");
+  return service?.implements.procedures;
+}
+
+export function definitionOf(plan: Plan, { service, earlier }: PlannedInstance): ServiceDefinition {
+  return earlier ?? named(plan.services, service);
 }

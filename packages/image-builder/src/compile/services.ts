@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import type { Diagnostic } from "@ambience/lidl-lang";
-import type { ProjectFiles, ServiceDefinition } from "@ambience/manifest-model";
+import { type ProjectFiles, type ServiceDefinition, sourcesIn } from "@ambience/manifest-model";
 import { BuildFailure } from "../build-failure.ts";
 import { hideSymbols } from "../formats/wasm-object.ts";
 import { serviceHeader, serviceSymbol } from "../generate/service-header.ts";
@@ -31,13 +31,15 @@ export function compileService(
 ): Promise<CompiledService> {
   const known = compiledIn.get(compiler.jobs) ?? new Map();
   compiledIn.set(compiler.jobs, known);
+  const ofTheseFiles = known.get(files) ?? new Map();
+  known.set(files, ofTheseFiles);
   const key = `${definition.name} ${compiler.target}`;
-  if (!known.has(key)) known.set(key, compile(compiler, definition, files));
-  return known.get(key);
+  if (!ofTheseFiles.has(key)) ofTheseFiles.set(key, compile(compiler, definition, files));
+  return ofTheseFiles.get(key);
 }
 
-/** For each build, so that a service that is in many groups is read once. */
-const compiledIn = new WeakMap<Jobs, Map<string, Promise<CompiledService>>>();
+/** For each build, so that a service that is in many groups is read once for each release. */
+const compiledIn = new WeakMap<Jobs, Map<ProjectFiles, Map<string, Promise<CompiledService>>>>();
 
 async function compile(
   compiler: Compiler,
@@ -75,30 +77,6 @@ async function compile(
   });
   const warnings = compilerProblems(await outputOf(object), { definition, sources });
   return { definition, sources, object, warnings: [...warnings, ...fiberWarnings(sources)] };
-}
-
-/** A service's translation units, and all of the project that the compiler may read for them. */
-export function sourcesIn(folder: string, project: ProjectFiles) {
-  const units = [...project.keys()]
-    .filter((path) => path.startsWith(`${folder}/`) && path.endsWith(".cpp"))
-    .sort();
-  return { units, sources: withHeaders(units, folder, project) };
-}
-
-/** Adds the service's own headers, and those of other services that it includes by name. */
-function withHeaders(units: string[], folder: string, project: ProjectFiles): Map<string, string> {
-  const isOwnHeader = (path: string) => path.startsWith(`${folder}/`) && !/\.(yaml|md)$/.test(path);
-  const wanted = new Set([...units, ...[...project.keys()].filter(isOwnHeader).sort()]);
-  const sources = new Map<string, string>();
-  for (const path of wanted) {
-    const text = project.get(path)?.replace(/^\uFEFF/, "");
-    if (text === undefined) continue;
-    sources.set(path, text.replaceAll("\r\n", "\n"));
-    for (const [, included = ""] of text.matchAll(/^[ \t]*#[ \t]*include[ \t]*"(.+?)"/gm)) {
-      wanted.add(posix.join(posix.dirname(path), included));
-    }
-  }
-  return sources;
 }
 
 function joinWasm(objects: string[]): Step[] {

@@ -3,10 +3,10 @@ import {
   type Plan,
   type ProjectFiles,
   type ServiceDefinition,
+  sourcesIn,
 } from "@ambience/manifest-model";
 import type { ServiceSources } from "../compile/compiler-output.ts";
 import { type KernelSources, sharedSources } from "../compile/kernel-sources.ts";
-import { sourcesIn } from "../compile/services.ts";
 import { groupSource } from "../generate/group-source.ts";
 import { nodeSource } from "../generate/node-source.ts";
 import { serviceHeader } from "../generate/service-header.ts";

@@ -1,4 +1,9 @@
-import type { Plan, PlannedGroup, PlannedInstance } from "@ambience/manifest-model";
+import {
+  definitionOf,
+  type Plan,
+  type PlannedGroup,
+  type PlannedInstance,
+} from "@ambience/manifest-model";
 import { named } from "../lookup.ts";
 import { serviceSymbol } from "./service-header.ts";
 
@@ -28,7 +33,7 @@ const ae::group::group_spec ae::group::this_group{instances, ${instances.length}
 
 /** Each array has a spare element, as C++ allows no empty one. */
 function instanceData(plan: Plan, instance: PlannedInstance, index: number): string {
-  const servers = named(plan.services, instance.service).needs.map(({ slot }) => {
+  const servers = definitionOf(plan, instance).needs.map(({ slot }) => {
     const binding = plan.bindings.find(
       (each) => each.client === instance.name && each.slot === slot,
     );

@@ -5,7 +5,7 @@ import {
   type Address,
   ethernetPinsOf,
   everyHost,
-  hasOwnIpStack,
+  greetedBy,
   hostNumber,
   idOf,
   lanAddressOf,
@@ -16,7 +16,6 @@ import {
 import { BuildFailure, errorAt } from "../build-failure.ts";
 import { vmNeighbourLimit } from "../compile/kernel-parts.ts";
 import type { NodeBuild } from "./node-parts.ts";
-import { routingOf } from "./routes.ts";
 
 /** As kernel/net has it. */
 const boardNeighbourLimit = 32;
@@ -28,23 +27,12 @@ export function udpSettings({ plan, node }: NodeBuild, { name }: PlannedNetwork)
     (other) => other !== node && other.links.some(({ network }) => network === name),
   );
   const own = checkedAddress(node, name, neighbours);
-  const { routes, forwards } = routingOf(plan, node);
-  const hops = [
-    ...routes.map(({ first }) => first),
-    ...forwards.flatMap(({ toServer, toClient }) => [toServer, toClient]),
-  ];
-  const sendsFirstTo = (other: PlannedNode) =>
-    hops.some(({ link, neighbour }) => link === name && neighbour === other.name);
-  // A board that only calls this one greets it, so adding one does not change this image.
-  const greeted = neighbours.filter(
-    (other) => !hasOwnIpStack(other.platform) || sendsFirstTo(other),
-  );
   const row = (id: number, at: Address | undefined) =>
     at ? [id, hostNumber(at.host), at.port] : [];
   return [
     ...ethernetPinsOf(node.platform),
     ...row(idOf(name), own),
-    ...greeted.flatMap((other) => row(other.id, lanAddressOf(other, name))),
+    ...greetedBy(plan, node, name).flatMap((other) => row(other.id, lanAddressOf(other, name))),
   ];
 }
 

@@ -20,7 +20,7 @@ import {
 } from "./node-parts.ts";
 import { roundUp } from "./regions.ts";
 import { revokedList } from "./revoked.ts";
-import { sum } from "./routes.ts";
+import { sum } from "./sum.ts";
 import { stampTable } from "./table.ts";
 
 const FORMAT = 1;

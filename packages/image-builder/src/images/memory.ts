@@ -9,7 +9,7 @@ import {
 } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../build-failure.ts";
 import { fitBelow, GRAIN, type Range, roundDown, roundUp } from "./regions.ts";
-import { sum } from "./routes.ts";
+import { sum } from "./sum.ts";
 
 const KiB = 1024;
 const MiB = 1024 * KiB;

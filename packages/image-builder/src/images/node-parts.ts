@@ -2,13 +2,15 @@
 
 import type { Keyring } from "@ambience/caplets";
 import type { Diagnostic, Location } from "@ambience/lidl-lang";
-import type {
-  BoardPort,
-  Plan,
-  PlannedGroup,
-  PlannedNode,
-  ProjectFiles,
-  RevokedToken,
+import {
+  type BoardPort,
+  definitionOf,
+  type Plan,
+  type PlannedGroup,
+  type PlannedInstance,
+  type PlannedNode,
+  type ProjectFiles,
+  type RevokedToken,
 } from "@ambience/manifest-model";
 import { all, BuildFailure } from "../build-failure.ts";
 import type { BuiltImage, PartSize } from "../build-types.ts";
@@ -22,11 +24,12 @@ import { nodeSource } from "../generate/node-source.ts";
 import { named } from "../lookup.ts";
 import type { JobResult, Step } from "../runners/runner.ts";
 import { stackSize } from "./memory.ts";
-import { sum } from "./routes.ts";
+import { sum } from "./sum.ts";
 
 export interface NodeBuild {
   plan: Plan;
   files: ProjectFiles;
+  earlierFiles: ProjectFiles | undefined;
   node: PlannedNode;
   compiler: Compiler;
   /** Absent unless the image is a real board's. */
@@ -89,10 +92,13 @@ export function groupsOf(plan: Plan, node: PlannedNode): PlannedGroup[] {
 }
 
 export async function groupParts(build: NodeBuild, group: PlannedGroup): Promise<GroupParts> {
-  const { plan, files, node, compiler } = build;
-  const names = new Set(group.instances.map((name) => named(plan.instances, name).service));
+  const { plan, node, compiler } = build;
+  const instances = group.instances.map((name) => named(plan.instances, name));
+  const oneOfEach = new Map(instances.map((instance) => [instance.service, instance]));
+  const compile = (instance: PlannedInstance) =>
+    compileService(compiler, definitionOf(plan, instance), filesOf(build, instance));
   const [services, ...objects] = await all([
-    all([...names].map((name) => compileService(compiler, named(plan.services, name), files))),
+    all([...oneOfEach.values()].map(compile)),
     compiler.object(`group ${group.name}`, groupSource(plan, group)),
     compiler.part("runtime"),
     compiler.part("heap"),
@@ -109,6 +115,12 @@ export async function groupParts(build: NodeBuild, group: PlannedGroup): Promise
     group,
     stack: stackSize(node, group, groupsOf(plan, node).length),
   };
+}
+
+function filesOf({ files, earlierFiles }: NodeBuild, { name, earlier }: PlannedInstance) {
+  if (!earlier) return files;
+  if (!earlierFiles) throw new Error(`Building ${name} needs the earlier release's files.`);
+  return earlierFiles;
 }
 
 /** `linker` is the program and its own flags. */

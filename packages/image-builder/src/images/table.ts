@@ -4,19 +4,21 @@ import { describeInterface, factType, type Keyring, TAG_BYTES } from "@ambience/
 import { hashName } from "@ambience/lidl-lang";
 import {
   accessOf,
+  definitionOf,
   findProcedure,
+  type Hop,
   idOf,
   type NodeAccess,
   type Plan,
   type PlannedGroup,
   type PlannedNode,
+  routeId,
+  routingOf,
 } from "@ambience/manifest-model";
 import { sha256 } from "../cache.ts";
 import { words } from "../formats/elf.ts";
-import { named } from "../lookup.ts";
 import type { BoardLinks, LinkRow } from "./board-links.ts";
 import type { Limits } from "./memory.ts";
-import { type Hop, routeId, routingOf } from "./routes.ts";
 
 const FORMAT = 1;
 export const IDENTITY_OFFSET = 8;
@@ -115,8 +117,10 @@ function accessRowsOf({ plan, groups }: TableRequest, access: NodeAccess, body: 
     groups.flatMap(({ group }, index) => group.instances.map((name) => [name, index])),
   );
   const interfaces = new Map<string, number[]>();
-  const locals = access.served.map(({ instance: { name, id, service, inKernel }, key }) => {
-    const described = describeInterface(named(plan.services, service).implements);
+  const locals = access.served.map(({ instance, key }) => {
+    const { name, id, inKernel, earlier } = instance;
+    const service = earlier ? `${instance.service} as it was` : instance.service;
+    const described = describeInterface(definitionOf(plan, instance).implements);
     const extent = interfaces.get(service) ?? body.addRows(described.map((word) => [word]));
     interfaces.set(service, extent);
     return [id, inKernel ? IN_KERNEL : (groupOf.get(name) ?? NO_GROUP), key, ...extent];

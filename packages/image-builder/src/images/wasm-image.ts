@@ -20,7 +20,7 @@ import {
   type NodeBuild,
 } from "./node-parts.ts";
 import { revokedList } from "./revoked.ts";
-import { sum } from "./routes.ts";
+import { sum } from "./sum.ts";
 import { stampTable } from "./table.ts";
 import { finishGroup, hasFibers } from "./wasm-group.ts";
 

@@ -18,7 +18,7 @@ const known = new WeakMap<Plan, string[][]>();
  * the binding's or the export's own, and then its fallbacks, cheapest first.
  */
 export function allRoutes(plan: Plan): string[][] {
-  const routes = known.get(plan) ?? findRoutes(plan);
+  const routes = plan.bridge?.routes ?? known.get(plan) ?? findRoutes(plan);
   known.set(plan, routes);
   return routes;
 }

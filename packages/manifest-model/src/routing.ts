@@ -1,13 +1,9 @@
 // What one node has to know of the plan's routes.
 
-import {
-  allRoutes,
-  idOf,
-  type Plan,
-  type PlannedNode,
-  updateWires,
-} from "@ambience/manifest-model";
-import { named } from "../lookup.ts";
+import { idOf, named } from "./names.ts";
+import type { Plan, PlannedNode } from "./plan-types.ts";
+import { allRoutes } from "./planner/fallbacks.ts";
+import { updateWires } from "./updates.ts";
 
 /** About the size of a frame with a few small arguments. */
 const SMALL_FRAME_BYTES = 64;
@@ -80,5 +76,5 @@ function route(plan: Plan, path: string[]): Route {
   };
 }
 
-export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 const toWord = (micros: number) => Math.min(Math.ceil(micros), 0xffff_ffff);
