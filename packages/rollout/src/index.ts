@@ -1,2 +1,17 @@
+export {
+  type BuiltRollout,
+  buildRollout,
+  type NodeImage,
+  type RolloutRequest,
+  type RunningImage,
+  runningImage,
+} from "./build-rollout.ts";
 export type * from "./change-types.ts";
+export { changesBetween } from "./changes/changes.ts";
+export { defaultLimits, type RolloutLimits } from "./engine/limits.ts";
+export { progressOf } from "./engine/progress.ts";
+export { type RunOptions, runRollout } from "./engine/run-rollout.ts";
+export { newJournal, readJournal, readRollout } from "./engine/stored.ts";
+export { previewOf } from "./preview/preview.ts";
+export { describeDifference } from "./preview/wording.ts";
 export type * from "./rollout-types.ts";

@@ -102,7 +102,10 @@ export interface Journal {
   /** The wave that is being done or undone. One past the last is the final check. */
   wave: number;
   startedAtMicros: number;
+  /** The groups that were crashing already, once that is known. Their old code may go on so. */
+  ailing?: { node: string; group: string }[];
   failure?: Failure;
+  failedInWave?: number;
   /** Those that did not follow the rollback. Each is left ordered to the old release. */
   stranded: string[];
 }
