@@ -36,6 +36,8 @@ class group_host final : public listed, caller {
   // For a handover.
   bool has_made(const call& outgoing) const { return outgoing.back.to == this; }
   bool has_open_calls() const { return open_calls_ > 0; }
+  // Whether one of those is in that trace.
+  bool awaits(std::uint32_t trace);
   // Whether it is up, and somebody waits for its answer.
   bool is_serving();
   // The oldest call to it that it cannot have seen.

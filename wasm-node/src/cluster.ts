@@ -27,6 +27,8 @@ export interface CallRequest {
 /** What a node reports on its owner's channel. `micros` is its clock. */
 export type NodeEvent = { node: string; micros: number } & (
   | { type: "booted"; identity: string }
+  /** It has taken another image without restarting. */
+  | { type: "adopted"; identity: string }
   | { type: "log"; instance: string; text: string }
   /** One instance called another, and this is the way that the call really took. */
   | {

@@ -29,7 +29,7 @@ export {
 } from "./live/browser-wiring.ts";
 export { type Greeter, greetBoard, greetXBee } from "./live/greeters.ts";
 export * from "./live/links/index.ts";
-export { LiveNode, type LiveNodeOptions } from "./live/live-node.ts";
+export { LiveNode, type LiveNodeOptions, type LiveReplacement } from "./live/live-node.ts";
 export { LiveOwner, SilentNodeError } from "./live/live-owner.ts";
 export { type SerialChannel, SerialLine } from "./live/serial-line.ts";
 export type { GroupMetrics, HeapUse, NodeMetrics } from "./metrics.ts";
@@ -53,6 +53,7 @@ export { recordedSteps } from "./simulation/journal-steps.ts";
 export type { InjectedFrame, Judgement, SentFrame } from "./simulation/networks.ts";
 export type { DeviceOutput, SimulationOptions } from "./simulation/options.ts";
 export { Player } from "./simulation/player.ts";
+export type { Underway } from "./simulation/replacements.ts";
 export { Simulation } from "./simulation/simulation.ts";
 export type { TokenCall, TokenOutcome } from "./simulation/token-call.ts";
 export type { Twins } from "./simulation/twins/twins.ts";

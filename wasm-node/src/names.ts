@@ -11,7 +11,11 @@ export class Names {
   readonly #names = new Map<number, string>();
   readonly #procedures = new Map<number, Procedure>();
 
-  constructor({ networks = [], nodes = [], groups = [], instances = [], services = [] }: Named) {
+  constructor(plan: Named) {
+    this.add(plan);
+  }
+
+  add({ networks = [], nodes = [], groups = [], instances = [], services = [] }: Named): void {
     for (const { name } of [...networks, ...nodes, ...groups, ...instances]) {
       this.#names.set(idOf(name), name);
     }

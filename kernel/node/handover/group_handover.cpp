@@ -5,6 +5,11 @@
 
 namespace ae::kernel {
 
+bool group_host::awaits(std::uint32_t trace) {
+  return awaited_.find([&](const delivery& each) { return each.head.traced.trace == trace; }) !=
+         nullptr;
+}
+
 bool group_host::is_serving() {
   const auto is_open = [](const delivery& each) { return each.back.to != nullptr; };
   return is_up() && (serving_.find(is_open) != nullptr || offered_.find(is_open) != nullptr ||

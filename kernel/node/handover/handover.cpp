@@ -7,7 +7,8 @@
 namespace ae::kernel {
 namespace {
 
-constexpr micros first_patience = 50 * millisecond;
+constexpr micros first_patience = 25 * millisecond;
+constexpr micros stuck_patience = 32 * first_patience;
 
 }  // namespace
 
@@ -60,7 +61,7 @@ bool handover::have_groups_finished(micros& next) {
   }
   if (!is_serving) return true;
   if (now() >= release_at_) {
-    if (is_waiting) release_nested();
+    if (is_waiting) release_awaited();
     patience_ *= 2;
     release_at_ = now() + patience_;
   }
@@ -69,11 +70,18 @@ bool handover::have_groups_finished(micros& next) {
 }
 
 // A leaving group that waits for a call of its own may, through other groups or nodes, be waiting
-// for one that is held. Nothing tells which, so all that were made in serving another are let in.
-// That happens ever more seldom, or a steady stream of them would never let the groups finish.
-void handover::release_nested() {
+// for one that is held. That one has the same trace, unless two nodes are waiting for each other.
+// Nothing tells for sure, so this happens ever more seldom, or the groups might never finish.
+void handover::release_awaited() {
+  const auto is_awaited = [&](const held_call& each) {
+    return node_.groups().find([&](group_host& group) {
+      return is_leaving(group) && group.awaits(each.waiting.traced.trace);
+    }) != nullptr;
+  };
+  const bool is_stuck = patience_ >= stuck_patience && held_.find(is_awaited) == nullptr;
   for (held_call& each : held_) {
-    if (each.waiting.traced.trace != each.waiting.traced.span) release(each);
+    const bool is_nested = each.waiting.traced.trace != each.waiting.traced.span;
+    if (is_stuck ? is_nested : is_awaited(each)) release(each);
   }
 }
 

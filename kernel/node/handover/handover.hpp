@@ -48,12 +48,12 @@ class handover {
   micros now() const;
 
  private:
-  void release_nested();
+  void release_awaited();
 
   node& node_;
   owning_list<held_call> held_;
   micros began_at_;
-  micros patience_;  // From one release of nested calls to the next.
+  micros patience_;  // From one release of awaited calls to the next.
   micros release_at_;
   bool is_releasing_ = false;
 };

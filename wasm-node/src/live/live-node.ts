@@ -2,12 +2,14 @@ import { hostStorage, idOf } from "@ambience/manifest-model";
 import { Flash, type FlashBacking } from "../host/flash.ts";
 import type { GuestCall, HostAnswer, HostCall } from "../host/gateway.ts";
 import { allOf, type Hardware } from "../host/hardware.ts";
-import { loadImage, type WasmImage } from "../host/image.ts";
+import { loadImage, loadReplacement, type WasmImage } from "../host/image.ts";
 import { KernelInstance, type Surroundings } from "../host/kernel-instance.ts";
 import { MemoryPool } from "../host/memory-pool.ts";
 import { PanelScreen } from "../host/panel-screen.ts";
 import { type RevokedBacking, RevokedList } from "../host/revoked-list.ts";
 import { type Named, Names } from "../names.ts";
+import { type Replacement, replacementOf } from "../replacement.ts";
+import { Guests } from "./guests.ts";
 
 /** At least `least_downtime` of kernel/node/port.hpp, though a timer may fire a little early. */
 const REBOOT_MILLISECONDS = 110;
@@ -33,20 +35,35 @@ export interface LiveNodeOptions {
   serveImport?: (call: HostCall) => Promise<HostAnswer>;
 }
 
+export interface LiveReplacement {
+  node: string;
+  plan: Named;
+  image: Uint8Array;
+  /** For a node that must restart. Resolves once that would cut no call short. */
+  drain?(): Promise<unknown>;
+  /** From here on, the node runs the new image. It must not call into the node. */
+  onSwitch?(): void;
+}
+
 /** One wasm image on the real clock: the node in a tab, or under Node.js. */
 export class LiveNode {
   /** Only a `browser` node draws on it. */
   readonly screen = new PanelScreen();
   readonly #options: LiveNodeOptions;
-  readonly #image: WasmImage;
   readonly #memories: MemoryPool;
   readonly #names: Names;
   readonly #hardware: Hardware;
   readonly #revoked: RevokedList;
+  readonly #guests = new Guests((call) => this.#offerGuest(call));
+  /** What it runs, or will when it next boots. */
+  #image: WasmImage;
+  #file: Uint8Array;
+  #onBootOver: (() => void) | undefined;
   #kernel: KernelInstance | undefined;
   #bootedAt = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #isPollQueued = false;
+  #isStopped = false;
 
   static async start(options: LiveNodeOptions): Promise<LiveNode> {
     return new LiveNode(options, await loadImage(options.image));
@@ -55,6 +72,7 @@ export class LiveNode {
   private constructor(options: LiveNodeOptions, image: WasmImage) {
     this.#options = options;
     this.#image = image;
+    this.#file = options.image;
     this.#memories = options.memories ?? new MemoryPool();
     this.#names = new Names(options.plan);
     this.#hardware = allOf([this.screen, new Flash(hostStorage, { backing: options.storage })]);
@@ -72,8 +90,58 @@ export class LiveNode {
     this.#pollSoon();
   }
 
-  /** A node that is restarting answers `busy`. */
+  /** A node that is restarting answers `busy`, unless that is for a new image. */
   callAsGuest(call: GuestCall): Promise<HostAnswer> {
+    return this.#guests.call(call);
+  }
+
+  /**
+   * Resolves once the node runs the new image. If it rejects, the node runs on as it was. Give it one
+   * image at a time.
+   */
+  async replace(next: LiveReplacement): Promise<Replacement> {
+    const image = await loadReplacement(next.image, next.node);
+    const how = replacementOf(this.#file, next.image);
+    this.#names.add(next.plan);
+    if (how.kind === "restart") await this.#guests.whileAway(() => this.#restartInto(image, next));
+    else if (how.kind === "none" || !this.#kernel) this.#install(image, next);
+    else await this.#adopt(this.#kernel, image, next);
+    return how;
+  }
+
+  #install(image: WasmImage, next: LiveReplacement): void {
+    [this.#image, this.#file] = [image, next.image];
+    if (this.#kernel) this.#kernel.takeRevoked(image);
+    else this.#revoked.follow(image);
+    next.onSwitch?.();
+  }
+
+  /** A node that crashes on the way boots the new image. */
+  async #adopt(kernel: KernelInstance, image: WasmImage, next: LiveReplacement): Promise<void> {
+    let hasSwitched = false;
+    const onSwitch = () => {
+      if (!hasSwitched) next.onSwitch?.();
+      hasSwitched = true;
+    };
+    await new Promise<void>((onEnd) => {
+      kernel.adopt(image, { onSwitch, onEnd });
+      [this.#image, this.#file] = [image, next.image];
+      this.#pollSoon();
+    });
+    onSwitch();
+  }
+
+  async #restartInto(image: WasmImage, next: LiveReplacement): Promise<void> {
+    await next.drain?.();
+    if (this.#isStopped) return;
+    this.restart();
+    this.#install(image, next);
+    await new Promise<void>((resolve) => {
+      this.#onBootOver = resolve;
+    });
+  }
+
+  #offerGuest(call: GuestCall): Promise<HostAnswer> {
     return new Promise((resolve) => {
       if (!this.#kernel) return resolve({ ok: false, error: "busy" });
       this.#kernel.callAsGuest(call, Math.floor(Date.now() / 1000), resolve);
@@ -83,11 +151,18 @@ export class LiveNode {
 
   /** Loses all of the node's state, as a power cycle does. */
   restart(): void {
-    this.stop();
+    this.#halt();
+    this.#isStopped = false;
     this.#timer = setTimeout(() => this.#boot(), REBOOT_MILLISECONDS);
   }
 
   stop(): void {
+    this.#isStopped = true;
+    this.#halt();
+    this.#onBootOver?.();
+  }
+
+  #halt(): void {
     clearTimeout(this.#timer);
     this.#kernel?.end();
     this.#kernel = undefined;
@@ -116,6 +191,7 @@ export class LiveNode {
     };
     this.#kernel = new KernelInstance(this.#image, surroundings, this.#memories);
     this.#pollSoon();
+    this.#onBootOver?.();
   }
 
   async #serveImport(ticket: number, call: HostCall): Promise<void> {

@@ -1,7 +1,6 @@
 import { type Plan, revokedOn } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest } from "../cluster.ts";
 import type { NodeMetrics } from "../metrics.ts";
-import { courierFor } from "../owner/courier.ts";
 import { type NodeStatus, type OpenCall, Owner, type OwnerOptions } from "../owner/owner.ts";
 import {
   batchesFor,
@@ -11,6 +10,7 @@ import {
   type RevocationReceipt,
 } from "../owner/revocations.ts";
 import { OwnerSeals, type SealOptions } from "../owner/seals.ts";
+import type { NodeTarget } from "../replacement.ts";
 
 /** How often a node that is being waited for is asked for its status. */
 const GREETING_MILLISECONDS = 100;
@@ -68,10 +68,8 @@ export class LiveOwner {
   readonly #owner: Owner;
   readonly #seals: OwnerSeals;
   readonly #puzzledAt = new Map<string, number>();
-  readonly #nodes: string[];
   readonly #wakers = new Set<() => void>();
   readonly #unplugged = new Set<string>();
-  readonly #plan: Plan;
   readonly #onEvent: OwnerOptions["onEvent"];
   #revoked: readonly Revocation[] = [];
   #isClosed = false;
@@ -88,17 +86,16 @@ export class LiveOwner {
           if (event.type === "booted") {
             // An emulator's clock is too slow to show its clients that their calls came after its boot.
             this.#owner.tellClientsOf(event.node);
-            void this.#tellRevoked(event.node);
           }
+          if (event.type === "booted" || event.type === "adopted")
+            void this.#tellRevoked(event.node);
           options.onEvent?.(event);
         },
         send: (node, message) => send(node, this.#seals.seal(node, message)),
       },
       firstId,
     );
-    this.#plan = options.plan;
     this.#onEvent = options.onEvent;
-    this.#nodes = options.plan.nodes.map(({ name }) => name);
   }
 
   receive(node: string, packet: Uint8Array): void {
@@ -144,6 +141,47 @@ export class LiveOwner {
     await this.#watch(node, ({ epoch }) => epoch !== before);
   }
 
+  /** Call it before a node is given another image. The node may be a new one. */
+  follow(node: string, target: NodeTarget): void {
+    this.#owner.follow(node, target);
+  }
+
+  /** Of a node that has left the cluster. Its open calls end with `crashed`. */
+  remove(node: string): void {
+    this.#owner.remove(node);
+    this.unplug(node);
+  }
+
+  /** Resolves once the node announces that image, having adopted it or booted it. */
+  running(node: string, identity: string): Promise<NodeStatus> {
+    return this.#watch(node, (status) => status.identity === identity);
+  }
+
+  /**
+   * Resolves once the node is to be restarted, with whether that will cut no call short. New calls
+   * wait for its next boot. It resolves for a node that cannot drain or is gone, too.
+   */
+  async drain(node: string): Promise<boolean> {
+    if (!this.#owner.statusOf(node)) return false;
+    let ended: CallOutcome | undefined;
+    let asked: ReturnType<Owner["drain"]> | undefined;
+    const isAdopting = () => ended?.ok === false && ended.error === "busy";
+    const ask = () => {
+      if (isAdopting()) ended = asked = undefined;
+      asked?.repeat();
+      asked ??= this.#owner.drain(node, (outcome) => {
+        ended = outcome;
+      });
+      this.#owner.greet(node);
+    };
+    await this.#askUntil<object>(node, {
+      ask,
+      latest: () => (ended && !isAdopting() ? ended : this.#owner.statusOf(node)),
+      isEnough: (answer) => answer === ended,
+    }).catch(() => asked?.fail("timeout", 0));
+    return ended?.ok === true;
+  }
+
   /** Resolves once the group's node has heard, as its channel keeps order. */
   async crash(group: string): Promise<void> {
     const node = this.#owner.crash(group);
@@ -184,9 +222,8 @@ export class LiveOwner {
 
   /** Rejects if the instance's node is unplugged. */
   call(request: CallRequest): Promise<CallOutcome> {
-    const start = request.as ?? request.instance;
-    const entry =
-      courierFor(this.#plan, request) ?? this.#plan.instances.find(({ name }) => name === start);
+    const { view } = this.#owner;
+    const entry = view.clientFor(request) ?? view.find(request.instance)?.instance;
     return this.#exchange(entry?.node ?? "", (settle) => this.#owner.call(request, settle));
   }
 
@@ -198,18 +235,20 @@ export class LiveOwner {
   /** Tells the nodes now, and each again whenever it connects or boots. */
   async keepRevoked(revoked: readonly Revocation[]): Promise<RevocationReceipt[]> {
     this.#revoked = revoked;
-    const concerned = this.#nodes.filter((node) => revokedOn(this.#plan, node, revoked).length > 0);
+    const concerned = this.#owner.view.nodes.filter(
+      (node) => revokedOn(this.#owner.view.planOf(node), node, revoked).length > 0,
+    );
     return Promise.all(
       concerned.map(async (node) => ({ node, outcome: await this.#tellRevoked(node) })),
     );
   }
 
   async #tellRevoked(node: string): Promise<RevocationReceipt["outcome"]> {
-    for (const ids of batchesFor(this.#plan, node, this.#revoked)) {
+    for (const ids of batchesFor(this.#owner.view.planOf(node), node, this.#revoked)) {
       const outcome = await this.#revokeUntilHeard(node, ids);
       if (outcome === "full") {
         const micros = this.#owner.statusOf(node)?.micros ?? 0;
-        const text = describeFull(this.#plan, node);
+        const text = describeFull(this.#owner.view.planOf(node), node);
         this.#onEvent?.({ type: "log", node, micros, instance: node, text });
       }
       if (outcome !== "kept") return outcome;
@@ -232,7 +271,8 @@ export class LiveOwner {
     node: string,
     begin: (settle: (outcome: CallOutcome) => void) => OpenCall,
   ): Promise<CallOutcome> {
-    if (this.#unplugged.has(node)) return Promise.reject(new UnpluggedError(this.#plan, node));
+    if (this.#unplugged.has(node))
+      return Promise.reject(new UnpluggedError(this.#owner.view.planOf(node), node));
     return new Promise((resolve) => {
       let isOpen = true;
       let watchdog: ReturnType<typeof setTimeout> | undefined;
@@ -261,7 +301,7 @@ export class LiveOwner {
 
   /** Leaves out the nodes that are unplugged, or come to be, and those that would not tell us. */
   async #ofEach<T>(ask: (node: string) => Promise<T>): Promise<T[]> {
-    const asking = this.#nodes.map((node) =>
+    const asking = this.#owner.view.nodes.map((node) =>
       ask(node).then(
         (answer) => [answer],
         (error) =>
@@ -287,7 +327,7 @@ export class LiveOwner {
     let unanswered = 0;
     let askedAt = -Infinity;
     while (!this.#isClosed) {
-      if (this.#unplugged.has(node)) throw new UnpluggedError(this.#plan, node);
+      if (this.#unplugged.has(node)) throw new UnpluggedError(this.#owner.view.planOf(node), node);
       if (performance.now() - askedAt >= GREETING_MILLISECONDS) {
         askedAt = performance.now();
         unanswered++;

@@ -1,9 +1,10 @@
 import { refusals } from "@ambience/caplets";
 import { decodeMessage, type Value, WireError } from "@ambience/lidl-lang";
-import { type BindingKind, callErrors, type Plan } from "@ambience/manifest-model";
+import { type BindingKind, callErrors } from "@ambience/manifest-model";
 import type { CrashEvent, NodeEvent } from "../cluster.ts";
-import { Names } from "../names.ts";
+import type { Names } from "../names.ts";
 import { readResult } from "../results.ts";
+import type { ClusterView } from "./cluster-view.ts";
 import { describeFault, faults } from "./faults.ts";
 import type { Report } from "./messages.ts";
 import { findSource } from "./source-lines.ts";
@@ -18,13 +19,11 @@ type ReportOf<Type> = Extract<Report, { type: Type }>;
 /** Turns reports, which hold ids and addresses, into events, which hold names and lines. */
 export class Interpreter {
   readonly names: Names;
-  readonly #plan: Plan;
-  readonly #images: ReadonlyMap<string, Uint8Array> | undefined;
+  readonly #view: ClusterView;
 
-  constructor(plan: Plan, images?: ReadonlyMap<string, Uint8Array>) {
-    this.names = new Names(plan);
-    this.#plan = plan;
-    this.#images = images;
+  constructor(view: ClusterView) {
+    this.names = view.names;
+    this.#view = view;
   }
 
   toEvent(
@@ -107,13 +106,14 @@ export class Interpreter {
   #toCrash(node: string, identity: string | undefined, report: ReportOf<"crashed">): CrashEvent {
     const { micros, addresses } = report;
     const group = this.names.of(report.group);
-    const instance = this.#plan.instances.find(({ id }) => id === report.instance);
-    const watchdog = this.#plan.groups.find(({ name }) => name === group)?.watchdogMicros;
+    const plan = this.#view.planOf(node);
+    const instance = plan.instances.find(({ id }) => id === report.instance);
+    const watchdog = plan.groups.find(({ name }) => name === group)?.watchdogMicros;
     const fault = faults[report.fault] ?? "trap";
     const culprit = report.instance === 0 ? "it" : this.names.of(report.instance);
     const which =
       instance && instance.service !== culprit ? `, in service ${instance.service}` : "";
-    const image = this.#images?.get(node);
+    const image = this.#view.imageOf(node);
     const source =
       image && findSource(image, { identity, group, addresses, isStuck: fault === "stuck" });
     return {

@@ -8,13 +8,15 @@ import {
 } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest, NodeEvent } from "../cluster.ts";
 import type { GroupMetrics, NodeMetrics } from "../metrics.ts";
+import type { NodeTarget } from "../replacement.ts";
 import { readResult } from "../results.ts";
-import { courierFor } from "./courier.ts";
+import { ClusterView } from "./cluster-view.ts";
 import { Interpreter } from "./events.ts";
 import {
   bootedMessage,
   callMessage,
   crashMessage,
+  drainMessage,
   helloMessage,
   MESSAGE_HEAD_BYTES,
   metricsMessage,
@@ -72,6 +74,7 @@ interface AwaitedResult {
 
 /** Speaks the owner's channels of a whole cluster. It has no clock: nodes keep the deadlines. */
 export class Owner {
+  readonly view: ClusterView;
   readonly #options: OwnerOptions;
   readonly #interpreter: Interpreter;
   readonly #statuses = new Map<string, NodeStatus>();
@@ -80,13 +83,16 @@ export class Owner {
   /** The answer that each node is part of the way through. */
   readonly #partialMetrics = new Map<string, { id: number; groups: GroupMetrics[] }>();
   readonly #rebooting = new Set<string>();
+  /** The image whose groups each node runs. It announces that only once it has finished adopting it. */
+  readonly #running = new Map<string, string>();
   #lastId: number;
   #isTracing: boolean;
 
   /** Owners that share a channel start from different ids, and ignore each other's results. */
   constructor(options: OwnerOptions, firstId = 0) {
     this.#options = options;
-    this.#interpreter = new Interpreter(options.plan, options.images);
+    this.view = new ClusterView(options.plan, options.images);
+    this.#interpreter = new Interpreter(this.view);
     this.#isTracing = options.trace ?? false;
     this.#lastId = firstId;
   }
@@ -124,34 +130,74 @@ export class Owner {
 
   /** Gives the group's node. */
   crash(group: string): string {
-    const { plan, send } = this.#options;
-    const node = plan.groups.find(({ name }) => name === group)?.node;
+    const node = this.view.nodeOfGroup(group);
     if (!node) throw new Error(`There is no group ${group}.`);
-    send(node, crashMessage(idOf(group)));
+    this.#options.send(node, crashMessage(idOf(group)));
     return node;
   }
 
   /** Tells the nodes that call this one which boot it is in. */
   tellClientsOf(node: string): void {
-    const { plan, send } = this.#options;
     const epoch = this.statusOf(node)?.epoch ?? 0;
-    const routes = [...plan.bindings, ...plan.exports].filter(({ path }) => path.at(-1) === node);
-    for (const client of new Set(routes.map(({ path: [first = node] }) => first))) {
-      if (client !== node && this.statusOf(client)?.hasOurKeys) {
-        send(client, bootedMessage(idOf(node), epoch));
+    for (const client of this.view.clientsOf(node)) {
+      if (this.statusOf(client)?.hasOurKeys) {
+        this.#options.send(client, bootedMessage(idOf(node), epoch));
       }
     }
   }
 
+  /** Call it before the node is given that image. The node may be a new one. */
+  follow(node: string, target: NodeTarget): void {
+    this.view.expect(node, target);
+    this.view.noteRunning(node, this.#running.get(node) ?? "");
+  }
+
+  /** Of a node that has left the cluster. */
+  remove(node: string): void {
+    this.forget(node);
+    this.view.remove(node);
+    this.#metrics.delete(node);
+  }
+
+  /**
+   * `settle` hears once the node may be restarted. Unless the outcome is `busy`, it must be: new calls
+   * wait for its next boot. `repeat` asks again, for a channel that may have lost a message.
+   */
+  drain(node: string, settle: (outcome: CallOutcome) => void): OpenCall & { repeat(): void } {
+    const id = this.#nextId();
+    const fail = this.#ask(id, drainMessage(id), {
+      node,
+      read: () => true,
+      settle: (outcome) => {
+        if (!outcome.ok && outcome.error === "busy") this.#resume(node);
+        settle(outcome);
+      },
+    });
+    if (this.#awaited.has(id)) this.expectReboot(node);
+    const repeat = () => {
+      const awaited = this.#awaited.get(id);
+      if (awaited && !awaited.held) this.#send(id, node, drainMessage(id));
+    };
+    return { node, withinMicros: DEFAULT_DEADLINE_MICROS, fail, repeat };
+  }
+
+  /** The node goes on in the same life after all. */
+  #resume(node: string): void {
+    this.#rebooting.delete(node);
+    for (const [id, awaited] of this.#awaited) {
+      if (awaited.node !== node || !awaited.held) continue;
+      this.#send(id, node, awaited.held);
+      awaited.held = undefined;
+    }
+  }
+
   call(request: CallRequest, settle: (outcome: CallOutcome) => void): OpenCall {
-    const { plan } = this.#options;
-    const instance = plan.instances.find(({ name }) => name === request.instance);
-    const procedure = findProcedure(plan, request.instance, request.procedure);
+    const { plan, instance } = this.view.find(request.instance) ?? {};
+    const procedure = plan && findProcedure(plan, request.instance, request.procedure);
     if (!instance || !procedure) {
       throw new Error(`There is no procedure ${request.instance}.${request.procedure}.`);
     }
-    const client =
-      plan.instances.find(({ name }) => name === request.as) ?? courierFor(plan, request);
+    const client = this.view.clientFor(request);
     if (request.as !== undefined && !client) throw new Error(`There is no instance ${request.as}.`);
     const { node } = client ?? instance;
     const payload = encodeMessage(procedure.parameters, request.with);
@@ -196,6 +242,7 @@ export class Owner {
   /** Ends the node's open calls, and takes its next answer for its first. */
   forget(node: string): void {
     this.#statuses.delete(node);
+    this.#running.delete(node);
     this.#rebooting.delete(node);
     for (const [id, awaited] of this.#awaited) {
       if (awaited.node === node) this.#settle(id, crashed);
@@ -214,11 +261,17 @@ export class Owner {
     if (report.type === "identity") this.#noteIdentity(node, report, isGenuine);
     else if (report.type === "result") this.#noteResult(node, report);
     else if (report.type === "metrics") this.#noteMetrics(node, report);
-    else if (report.type !== "switched") this.#noteEvent(node, report);
+    else if (report.type === "switched") this.#noteRunning(node, report.identity);
+    else this.#noteEvent(node, report);
+  }
+
+  #noteRunning(node: string, identity: string): void {
+    this.#running.set(node, identity);
+    this.view.noteRunning(node, identity);
   }
 
   #noteEvent(node: string, report: Parameters<Interpreter["toEvent"]>[2]): void {
-    const event = this.#interpreter.toEvent(node, this.statusOf(node)?.identity, report);
+    const event = this.#interpreter.toEvent(node, this.#running.get(node), report);
     if (report.type === "span" && event.type === "span" && event.kind === "owner") {
       const awaited = this.#awaited.get(report.client);
       if (awaited?.node === node) awaited.trace = report.trace;
@@ -241,7 +294,12 @@ export class Owner {
       greeting: report.id,
       hasOurKeys,
     });
-    if (before?.epoch === epoch) return;
+    if (before?.epoch === epoch && before.identity === identity) return;
+    this.#noteRunning(node, identity);
+    if (before?.epoch === epoch) {
+      this.#options.onEvent?.({ type: "adopted", node, micros, identity });
+      return;
+    }
     this.#rebooting.delete(node);
     // A node boots with tracing off, and without the time.
     if (hasOurKeys) this.greet(node);
@@ -270,7 +328,7 @@ export class Owner {
     }
     this.#partialMetrics.delete(node);
     // A serial line may have lost a part.
-    if (groups.length < groupsOf(this.#options.plan, node).length) return;
+    if (groups.length < groupsOf(this.view.planOf(node), node).length) return;
     this.#metrics.set(node, { node, uptimeMicros: micros, kernelHeap: counts.heap, groups });
   }
 

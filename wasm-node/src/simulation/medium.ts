@@ -11,20 +11,21 @@ export type Impairment = "cut" | Partial<LinkConditions>;
 export class Medium {
   /** By the id of the node whose link it is. That of the whole network is under `undefined`. */
   readonly impairments = new Map<number | undefined, Impairment>();
-  readonly #network: PlannedNetwork;
+  /** As the manifest has it. A rollout may change it. */
+  network: PlannedNetwork;
   readonly #random: Random;
   readonly #senders = new Map<number, { idleAt: number; lastArrival: number }>();
 
   constructor(network: PlannedNetwork, random: Random) {
-    this.#network = network;
+    this.network = network;
     this.#random = random;
   }
 
   /** Nothing while the way is cut. A link's outrank the network's, and the sender's come first. */
   conditionsBetween(senderId: number, receiverId: number): PlannedNetwork | undefined {
-    if (this.impairments.size === 0) return this.#network;
+    if (this.impairments.size === 0) return this.network;
     const met = [undefined, receiverId, senderId].map((id) => this.impairments.get(id));
-    return met.includes("cut") ? undefined : Object.assign({ ...this.#network }, ...met);
+    return met.includes("cut") ? undefined : Object.assign({ ...this.network }, ...met);
   }
 
   arrivals(senderId: number, receiverId: number, bytes: number, now: number): number[] {

@@ -58,9 +58,24 @@ export class Networks {
   constructor(options: NetworksOptions) {
     this.#options = options;
     this.#names = new Names(options.plan);
-    for (const network of options.plan.networks) {
+    this.follow(options.plan);
+  }
+
+  /** Adds the plan's new networks. Those that are there take its settings, and keep their faults. */
+  follow(plan: Plan): void {
+    this.#names.add(plan);
+    for (const network of plan.networks) {
       const id = idOf(network.name);
-      this.#media.set(id, new Medium(network, new Random(options.seed, ~id)));
+      const medium =
+        this.#media.get(id) ?? new Medium(network, new Random(this.#options.seed, ~id));
+      medium.network = network;
+      this.#media.set(id, medium);
+    }
+  }
+
+  keepOnly(names: ReadonlySet<string>): void {
+    for (const [id, { network }] of this.#media) {
+      if (!names.has(network.name)) this.#media.delete(id);
     }
   }
 

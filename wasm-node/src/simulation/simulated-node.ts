@@ -27,11 +27,12 @@ export interface SimulatedWiring {
 
 /** A node on virtual time. While it computes, its clock runs ahead and its input waits. */
 export class SimulatedNode {
-  readonly #image: WasmImage;
   readonly #timeline: Timeline;
   readonly #random: Random;
   readonly #wiring: SimulatedWiring;
   readonly #revoked: RevokedList;
+  /** What it runs, or will when it next boots. */
+  #image: WasmImage;
   #kernel: KernelInstance | undefined;
   #hasPower = true;
   #isBooting = false;
@@ -58,12 +59,30 @@ export class SimulatedNode {
     return !this.#hasPower;
   }
 
+  get isUp(): boolean {
+    return this.#kernel !== undefined;
+  }
+
   get work(): NodeWork {
     const thisLife = this.#kernel ? this.#now - this.#bootedAt : 0;
     return {
       onMicros: this.#livedMicros + thisLife,
       instructions: this.#computedMicros * INSTRUCTIONS_PER_MICROSECOND,
     };
+  }
+
+  /** For its next boot. Its storage and its revoked tokens stay. */
+  install(image: WasmImage): void {
+    this.#image = image;
+    if (this.#kernel) this.#kernel.takeRevoked(image);
+    else this.#revoked.follow(image);
+  }
+
+  /** It must be up. `onEnd` is told the node's time, from within the kernel. */
+  adopt(image: WasmImage, onEnd: (micros: number) => void): void {
+    this.#kernel?.adopt(image, { onEnd: () => onEnd(this.#now) });
+    this.#image = image;
+    this.#pollBy(this.#now);
   }
 
   restart(): void {

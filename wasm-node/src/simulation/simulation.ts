@@ -1,17 +1,19 @@
 import { Keyring } from "@ambience/caplets";
-import { accessOf, type FaultStep, idOf } from "@ambience/manifest-model";
+import { accessOf, type FaultStep, idOf, type Plan } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest, Cluster } from "../cluster.ts";
-import { loadImage, type WasmImage, withKeys } from "../host/image.ts";
+import { loadImage, loadReplacement, type WasmImage, withKeys } from "../host/image.ts";
 import { MemoryPool } from "../host/memory-pool.ts";
 import type { NodeMetrics } from "../metrics.ts";
 import type { NodeWork } from "../observing/energy.ts";
 import type { Revocation } from "../owner/revocations.ts";
+import type { NodeTarget, Replacement } from "../replacement.ts";
 import { noFaults, STRIKE_MICROS, type StandingFaults } from "../standing-faults.ts";
 import { simulatedSeconds } from "./calendar.ts";
 import { simulatedAnswer } from "./imports.ts";
 import { type InjectedFrame, type Judgement, Networks } from "./networks.ts";
 import type { SimulationOptions } from "./options.ts";
 import { Random } from "./random.ts";
+import { Replacements, type Underway } from "./replacements.ts";
 import { SimulatedNode } from "./simulated-node.ts";
 import { SimulatedOwner } from "./simulated-owner.ts";
 import { Timeline } from "./timeline.ts";
@@ -23,6 +25,7 @@ const INSTANTS_PER_SLICE = 20_000;
 /** A node that is down cannot be asked, so it is tried this often, and this many times. */
 const ASKING_MICROS = 100_000;
 const ASKING_ROUNDS = 1000;
+const STOPPED = "The simulation has stopped.";
 
 /**
  * Every node of a plan, each its own kernel, on one virtual clock. Time only ever stops between
@@ -36,7 +39,10 @@ export class Simulation implements Cluster {
   readonly #nodes = new Map<number, SimulatedNode>();
   readonly #networks: Networks;
   readonly #owner: SimulatedOwner;
-  readonly #nodeNames: string[];
+  readonly #replacements: Replacements;
+  readonly #memories: MemoryPool;
+  /** They outlast a node's removal, or it would repeat its keys when it came back. */
+  readonly #randoms = new Map<number, Random>();
   readonly #options: SimulationOptions;
   readonly #images: Map<string, WasmImage>;
   readonly #struckAt = { crashed: new Map<string, number>(), restarted: new Map<string, number>() };
@@ -62,7 +68,7 @@ export class Simulation implements Cluster {
       now: () => this.micros,
       onOutput: onOutput && ((device, output) => onOutput({ micros: this.micros, device, output })),
     });
-    this.#nodeNames = [...images.keys()];
+    this.#memories = memories;
     this.#options = options;
     this.#images = images;
     this.keyring = Keyring.fromSeed(seed);
@@ -70,12 +76,13 @@ export class Simulation implements Cluster {
       plan,
       keyring: this.keyring,
       timeline: this.#timeline,
-      nodeNamed: (name) => this.#node(name),
+      nodeNamed: (name) => this.#nodes.get(idOf(name)),
       images: options.images,
       trace: onEvent !== undefined,
       onEvent: (event) => {
         if (event.type === "crashed") this.#struckAt.crashed.set(event.group, this.micros);
         onEvent?.({ ...event, micros: this.micros });
+        if (event.type === "booted") this.#replacements.noteBootOver(event.node);
       },
       payloadLimit: () => options.payloadLimit ?? 0,
       unixSeconds: () => this.#toldSeconds,
@@ -87,19 +94,23 @@ export class Simulation implements Cluster {
       receive: ({ from, link, to }, frame) => this.#nodes.get(to)?.receiveFrame(link, from, frame),
       onFrame: options.onFrame,
     });
-    for (const [name, image] of images) {
-      const id = idOf(name);
-      const node = new SimulatedNode(image, this.#timeline, new Random(seed, id), {
-        memories,
-        hardware: this.twins.hardwareOf(name),
-        sendFrame: (link, to, frame, micros) =>
-          this.#networks.transmit({ from: id, link, to }, frame, micros),
-        sendOwner: (packet, micros) =>
-          this.#timeline.at(micros, () => this.#owner.hear(name, packet)),
-        serveImport: (call) => simulatedAnswer(plan, call),
-      });
-      this.#nodes.set(id, node);
-    }
+    this.#replacements = new Replacements(
+      {
+        timeline: this.#timeline,
+        owner: this.#owner,
+        nodeNamed: (name) => this.#nodes.get(idOf(name)),
+        equip: (name, next) => {
+          this.#networks.follow(next);
+          this.twins.equip(next, nodeIn(next, name));
+        },
+        add: (name, image) => this.#addNode(name, image),
+        remove: (name) => this.#removeNode(name),
+        tidy: () => this.#networks.keepOnly(this.#owner.view.networks),
+      },
+      plan,
+      options.images,
+    );
+    for (const [name, image] of images) this.#addNode(name, image);
     this.#settle();
   }
 
@@ -172,7 +183,7 @@ export class Simulation implements Cluster {
 
   /** The same, but it leaves time alone. */
   openWithToken(request: TokenCall, onEnd: (outcome: TokenOutcome) => void): void {
-    const { node, call, outcomeOf } = prepareTokenCall(this.#options.plan, request);
+    const { node, call, outcomeOf } = prepareTokenCall(this.#owner.view, request);
     const began = this.micros;
     this.#node(node).callAsGuest(call, this.#toldSeconds, (answer) =>
       onEnd(outcomeOf(answer, this.micros - began)),
@@ -223,6 +234,40 @@ export class Simulation implements Cluster {
     await this.#runUntil(() => this.#owner.statusOf(node)?.epoch !== before);
   }
 
+  /**
+   * Has a node run another image, as gently as its platform allows, and runs time until it does. A node
+   * that is not there is added. It rejects if the image is damaged or refused, and nothing has changed.
+   */
+  async replace(node: string, target: NodeTarget): Promise<Replacement> {
+    return this.#finish(await this.beginReplace(node, target));
+  }
+
+  /** The same, but it leaves time alone. Await it before time moves, for a run that a seed repeats. */
+  async beginReplace(node: string, target: NodeTarget): Promise<Underway<Replacement>> {
+    const keys = accessOf(target.plan, nodeIn(target.plan, node)).keys(this.keyring);
+    const image = withKeys(await loadReplacement(target.image, node), keys);
+    if (this.#stopped) throw new Error(STOPPED);
+    const underway = this.#replacements.replace(node, target, image);
+    this.#settle();
+    return underway;
+  }
+
+  /** Drains a node and takes it away, with its storage. It runs time until that is done. */
+  remove(node: string): Promise<void> {
+    return this.#finish(this.beginRemove(node));
+  }
+
+  beginRemove(node: string): Underway<void> {
+    const underway = this.#replacements.remove(node);
+    this.#settle();
+    return underway;
+  }
+
+  /** What the node last announced. Undefined if it is off, or is not there. */
+  identityOf(node: string): string | undefined {
+    return this.#owner.statusOf(node)?.identity;
+  }
+
   /** Runs time only while a node is restarting. It leaves out those that are off. */
   async metrics(): Promise<NodeMetrics[]> {
     const all: NodeMetrics[] = [];
@@ -247,12 +292,45 @@ export class Simulation implements Cluster {
     this.#owner.abandon();
   }
 
+  async #finish<T>(underway: Underway<T>): Promise<T> {
+    await this.#runUntil(() => underway.isDone);
+    if (!underway.isDone) throw new Error(STOPPED);
+    return underway.done;
+  }
+
+  #addNode(name: string, image: WasmImage): void {
+    const id = idOf(name);
+    const random = this.#randoms.get(id) ?? new Random(this.#options.seed ?? 1, id);
+    this.#randoms.set(id, random);
+    const node = new SimulatedNode(image, this.#timeline, random, {
+      memories: this.#memories,
+      hardware: this.twins.hardwareOf(name),
+      sendFrame: (link, to, frame, micros) =>
+        this.#networks.transmit({ from: id, link, to }, frame, micros),
+      sendOwner: (packet, micros) =>
+        this.#timeline.at(micros, () => this.#nodes.has(id) && this.#owner.hear(name, packet)),
+      serveImport: (call) => simulatedAnswer(this.#owner.view.planOf(name), call),
+    });
+    this.#nodes.set(id, node);
+  }
+
+  #removeNode(name: string): void {
+    this.#nodes.get(idOf(name))?.stop();
+    this.#nodes.delete(idOf(name));
+    this.twins.remove(name);
+  }
+
+  get #nodeNames(): string[] {
+    return this.#owner.view.nodes;
+  }
+
   #changePower({ type, node: name }: Extract<FaultStep, { node: string }>): void {
     const node = this.#node(name);
     if (type === "power-on" && !node.isOff) return;
     if (type === "power-off") {
       node.powerOff();
       this.#owner.forget(name);
+      this.#replacements.noteBootOver(name);
     } else {
       node.restart();
       this.#struckAt.restarted.set(name, this.micros);
@@ -292,4 +370,10 @@ export class Simulation implements Cluster {
     if (!node) throw new Error(`There is no node ${name}.`);
     return node;
   }
+}
+
+function nodeIn(plan: Plan, name: string) {
+  const node = plan.nodes.find((each) => each.name === name);
+  if (!node) throw new Error(`The plan has no node ${name}.`);
+  return node;
 }

@@ -2,9 +2,10 @@
 
 import { credentialsFor, refusals, type Token } from "@ambience/caplets";
 import { encodeMessage } from "@ambience/lidl-lang";
-import { findProcedure, idOf, type Plan } from "@ambience/manifest-model";
+import { findProcedure, idOf } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest } from "../cluster.ts";
 import type { GuestCall, HostAnswer } from "../host/gateway.ts";
+import type { ClusterView } from "../owner/cluster-view.ts";
 import { DEFAULT_DEADLINE_MICROS } from "../owner/owner.ts";
 import { readResult } from "../results.ts";
 
@@ -18,13 +19,13 @@ export interface TokenCall extends CallRequest {
 export type TokenOutcome = CallOutcome & { refusal?: (typeof refusals)[number] };
 
 /** It enters at the node that exports the instance, or else at the instance's own. */
-export function prepareTokenCall(plan: Plan, request: TokenCall) {
-  const instance = plan.instances.find(({ name }) => name === request.instance);
-  const procedure = findProcedure(plan, request.instance, request.procedure);
+export function prepareTokenCall(view: ClusterView, request: TokenCall) {
+  const { plan, instance } = view.find(request.instance) ?? {};
+  const procedure = plan && findProcedure(plan, request.instance, request.procedure);
   if (!instance || !procedure) {
     throw new Error(`There is no procedure ${request.instance}.${request.procedure}.`);
   }
-  const node = plan.exports.find((each) => each.instance === instance.name)?.via ?? instance.node;
+  const node = view.exporterOf(instance.name) ?? instance.node;
   const asked = {
     instance: instance.id,
     procedure: procedure.fingerprint,

@@ -23,25 +23,60 @@ export interface World {
   onOutput?: (device: string, output: Value) => void;
 }
 
+interface Equipment {
+  base: Board | Flash;
+  devices: Map<string, { device: PlannedDevice; part: Hardware | undefined }>;
+  /** Tells the world of each output that has changed. */
+  report(): void;
+}
+
 /** docs/devices.md has the values of each kind. */
 export class Twins {
-  readonly #plan: Plan;
   readonly #world: World;
-  readonly #hardware = new Map<string, Hardware>();
+  readonly #nodes = new Map<string, Equipment>();
   readonly #twins = new Map<string, Twin>();
   readonly #scenes = new Map<number, Scene>();
   /** Each output as it was last reported. */
   readonly #reported = new Map<string, Value | undefined>();
 
   constructor(plan: Plan, world: World) {
-    this.#plan = plan;
     this.#world = world;
-    for (const node of plan.nodes) this.#equip(node);
-    for (const device of this.#twins.keys()) this.#reported.set(device, this.outputOf(device));
+    for (const node of plan.nodes) this.equip(plan, node);
   }
 
-  hardwareOf(node: string): Hardware | undefined {
-    return this.#hardware.get(node);
+  /** It has whatever devices the node is equipped with later, too. */
+  hardwareOf(node: string): Hardware {
+    const parts = () => {
+      const { base, devices } = this.#nodes.get(node) ?? {};
+      const others = [...(devices?.values() ?? [])].flatMap(({ part }) => part ?? []);
+      return allOf(base ? [base, ...others] : []);
+    };
+    return { imports: (host) => parts().imports(host), reset: () => parts().reset() };
+  }
+
+  /** Gives the node that plan's devices. Its storage, and the devices that it has already, stay. */
+  equip(plan: Plan, node: PlannedNode): void {
+    const equipment = this.#nodes.get(node.name) ?? this.#bare(node);
+    const wanted = new Map(
+      plan.instances.flatMap(({ name, node: host, device }) =>
+        device && host === node.name ? [[name, device] as const] : [],
+      ),
+    );
+    for (const [name, { device }] of equipment.devices) {
+      if (JSON.stringify(wanted.get(name)) !== JSON.stringify(device))
+        this.#detach(equipment, name);
+    }
+    for (const [name, device] of wanted) {
+      if (!equipment.devices.has(name)) this.#attach(equipment, name, device, plan);
+    }
+  }
+
+  /** With its storage. */
+  remove(node: string): void {
+    const equipment = this.#nodes.get(node);
+    if (!equipment) return;
+    for (const name of equipment.devices.keys()) this.#detach(equipment, name);
+    this.#nodes.delete(node);
   }
 
   /** It stays so until it is set again. Throws a `ValueError` if the device cannot take it. */
@@ -61,24 +96,33 @@ export class Twins {
     return new Map([...this.#twins].map(([device, twin]) => [device, twin.state()]));
   }
 
-  #equip({ name: node, platform: { pinout, memory } }: PlannedNode): void {
-    const devices = this.#plan.instances.flatMap(({ name, node: host, device }) =>
-      device && host === node ? { name, device } : [],
-    );
+  #bare({ name: node, platform: { pinout, memory } }: PlannedNode): Equipment {
+    const devices: Equipment["devices"] = new Map();
     const report = () => {
-      if (this.#world.onOutput) for (const { name } of devices) this.#report(name);
+      if (this.#world.onOutput) for (const name of devices.keys()) this.#report(name);
     };
-    const board = pinout && memory && new Board(pinout.chip, memory, report);
-    const parts: Hardware[] = [board ?? new Flash(hostStorage)];
-    for (const { name, device } of devices) {
-      const scene = this.#sceneOf(device);
-      if (device.kind === "panel") parts.push(this.#add(name, new PanelScreen()));
-      else if (device.kind === "camera" && scene) {
-        parts.push(this.#add(name, new Camera(scene, this.#plan, report)));
-      } else if (board) this.#add(name, boardTwin(device, board, scene));
-      else this.#add(name, { kind: device.kind, state: () => ({}) });
+    const base = pinout && memory ? new Board(pinout.chip, memory, report) : new Flash(hostStorage);
+    this.#nodes.set(node, { base, devices, report });
+    return { base, devices, report };
+  }
+
+  #attach({ base, devices, report }: Equipment, name: string, device: PlannedDevice, plan: Plan) {
+    const scene = this.#sceneOf(device);
+    let part: Hardware | undefined;
+    if (device.kind === "panel") part = this.#add(name, new PanelScreen());
+    else if (device.kind === "camera" && scene)
+      part = this.#add(name, new Camera(scene, plan, report));
+    else if (base instanceof Board) this.#add(name, boardTwin(device, base, scene));
+    else this.#add(name, { kind: device.kind, state: () => ({}) });
+    devices.set(name, { device, part });
+    this.#reported.set(name, this.outputOf(name));
+  }
+
+  #detach({ base, devices }: Equipment, name: string): void {
+    for (const { number } of devices.get(name)?.device.pins ?? []) {
+      if (base instanceof Board) base.sensors.delete(number);
     }
-    this.#hardware.set(node, allOf(parts));
+    for (const map of [devices, this.#twins, this.#reported]) map.delete(name);
   }
 
   #add<T extends Twin>(device: string, twin: T): T {
