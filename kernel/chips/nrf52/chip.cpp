@@ -5,7 +5,6 @@
 #include <array>
 
 #include "chips/nrf52/drivers.hpp"
-#include "chips/nrf52/nvmc.hpp"
 #include "chips/nrf52/peripheral.hpp"
 
 namespace ae::nrf52 {
@@ -42,10 +41,6 @@ constexpr std::size_t interrupt_count = 48;
 
 }  // namespace
 }  // namespace ae::nrf52
-
-bool ae::chip::program_flash(std::uintptr_t address, std::uint32_t word) {
-  return nrf52::nvmc::program(address, word) && cortex_m::reg(address) == word;
-}
 
 void ae::chip::start() {
   feed_watchdog();

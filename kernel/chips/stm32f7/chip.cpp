@@ -5,7 +5,6 @@
 #include <array>
 
 #include "chips/stm32f7/drivers.hpp"
-#include "chips/stm32f7/flash_operation.hpp"
 
 namespace ae::stm32f7 {
 namespace {
@@ -26,17 +25,6 @@ constexpr std::size_t interrupt_count = 98;
 
 }  // namespace
 }  // namespace ae::stm32f7
-
-bool ae::chip::program_flash(std::uintptr_t address, std::uint32_t word) {
-  const stm32f7::flash_operation operation(stm32f7::flash_operation::program);
-  cortex_m::reg(address) = word;
-  const bool is_done = operation.succeeds();
-  // Unlike storage, the image is cached, and the cache would say that any write has worked.
-  constexpr std::uintptr_t invalidate_data_at = 0xE000'EF5C;
-  cortex_m::reg(invalidate_data_at) = address;
-  cortex_m::barrier();
-  return is_done && cortex_m::reg(address) == word;
-}
 
 void ae::chip::start() {
   stm32f7::start_clocks(stm32f7::this_board);

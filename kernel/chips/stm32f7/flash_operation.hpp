@@ -38,16 +38,24 @@ class flash_operation {
   void start_erasing() const { flash_control.set(control, start); }
 
   [[nodiscard]] bool succeeds() const {
-    constexpr std::uint32_t busy = 1U << 16U;
     constexpr std::uint32_t limit_micros = 4'000'000;
     cortex_m::barrier();
     return holds_within(limit_micros, [] { return !flash_control.has(status, busy); }) &&
            !flash_control.has(status, errors);
   }
 
+  // For the kernel and the boot loader, which the watchdog covers. The loader has no timer.
+  [[nodiscard]] bool await() const {
+    cortex_m::barrier();
+    while (flash_control.has(status, busy)) {
+    }
+    return !flash_control.has(status, errors);
+  }
+
  private:
   static constexpr std::uint32_t status = 0x0C;
   static constexpr std::uint32_t control = 0x10;
+  static constexpr std::uint32_t busy = 1U << 16U;
   static constexpr std::uint32_t errors = 0xF2;
   static constexpr std::uint32_t start = 1U << 16U;
   static constexpr std::uint32_t locked = 1U << 31U;

@@ -5,10 +5,12 @@ import { hex, wordAt } from "./bytes.ts";
 import { FlashError } from "./flash-error.ts";
 
 const MAGIC = 0x4942_4d41; // "AMBI"
-const FORMAT = 1;
+/** A boot loader's header goes on with the addresses of its two slots. */
+const formats = { image: 1, loader: 2 };
 const IDENTITY_BYTES = 32;
-export const HEADER = { offset: 0x200, length: 20 };
-export const HEADER_END = HEADER.offset + HEADER.length;
+export const HEADER = { offset: 0x200, length: 28 };
+/** Of the words that every header has. */
+export const HEADER_END = HEADER.offset + 20;
 /** The format, the node's id and the identity. */
 export const TABLE_HEAD_BYTES = 8 + IDENTITY_BYTES;
 export const ANNOUNCEMENT_BYTES = 4 + IDENTITY_BYTES;
@@ -17,6 +19,8 @@ export interface Header {
   table: number;
   size: number;
   announcement: number;
+  /** A boot loader's. The rest is then of the image that it was flashed with. */
+  slots?: number[];
 }
 
 export interface NodeImage {
@@ -26,17 +30,27 @@ export interface NodeImage {
 }
 
 /** Undefined unless it is a header, and all that it points to is where it can be. */
-export function parseHeader(bytes: Uint8Array, memory: Board["memory"]): Header | undefined {
+export function parseHeader(
+  bytes: Uint8Array,
+  memory: Board["memory"],
+  start = memory.flashStart,
+): Header | undefined {
+  const slots = wordAt(bytes, 4) === formats.loader && [wordAt(bytes, 20), wordAt(bytes, 24)];
   const header = {
     table: wordAt(bytes, 8),
     size: wordAt(bytes, 12),
     announcement: wordAt(bytes, 16),
+    ...(slots && { slots }),
   };
   const valid =
     wordAt(bytes, 0) === MAGIC &&
-    wordAt(bytes, 4) === FORMAT &&
-    header.size <= memory.flashSize &&
-    isWithin(header.table, TABLE_HEAD_BYTES, memory.flashStart, header.size) &&
+    (slots
+      ? slots.every((slot) =>
+          isWithin(slot, HEADER.offset + HEADER.length, memory.flashStart, memory.flashSize),
+        )
+      : wordAt(bytes, 4) === formats.image) &&
+    start + header.size <= memory.flashStart + memory.flashSize &&
+    isWithin(header.table, TABLE_HEAD_BYTES, start, header.size) &&
     isWithin(header.announcement, ANNOUNCEMENT_BYTES, memory.ramStart, memory.ramSize);
   return valid ? header : undefined;
 }
@@ -60,7 +74,9 @@ export function checkImage(image: Uint8Array, { title, memory }: Board): Header 
     throw refusal(`The image has ${image.length} bytes, but flash has room for ${room}.`);
   }
   const header =
-    image.length >= HEADER_END ? parseHeader(image.subarray(HEADER.offset), memory) : undefined;
+    image.length >= HEADER.offset + HEADER.length
+      ? parseHeader(image.subarray(HEADER.offset), memory)
+      : undefined;
   if (header === undefined) throw refusal("The image has no header that fits this board.");
   if (header.size !== image.length) {
     throw refusal(`The image has ${image.length} bytes, but its header says ${header.size}.`);

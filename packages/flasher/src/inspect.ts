@@ -1,8 +1,9 @@
 import type { Board } from "./board.ts";
-import { isHalted } from "./chips/core.ts";
+import { isHalted, vectorTableOf } from "./chips/core.ts";
 import {
   ANNOUNCEMENT_BYTES,
   HEADER,
+  type Header,
   type NodeImage,
   parseAnnouncement,
   parseHeader,
@@ -44,10 +45,23 @@ export function inspectionOf({ serial, board }: Target, holds: HeldImage | undef
   return { serial, chip: board.probe.part, ...(holds && { holds }) };
 }
 
-export async function readHeldImage({ probe, board }: Target): Promise<HeldImage | undefined> {
-  const { memory } = board;
-  const bytes = await probe.read(memory.flashStart + HEADER.offset, HEADER.length);
-  const header = parseHeader(bytes, memory);
+/** Behind a boot loader, that of the image which it started, or else of either. */
+async function readHeader({ probe, board: { memory } }: Target): Promise<Header | undefined> {
+  const headerAt = async (start: number) =>
+    parseHeader(await probe.read(start + HEADER.offset, HEADER.length), memory, start);
+  const first = await headerAt(memory.flashStart);
+  if (!first?.slots) return first;
+  const started = await vectorTableOf(probe);
+  for (const slot of first.slots.includes(started) ? [started] : first.slots) {
+    const header = await headerAt(slot);
+    if (header) return header;
+  }
+  return undefined;
+}
+
+export async function readHeldImage(target: Target): Promise<HeldImage | undefined> {
+  const { probe } = target;
+  const header = await readHeader(target);
   if (header === undefined) return undefined;
   const image = parseTableHead(await probe.read(header.table, TABLE_HEAD_BYTES));
   const announced = parseAnnouncement(await probe.read(header.announcement, ANNOUNCEMENT_BYTES));

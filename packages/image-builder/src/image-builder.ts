@@ -15,6 +15,7 @@ import { Malformed } from "./formats/malformed.ts";
 import { buildBoardImage } from "./images/board-image.ts";
 import { buildLinuxImage } from "./images/linux-image.ts";
 import type { NodeBuild } from "./images/node-parts.ts";
+import { buildSlottedImage } from "./images/slotted-image.ts";
 import { buildVmImage } from "./images/vm-image.ts";
 import { buildWasmImage } from "./images/wasm-image.ts";
 import { type BuildLimits, defaultLimits } from "./limits.ts";
@@ -146,8 +147,10 @@ export class ImageBuilder {
 function buildImage(build: NodeBuild) {
   if (build.compiler.system === "linux") return buildLinuxImage(build);
   if (build.compiler.system === "vm") return buildVmImage(build);
-  const chip = build.board && build.node.platform.memory;
-  return chip ? buildBoardImage(build, chip) : buildWasmImage(build);
+  const { board, node } = build;
+  const chip = node.platform.memory;
+  if (!board || !chip) return buildWasmImage(build);
+  return node.updates ? buildSlottedImage(build, chip, board) : buildBoardImage(build, chip);
 }
 
 const blame = (node: PlannedNode) => (error: unknown) => {

@@ -1,5 +1,10 @@
 import { relative } from "node:path";
-import { type BuiltImage, type PartSize, writeIso } from "@ambience/image-builder";
+import {
+  type BuiltImage,
+  type PartSize,
+  type UpdateSizes,
+  writeIso,
+} from "@ambience/image-builder";
 import { isoAdvice } from "@ambience/toolchain";
 import { type BuildOptions, buildImages } from "../building.ts";
 import { printJson, printTable } from "../output.ts";
@@ -18,15 +23,18 @@ export async function build(
   if (options.json) return printJson({ images });
   printTable([
     ["NODE", "PLATFORM", "FLASH", "RAM", "WITH HEAP", "IMAGE", ""],
-    ...images.flatMap(({ node, platform, flash, ram, kernel, groups, file, rebuilt, iso }) => [
-      [
-        ...[node, platform, inUnits(flash), inUnits(ram), ""],
-        ...[relative(".", file), rebuilt ? "rebuilt" : "unchanged"],
+    ...images.flatMap(
+      ({ node, platform, flash, ram, kernel, groups, file, rebuilt, iso, updates }) => [
+        [
+          ...[node, platform, inUnits(flash), inUnits(ram), ""],
+          ...[relative(".", file), rebuilt ? "rebuilt" : "unchanged"],
+        ],
+        ...(iso ? [["  bootable disc", "", "", "", "", relative(".", iso)]] : []),
+        partRow("kernel", kernel),
+        ...groups.map((group) => partRow(`group ${group.name}`, group)),
+        ...(updates ? updateRows(updates, flash) : []),
       ],
-      ...(iso ? [["  bootable disc", "", "", "", "", relative(".", iso)]] : []),
-      partRow("kernel", kernel),
-      ...groups.map((group) => partRow(`group ${group.name}`, group)),
-    ]),
+    ),
   ]);
 }
 
@@ -49,6 +57,18 @@ async function writeIsos(built: BuiltImage[]): Promise<Map<string, string>> {
 
 function partRow(title: string, { flash, ram, memory }: PartSize): string[] {
   return [`  ${title}`, "", ...[flash, ram, memory].map(inUnits)];
+}
+
+function updateRows({ loader, record, updater, slot, secondSlot }: UpdateSizes, flash: number) {
+  const row = (title: string, bytes: number, note: string) => [
+    ...[`  updates: ${title}`, "", inUnits(bytes), "", ""],
+    note,
+  ];
+  return [
+    row("updater", updater, "part of the kernel"),
+    row("boot loader", loader, `and ${inUnits(record)} for its record and padding`),
+    row("second slot", secondSlot, `leaves ${inUnits(slot - flash)} free of ${inUnits(slot)}`),
+  ];
 }
 
 function inUnits(bytes: number): string {

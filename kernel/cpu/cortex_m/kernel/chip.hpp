@@ -20,6 +20,9 @@ std::uint32_t random();
 
 // Of a word that is erased. False if it does not read back.
 bool program_flash(std::uintptr_t address, std::uint32_t word);
+// Of the unit of erasing that starts there, or 0 if none does.
+std::uint32_t erase_size_at(std::uintptr_t address);
+bool erase_flash(std::uintptr_t address);
 
 // Set by the interrupt handler of any line or link that has something for the kernel, which clears
 // it before it looks at them all.

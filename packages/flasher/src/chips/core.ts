@@ -21,11 +21,14 @@ const DHCSR = {
   wasReset: 1 << 25,
 };
 const DEMCR = { address: 0xe000_edfc, catchReset: 1 << 0 };
+const VTOR = 0xe000_ed08;
 const HALT_MS = 1_000;
 
 export async function isHalted(probe: Probe): Promise<boolean> {
   return ((await readWord(probe, DHCSR.address)) & DHCSR.isHalted) !== 0;
 }
+
+export const vectorTableOf = (probe: Probe) => readWord(probe, VTOR);
 
 /** Wakes a core that sleeps. */
 function halt(probe: Probe): Promise<void> {

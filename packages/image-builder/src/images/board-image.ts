@@ -4,10 +4,10 @@
 import { toIntelHex } from "@ambience/flasher";
 import type { MemoryMap } from "@ambience/manifest-model";
 import { all } from "../build-failure.ts";
-import { readEntry } from "../compile/jobs.ts";
-import { type Program, readProgram, words, writeElf } from "../formats/elf.ts";
+import { type Program, words, writeElf } from "../formats/elf.ts";
 import { elfSections } from "../formats/elf-sections.ts";
 import { boardLinksOf, checkBoardLinks } from "./board-links.ts";
+import { linkKernel, linkProgram } from "./board-programs.ts";
 import { linesOf, lineTrailer } from "./line-tables.ts";
 import { checkFlash, divideRam } from "./memory.ts";
 import {
@@ -15,28 +15,42 @@ import {
   groupsOf,
   imageSizes,
   kernelParts,
-  type Linkable,
   type LinkedImage,
-  link,
   type NodeBuild,
 } from "./node-parts.ts";
 import { fitAbove, GRAIN, regionWords, roundUp } from "./regions.ts";
 import { revokedSlots } from "./revoked.ts";
 import { stampTable } from "./table.ts";
 
-const KERNEL_STACK = 3 * 1024;
-/** Of the table's address and the image's size, in the header that follows the vectors. */
-const STAMP_OFFSET = 0x208;
+/** Of the header that follows the vectors. */
+export const HEADER_OFFSET = 0x200;
+/** Of the table's address and the image's size, in that. */
+const STAMP_OFFSET = HEADER_OFFSET + 8;
 
-type Origin = Pick<MemoryMap, "flashStart" | "ramStart">;
+export type PlacedImage = Awaited<ReturnType<typeof placeImage>>;
 
 export async function buildBoardImage(build: NodeBuild, chip: MemoryMap): Promise<LinkedImage> {
+  const { bin, entry, identity, lines, sizes } = await placeImage(build, chip, chip.flashStart);
+  return {
+    identity,
+    ...sizes,
+    bytes: boardFiles(chip, bin, entry, [lineTrailer(identity, lines)]),
+  };
+}
+
+export function boardFiles(chip: MemoryMap, bin: Uint8Array, entry: number, after: Uint8Array[]) {
+  const image = Buffer.concat([writeElf(chip.flashStart, bin, entry), ...after]);
+  return { image, hex: Buffer.from(toIntelHex(chip.flashStart, bin)), bin };
+}
+
+/** Links the node to run from `start`. */
+export async function placeImage(build: NodeBuild, chip: MemoryMap, start: number) {
   const { plan, node, keyring } = build;
   checkBoardLinks(build);
   const links = boardLinksOf(build);
   // A group is linked twice: once to learn its size, and once at the addresses that follow from it.
   const [kernel, measured] = await all([
-    kernelParts(build).then((parts) => linkProgram(build, parts, KERNEL_STACK, chip)),
+    kernelParts(build).then((parts) => linkKernel(build, parts, { ...chip, flashStart: start })),
     all(
       groupsOf(plan, node).map(async (group) => {
         const parts = await groupParts(build, group);
@@ -50,7 +64,7 @@ export async function buildBoardImage(build: NodeBuild, chip: MemoryMap): Promis
     { kernelStatic: kernel.ramBytes },
   );
 
-  let flashEnd = chip.flashStart + roundUp(kernel.flash.length, GRAIN);
+  let flashEnd = start + roundUp(kernel.flash.length, GRAIN);
   const groups = measured.map(({ parts, flashBytes, ramBytes }, index) => {
     const { group } = parts;
     const [memory, inRam] = [ram.groups[index] ?? 0, ram.ranges[index] ?? { start: 0, end: 0 }];
@@ -71,8 +85,9 @@ export async function buildBoardImage(build: NodeBuild, chip: MemoryMap): Promis
     links,
   };
   const slots = revokedSlots(build);
-  const size =
-    flashEnd - chip.flashStart + stampTable(tableRequest, []).table.length + slots.length;
+  const tableOffset = flashEnd - start;
+  const revokedOffset = tableOffset + stampTable(tableRequest, []).table.length;
+  const size = revokedOffset + slots.length;
   checkFlash(
     node,
     size,
@@ -85,44 +100,25 @@ export async function buildBoardImage(build: NodeBuild, chip: MemoryMap): Promis
   const lines = await all(
     groups.map(async (placed) => {
       const { flash, elf } = await linkProgram(build, placed.parts, placed.parts.stack, placed);
-      bin.set(flash, placed.flashStart - chip.flashStart);
+      bin.set(flash, placed.flashStart - start);
       return { group: placed.group, lines: linesOf(elfSections(elf), build.files) };
     }),
   );
-  const tableOffset = flashEnd - chip.flashStart;
   const { table, identity } = stampTable(tableRequest, [bin.subarray(0, tableOffset)]);
   bin.set(table, tableOffset);
-  bin.set(slots, tableOffset + table.length);
+  bin.set(slots, revokedOffset);
 
-  const image = Buffer.concat([
-    writeElf(chip.flashStart, bin, kernel.entry),
-    lineTrailer(identity, lines),
-  ]);
-  const hex = Buffer.from(toIntelHex(chip.flashStart, bin));
   const sizes = imageSizes(
     size,
     { ram: kernel.ramBytes, memory: ram.kernel },
     groups.map((placed) => placed.size),
   );
-  return { identity, ...sizes, bytes: { image, hex, bin } };
+  const { entry, flash: kernelCode } = kernel;
+  return { bin, entry, identity, lines, sizes, kernelCode, tableOffset, revokedOffset };
 }
 
 /** With room for the padding that over-aligned data may need at another address. */
 function sizesOf({ flash, ramBytes, alignment }: Program) {
   const slack = alignment > GRAIN ? 3 * alignment : 0;
   return { flashBytes: roundUp(flash.length + slack, GRAIN), ramBytes: ramBytes + slack };
-}
-
-async function linkProgram(build: NodeBuild, program: Linkable, stack: number, origin: Origin) {
-  const { compiler } = build;
-  const linked = await link(compiler, program, [
-    "ld.lld",
-    "--nmagic",
-    `--defsym=ae_flash_start=${origin.flashStart}`,
-    `--defsym=ae_ram_start=${origin.ramStart}`,
-    `--defsym=ae_stack_size=${stack}`,
-    `--script=${compiler.kernel.inJob}/cpu/cortex_m/program.ld`,
-  ]);
-  const elf = await readEntry(linked, "linked");
-  return { elf, ...readProgram(elf, origin.flashStart) };
 }

@@ -53,6 +53,17 @@ export function linesOf(
   return { files, rows };
 }
 
+/** Of a group that is linked twice, the second time at higher addresses. */
+export function joinLines(low: GroupLines, high: GroupLines): GroupLines {
+  const files = [...new Set([...low.files, ...high.files])];
+  const rows = high.rows.map((row): LineTable[number] =>
+    row.length === 1 || row[2] === 0
+      ? row
+      : [row[0], files.indexOf(high.files[row[1]] ?? ""), row[2]],
+  );
+  return { files, rows: [...low.rows, ...rows] };
+}
+
 /** What ends an image's file. It is found from that end, whatever kind of file comes before. */
 export function lineTrailer(
   identity: string,

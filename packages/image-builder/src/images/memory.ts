@@ -6,6 +6,7 @@ import {
   type Plan,
   type PlannedGroup,
   type PlannedNode,
+  slotLayoutOf,
 } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../build-failure.ts";
 import { fitBelow, GRAIN, type Range, roundDown, roundUp } from "./regions.ts";
@@ -148,9 +149,16 @@ function placeGroups(board: MemoryMap, needs: Need[], share: number) {
   return placed;
 }
 
+/** `revocation_room` of kernel/update/installer.hpp, which is left erased after an image in a slot. */
+export const REVOCATION_ROOM = 256;
+
+export function roomForImage({ platform, updates }: PlannedNode): number {
+  if (updates) return slotLayoutOf(platform).slotSize - REVOCATION_ROOM;
+  return platform.memory ? platform.memory.storage.start - platform.memory.flashStart : Infinity;
+}
+
 export function checkFlash(node: PlannedNode, total: number, needs: Need[]): void {
-  const board = node.platform.memory;
-  const available = board ? board.storage.start - board.flashStart : Infinity;
+  const available = roomForImage(node);
   if (total > available) throw boardTooSmall(node, "flash", total, available, needs);
 }
 
@@ -174,10 +182,13 @@ function boardTooSmall(
 ) {
   const { title, memory } = node.platform;
   const [largest] = needs.toSorted((a, b) => b.bytes - a.bytes);
+  const where = node.updates
+    ? " in each of the two slots of 'updates'"
+    : ` beside its ${inKiB(memory?.storage.size ?? 0)} of storage`;
   const message = [
     `the image of '${node.name}' is too big: it needs ${inKiB(total)} of ${what}, `,
     `${inKiB(total - has)} more than the ${title} has`,
-    what === "flash" && memory ? ` beside its ${inKiB(memory.storage.size)} of storage` : "",
+    what === "flash" ? where : "",
     largest ? `, and group '${largest.group.name}' takes ${inKiB(largest.bytes)} of that` : "",
   ].join("");
   const remedy =

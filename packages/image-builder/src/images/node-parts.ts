@@ -19,6 +19,7 @@ import { hardwareObject, missingDrivers } from "../compile/hardware.ts";
 import { type Entry, sizeIn } from "../compile/jobs.ts";
 import { linkerFailure } from "../compile/linker-output.ts";
 import { compileService } from "../compile/services.ts";
+import { updaterObjects } from "../compile/updates.ts";
 import { groupSource } from "../generate/group-source.ts";
 import { nodeSource } from "../generate/node-source.ts";
 import { named } from "../lookup.ts";
@@ -42,7 +43,7 @@ export interface NodeBuild {
   warn(warnings: Diagnostic[]): void;
 }
 
-export type LinkedImage = Pick<BuiltImage, "identity" | "bytes"> & ImageSizes;
+export type LinkedImage = Pick<BuiltImage, "identity" | "bytes" | "updates"> & ImageSizes;
 type ImageSizes = Pick<BuiltImage, "flash" | "ram" | "kernel" | "groups">;
 
 /** The kernel is given all of the image that no group has. */
@@ -75,7 +76,8 @@ export interface GroupParts extends Linkable {
 
 export async function kernelParts(build: NodeBuild): Promise<Linkable> {
   const { compiler, node } = build;
-  const objects = await all([
+  const [updater, ...objects] = await all([
+    build.board && node.updates ? updaterObjects(compiler, node.platform) : Promise.resolve([]),
     compiler.part("kernel", build.board?.chip),
     compiler.part("heap"),
     compiler.object(
@@ -83,7 +85,11 @@ export async function kernelParts(build: NodeBuild): Promise<Linkable> {
       nodeSource(build.plan, build.node, compiler.target, build.replaceable),
     ),
   ]);
-  return { name: `the kernel of ${node.name}`, location: node.location, objects };
+  return {
+    name: `the kernel of ${node.name}`,
+    location: node.location,
+    objects: [...objects, ...updater],
+  };
 }
 
 /** A group with no instance is left out of the image. */

@@ -20,7 +20,7 @@ export function whyReverted(state: Revert, { culprit, trials }: SlotStatus): str
   const reasons: Record<Revert, string> = {
     interrupted: `it restarted during each of its ${trials} trials`,
     unreached: "it could not be reached in its trial's time",
-    crashed: `its group '${culprit}' crashed, or did not start`,
+    crashed: `its group '${culprit}' crashed`,
     corrupt: "what was in flash did not have its hash",
     too_many_revoked: "it had no room for the tokens that the board refuses",
   };

@@ -30,6 +30,7 @@ export interface BoardStatus {
   identity: string;
   /** The highest that the board has accepted. */
   sequence: number;
+  /** Also while it is about to go back. */
   isOnTrial: boolean;
   running: SlotStatus;
   spare: SlotStatus;
@@ -94,7 +95,7 @@ export function readStatus(plan: Plan, value: Value): BoardStatus {
   return {
     identity: bytesToHex(Uint8Array.from(identity)),
     sequence: Math.max(running.sequence, spare.sequence),
-    isOnTrial: running.state === "on_trial",
+    isOnTrial: running.state !== "confirmed",
     running: slot(running),
     spare: slot(spare),
     spareIndex: rest.spare_index,

@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Peripherals.Bus;
 
@@ -17,7 +18,9 @@ namespace Antmicro.Renode.Peripherals.Nrf52
             base.Store(offset, value);
             if(offset != ErasePage || registers[Configuration] != 2 || value % Flash.PageSize != 0) return;
             var found = bus.WhatIsAt(value);
-            (found?.Peripheral as Flash)?.ErasePage((int)(value - found.RegistrationPoint.Range.StartAddress));
+            if(found?.Peripheral is Flash flash) flash.ErasePage((int)(value - found.RegistrationPoint.Range.StartAddress));
+            // Renode runs code only from plain memory, so that is what holds the images.
+            else if(found?.RegistrationPoint.Range.StartAddress == 0) bus.WriteBytes(Enumerable.Repeat((byte)0xFF, Flash.PageSize).ToArray(), value);
         }
 
         private const long Ready = 0x400, Configuration = 0x504, ErasePage = 0x508;

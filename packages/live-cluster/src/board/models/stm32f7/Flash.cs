@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Peripherals.Bus;
 using Antmicro.Renode.Peripherals.CPU;
@@ -6,7 +7,7 @@ using Antmicro.Renode.Time;
 
 namespace Antmicro.Renode.Peripherals.Stm32f7
 {
-    // The controller. Of the flash itself, only the sectors of `Storage` are behind it.
+    // The controller. It erases any sector but the first, and checks the writes to those of `Storage`.
     public class FlashController : IDoubleWordPeripheral, IKnownSize
     {
         public FlashController(IMachine machine, Rcc rcc, ICPU cpu)
@@ -19,7 +20,7 @@ namespace Antmicro.Renode.Peripherals.Stm32f7
 
         public long Size => 0x400;
 
-        // How long an erase stalls the CPU. The datasheet has 1 s as typical and 2 s at most.
+        // How long the erase of a large sector stalls the CPU. The datasheet has 1 s as typical and 2 s at most.
         public int EraseMillis { get; set; } = 1000;
         public bool IsWriteProtected { get; set; }
         public bool IsLocked => control >> 31 != 0;
@@ -70,8 +71,16 @@ namespace Antmicro.Renode.Peripherals.Stm32f7
             var sector = value >> 3 & 15;
             if((value & 7) != 2 || (value >> 8 & 3) == 3) Fail(7, "not the erase of a sector, or one that needs VPP");
             else if(!Begin()) return;
-            else if(sector < 5 || !Erase((sector - 4) * LargeSector, LargeSector)) rcc.Refuse($"FLASH: sector {sector} erased");
-            else Stall();
+            else if(sector == 0 || sector > 7) rcc.Refuse($"FLASH: sector {sector} erased");
+            else EraseSector(sector);
+        }
+
+        private void EraseSector(uint sector)
+        {
+            var (start, length) = (SectorStarts[sector], SectorStarts[sector + 1] - SectorStarts[sector]);
+            // Renode runs code only from plain memory, so that is what holds the images.
+            if(!Erase(start, length)) machine.SystemBus.WriteBytes(Enumerable.Repeat((byte)0xFF, (int)length).ToArray(), (ulong)(FlashStart + start));
+            Stall((ulong)(EraseMillis * length / LargeSector));
         }
 
         private bool Begin()
@@ -81,10 +90,10 @@ namespace Antmicro.Renode.Peripherals.Stm32f7
             return !IsWriteProtected;
         }
 
-        private void Stall()
+        private void Stall(ulong millis)
         {
             cpu.IsHalted = true;
-            machine.ScheduleAction(TimeInterval.FromMilliseconds((ulong)EraseMillis), _ => cpu.IsHalted = false);
+            machine.ScheduleAction(TimeInterval.FromMilliseconds(millis), _ => cpu.IsHalted = false);
         }
 
         private bool Fail(int flag, string what)
@@ -93,7 +102,8 @@ namespace Antmicro.Renode.Peripherals.Stm32f7
             return rcc.Refuse($"FLASH: {what}");
         }
 
-        private const long Access = 0x00, Keys = 0x04, Status = 0x0C, Control = 0x10, LargeSector = 256 * 1024;
+        private const long Access = 0x00, Keys = 0x04, Status = 0x0C, Control = 0x10, LargeSector = 256 * 1024, FlashStart = 0x08000000;
+        private static readonly long[] SectorStarts = { 0, 0x8000, 0x10000, 0x18000, 0x20000, 0x40000, 0x80000, 0xC0000, 0x100000 };
         private const uint Start = 1u << 16;
         private readonly IMachine machine;
         private readonly Rcc rcc;
