@@ -24,11 +24,13 @@ class network {
   virtual void abandon(const caller& dead) = 0;
   // Spares new calls a try at a boot that has gone, after which they might end in `crashed`.
   virtual void note_boot(std::uint32_t server_node, std::uint32_t epoch) = 0;
+  // Every frame leaves this way.
+  virtual void send(hop to, const sealed_head& frame, byte_view body) = 0;
   virtual frame_verdict receive(hop from, byte_view frame) = 0;
   // Does what is due, and returns when there will be more.
   virtual micros poll() = 0;
 
-  // For a handover.
+  // For a handover, and for sleep.
   virtual overlay_server& server() = 0;
   // Null in an overlay that makes no calls.
   virtual list<overlay_client>* clients() { return nullptr; }

@@ -53,6 +53,8 @@ class node {
   port& machine() { return machine_; }
   const table& plan() const { return *plan_; }
   const optional_parts& parts() const { return parts_; }
+  // Null in a node with no links.
+  network* overlay() { return network_.get(); }
   access::facts* facts() { return facts_.get(); }
   owner_channel& owner() { return owner_; }
   // Tells this boot from all others. Never 0.
@@ -66,7 +68,6 @@ class node {
   handover* current_handover() { return handover_.get(); }
   void hand_over(std::unique_ptr<handover> begun) { handover_ = std::move(begun); }
   void use(const table& next) { plan_ = &next; }
-  network* overlay() { return network_.get(); }
   fact_source* fact_keeper() { return facts_.get(); }
   bool has_outside_world() const { return outside_ != nullptr; }
 

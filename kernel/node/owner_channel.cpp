@@ -171,6 +171,18 @@ void owner_channel::report_forgery(hop from, const frame_head& head) {
   send(owner_report::forged, static_cast<std::uint8_t>(head.kind), {from.link, head.caller});
 }
 
+void owner_channel::report_listening(bool is_listening) {
+  if (is_tracing_) send(owner_report::listening, is_listening ? 1 : 0, {});
+}
+
+void owner_channel::report_held(std::uint8_t outcome, std::uint32_t sleeper, frame_head head,
+                                micros length) {
+  if (!is_tracing_) return;
+  send(owner_report::held, outcome,
+       {sleeper, static_cast<std::uint32_t>(length), static_cast<std::uint32_t>(length >> 32U)},
+       writable_bytes_of(head));
+}
+
 void owner_channel::begin(const owner_head& head, byte_view arguments, std::uint32_t client) {
   const auto [id, server, procedure] = head.words;
   if (arguments.size() > node_.plan().message_limit) return finish(id, error::too_large, {});

@@ -44,6 +44,8 @@ enum class owner_report : std::uint8_t {
   denied,
   forged,
   switched,
+  listening,
+  held,
 };
 
 // Frames that have left this node together. It is the body of their report.
@@ -79,6 +81,9 @@ class owner_channel final : caller {
   // `source` is the caller's node, or within this node the client.
   void report_denial(access::refusal reason, std::uint32_t source, const call& refused);
   void report_forgery(hop from, const frame_head& head);
+  void report_listening(bool is_listening);
+  // A frame's wait for a sleeper has ended.
+  void report_held(std::uint8_t outcome, std::uint32_t sleeper, frame_head head, micros length);
   // The node now runs that image's groups, though it does not announce it yet.
   void report_switch(decltype(table::identity) identity) {
     send(owner_report::switched, 0, {}, identity);

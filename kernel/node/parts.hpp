@@ -22,6 +22,8 @@ struct optional_parts {
   std::unique_ptr<kernel_services> (*make_services)(node&) = nullptr;
   decltype(&begin_drain) drain = nullptr;
   decltype(&kernel::make_adopter) make_adopter = nullptr;
+  // Of a sleeper, if its links can be turned off.
+  void (*switch_receivers)(bool on) = nullptr;
 };
 
 // Defined by the node's generated C++.

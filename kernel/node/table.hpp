@@ -118,7 +118,9 @@ struct table {
   std::uint32_t terms;         // Of the sessions that it serves, as a frame's flags.
 
   extent group_rows, local_rows, grant_rows, remote_rows, route_rows, forward_rows;
-  extent link_rows, link_settings, region_rows, fact_rows, key_rows;
+  extent link_rows, link_settings, region_rows, fact_rows;
+  extent sleep_rows;  // One at most. sleep/rows.hpp reads it.
+  extent key_rows;
 
   std::span<const group_row> groups() const { return rows<group_row>(group_rows); }
   std::span<const local_row> locals() const { return rows<local_row>(local_rows); }

@@ -60,6 +60,16 @@ export type NodeEvent = { node: string; micros: number } & (
       frames: number;
       bytes: number;
     }
+  /** A sleeper has turned its receivers on or off. */
+  | { type: "listening"; isListening: boolean }
+  /** The wait of a call's first frame, or of its hello, has ended at this holder. */
+  | {
+      type: "held";
+      sleeper: string;
+      head: FrameHead;
+      heldMicros: number;
+      outcome: "delivered" | "expired" | "no room";
+    }
   /** A call ended, as its client saw it. `parent` is the call being served when it was made, or 0. */
   | {
       type: "span";

@@ -15,6 +15,10 @@ export const frameKinds = [
   "hello",
   "welcome",
   "closed",
+  "asleep",
+  "awake",
+  "check-in",
+  "check-in answer",
 ] as const;
 
 export type FrameKind = (typeof frameKinds)[number];
@@ -38,6 +42,9 @@ export const frameVerdicts = [
   "unknown session",
   "unknown route",
   "no memory",
+  "held",
+  "asleep",
+  "out of date",
 ] as const;
 
 export type FrameVerdict = (typeof frameVerdicts)[number];

@@ -1,4 +1,4 @@
-// The chip's own radio, in Nordic's 1 Mbit mode. It listens whenever it is not sending.
+// The chip's own radio, in Nordic's 1 Mbit mode. It listens unless it is sending or asleep.
 // docs/links.md has the packet.
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include "chips/nrf52/peripheral.hpp"
 #include "cpu/cortex_m/kernel/board_links.hpp"
 #include "cpu/cortex_m/kernel/chip.hpp"
+#include "cpu/cortex_m/kernel/image.hpp"
 #include "cpu/cortex_m/kernel/interrupt_ring.hpp"
 
 namespace ae::nrf52 {
@@ -53,6 +54,16 @@ class radio_link final : public kernel::link {
     radio[shortcuts] = start_when_ready | disable_at_end;
     radio.interrupt_on(event_disabled);
     listen();
+  }
+
+  // With no power it forgets its settings, so only `start` brings it back.
+  static void stop() {
+    const cortex_m::critical_section held_back;
+    radio.ignore(event_disabled);
+    radio.trigger(task_disable);
+    radio.await(event_disabled);
+    radio.clear(event_disabled);
+    radio[power] = 0;
   }
 
   // Returns once the packet has left, which takes 3 ms at most on a quiet channel and 18 on any.
@@ -187,6 +198,10 @@ class radio_link final : public kernel::link {
 
 radio_link* the_radio;
 
+void start_radio(const kernel::table& plan, const kernel::link_row& row) {
+  the_radio->start(*reinterpret_cast<const radio_settings*>(plan.settings_of(row).data()));
+}
+
 }  // namespace
 }  // namespace ae::nrf52
 
@@ -194,6 +209,13 @@ ae::kernel::link& ae::cortex_m::open_radio(const kernel::table& plan, const kern
   using nrf52::the_radio;
   the_radio = new nrf52::radio_link(plan.node);
   nrf52::radio_handler = [] { the_radio->on_interrupt(); };
-  the_radio->start(*reinterpret_cast<const nrf52::radio_settings*>(plan.settings_of(row).data()));
+  nrf52::start_radio(plan, row);
   return *the_radio;
+}
+
+void ae::cortex_m::switch_radio(bool on) {
+  if (!on) return nrf52::radio_link::stop();
+  const kernel::table& plan = stamped_table();
+  const auto row = std::ranges::find(these_links, &open_radio) - these_links.begin();
+  nrf52::start_radio(plan, plan.links()[row]);
 }

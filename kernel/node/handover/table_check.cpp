@@ -4,6 +4,7 @@
 
 #include "access/access.hpp"
 #include "node/overlay/frame.hpp"
+#include "node/sleep/rows.hpp"
 
 namespace ae::kernel {
 namespace {
@@ -18,12 +19,14 @@ class checker {
            fits<route_row>(plan_.route_rows) && fits<forward_row>(plan_.forward_rows) &&
            fits<link_row>(plan_.link_rows) && fits<std::uint32_t>(plan_.link_settings) &&
            fits<region_row>(plan_.region_rows) && fits<fact_row>(plan_.fact_rows) &&
+           fits<sleeping::sleep_plan::row>(plan_.sleep_rows) &&
            fits<crypto::digest>(plan_.key_rows) && !plan_.keys().empty();
   }
 
   bool has_sound_rows() const {
     return all_sound(plan_.groups()) && all_sound(plan_.locals()) && all_sound(plan_.grants()) &&
-           all_sound(plan_.remotes()) && all_sound(plan_.routes()) && all_sound(plan_.facts());
+           all_sound(plan_.remotes()) && all_sound(plan_.routes()) && all_sound(plan_.facts()) &&
+           all_sound(plan_.rows<sleeping::sleep_plan::row>(plan_.sleep_rows));
   }
 
  private:
@@ -36,6 +39,11 @@ class checker {
   template <class Row>
   bool all_sound(std::span<const Row> rows) const {
     return std::ranges::all_of(rows, [&](const Row& row) { return is_sound(row); });
+  }
+
+  template <class Row>
+  bool has_sound(extent where) const {
+    return fits<Row>(where) && all_sound(plan_.rows<Row>(where));
   }
 
   bool is_key(std::uint32_t index) const { return index < plan_.keys().size(); }
@@ -72,6 +80,21 @@ class checker {
 
   bool is_sound(const fact_row& row) const {
     return find_row(plan_.facts(), &fact_row::name, row.name) == &row && row.every_ms != 0;
+  }
+
+  bool is_sound(const sleeping::sleep_plan::row& row) const {
+    return row.awake_ms <= row.every_ms && has_sound<sleeping::holder_row>(row.holders) &&
+           has_sound<sleeping::sleeper_row>(row.sleepers) &&
+           fits<sleeping::held_route_row>(row.held_routes) &&
+           has_sound<sleeping::called_route_row>(row.called);
+  }
+
+  bool is_sound(const sleeping::holder_row& row) const { return is_key(row.key); }
+  bool is_sound(const sleeping::called_route_row& row) const { return is_key(row.key); }
+  bool is_sound(const sleeping::sleeper_row& row) const {
+    const auto is_text = [&](extent name) { return fits<char>(name); };
+    return row.every_ms != 0 && is_text(row.name) && fits<extent>(row.services) &&
+           std::ranges::all_of(plan_.rows<extent>(row.services), is_text);
   }
 
   const table& plan_;

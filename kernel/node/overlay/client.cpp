@@ -178,6 +178,7 @@ void overlay_client::begin_round(exchange& open) {
 void overlay_client::expect_answer(exchange& open, std::uint32_t frames) {
   open.last_sent = node_.machine().now();
   open.patience = routes_.patience(frames);
+  open.is_postponed = false;
   note_due(open);
 }
 

@@ -30,6 +30,10 @@ class overlay_client : public listed {
   // Does what is due, and returns when there will be more.
   micros poll(micros now);
 
+  // For a server that sleeps. Its holder says when it is worth asking again.
+  frame_verdict take_notice(const frame_head& notice);
+  bool expects_answer();
+
   // For an adoption. A call is *astray* if the table no longer has its instance at this server.
   std::uint32_t server_node() const { return routes_.active().node; }
   void adopt(std::span<const route_row> routes);
@@ -62,6 +66,7 @@ class overlay_client : public listed {
     std::uint32_t server_epoch = 0;  // Of the boot that it has been sent to, if any.
     bool has_changed_route = false;  // Or its session.
     bool is_alone = false;
+    bool is_postponed = false;  // Its `patience` lasts until a sleeper is due.
     micros deadline = 0;
     micros first_sent = 0;  // To the boot that it now addresses.
     micros last_sent = 0;

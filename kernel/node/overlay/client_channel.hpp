@@ -15,6 +15,7 @@ class client_channel {
   client_channel(node& owner, const route_row& route);
 
   bool is_ready() const { return is_ready_; }
+  bool knows(std::uint32_t id) const { return id == session_.id() || id == hello_.session; }
   session& current() { return session_; }
 
   // Nothing more is sent in the session, though what arrives in it is read until there is another.

@@ -25,6 +25,10 @@ enum class frame_kind : std::uint8_t {
   hello,
   welcome,
   closed,
+  asleep,
+  awake,
+  check_in,
+  check_in_answer,
 };
 
 // What a node made of a frame.
@@ -37,6 +41,9 @@ enum class frame_verdict : std::uint8_t {
   unknown_session,
   unknown_route,
   no_memory,
+  held,
+  asleep,
+  out_of_date,
 };
 
 // A reply this small is not worth a frame to say that the server may drop it.
@@ -61,6 +68,8 @@ struct frame_head {
   static constexpr std::uint8_t in_clear = 16;
   static constexpr std::uint8_t forward_secret = 32;
   static constexpr std::uint8_t from_ingress = 64;
+  // The terms of the key that a holder shares with a sleeper or a client. No session has them.
+  static constexpr std::uint8_t with_holder = 128;
   static constexpr std::uint32_t no_deadline = UINT32_MAX;
 
   std::uint8_t version = current_version;

@@ -20,6 +20,10 @@ class serving_overlay : public network {
   void abandon(const caller& /*dead*/) override {}
   void note_boot(std::uint32_t /*server_node*/, std::uint32_t /*epoch*/) override {}
 
+  void send(hop to, const sealed_head& frame, byte_view body) final {
+    node_.machine().send_frame(to, bytes_of(frame), body);
+  }
+
   frame_verdict receive(hop from, byte_view frame) final {
     const std::optional<sealed_head> sealed = take<sealed_head>(frame);
     if (!sealed || sealed->head.version != frame_head::current_version) {

@@ -7,12 +7,9 @@
 namespace ae::kernel {
 namespace {
 
-// How long a call is remembered in its slot. By then, all that began before it have been heard of.
-constexpr micros record_life = 60 * second;
-
-micros deadline_of(const frame_head& head, micros now) {
-  return head.remaining_ms == frame_head::no_deadline ? never
-                                                      : now + (head.remaining_ms * millisecond);
+micros deadline_of(const frame_head& head, micros now, std::uint32_t delay_ms) {
+  if (head.remaining_ms == frame_head::no_deadline) return never;
+  return now + ((head.remaining_ms - delay_ms) * millisecond);
 }
 
 }  // namespace
@@ -98,7 +95,7 @@ overlay_server::slot_record* overlay_server::record_for(const server_channel& ch
   record->client = channel.client;
   record->at = stage::receiving;
   record->ticket = ++last_ticket_;
-  set_due(*record, deadline_of(head, node_.machine().now()));
+  set_due(*record, deadline_of(head, node_.machine().now(), delay_ms_));
   return record;
 }
 
@@ -186,7 +183,7 @@ void overlay_server::close(slot_record& record) {
   record.at = stage::over;
   record.request.take();
   record.reply = {};
-  set_due(record, node_.machine().now() + record_life);
+  set_due(record, node_.machine().now() + (record_life_s_ * second));
 }
 
 void overlay_server::set_due(slot_record& record, micros due) {

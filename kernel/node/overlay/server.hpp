@@ -22,8 +22,17 @@ class overlay_server final : caller {
   // Forgets what no client can still ask for, and returns when there will be more.
   micros poll(micros now);
 
+  // For a sleeper: how long a holder has kept the frames that it is given next.
+  void set_delay(std::uint32_t milliseconds) { delay_ms_ = milliseconds; }
+  // A sleeper may not hear of an earlier call until some wakings after a later one.
+  void remember_longer(std::uint32_t seconds) { record_life_s_ = usual_record_life_s + seconds; }
+
  private:
   friend class closing;
+
+  // How long a call is remembered in its slot. By then, all that began before it have been heard
+  // of.
+  static constexpr std::uint32_t usual_record_life_s = 60;
 
   enum class stage : std::uint8_t { receiving, running, replying, over };
 
@@ -60,6 +69,8 @@ class overlay_server final : caller {
   owning_list<slot_record> records_;
   std::uint32_t record_count_ = 0;
   std::uint32_t last_ticket_ = 0;
+  std::uint32_t delay_ms_ = 0;
+  std::uint32_t record_life_s_ = usual_record_life_s;
   micros first_due_ = never;  // No record is due sooner.
 };
 

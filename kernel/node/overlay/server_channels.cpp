@@ -5,17 +5,6 @@
 #include "node/node.hpp"
 
 namespace ae::kernel {
-namespace {
-
-// The leaf of the node's root token whose tag a client is given. Only its fields are ever sent.
-struct exchange_frame {
-  access::frame_kind kind = access::frame_kind::exchange;
-  std::uint8_t length = 6;
-  std::uint16_t terms = 0;
-  std::uint32_t client = 0;
-};
-
-}  // namespace
 
 crypto::digest server_channels::pair_key_for(frame_head& head) const {
   const table& plan = node_.plan();

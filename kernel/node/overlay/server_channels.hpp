@@ -3,10 +3,19 @@
 
 #include <cstdint>
 
+#include "access/access.hpp"
 #include "base/list.hpp"
 #include "node/overlay/session.hpp"
 
 namespace ae::kernel {
+
+// The leaf of the node's root token whose tag a client is given. Only its fields are ever sent.
+struct exchange_frame {
+  access::frame_kind kind = access::frame_kind::exchange;
+  std::uint8_t length = 6;
+  std::uint16_t terms = 0;
+  std::uint32_t client = 0;
+};
 
 // One boot of one client.
 struct client_id {

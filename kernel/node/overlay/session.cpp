@@ -32,7 +32,7 @@ std::uint32_t session::send(node& from, hop to, frame_head& head, byte_view body
   head.counter = ++last_sent_;
   const sealed_head sealed{
       head, crypto::seal(key_, nonce_of(end_, head.counter), parts(head, copy->span()))};
-  from.machine().send_frame(to, bytes_of(sealed), copy->view());
+  from.overlay()->send(to, sealed, copy->view());
   return static_cast<std::uint32_t>(sizeof sealed + body.size());
 }
 
@@ -69,7 +69,7 @@ crypto::seal_tag greeting_tag(const crypto::digest& pair_key, const frame_head& 
 }
 
 void pass_on(node& from, hop to, const sealed_head& frame, byte_view body, std::uint32_t span) {
-  from.machine().send_frame(to, bytes_of(frame), body);
+  from.overlay()->send(to, frame, body);
   const auto size = static_cast<std::uint32_t>(sizeof frame + body.size());
   from.owner().report_sent(to, {.last = frame.head, .bytes = size}, span);
 }

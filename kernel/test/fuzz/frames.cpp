@@ -10,14 +10,6 @@
 namespace fuzz {
 namespace {
 
-void damage(byte_list& frame, input& in) {
-  if (in.ConsumeBool()) frame.resize(up_to(in, 250));
-  for (std::uint32_t left = up_to(in, 3); left > 0 && !frame.empty(); --left) {
-    frame[up_to(in, 127) % frame.size()] = in.ConsumeIntegral<std::uint8_t>();
-  }
-  frame.shrink_to_fit();
-}
-
 void tag_again(const rig& test, byte_list& frame) {
   ae::byte_view body = frame;
   const auto sealed = ae::take<kernel::sealed_head>(body);
@@ -42,18 +34,9 @@ void deliver_any(rig& test, input& in) {
 }
 
 void deliver_in_order(rig& test, std::uint32_t count) {
-  for (std::deque<byte_list>& sent = test.machine.sent; count > 0 && !sent.empty(); --count) {
-    test.node.receive_frame({}, sent.front());
-    sent.pop_front();
+  for (; count > 0 && !test.machine.sent.empty(); --count) {
+    test.node.receive_frame({}, test.machine.take_oldest().second);
   }
-}
-
-void call_far(rig& test, input& in) {
-  test.machine.groups[client].outbox.push_back(
-      {.server = far,
-       .size = up_to(in, message_limit),
-       .deadline = test.machine.clock + (up_to(in, 255) * ae::second),
-       .address = sound_group::heap_address});
 }
 
 void crash_client(rig& test) {
@@ -69,10 +52,10 @@ void frames(input& in) {
   const std::array<std::function<void()>, 9> steps = {
       [&] { deliver_in_order(test, up_to(in, 31)); },
       [&] { deliver_any(test, in); },
-      [&] { call_far(test, in); },
+      [&] { test.call_far(in); },
       [&] { test.machine.groups[server].answer(up_to(in, message_limit)); },
       [&] { test.machine.clock += ae::millisecond << up_to(in, 16); },
-      [&] { test.machine.sent.clear(); },
+      [&] { test.machine.lose_all(); },
       [&] { test.node.receive_frame({}, some_bytes(in, 100)); },
       [&] {
         byte_list packet = some_bytes(in, 100);

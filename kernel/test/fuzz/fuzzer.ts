@@ -7,6 +7,7 @@ import { compileNative } from "@ambience/toolchain";
 /** As main.cpp has them. */
 export const fuzzTargets = [
   "frames",
+  "sleepers",
   "rings",
   "lanes",
   "messages",

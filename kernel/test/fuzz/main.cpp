@@ -14,7 +14,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::map<std::string_view, void (*)(fuzz::input&)> targets = {
         {"frames", fuzz::frames},     {"rings", fuzz::rings},   {"lanes", fuzz::lanes},
         {"messages", fuzz::messages}, {"serial", fuzz::serial}, {"xbee", fuzz::xbee},
-        {"ethernet", fuzz::ethernet}, {"tokens", fuzz::tokens}, {"capvm", fuzz::capvm}};
+        {"ethernet", fuzz::ethernet}, {"tokens", fuzz::tokens}, {"capvm", fuzz::capvm},
+        {"sleepers", fuzz::sleepers}};
     const char* name = std::getenv("FUZZ_TARGET");
     return targets.at(name != nullptr ? name : "");
   }();

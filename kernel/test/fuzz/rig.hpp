@@ -136,6 +136,7 @@ struct fuzzed_machine final : kernel::port {
   std::function<bool()> client_turn;
   std::function<void()> meddle;
   std::deque<byte_list> sent;
+  std::deque<std::uint32_t> links;  // That each of those was sent on.
   std::array<std::uint32_t, 2> crashes{};
   std::map<std::uint32_t, std::uint8_t> results;  // By the id of the owner's call.
 
@@ -144,7 +145,20 @@ struct fuzzed_machine final : kernel::port {
   bool runs_groups_alongside() const override { return is_concurrent; }
   void reboot() override { require(false, "the node stays up"); }
 
-  void send_frame(kernel::hop /*to*/, ae::byte_view head, ae::byte_view body) override {
+  std::pair<std::uint32_t, byte_list> take_oldest() {
+    std::pair oldest{links.front(), std::move(sent.front())};
+    links.pop_front();
+    sent.pop_front();
+    return oldest;
+  }
+
+  void lose_all() {
+    links.clear();
+    sent.clear();
+  }
+
+  void send_frame(kernel::hop to, ae::byte_view head, ae::byte_view body) override {
+    links.push_back(to.link);
     byte_list& frame = sent.emplace_back(head.begin(), head.end());
     frame.insert(frame.end(), body.begin(), body.end());
     const kernel::frame_kind kind{head[1]};
@@ -192,14 +206,31 @@ struct fuzzed_machine final : kernel::port {
   }
 };
 
-struct rig {
-  two_group_table plan;
+inline void damage(byte_list& frame, input& in) {
+  if (in.ConsumeBool()) frame.resize(up_to(in, 250));
+  for (std::uint32_t left = up_to(in, 3); left > 0 && !frame.empty(); --left) {
+    frame[up_to(in, 127) % frame.size()] = in.ConsumeIntegral<std::uint8_t>();
+  }
+  frame.shrink_to_fit();
+}
+
+template <class Table, auto MakeNetwork>
+struct rig_of {
+  Table plan;
   fuzzed_machine machine{plan.head};
-  kernel::optional_parts parts{.make_network = kernel::make_overlay};
+  kernel::optional_parts parts{.make_network = MakeNetwork};
   kernel::node node{machine, plan.head, parts};
   std::uint32_t owner_calls = 0;
 
-  rig() { node.poll(); }
+  rig_of() { node.poll(); }
+
+  void call_far(input& in) {
+    machine.groups[client].outbox.push_back(
+        {.server = far,
+         .size = up_to(in, message_limit),
+         .deadline = machine.clock + (up_to(in, 255) * ae::second),
+         .address = sound_group::heap_address});
+  }
 
   void call_as_owner(instance target, std::size_t size) {
     const kernel::owner_head head{.kind = static_cast<std::uint8_t>(kernel::owner_command::call),
@@ -232,6 +263,8 @@ struct rig {
     require(machine.crashes[server] == 0, "a sound group is never crashed");
   }
 };
+
+using rig = rig_of<two_group_table, kernel::make_overlay>;
 
 }  // namespace fuzz
 

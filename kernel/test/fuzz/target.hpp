@@ -14,6 +14,7 @@ using input = FuzzedDataProvider;
 using byte_list = std::vector<std::uint8_t>;
 
 void frames(input& in);
+void sleepers(input& in);
 void rings(input& in);
 void lanes(input& in);
 void messages(input& in);

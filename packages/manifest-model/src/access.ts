@@ -2,10 +2,14 @@
 
 import { encodeFrame, type Keyring, nextTag, TAG_BYTES } from "@ambience/caplets";
 import type { Binding, Plan, PlannedInstance, PlannedNode } from "./plan-types.ts";
+import { holderOf, sleepRolesOf } from "./sleep.ts";
 import { updateWires } from "./updates.ts";
 
 /** The flags of a frame that are a session's terms, as in kernel/node/overlay/frame.hpp. */
 export const sessionTerms = { inClear: 16, forwardSecret: 32, fromIngress: 64 } as const;
+
+/** `frame_head::with_holder`, which no session has. */
+const holderTerms = 128;
 
 /** Each `key` is an index into `keys`. The first of those is the node's own root. */
 export interface NodeAccess {
@@ -16,6 +20,8 @@ export interface NodeAccess {
   peers: { node: string; terms: number; key: number }[];
   /** One for each client on this node and each server outside its group. */
   grants: { binding: Binding; frames: Uint8Array; key: number }[];
+  /** By name, the key to each holder of its own calls or of those that it makes. */
+  holders: Map<string, number>;
   /** One after the other. Without a keyring they are all zero. */
   keys(keyring: Keyring | undefined): Uint8Array;
 }
@@ -53,13 +59,20 @@ export function accessOf(plan: Plan, node: PlannedNode): NodeAccess {
     return { binding, frames, key: addKey((ring) => nextTag(ring.instanceRoot(server), frames)) };
   });
 
+  const { woken, called } = sleepRolesOf(plan, node);
+  const holders = new Map(
+    [...new Set([...woken, ...called].map(holderOf))]
+      .sort()
+      .map((name) => [name, addKey((ring) => ring.exchangeKey(name, node.id, holderTerms))]),
+  );
+
   const keys = (keyring: Keyring | undefined) => {
     const all = new Uint8Array(makers.length * TAG_BYTES);
     if (!keyring) return all;
     for (const [index, make] of makers.entries()) all.set(make(keyring), index * TAG_BYTES);
     return all;
   };
-  return { terms: termsOf(node), served, peers, grants, keys };
+  return { terms: termsOf(node), served, peers, grants, holders, keys };
 }
 
 function termsOf({ security }: PlannedNode): number {

@@ -1,6 +1,7 @@
 import type { NetworkKind, Plan, PlannedNetwork, PlannedNode } from "./plan-types.ts";
 import { hasOwnIpStack } from "./platforms.ts";
-import { routingOf } from "./routing.ts";
+import { hopOf, routingOf } from "./routing.ts";
+import { sleepRolesOf } from "./sleep.ts";
 import { updateWires } from "./updates.ts";
 
 /** The networks on which the route of some binding, export or update enters or leaves the node. */
@@ -34,6 +35,7 @@ export function greetedBy(plan: Plan, node: PlannedNode, network: string): Plann
   const hops = [
     ...routes.map(({ first }) => first),
     ...forwards.flatMap(({ toServer, toClient }) => [toServer, toClient]),
+    ...sleepRolesOf(plan, node).woken.map((path) => hopOf(path, path.length - 1, -1)),
   ];
   const sendsFirstTo = (other: PlannedNode) =>
     hops.some(({ link, neighbour }) => link === network && neighbour === other.name);

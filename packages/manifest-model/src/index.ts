@@ -72,6 +72,7 @@ export { maxRevoked, type RevokedToken, revocationSlots, revokedOn } from "./rev
 export * from "./routing.ts";
 export { callErrors, deploymentsNamed, type LoadedScenario, loadScenario } from "./scenario.ts";
 export { sourcesIn } from "./service-sources.ts";
+export { holderOf, knowsOfSleep, lastHopOf, sleepDutiesOf, sleepRolesOf } from "./sleep.ts";
 export { stm32Pin, type Usart, usartOn } from "./stm32f7.ts";
 export { extraDevices, loadSuite, runsOn, type Suite, scenariosOf, seedOf } from "./suite.ts";
 export { blanksIn, fillBlanks, hasBody } from "./templates.ts";

@@ -39,8 +39,8 @@ export interface Power {
   idle: number;
   /** What computing adds. */
   computing: number;
-  /** What each link of a kind adds. It listens whenever it is not sending. */
-  links: Partial<Record<NetworkKind, { listening: number; sending: number }>>;
+  /** What each link of a kind adds. It listens between sendings, unless it can sleep and does. */
+  links: Partial<Record<NetworkKind, { listening: number; sending: number; canSleep?: true }>>;
   /** Absent for what runs from the mains. */
   batteryMilliampHours?: number;
 }
@@ -185,6 +185,11 @@ export interface PlannedUpdates {
   path: string[];
 }
 
+export interface DutyCycle {
+  everyMicros: number;
+  awakeMicros: number;
+}
+
 export interface PlannedNode {
   name: string;
   /** `idOf(name)`. The planner refuses two names with one id. */
@@ -194,6 +199,9 @@ export interface PlannedNode {
   security: Security;
   facts?: PlannedFact[];
   updates?: PlannedUpdates;
+  sleep?: DutyCycle;
+  /** It holds a sleeper's calls, or is ready to, and has a registry. */
+  isHolder?: true;
   location: Location;
 }
 

@@ -11,7 +11,7 @@ export const nrf52Power: Power = {
   mips: 64,
   idle: 0.6,
   computing: 6.1,
-  links: { radio: { listening: 10.1, sending: 10.8 }, xbee },
+  links: { radio: { listening: 10.1, sending: 10.8, canSleep: true }, xbee },
   batteryMilliampHours: 1000,
 };
 

@@ -7,6 +7,7 @@ import { plainManifest } from "./plain-manifest.ts";
 import type { Plan, PlannedInstance, ServiceDefinition } from "./plan-types.ts";
 import { withBalancers } from "./planner/balancers.ts";
 import { planManifest } from "./planner/plan.ts";
+import { checkSleep } from "./planner/sleep.ts";
 import { defaultDeployment, interfaceFiles, manifestFiles } from "./project-files.ts";
 import type { Project, ProjectFiles } from "./project-types.ts";
 import { type Interfaces, loadServices, type Services } from "./services.ts";
@@ -74,6 +75,7 @@ function loadDeployment(
   const manifest = plainManifest(reader, written, interfaces);
   const whole = withBalancers(reader, written, manifest, services);
   const plan = planManifest(reader, whole.written, whole.services, interfaces, devices);
+  checkSleep(reader, whole.written, plan, files);
   return { diagnostics: reader.diagnostics, manifest, plan };
 }
 

@@ -7,6 +7,8 @@ import { updateWires } from "./updates.ts";
 
 /** About the size of a frame with a few small arguments. */
 const SMALL_FRAME_BYTES = 64;
+/** What a holder adds to a request: `stamp` in kernel/node/sleep/frames.hpp. */
+const STAMP_BYTES = 12;
 
 export interface Hop {
   link: string;
@@ -34,7 +36,7 @@ export const routeId = (path: string[]) => idOf(path.join(" "));
 /** A node that only serves knows no route, so its image stays the same when its clients move. */
 export function routingOf(plan: Plan, node: PlannedNode): Routing {
   const paths = allRoutes(plan);
-  const routes = paths.filter(([from]) => from === node.name).map((path) => route(plan, path));
+  const routes = paths.filter(([from]) => from === node.name).map((path) => routeAlong(plan, path));
   const servers = new Map(
     [
       ...plan.bindings,
@@ -50,25 +52,28 @@ export function routingOf(plan: Plan, node: PlannedNode): Routing {
   const forwards = paths.flatMap((path) => {
     const at = path.findIndex((name, index) => index % 2 === 0 && name === node.name);
     if (at <= 0 || at === path.length - 1) return [];
-    return [{ path, toServer: hop(path, at, 1), toClient: hop(path, at, -1) }];
+    return [{ path, toServer: hopOf(path, at, 1), toClient: hopOf(path, at, -1) }];
   });
   return { routes, remotes, forwards };
 }
 
-function hop(path: string[], from: number, direction: 1 | -1): Hop {
+export function hopOf(path: string[], from: number, direction: 1 | -1): Hop {
   return { link: path[from + direction] ?? "", neighbour: path[from + 2 * direction] ?? "" };
 }
 
-function route(plan: Plan, path: string[]): Route {
+export function routeAlong(plan: Plan, path: string[]): Route {
   const links = path
     .filter((_, index) => index % 2 === 1)
     .map((name) => named(plan.networks, name));
-  const mtu = Math.min(...links.map((link) => link.mtu));
+  const stamp = named(plan.nodes, path.at(-1) ?? "").sleep ? STAMP_BYTES : 0;
+  const mtu = Math.min(
+    ...links.map(({ mtu }, at) => (at === links.length - 1 ? mtu - stamp : mtu)),
+  );
   const byteMicros = links.map(({ bitsPerSecond }) => 8e6 / bitsPerSecond);
   const delays = links.map(({ latencyMicros, jitterMicros }) => latencyMicros + jitterMicros);
   return {
     path,
-    first: hop(path, 0, 1),
+    first: hopOf(path, 0, 1),
     mtu,
     roundTripMicros: toWord(2 * (sum(delays) + SMALL_FRAME_BYTES * sum(byteMicros))),
     leastRoundTripMicros: toWord(2 * sum(links.map(({ latencyMicros }) => latencyMicros))),

@@ -145,16 +145,16 @@ describe("keys that have no effect", () => {
   const exporting = (entry: string) => `${greenhouse}exports:\n  ${entry}\n`;
   const sleeping = (sleep: string) => variant("[usb] }", `[usb], sleep: ${sleep} }`);
 
-  test.each([
-    ["sleep", sleeping("{ every: 10min, awake: 2s }")],
-    ["channel", variant("latency: 2ms", "latency: 2ms, channel: 3")],
-  ])("'%s' warns, and the plan is the same", (key, text) => {
-    const project = load(text);
-    expect(problemsOf(project)).toEqual([
-      expect.stringContaining(`warning: '${key}' has no effect`),
-    ]);
-    expect(withoutLocations(project.plan)).toEqual(withoutLocations(planOf()));
-  });
+  test.each([["channel", variant("latency: 2ms", "latency: 2ms, channel: 3")]])(
+    "'%s' warns, and the plan is the same",
+    (key, text) => {
+      const project = load(text);
+      expect(problemsOf(project)).toEqual([
+        expect.stringContaining(`warning: '${key}' has no effect`),
+      ]);
+      expect(withoutLocations(project.plan)).toEqual(withoutLocations(planOf()));
+    },
+  );
 
   test.each([
     ["did you mean 'thermostat'?", exporting("thermostats: { via: hub }")],

@@ -22,6 +22,8 @@ export interface Surroundings extends GroupHost {
   random(): number;
   sendFrame(link: number, neighbour: number, frame: Uint8Array): void;
   sendOwner(message: Uint8Array): void;
+  /** Of a sleeper. Without it, the kernel ignores what comes while they are off. */
+  switchReceivers?(on: boolean): void;
   /** Its answer goes to `answerImport`, once the kernel has returned. */
   callImport(ticket: number, call: HostCall): void;
   /** Asks to be replaced by a fresh instance. */
@@ -235,6 +237,7 @@ export class KernelInstance {
         surroundings.revoked.add(this.#join(id, REVOCATION_BYTES, 0, 0)),
       send_frame: (link: number, neighbour: number, ...parts: Parts) =>
         surroundings.sendFrame(link >>> 0, neighbour >>> 0, this.#join(...parts)),
+      switch_receivers: (on: number) => surroundings.switchReceivers?.(on !== 0),
       send_owner: (...parts: Parts) => {
         if (this.#overheard) this.#overheard.push(this.#join(...parts));
         else surroundings.sendOwner(this.#join(...parts));

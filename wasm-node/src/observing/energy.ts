@@ -6,6 +6,8 @@ import type { Plan, PlannedNode } from "@ambience/manifest-model";
 export interface NodeWork {
   /** For how long it has had power. */
   onMicros: number;
+  /** The part of that with its receivers off. */
+  asleepMicros?: number;
   /** That its groups have run. Only a simulation counts them. */
   instructions: number;
 }
@@ -20,18 +22,31 @@ export interface EnergyEstimate {
   milliamps: number;
   /** Of its time, what the real chip would need for the instructions. Over 1, it could not keep up. */
   load: number;
+  /** Of its time, with its receivers on. */
+  awakeShare: number;
   /** At that mean current. Absent for a platform that runs from the mains. */
   batteryHours?: number;
 }
 
+/** Of those of its links that draw anything. */
+export function linkCurrentsOf({ networks }: Plan, { platform, links }: PlannedNode) {
+  return links.flatMap((link) => {
+    const network = networks.find((each) => each.name === link.network);
+    const currents = network && platform.power.links[network.kind];
+    return currents ? { network, ...currents } : [];
+  });
+}
+
 export function estimateEnergy(
-  { networks }: Plan,
-  { name, platform, links }: PlannedNode,
-  { onMicros, instructions }: NodeWork,
+  plan: Plan,
+  node: PlannedNode,
+  { onMicros, asleepMicros = 0, instructions }: NodeWork,
   bytesSentOn: (network: string) => number,
 ): EnergyEstimate {
+  const { name, platform } = node;
   const { volts, mips, batteryMilliampHours, ...draw } = platform.power;
   const seconds = onMicros / 1e6;
+  const awakeSeconds = (onMicros - asleepMicros) / 1e6;
   const computingSeconds = instructions / (mips * 1e6);
   const joulesOf = (milliamps: number, time: number) =>
     (volts * milliamps * Math.min(time, seconds)) / 1000;
@@ -42,18 +57,16 @@ export function estimateEnergy(
     computing: joulesOf(draw.computing, computingSeconds),
     sending: 0,
   };
-  for (const link of links) {
-    const network = networks.find((each) => each.name === link.network);
-    const currents = network && draw.links[network.kind];
-    if (!currents) continue;
+  for (const { network, ...currents } of linkCurrentsOf(plan, node)) {
     const airtime = (8 * bytesSentOn(network.name)) / network.bitsPerSecond;
-    parts.listening += joulesOf(currents.listening, seconds);
+    parts.listening += joulesOf(currents.listening, currents.canSleep ? awakeSeconds : seconds);
     parts.sending += joulesOf(currents.sending - currents.listening, airtime);
   }
 
   const joules = parts.idle + parts.listening + parts.computing + parts.sending;
-  if (seconds === 0) return { node: name, joules, parts, milliamps: 0, load: 0 };
+  if (seconds === 0) return { node: name, joules, parts, milliamps: 0, load: 0, awakeShare: 1 };
   const milliamps = (1000 * joules) / volts / seconds;
   const battery = batteryMilliampHours && { batteryHours: batteryMilliampHours / milliamps };
-  return { node: name, joules, parts, milliamps, load: computingSeconds / seconds, ...battery };
+  const shares = { load: computingSeconds / seconds, awakeShare: awakeSeconds / seconds };
+  return { node: name, joules, parts, milliamps, ...shares, ...battery };
 }

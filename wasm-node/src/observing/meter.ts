@@ -19,6 +19,14 @@ export function countCall(tally: CallTally, { outcome, durationMicros }: SpanEve
   tally.worstMicros = Math.max(tally.worstMicros, durationMicros);
 }
 
+/** The calls that were held for one sleeper. The times are of those that were delivered. */
+export interface HeldTally {
+  delivered: number;
+  expired: number;
+  totalMicros: number;
+  worstMicros: number;
+}
+
 export interface Figures {
   /** By the way that they took. A scenario's own calls are the owner's. */
   calls: Record<BindingKind | "owner", CallTally>;
@@ -26,6 +34,8 @@ export interface Figures {
   bytes: Record<string, number>;
   /** The part of them on `radio` and `xbee` networks. */
   radioBytes: number;
+  /** By sleeper. */
+  held: Record<string, HeldTally>;
   /** In the order of the plan. */
   energy: EnergyEstimate[];
 }
@@ -34,6 +44,7 @@ export interface Figures {
 export class Meter {
   readonly #plan: Plan;
   readonly #calls = { owner: noCalls(), direct: noCalls(), ipc: noCalls(), network: noCalls() };
+  readonly #held = new Map<string, HeldTally>();
   /** By network, then by sender. */
   readonly #sent: ReadonlyMap<string, Map<string, number>>;
 
@@ -44,6 +55,14 @@ export class Meter {
 
   note(event: NodeEvent): void {
     if (event.type === "span") countCall(this.#calls[event.kind], event);
+    if (event.type !== "held" || event.outcome === "no room") return;
+    const none = { delivered: 0, expired: 0, totalMicros: 0, worstMicros: 0 };
+    const tally = this.#held.get(event.sleeper) ?? none;
+    this.#held.set(event.sleeper, tally);
+    tally[event.outcome]++;
+    if (event.outcome === "expired") return;
+    tally.totalMicros += event.heldMicros;
+    tally.worstMicros = Math.max(tally.worstMicros, event.heldMicros);
   }
 
   noteSent(network: string, from: string, bytes: number): void {
@@ -59,6 +78,7 @@ export class Meter {
       calls: structuredClone(this.#calls),
       bytes: Object.fromEntries(networks.map(({ name }) => [name, bytesOn(name)])),
       radioBytes: sum(radios.map(({ name }) => bytesOn(name))),
+      held: structuredClone(Object.fromEntries(this.#held)),
       energy: nodes.map((node) => {
         const sentOn = (network: string) => this.#sent.get(network)?.get(node.name) ?? 0;
         return estimateEnergy(this.#plan, node, workOf(node.name), sentOn);

@@ -66,6 +66,11 @@ function eventOf({ record, start, end }: Slice, track: Track): TraceEvent {
     const args = { span: call?.span, from, to, frames, lost, bytes };
     return { ...slice, name: titleOf(record), args };
   }
+  if (record.type === "awake") return { ...slice, name: titleOf(record) };
+  if (record.type === "held") {
+    const { call, sleeper, outcome } = record;
+    return { ...slice, name: titleOf(record), args: { span: call?.span, sleeper, outcome } };
+  }
   const call = record.type === "call" ? record : record.call;
   const name = `${call.server}.${call.procedure}`;
   const { trace, span, client, kind, outcome = "open" } = call;

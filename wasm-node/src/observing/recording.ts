@@ -3,7 +3,14 @@ import type { FaultStep, Plan } from "@ambience/manifest-model";
 import type { NodeEvent, SpanEvent } from "../cluster.ts";
 import { brief, briefMembers } from "./brief.ts";
 import { type Exchange, Exchanges } from "./exchanges.ts";
-import type { BurstRecord, CallRecord, Parties, Recorded } from "./records.ts";
+import type {
+  AwakeRecord,
+  BurstRecord,
+  CallRecord,
+  HeldRecord,
+  Parties,
+  Recorded,
+} from "./records.ts";
 import type { Transmission } from "./transmission.ts";
 
 /** The most records that are held. A quarter of them go at a time. */
@@ -27,6 +34,8 @@ export class Recording {
   readonly #records: Recorded[] = [];
   readonly #calls = new Map<number, CallRecord>();
   readonly #open = new Set<CallRecord>();
+  /** By node. */
+  readonly #wakings = new Map<string, AwakeRecord>();
   readonly #exchanges = new Exchanges();
   #lastId = 0;
 
@@ -63,7 +72,15 @@ export class Recording {
       case "span":
         this.#noteEnd(event);
         break;
+      case "listening":
+        this.#endWaking(node, micros);
+        if (event.isListening) this.#beginWaking(node, micros);
+        break;
+      case "held":
+        this.#noteHeld(event);
+        break;
       case "booted":
+        this.#endWaking(node, micros);
         this.#abandon(micros, ({ lane }) => lane === node);
         this.#mark(node, micros, "booted");
         break;
@@ -77,6 +94,7 @@ export class Recording {
     // The group's own node reports a crash.
     if (fault.type === "crash") return;
     const lane = "network" in fault ? fault.network : fault.node;
+    if (fault.type === "power-off" || fault.type === "restart") this.#endWaking(lane, micros);
     const isRemedy = fault.type === "heal" || fault.type === "power-on";
     const where = "at" in fault && fault.at ? ` at ${fault.at}` : "";
     this.#mark(lane, micros, faultWords[fault.type] + where, !isRemedy);
@@ -84,6 +102,23 @@ export class Recording {
 
   #mark(lane: string, micros: number, text: string, isTrouble = false): void {
     this.#keep({ type: "mark", ...this.#place(lane, micros), text, isTrouble });
+  }
+
+  #beginWaking(node: string, micros: number): void {
+    const place = this.#place(node, micros);
+    this.#wakings.set(node, this.#keep<AwakeRecord>({ type: "awake", ...place, isOpen: true }));
+  }
+
+  #endWaking(node: string, micros: number): void {
+    const waking = this.#wakings.get(node);
+    if (waking?.isOpen) Object.assign(waking, { end: micros, isOpen: false });
+  }
+
+  #noteHeld({ node, micros, sleeper, head, heldMicros, outcome }: EventOf<"held">): void {
+    const { call } = this.#exchanges.of(head.exchange);
+    const place = { ...this.#place(node, micros - heldMicros), end: micros };
+    this.#keep<HeldRecord>({ type: "held", ...place, sleeper, outcome, call });
+    if (call) call.heldMicros = Math.max(call.heldMicros ?? 0, heldMicros);
   }
 
   /** Returns the burst that it has become a part of. */

@@ -28,6 +28,8 @@ export interface CallRecord extends Placed, Parties {
   durationMicros?: number;
   arguments?: Payload;
   result?: Payload;
+  /** The longest that it waited at a holder. */
+  heldMicros?: number;
   /** Of its frames, on all hops. */
   frames: { sent: number; lost: number; sentAgain: number };
 }
@@ -52,6 +54,20 @@ export interface BurstRecord extends Placed {
   call?: CallRecord;
 }
 
+/** A sleeper's time with its receivers on. While it `isOpen`, its `end` means nothing. */
+export interface AwakeRecord extends Placed {
+  type: "awake";
+  isOpen: boolean;
+}
+
+/** A call's wait at a holder. */
+export interface HeldRecord extends Placed {
+  type: "held";
+  sleeper: string;
+  outcome: "delivered" | "expired" | "no room";
+  call?: CallRecord;
+}
+
 /** A moment: a boot, a crash, a fault. */
 export interface MarkRecord extends Placed {
   type: "mark";
@@ -59,14 +75,16 @@ export interface MarkRecord extends Placed {
   isTrouble: boolean;
 }
 
-export type Recorded = CallRecord | ServingRecord | BurstRecord | MarkRecord;
+export type Recorded =
+  CallRecord | ServingRecord | BurstRecord | AwakeRecord | HeldRecord | MarkRecord;
 
 export function callOf(record: Recorded): CallRecord | undefined {
-  if (record.type === "mark") return undefined;
+  if (record.type === "mark" || record.type === "awake") return undefined;
   return record.type === "call" ? record : record.call;
 }
 
 export function isUnderWay(record: Recorded): boolean {
+  if (record.type === "awake") return record.isOpen;
   return record.type === "call" && record.outcome === undefined;
 }
 
@@ -83,6 +101,10 @@ export function titleOf(record: Recorded): string {
       return invocationOf(record.call);
     case "burst":
       return burstTitle(record);
+    case "awake":
+      return "awake";
+    case "held":
+      return heldTitle(record);
     case "mark":
       return record.text;
   }
@@ -92,6 +114,12 @@ function invocationOf(call: CallRecord): string {
   const answer = call.outcome === "ok" ? payloadText(call.result) : call.outcome;
   const invocation = `${call.server}.${call.procedure}(${payloadText(call.arguments) ?? "…"})`;
   return answer === undefined ? invocation : `${invocation} → ${answer}`;
+}
+
+function heldTitle({ sleeper, outcome, call }: HeldRecord): string {
+  const what = call ? `${call.server}.${call.procedure}` : "a call";
+  if (outcome === "no room") return `no room to hold ${what} for ${sleeper}`;
+  return `${what} held for ${sleeper}${outcome === "expired" ? ", then dropped" : ""}`;
 }
 
 function burstTitle({ kind, frames, lost, isRetry }: BurstRecord): string {

@@ -35,7 +35,9 @@ export function watchLive({ nodes }: Plan, onlooker: Onlooker, now: () => number
     onEvent(reported: NodeEvent) {
       const event = { ...reported, micros: now() };
       onlooker.note(event);
-      if (event.type === "sent") onlooker.noteTransmission(transmissionOfEvent(event));
+      // What a node hands to its own holder is on no network yet.
+      if (event.type !== "sent" || event.to === event.node) return;
+      onlooker.noteTransmission(transmissionOfEvent(event));
     },
   };
 }

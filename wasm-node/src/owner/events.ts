@@ -30,7 +30,16 @@ export class Interpreter {
     node: string,
     identity: string | undefined,
     report: ReportOf<
-      "log" | "call" | "span" | "payload" | "sent" | "crashed" | "denied" | "forged"
+      | "log"
+      | "call"
+      | "span"
+      | "payload"
+      | "sent"
+      | "crashed"
+      | "denied"
+      | "forged"
+      | "listening"
+      | "held"
     >,
   ): NodeEvent {
     const origin = { node, micros: report.micros };
@@ -66,6 +75,10 @@ export class Interpreter {
         const ids = { trace, span, parent };
         return { ...origin, type: "span", ...ids, ...parties, kind, outcome, durationMicros };
       }
+      case "listening":
+        return { ...report, node };
+      case "held":
+        return { ...report, node, sleeper: this.names.of(report.sleeper) };
       case "denied": {
         const { client, server, procedure } = this.#parties({ ...report, client: report.source });
         const why = refusals[report.refusal]?.sentence ?? "";

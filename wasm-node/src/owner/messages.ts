@@ -34,7 +34,11 @@ const fromNode = {
   denied: 11,
   forged: 12,
   switched: 13,
+  listening: 14,
+  held: 15,
 } as const;
+
+const heldOutcomes = ["delivered", "expired", "no room"] as const;
 
 /** Which node a board is, and which image it runs. */
 export type Announcement = { nodeId: number; identity: string };
@@ -80,6 +84,14 @@ export type Report = { micros: number } & (
   | { type: "denied"; refusal: number; source: number; server: number; procedure: number }
   /** `caller` is only what the frame claimed. */
   | { type: "forged"; link: number; caller: number }
+  | { type: "listening"; isListening: boolean }
+  | {
+      type: "held";
+      sleeper: number;
+      head: FrameHead;
+      heldMicros: number;
+      outcome: (typeof heldOutcomes)[number];
+    }
   /** Group 0 is the kernel, which comes last. */
   | { type: "metrics"; id: number; group: number; restarts: number; isUp: boolean; counts: Counts }
   /** It runs that image's groups now, though it announces the earlier one until all is done. */
@@ -181,6 +193,13 @@ export function parseReport(message: Uint8Array): Report | undefined {
     }
     case fromNode.forged:
       return { type: "forged", micros, link: first, caller: second };
+    case fromNode.listening:
+      return { type: "listening", micros, isListening: detail !== 0 };
+    case fromNode.held: {
+      const [head, outcome] = [parseFrameHead(body), heldOutcomes[detail]];
+      const heldMicros = second + third * 2 ** 32;
+      return head && outcome && { type: "held", micros, sleeper: first, head, heldMicros, outcome };
+    }
     case fromNode.arguments:
     case fromNode.answer: {
       if (detail !== 0 && body.length < 4) return undefined;

@@ -23,7 +23,7 @@ export interface SentFrame {
 /** What a node made of a frame that was put on a network by hand. */
 export interface Judgement {
   node: string;
-  /** `lost`: the node was down, or a network dropped the frame after it was forwarded there. */
+  /** `lost`: the node was down or asleep, or a network dropped the frame after it was forwarded there. */
   verdict: FrameVerdict | "lost";
 }
 
@@ -42,7 +42,7 @@ interface NetworksOptions {
   plan: Plan;
   seed: number;
   timeline: Timeline;
-  /** Undefined if the node is down. */
+  /** Undefined if the node is down or asleep. */
   receive(hop: Hop, frame: Uint8Array): FrameVerdict | undefined;
   onFrame?: (frame: SentFrame) => void;
 }

@@ -6,6 +6,7 @@ import { KernelInstance, type Surroundings } from "../host/kernel-instance.ts";
 import type { MemoryPool } from "../host/memory-pool.ts";
 import { RevokedList } from "../host/revoked-list.ts";
 import type { NodeWork } from "../observing/energy.ts";
+import { SleepClock } from "../observing/sleep-clock.ts";
 import type { Random } from "./random.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -31,6 +32,7 @@ export class SimulatedNode {
   readonly #random: Random;
   readonly #wiring: SimulatedWiring;
   readonly #revoked: RevokedList;
+  readonly #sleep = new SleepClock();
   /** What it runs, or will when it next boots. */
   #image: WasmImage;
   #kernel: KernelInstance | undefined;
@@ -67,6 +69,7 @@ export class SimulatedNode {
     const thisLife = this.#kernel ? this.#now - this.#bootedAt : 0;
     return {
       onMicros: this.#livedMicros + thisLife,
+      asleepMicros: this.#sleep.microsUpTo(this.#now),
       instructions: this.#computedMicros * INSTRUCTIONS_PER_MICROSECOND,
     };
   }
@@ -113,8 +116,9 @@ export class SimulatedNode {
     return this.#kernel?.inspect(question) ?? [];
   }
 
-  /** Undefined if it is down. */
+  /** Undefined if it is down or asleep. */
   receiveFrame(link: number, neighbour: number, frame: Uint8Array): FrameVerdict | undefined {
+    if (this.#sleep.isAsleep) return undefined;
     const verdict = this.#kernel?.receiveFrame(link, neighbour, frame);
     this.#pollBy(this.#now);
     return verdict;
@@ -167,6 +171,7 @@ export class SimulatedNode {
     this.#kernel.end();
     this.#kernel = undefined;
     this.#haltedAt = this.#now;
+    this.#sleep.note(false, this.#now);
     this.#livedMicros += this.#now - this.#bootedAt;
     this.#wiring.hardware?.reset();
   }
@@ -185,6 +190,7 @@ export class SimulatedNode {
       random: () => this.#random.word(),
       sendFrame: (link, to, frame) => this.#wiring.sendFrame(link, to, frame, this.#now),
       sendOwner: (message) => this.#wiring.sendOwner(message, this.#now),
+      switchReceivers: (on) => this.#sleep.note(!on, this.#now),
       callImport: (ticket, call) => this.#serveImport(ticket, call),
       reboot: () => this.restart(),
     };

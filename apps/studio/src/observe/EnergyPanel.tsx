@@ -3,14 +3,15 @@ import type { EnergyEstimate } from "@ambience/wasm-node";
 import { useRun } from "../run/state.ts";
 import { networkTitles } from "../wording.ts";
 import { useAnswer } from "./asking.ts";
+import { SleepTrade } from "./SleepTrade.tsx";
 import { formatEnergy, formatLife, rounded } from "./wording.ts";
 
 const parts = ["idle", "listening", "computing", "sending"] as const;
 
 function figuresOf({ power }: Platform): string {
   const links = Object.entries(power.links).map(
-    ([kind, { listening, sending }]) =>
-      `${networkTitles[kind as NetworkKind]} ${listening} mA listening and ${sending} mA sending`,
+    ([kind, { listening, sending, canSleep }]) =>
+      `${networkTitles[kind as NetworkKind]} ${listening} mA listening${canSleep ? " while awake" : ""} and ${sending} mA sending`,
   );
   return [
     `${power.volts} V`,
@@ -47,10 +48,11 @@ function Row({ estimate, platform }: { estimate: EnergyEstimate; platform: Platf
 
 export function EnergyPanel() {
   const isLive = useRun(({ mode }) => mode === "live");
-  const nodes = useRun(({ cluster }) => cluster?.plan.nodes) ?? [];
+  const plan = useRun(({ cluster }) => cluster?.plan);
   const figures = useAnswer("figures", undefined);
-  if (!figures)
+  if (!figures || !plan)
     return <p className="empty">An estimate of each running node's energy shows here.</p>;
+  const { nodes } = plan;
   const platformOf = new Map(nodes.map(({ name, platform }) => [name, platform]));
   const platforms = new Map(nodes.map(({ platform }) => [platform.name, platform]));
   const onMains = ({ node }: EnergyEstimate) =>
@@ -84,6 +86,11 @@ export function EnergyPanel() {
             })}
         </tbody>
       </table>
+      {nodes.map((node) => {
+        const estimate = figures.energy.find((each) => each.node === node.name);
+        const held = figures.held[node.name];
+        return estimate && <SleepTrade key={node.name} {...{ plan, node, estimate, held }} />;
+      })}
       <details className="caption">
         <summary>The figures</summary>
         {[...platforms.values()].map((platform) => (

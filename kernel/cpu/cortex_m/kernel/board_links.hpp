@@ -21,6 +21,8 @@ kernel::link& open_xbee(const kernel::table& plan, const kernel::link_row& row);
 // These two are defined by the chips that have the hardware.
 kernel::link& open_radio(const kernel::table& plan, const kernel::link_row& row);
 kernel::link& open_udp(const kernel::table& plan, const kernel::link_row& row);
+// For a sleeper, once its radio is open.
+void switch_radio(bool on);
 
 // Besides its console, a board has one link of each kind at most.
 inline constexpr std::size_t link_limit = 3;

@@ -9,18 +9,21 @@ const KERNEL_STACK = 3 * 1024;
 
 type Origin = Pick<MemoryMap, "flashStart" | "ramStart">;
 
+/** Its identical functions are folded. A group's are not, as its crashes have lines. */
 export const linkKernel = (build: NodeBuild, kernel: Linkable, origin: Origin) =>
-  linkProgram(build, kernel, KERNEL_STACK, origin);
+  linkProgram(build, kernel, KERNEL_STACK, origin, ["--icf=all"]);
 
 export async function linkProgram(
   { compiler }: NodeBuild,
   program: Linkable,
   stack: number,
   origin: Origin,
+  flags: string[] = [],
 ) {
   const linked = await link(compiler, program, [
     "ld.lld",
     "--nmagic",
+    ...flags,
     `--defsym=ae_flash_start=${origin.flashStart}`,
     `--defsym=ae_ram_start=${origin.ramStart}`,
     `--defsym=ae_stack_size=${stack}`,

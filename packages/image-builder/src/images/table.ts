@@ -6,12 +6,13 @@ import {
   accessOf,
   definitionOf,
   findProcedure,
-  type Hop,
   idOf,
   type NodeAccess,
+  named,
   type Plan,
   type PlannedGroup,
   type PlannedNode,
+  type Route,
   routeId,
   routingOf,
 } from "@ambience/manifest-model";
@@ -19,11 +20,12 @@ import { sha256 } from "../cache.ts";
 import { words } from "../formats/elf.ts";
 import type { BoardLinks, LinkRow } from "./board-links.ts";
 import type { Limits } from "./memory.ts";
+import { hopWords, innerHopWords, sleepRowsOf, toMillis } from "./sleep-rows.ts";
 
 const FORMAT = 1;
 export const IDENTITY_OFFSET = 8;
 export const IDENTITY_BYTES = 32;
-export const HEAD_BYTES = 152;
+export const HEAD_BYTES = 160;
 /** `local_row::imported`. */
 const NO_GROUP = 0xffff_ffff;
 /** `local_row::in_kernel`. */
@@ -86,6 +88,7 @@ function encodeTable(request: TableRequest): Uint8Array {
     ...linkRowsOf(links?.rows ?? []),
     groups.flatMap(({ regions = [] }, index) => regions.map((region) => [index, ...region])),
     factRowsOf(request),
+    sleepRowsOf(plan, node, access, body),
   ];
   const keys = access.keys(keyring);
   const extents = [
@@ -135,22 +138,25 @@ function accessRowsOf({ plan, groups }: TableRequest, access: NodeAccess, body: 
 /** Three lists: the instances that are elsewhere, the routes to them, and those through here. */
 function routeRowsOf({ plan, node }: TableRequest, { peers }: NodeAccess): number[][][] {
   const { routes, remotes, forwards } = routingOf(plan, node);
-  const hop = ({ link, neighbour }: Hop) => [idOf(link), idOf(neighbour)];
+  const firstHop = ({ path, first }: Route) =>
+    path.length === 3 && named(plan.nodes, first.neighbour).sleep
+      ? innerHopWords(node)
+      : hopWords(first);
   return [
     remotes.map((remote) => [idOf(remote.instance), idOf(remote.node)]),
     peers.flatMap(({ node: peer, key, terms }) =>
       routes
         .filter(({ path }) => path.at(-1) === peer)
         .map((route) => [
-          ...[routeId(route.path), idOf(peer), ...hop(route.first), route.mtu],
+          ...[routeId(route.path), idOf(peer), ...firstHop(route), route.mtu],
           ...[route.roundTripMicros, route.leastRoundTripMicros, route.frameMicros],
           ...[key, terms],
         ]),
     ),
     forwards.map(({ path, toServer, toClient }) => [
       routeId(path),
-      ...hop(toServer),
-      ...hop(toClient),
+      ...hopWords(toServer),
+      ...hopWords(toClient),
     ]),
   ];
 }
@@ -174,5 +180,3 @@ function factRowsOf({ plan, node }: TableRequest): number[][] {
     return [hashName(name), idOf(instance), measure.fingerprint, type, toMillis(everyMicros)];
   });
 }
-
-const toMillis = (micros: number) => Math.ceil(micros / 1000);

@@ -1,6 +1,7 @@
 // The instances that a node's kernel serves itself. Each is named `NODE.KIND`, as a device is.
 
 import type { PlannedNode } from "../plan-types.ts";
+import { registry } from "./registry.ts";
 import { updaterLidl } from "./updater.ts";
 
 export interface KernelService {
@@ -16,6 +17,7 @@ export interface KernelService {
 
 /** By kind. */
 export const kernelServices: ReadonlyMap<string, KernelService> = new Map([
+  ["registry", registry],
   [
     "updater",
     {

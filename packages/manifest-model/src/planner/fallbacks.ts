@@ -18,16 +18,19 @@ const known = new WeakMap<Plan, string[][]>();
  * the binding's or the export's own, and then its fallbacks, cheapest first.
  */
 export function allRoutes(plan: Plan): string[][] {
-  const routes = plan.bridge?.routes ?? known.get(plan) ?? findRoutes(plan);
+  const routes = plan.bridge?.routes ?? known.get(plan) ?? routesTo(plan, () => true);
   known.set(plan, routes);
   return routes;
 }
 
-function findRoutes(plan: Plan): string[][] {
+export type Routed = Pick<Plan, "networks" | "nodes" | "bindings" | "exports">;
+
+/** Those that end at some of the nodes. */
+export function routesTo(plan: Routed, isWanted: (server: string) => boolean): string[][] {
   const router = new Router(plan.networks, plan.nodes);
   const cost = costOf(plan.networks);
   const paths = [...plan.bindings, ...plan.exports, ...updateWires(plan)].flatMap(({ path }) =>
-    path.length > 1 ? [path] : [],
+    path.length > 1 && isWanted(path.at(-1) ?? "") ? [path] : [],
   );
 
   const byServer = [...groupBy(paths, (path) => path.at(-1) ?? "")];

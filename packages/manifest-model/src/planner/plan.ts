@@ -19,6 +19,7 @@ import { type Import, planImport } from "./imports.ts";
 import { KernelInstances } from "./kernel-instances.ts";
 import { type Placement, place, withDevices, withUnbuilt } from "./placement.ts";
 import { Servers } from "./servers.ts";
+import { withHolders } from "./sleep.ts";
 import { startOrder } from "./start-order.ts";
 import { checkStores } from "./stores.ts";
 import { planTopology } from "./topology.ts";
@@ -57,20 +58,22 @@ export function planManifest(
   checkIds(reader, [...manifest.instances, ...manifest.imports, ...setUp]);
   checkEnforcement(reader, wires, placement);
   const updates = planUpdates(reader, manifest.nodes, topology);
-  const nodes = inNameOrder([...topology.nodes.values()].flatMap((node) => node ?? [])).map(
+  const networks = inNameOrder(topology.networks.values());
+  const unheld = inNameOrder([...topology.nodes.values()].flatMap((node) => node ?? [])).map(
     (node) => {
       const own = facts.get(node.name);
       const route = updates.get(node.name);
       return { ...node, ...(own?.length && { facts: own }), ...(route && { updates: route }) };
     },
   );
+  const nodes = withHolders({ networks, nodes: unheld, bindings, exports });
   const served = [...instances, ...drivers, ...inKernel.plan(nodes)];
   const used = new Set(served.map(({ service }) => service));
   const known = [...services.values(), ...Object.values(driverServices)]
     .flatMap((each) => each?.definition ?? [])
     .concat([...kernelDefinitions.values()]);
   const plan: Plan = {
-    networks: inNameOrder(topology.networks.values()),
+    networks,
     nodes,
     groups: orderGroups(placement, bindings),
     instances: inNameOrder([...served, ...imported]),

@@ -7,7 +7,11 @@ type Networks = ReadonlyMap<string, PlannedNetwork>;
 export function routeAdvice(networks: Networks, nodes: PlannedNode[]) {
   const byName = new Map(nodes.map((node) => [node.name, node]));
   let ignoringRoles: Router | undefined;
+  let allAwake: Router | undefined;
   return (client: string, server: string): string | undefined => {
+    allAwake ??= new Router(networks.values(), nodes.map(withoutSleep));
+    const drowsy = allAwake.routesTo(server, [client]).get(client);
+    if (drowsy) return sleepAdvice(drowsy, byName);
     ignoringRoles ??= new Router(networks.values(), nodes.map(withoutRoles));
     const path = ignoringRoles.routesTo(server, [client]).get(client);
     if (path) return roleAdvice(path, byName);
@@ -18,6 +22,14 @@ export function routeAdvice(networks: Networks, nodes: PlannedNode[]) {
 
 function withoutRoles(node: PlannedNode): PlannedNode {
   return { ...node, links: node.links.map((link) => ({ ...link, role: "both" })) };
+}
+
+const withoutSleep = (node: PlannedNode): PlannedNode => ({ ...node, sleep: undefined });
+
+function sleepAdvice(path: string[], nodes: ReadonlyMap<string, PlannedNode>): string {
+  const between = path.slice(1, -1).filter((name, at) => at % 2 === 1 && nodes.get(name)?.sleep);
+  const names = between.map((name) => `'${name}'`).join(" and ");
+  return `a node that sleeps passes no calls on: remove 'sleep' from ${names}, or add a node that stays awake beside it`;
 }
 
 function roleAdvice(path: string[], nodes: ReadonlyMap<string, PlannedNode>): string {

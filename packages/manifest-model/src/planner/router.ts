@@ -21,6 +21,8 @@ interface Station {
   name: string;
   index: number;
   coreLinks: Link[];
+  /** A route may start or end at it, but not pass through. */
+  sleeps: boolean;
 }
 
 interface Link {
@@ -74,7 +76,7 @@ export class Router {
 
   constructor(networks: Iterable<PlannedNetwork>, nodes: Iterable<PlannedNode>) {
     const seats = inNameOrder(nodes).flatMap((node, index) => {
-      const station: Station = { name: node.name, index, coreLinks: [] };
+      const station: Station = { name: node.name, index, coreLinks: [], sleeps: !!node.sleep };
       this.#stations.set(node.name, station);
       return node.links.map(({ network, role }) => ({ network, role, station, tab: isTab(node) }));
     });
@@ -157,7 +159,7 @@ export class Router {
     const reach = (station: Station, hop: Hop) => {
       if (station === target || found[station.index]) return;
       found[station.index] = hop;
-      expand(station, hop);
+      if (!station.sleeps) expand(station, hop);
     };
 
     expand(target);

@@ -1,11 +1,6 @@
 // Networks and the nodes on them.
 
-import {
-  manifestKeys,
-  type WrittenManifest,
-  type WrittenNetwork,
-  type WrittenNode,
-} from "../manifest.ts";
+import type { WrittenManifest, WrittenNetwork, WrittenNode } from "../manifest.ts";
 import { idOf } from "../names.ts";
 import type { NetworkKind, PlannedNetwork, PlannedNode, Security } from "../plan-types.ts";
 import { platforms } from "../platforms.ts";
@@ -15,7 +10,6 @@ import {
   duration,
   KiB,
   MiB,
-  positiveDuration,
   probability,
   size,
   wholeNumber,
@@ -24,6 +18,7 @@ import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
 import { readSecurity } from "./security.ts";
+import { readSleep } from "./sleep.ts";
 
 export interface Topology {
   networks: Map<string, PlannedNetwork>;
@@ -91,7 +86,7 @@ function planNode(
   networks: Topology["networks"],
   usual: Security,
 ): PlannedNode | undefined {
-  if (node.sleep) checkSleep(reader, node.sleep);
+  const sleep = readSleep(reader, node.sleep);
   const platform = platforms.find(({ name }) => name === node.platform.text);
   if (!platform) {
     const names = platforms.map(({ name }) => name);
@@ -113,7 +108,15 @@ function planNode(
   });
   const name = node.name.text;
   const security = readSecurity(reader, node.security, usual);
-  return { name, id: idOf(name), platform, links, security, location: reader.locate(node.name) };
+  return {
+    name,
+    id: idOf(name),
+    platform,
+    links,
+    security,
+    ...(sleep && { sleep }),
+    location: reader.locate(node.name),
+  };
 }
 
 /** The node that speaks HTTP for an export or an import. */
@@ -126,15 +129,4 @@ export function readVia(reader: Reader, entry: Entry | undefined, { nodes }: Top
   return platform === undefined
     ? undefined
     : reader.mismatch(entry, "a nodejs node", `it is a ${platform} node`);
-}
-
-function checkSleep(reader: Reader, sleep: Entry): void {
-  const fields = reader.fields(sleep, manifestKeys.sleep, manifestKeys.sleep);
-  const every = reader.quantity(fields.every, positiveDuration);
-  const awake = reader.quantity(fields.awake, positiveDuration);
-  if (fields.awake && every && awake && awake > every) {
-    reader.mismatch(fields.awake, "a duration no longer than 'every'");
-  }
-  const message = "'sleep' has no effect in this version: the node stays awake";
-  reader.warning(sleep.key, "no-effect", message);
 }

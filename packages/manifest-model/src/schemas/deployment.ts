@@ -89,7 +89,10 @@ const fact = fields<KeyOf<"fact">>(
 const sleep = fields<KeyOf<"sleep">>(
   {
     every: ["The time from one waking to the next.", duration("10s")],
-    awake: ["How long it stays awake each time.", duration("100ms")],
+    awake: [
+      "How long it listens each time, or longer while it is being called.",
+      duration("100ms"),
+    ],
   },
   ["every", "awake"],
 );
@@ -114,7 +117,10 @@ const node = fields<KeyOf<"node">>(
     ],
     facts: ["What it measures for a wire's `where` to name.", named("A fact.", fact)],
     security: ["How the calls that this node serves are protected.", security],
-    sleep: ["A duty cycle. It is checked but has no effect: the node stays awake.", sleep],
+    sleep: [
+      "Turns its receivers off between wakings. Its calls wait at the last awake node.",
+      sleep,
+    ],
     updates: [
       "`true` lets a board take new images through the mesh. That halves its flash.",
       either(truth, { ...updates, type: "object" }),

@@ -22,6 +22,7 @@ import {
   type ProjectFiles,
   routingOf,
   type ServiceDefinition,
+  sleepDutiesOf,
   sourcesIn,
 } from "@ambience/manifest-model";
 import type { ImageSummary } from "@ambience/wasm-node";
@@ -92,7 +93,7 @@ function drawSketch(source: Source, node: PlannedNode): Sketch {
       ...groups.map(({ name, program }) => name + program),
     ].join("\n"),
     wires: essenceOf([grants, remotes, access.peers]),
-    routes: essenceOf([routes, forwards]),
+    routes: essenceOf([routes, forwards, sleepDutiesOf(plan, node)]),
   };
   const fixed = [
     essenceOf(fixedSettingsOf(plan, node)),

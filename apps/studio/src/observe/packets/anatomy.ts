@@ -64,11 +64,22 @@ export function headOf(frame: Uint8Array, plan: Pick<Plan, "nodes">): HeadField[
   });
 }
 
-/** A greeting comes before there is a session's key, and holds nothing secret. */
+/** These are no part of a session, and hold nothing secret. */
+const unsealedKinds = [
+  "hello",
+  "welcome",
+  "stale",
+  "asleep",
+  "awake",
+  "check-in",
+  "check-in answer",
+];
+
 export function isEncrypted(frame: Uint8Array): boolean {
   const [, kind = 0, flags = 0] = frame;
-  const isGreeting = ["hello", "welcome", "stale"].includes(frameKinds[kind - 1] ?? "");
-  return !isGreeting && (flags & sessionTerms.inClear) === 0;
+  return (
+    !unsealedKinds.includes(frameKinds[kind - 1] ?? "") && (flags & sessionTerms.inClear) === 0
+  );
 }
 
 /** Bits are counted from the first byte's lowest. */

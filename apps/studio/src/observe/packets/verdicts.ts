@@ -13,7 +13,11 @@ const verdicts: Record<Judgement["verdict"], string> = {
   "unknown route":
     "dropped it. The head names a route, or a direction, that does not end here or pass through.",
   "no memory": "dropped it, for lack of memory.",
-  lost: "never got it. The node is down, or the network lost it.",
+  held: "holds it for a node that sleeps. A holder has no key to check it with, or to read it.",
+  asleep: "did not hear it, as it is asleep.",
+  "out of date":
+    "did not act on it. It is genuine, but is a request past its deadline, or a check-in with an old ticket.",
+  lost: "never got it. The node is down or asleep, or the network lost it.",
   accepted:
     "accepted it. It is genuine, and the original had not arrived. Only one of the two can count.",
 };
@@ -21,6 +25,8 @@ const verdicts: Record<Judgement["verdict"], string> = {
 const acceptedGreetings: Partial<Record<FrameKind, string>> = {
   hello:
     "answered it, as it is genuine. That gains nothing: only the real caller can work out the session's key.",
+  asleep: "took it, as it is genuine. At most it changes when the caller asks again.",
+  awake: "took it, as it is genuine. At most it makes the caller ask again sooner.",
   stale: "took it, as it is genuine. It only says again that this session is over.",
 };
 

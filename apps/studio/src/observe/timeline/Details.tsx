@@ -33,6 +33,7 @@ function callFacts(call: CallRecord, isLive: boolean): Fact[] {
     const lost = isLive ? "losses unknown" : `${frames.lost} lost`;
     facts.push(["Packets", `${frames.sent} sent, ${frames.sentAgain} again, ${lost}`]);
   }
+  if (call.heldMicros) facts.push(["Held", `${formatDuration(call.heldMicros)}, for a sleeper`]);
   return facts;
 }
 
@@ -44,17 +45,23 @@ function burstFacts({ from, lane, to, frames, bytes, call }: BurstRecord): Fact[
   ];
 }
 
+const lengthNames: Partial<Record<Recorded["type"], string>> = {
+  serving: "Served in",
+  awake: "Awake for",
+  held: "Held for",
+};
+
 function timeFact(record: Recorded): Fact {
   const start = `at ${(record.start / 1e6).toFixed(6)} s`;
   if (isUnderWay(record)) return ["Open", `began ${start}`];
   if (record.end === record.start) return ["Time", start];
   const measured = record.type === "call" ? record.durationMicros : undefined;
   const took = `${formatDuration(measured ?? record.end - record.start)}, ${start}`;
-  return [record.type === "serving" ? "Served in" : "Took", took];
+  return [lengthNames[record.type] ?? "Took", took];
 }
 
 export function Details({ record, isLive }: { record: Recorded; isLive: boolean }) {
-  const call = record.type === "burst" ? undefined : callOf(record);
+  const call = record.type === "burst" || record.type === "held" ? undefined : callOf(record);
   const heading = call ? `${call.server}.${call.procedure}` : titleOf(record);
   const facts: Fact[] = [
     timeFact(record),

@@ -47,6 +47,7 @@ export function isIdle(record: Recorded): boolean {
 export function isTrouble(record: Recorded): boolean {
   if (record.type === "burst") return record.lost > 0;
   if (record.type === "mark") return record.isTrouble;
+  if (record.type === "held") return record.outcome === "expired";
   return (callOf(record)?.outcome ?? "ok") !== "ok" && !isIdle(record);
 }
 

@@ -2,6 +2,7 @@ import type { Plan } from "@ambience/manifest-model";
 import {
   type NodeEvent,
   type NodeWork,
+  SleepClock,
   stopwatch,
   type Trace,
   TraceBuffer,
@@ -57,14 +58,17 @@ export class Reporting {
   watchLive(plan: Plan) {
     const now = stopwatch();
     const firstHeard = new Map<string, number>();
+    const sleeps = new Map(plan.nodes.map(({ name }) => [name, new SleepClock()]));
     const workOf = (node: string) => {
       const micros = now();
-      return { onMicros: micros - (firstHeard.get(node) ?? micros), instructions: 0 };
+      const onMicros = micros - (firstHeard.get(node) ?? micros);
+      return { onMicros, asleepMicros: sleeps.get(node)?.microsUpTo(micros), instructions: 0 };
     };
     this.#observer = new Observer(plan, { now, workOf });
     const options = watchLive(plan, this.#observer, now);
     const onEvent = (event: NodeEvent) => {
       if (!firstHeard.has(event.node)) firstHeard.set(event.node, now());
+      if (event.type === "listening") sleeps.get(event.node)?.note(!event.isListening, now());
       options.onEvent(event);
       this.#note(event);
     };

@@ -6,7 +6,8 @@ using Antmicro.Renode.Peripherals.Wireless;
 namespace Antmicro.Renode.Peripherals.Nrf52
 {
     // Renode's radio hears every address, overwrites a packet that is still arriving, and cannot
-    // measure the channel. This mends those three. Packets never collide.
+    // measure the channel. This mends those three, and with no power it hears nothing.
+    // Packets never collide.
     public class Radio : NRF52840_Radio, IRadio
     {
         public Radio(IMachine machine) : base(machine) { }
@@ -17,8 +18,15 @@ namespace Antmicro.Renode.Peripherals.Nrf52
 
         public int PacketsSent { get; private set; }
 
+        public int PacketsMissed { get; private set; }
+
         public new void ReceiveFrame(byte[] frame, IRadio sender)
         {
+            if(written[Power] == 0)
+            {
+                PacketsMissed++;
+                return;
+            }
             var other = (Radio)sender;
             var isTunedIn = written[AddressesHeard] == 1 && Tuning.All(offset => written[offset] == other.written[offset]);
             if(isTunedIn && waiting.Count < WaitingLimit) waiting.Enqueue((frame, sender));
@@ -49,6 +57,7 @@ namespace Antmicro.Renode.Peripherals.Nrf52
                 written[Measured] = 1;
                 Measurements++;
             }
+            if(offset == Power) waiting.Clear();
             if(offset == Transmit) PacketsSent++;
             if(offset != Receive) return;
             isFree = true;
@@ -73,7 +82,7 @@ namespace Antmicro.Renode.Peripherals.Nrf52
         private static readonly long[] Tuning = { 0x508, 0x510, 0x514, 0x518, 0x51C, 0x524, 0x534, 0x538, 0x53C, 0x554 };
         private const int WaitingLimit = 32;
         private const long Transmit = 0x000, Receive = 0x004, Measure = 0x014, Measured = 0x11C;
-        private const long AddressesHeard = 0x530, Strength = 0x548, State = 0x550;
+        private const long AddressesHeard = 0x530, Strength = 0x548, State = 0x550, Power = 0xFFC;
         private const uint ReceiverIdle = 2;
     }
 }
