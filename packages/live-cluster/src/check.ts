@@ -10,6 +10,7 @@ import { isEmulated, isOnRealMedium, partnersOf } from "./browser-side.ts";
 import { cardsOf } from "./ethernet/cards.ts";
 import { checkEthernet } from "./ethernet/check.ts";
 import { checkSecrets } from "./rest/secrets.ts";
+import { readTls } from "./rest/tls.ts";
 import { isSerialDevice } from "./wires/serial-device.ts";
 import { maxXBeePayloadBytes } from "./wires/xbee-air.ts";
 import {
@@ -21,6 +22,7 @@ import {
   linesOf,
   listeningLinks,
   neighboursOf,
+  portOfBoard,
 } from "./wiring.ts";
 
 // A node's process takes about 70 MB, and the emulator 330 MB or more.
@@ -48,6 +50,43 @@ export function checkLive(plan: Plan, browser?: BrowserSide): Diagnostic[] {
     ...checkLinks(plan, node),
   ]);
   return [...ofNodes, ...checkSecrets(plan)];
+}
+
+/** What stops an agent from running one node. `folder` has its exports' TLS files. */
+export function checkHosted(
+  plan: Plan,
+  node: PlannedNode,
+  { folder, emulatesBoards }: { folder: string; emulatesBoards: boolean },
+): Diagnostic[] {
+  const instances = plan.instances.filter((each) => each.node === node.name);
+  return [
+    ...checkMachine(node),
+    ...checkAddresses(plan, node),
+    ...checkDevices(plan, node),
+    ...checkBoardsPort(plan, node, emulatesBoards),
+    ...checkLinks(plan, node),
+    ...checkSecrets({ ...plan, instances }),
+    ...checkTlsFiles(plan, node, folder),
+  ];
+}
+
+function checkBoardsPort(plan: Plan, node: PlannedNode, emulatesBoards: boolean): Diagnostic[] {
+  const port = portOfBoard(plan, node);
+  if (!isBoard(node) || (port === undefined ? emulatesBoards : isSerialDevice(port))) return [];
+  const hint = "give its serial link an address such as /dev/ttyACM0, or use --emulate-boards";
+  return [problem(node, "bad-address", `the board '${node.name}' has no serial port`, hint)];
+}
+
+function checkTlsFiles(plan: Plan, node: PlannedNode, folder: string): Diagnostic[] {
+  return plan.exports.flatMap((each) => {
+    try {
+      if (each.via === node.name && each.tls) readTls(folder, each.tls);
+      return [];
+    } catch (error) {
+      const message = `'${each.instance}' is exported, and ${(error as Error).message}`;
+      return [problem(each, "bad-tls", message, `a relative path leads from ${folder}`)];
+    }
+  });
 }
 
 function checkMachine(node: PlannedNode): Diagnostic[] {

@@ -4,6 +4,7 @@ import { Addresses } from "./addresses.ts";
 import type { EmulatedBoard } from "./board/emulated-board.ts";
 import { Emulator } from "./board/emulator.ts";
 import { isEmulated, isInBrowser } from "./browser-side.ts";
+import { stayDown } from "./downtime.ts";
 import { Lans } from "./ethernet/lans.ts";
 import { fittingsOf } from "./fittings.ts";
 import type { NodeVersion, Replacement } from "./host.ts";
@@ -13,7 +14,7 @@ import type { Peer } from "./process/messages.ts";
 import { type Placed, Residents } from "./residents.ts";
 import { type ServedExport, servedAt } from "./rest/export-server.ts";
 import { Wires } from "./wires/wires.ts";
-import { isBoard, isVm, kindOf, portOfBoard } from "./wiring.ts";
+import { isBoard, isVm, kindOf, nodeOf, portOfBoard } from "./wiring.ts";
 
 /** What is left to do for a node once it has its addresses. */
 type Boot = () => Promise<void>;
@@ -97,20 +98,22 @@ export class HostedNodes implements Hosting {
     return this.#tracked(this.#replace(placedIn(next.plan, name), next));
   }
 
-  /** For a board that has come by the image through the mesh. */
-  follow(name: string, { plan, image }: NodeVersion): void {
+  /** For a board that is updated through the mesh. Give the image once the board runs it. */
+  follow(name: string, { plan, image }: Pick<NodeVersion, "plan"> & Partial<NodeVersion>): void {
     const placed = placedIn(plan, name);
-    this.#emulator.follow({ ...placed, image });
+    if (image) this.#emulator.follow({ ...placed, image });
     this.#lans.meet(plan);
     Object.assign(this.#residents.get(name) ?? {}, placed);
   }
 
   /** Stops the node at once. It finds its storage again if it comes back. */
   async remove(name: string): Promise<void> {
+    const wasHere = this.has(name);
     if (this.#emulator.has(name)) await this.#tracked(this.#emulator.remove(name));
     await this.#residents.release(name);
     this.#residents.closeFiles(name);
     await this.#lans.remove(name);
+    if (wasHere) await stayDown();
   }
 
   has(node: string): boolean {
@@ -126,7 +129,11 @@ export class HostedNodes implements Hosting {
 
   /** Where each export answers, once `start` has resolved. A procedure's name follows the URL. */
   get exports(): ServedExport[] {
-    return this.#residents.all.flatMap(({ sockets }) => sockets?.exports?.map(servedAt) ?? []);
+    return this.#residents.all.flatMap(({ node }) => this.exportsOf(node.name));
+  }
+
+  exportsOf(node: string): ServedExport[] {
+    return this.#residents.get(node)?.sockets?.exports?.map(servedAt) ?? [];
   }
 
   /** Those that wait for a tab to join, by name, once `start` has resolved. */
@@ -260,8 +267,4 @@ export class HostedNodes implements Hosting {
   }
 }
 
-function placedIn(plan: Plan, name: string): Placed {
-  const node = plan.nodes.find((each) => each.name === name);
-  if (!node) throw new Error(`The plan has no node ${name}.`);
-  return { plan, node };
-}
+const placedIn = (plan: Plan, name: string): Placed => ({ plan, node: nodeOf(plan, name) });

@@ -11,8 +11,10 @@ import {
   type RevocationReceipt,
 } from "@ambience/wasm-node";
 import type { EmulatedBoard } from "./board/emulated-board.ts";
+import type { NodeVersion } from "./host.ts";
 import { HostedNodes } from "./hosted-nodes.ts";
 import type { HostingOptions } from "./hosting.ts";
+import { oneAtATime } from "./one-at-a-time.ts";
 import type { ServedExport } from "./rest/export-server.ts";
 
 export interface LiveClusterOptions extends Omit<HostingOptions, "browser" | "onOwner"> {
@@ -30,6 +32,7 @@ export interface LiveClusterOptions extends Omit<HostingOptions, "browser" | "on
 export class LiveCluster implements Cluster {
   readonly #nodes: HostedNodes;
   readonly #owner: LiveOwner;
+  readonly #turns = new Map<string, ReturnType<typeof oneAtATime>>();
 
   /** Resolves once every node answers. */
   static async start(options: LiveClusterOptions): Promise<LiveCluster> {
@@ -96,6 +99,38 @@ export class LiveCluster implements Cluster {
     return this.#whileWhole(this.#owner.restarted(node, () => this.#nodes.restart(node)));
   }
 
+  /**
+   * Has the node run this image, as gently as its platform allows, and adds it if it is not here.
+   * An emulated board is flashed anew. Resolves once the node announces `identity`.
+   */
+  replace(node: string, next: NodeVersion & { identity: string }): Promise<void> {
+    return this.#inTurn(node, async () => {
+      this.#owner.follow(node, next);
+      this.#owner.plugIn(node);
+      await this.#nodes.replace(node, {
+        ...next,
+        drain: async () => void (await this.#owner.drain(node)),
+      });
+      await this.#owner.running(node, next.identity);
+    });
+  }
+
+  /** For a board that has come by the image through the mesh. */
+  follow(node: string, version: NodeVersion): void {
+    this.#owner.follow(node, version);
+    this.#nodes.follow(node, version);
+  }
+
+  /** Lets the node finish its calls, and stops it. */
+  remove(node: string): Promise<void> {
+    return this.#inTurn(node, async () => {
+      if (!this.#nodes.has(node)) return;
+      await this.#owner.drain(node);
+      await this.#nodes.remove(node);
+      this.#owner.remove(node);
+    });
+  }
+
   crash(group: string): Promise<void> {
     return this.#whileWhole(this.#owner.crash(group));
   }
@@ -124,6 +159,12 @@ export class LiveCluster implements Cluster {
 
   stop(): Promise<void> {
     return this.#nodes.stop();
+  }
+
+  #inTurn(node: string, change: () => Promise<void>): Promise<void> {
+    const inTurn = this.#turns.get(node) ?? oneAtATime();
+    this.#turns.set(node, inTurn);
+    return this.#whileWhole(inTurn(change));
   }
 
   /** A lost process must not pass for a service's `crashed`, which a scenario may expect. */
