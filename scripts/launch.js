@@ -16,7 +16,8 @@ import { dirname, join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const cache = join(root, "node_modules", ".cache", "launch");
+// A service may not write to its own installation.
+const cache = process.env.AMBIENCE_BUNDLES || join(root, "node_modules", ".cache", "launch");
 const keptMillis = 30 * 24 * 3600 * 1000;
 
 export async function launch(programUrl) {

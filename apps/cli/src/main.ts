@@ -1,6 +1,7 @@
 // The command line's grammar. Each verb is loaded only when it runs, so `check` starts quickly.
 
 import { Command, CommanderError, Option } from "commander";
+import { addAgentVerb } from "./agent-grammar.ts";
 import { exitOnFailure, exitStatus } from "./exit.ts";
 import { addLabVerbs } from "./lab-grammar.ts";
 import { wholeNumber } from "./whole-number.ts";
@@ -64,6 +65,7 @@ liveVerb("studio [dir]", "open the IDE on a project")
   .action(async (dir, options) => (await import("./verbs/studio.ts")).studio(dir, options));
 
 addLabVerbs(program);
+addAgentVerb(program);
 
 program
   .command("new <dir>")

@@ -34,7 +34,7 @@ export function formatEvent(event: NodeEvent): string | undefined {
 }
 
 /** A service's text must not steer the terminal, or pass for a line of ours such as `ready`. */
-function escapeControls(text: string): string {
+export function escapeControls(text: string): string {
   const spell = (control: string) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`;
   return text.replace(/(?!\t)\p{Cc}/gu, spell);
 }

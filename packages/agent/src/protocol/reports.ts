@@ -5,6 +5,8 @@ import { z } from "zod";
 import { count, hex, label, limits, nodeName, text, version } from "./basics.ts";
 
 const crash = z.object({
+  /** Random, and the same in each report. */
+  id: label,
   /** Absent if the node's whole process died. */
   group: label.optional(),
   reason: text,

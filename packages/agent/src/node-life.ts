@@ -1,0 +1,76 @@
+import type { HostedNodes, NodeVersion } from "@ambience/live-cluster";
+import { type Plan, updaterOf } from "@ambience/manifest-model";
+import { type CallOutcome, type CallRequest, LiveOwner, type NodeEvent } from "@ambience/wasm-node";
+import type { NodeOrder } from "./protocol/index.ts";
+
+/** The agent as the owner of one node, from when the node is started until it is lost or stopped. */
+export class NodeLife {
+  readonly owner: LiveOwner;
+  readonly #node: string;
+  readonly #end = new AbortController();
+  #plan: Plan;
+  #identity: string | undefined;
+  #ownerKey: Uint8Array | undefined;
+
+  constructor(
+    node: string,
+    first: NodeVersion,
+    hosts: HostedNodes,
+    onEvent: (event: NodeEvent) => void,
+  ) {
+    this.#node = node;
+    this.#plan = first.plan;
+    this.owner = new LiveOwner({
+      plan: first.plan,
+      ownerKey: () => this.#ownerKey,
+      send: (to, packet) => to === node && hosts.sendOwner(node, packet),
+      onEvent,
+    });
+  }
+
+  /** Aborts with an error that says how it ended. */
+  get ended(): AbortSignal {
+    return this.#end.signal;
+  }
+
+  /** For before the node is given this version. */
+  follow(version: NodeVersion, { ownerKey, identity }: NodeOrder): void {
+    this.#identity = identity;
+    this.#plan = version.plan;
+    this.#ownerKey = Buffer.from(ownerKey, "hex");
+    this.owner.follow(this.#node, version);
+    for (const { name } of version.plan.nodes) if (name !== this.#node) this.owner.remove(name);
+  }
+
+  /** Throws unless the call enters at this node, as one to the updater of a board behind it does. */
+  call(request: CallRequest): Promise<CallOutcome> {
+    const start = request.as ?? request.instance;
+    const { instances, nodes } = this.#plan;
+    const isHere = instances.some(({ name, node }) => name === start && node === this.#node);
+    const isBehind = nodes.some(
+      ({ name, updates }) => updates?.via === this.#node && updaterOf(name) === start,
+    );
+    if (!isHere && !isBehind) throw new Error(`Node ${this.#node} has no instance ${start}.`);
+    return this.owner.call(request);
+  }
+
+  /** How the node is, unless it has changed meanwhile. Rejects if it stays silent. */
+  async probe() {
+    const followed = this.#identity;
+    const { identity, hasOurKeys } = await this.owner.status(this.#node);
+    if (!hasOurKeys) throw new Error(`Node ${this.#node} does not have this project's keys.`);
+    // Another image's groups are not those of the plan.
+    const [metrics] = identity === followed ? await this.owner.metrics() : [];
+    const isCurrent = followed === this.#identity && !this.ended.aborted;
+    return isCurrent ? { identity, groups: metrics?.groups ?? [] } : undefined;
+  }
+
+  async drain(): Promise<void> {
+    await this.owner.drain(this.#node);
+  }
+
+  end(why: string): void {
+    this.#end.abort(new Error(why));
+    this.owner.close();
+  }
+}
