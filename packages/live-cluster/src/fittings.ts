@@ -3,15 +3,15 @@ import { deviceOf, isBoard, kindOf, linesOf, neighboursOf, portOfBoard } from ".
 
 /** All that a node's host is made for, as a text. A node whose fittings change needs another host. */
 export function fittingsOf(plan: Plan, node: PlannedNode): string {
-  const links = node.links.map(({ network, address }) => [network, kindOf(plan, network), address]);
+  // A wasm node opens and closes its sockets as it runs.
+  const fixed = node.platform.port.cpu === "wasm32" ? [] : node.links;
+  const links = fixed.map(({ network, address }) => [network, kindOf(plan, network), address]);
   const lines = linesOf(plan, node).map((network) => [
     network,
+    kindOf(plan, network),
     deviceOf(plan, node, network),
     neighboursOf(plan, node.name, network).map(({ name }) => name),
   ]);
-  const exports = plan.exports
-    .filter(({ via }) => via === node.name)
-    .map(({ instance, address, port, tls }) => [instance, address, port, tls]);
   const port = isBoard(node) ? portOfBoard(plan, node) : undefined;
-  return JSON.stringify([node.platform.name, links, lines, exports, port]);
+  return JSON.stringify([node.platform.name, links, lines, port]);
 }

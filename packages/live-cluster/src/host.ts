@@ -10,6 +10,8 @@ export interface NodeVersion {
 export interface Replacement extends NodeVersion {
   /** For a host that must restart its node. Resolves once that would cut no call short. */
   drain(): Promise<void>;
+  /** For a wasm node, whose sockets can change as it runs. By default, those that it has. */
+  endpoints?: Endpoint[];
 }
 
 /** What runs one node: a process of its own, a VM or a board. */
@@ -21,7 +23,7 @@ export interface Host {
   restart(): Promise<void>;
   /**
    * Runs another image, as gently as the platform allows, and resolves once that is starting. The
-   * node keeps its platform, addresses, lines and exports: for other ones it gets another host.
+   * node keeps its `fittingsOf`: for other ones it gets another host.
    * If it rejects, the node may still be given its earlier image.
    */
   replace?(next: Replacement, peers: Peer[]): Promise<unknown>;

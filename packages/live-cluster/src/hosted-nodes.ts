@@ -203,7 +203,8 @@ export class HostedNodes implements Hosting {
       return this.follow(node.name, next);
     if (fits && resident.host.replace) {
       this.#lans.meet(plan);
-      await resident.host.replace(next, this.#addresses.peersOf(plan, node));
+      const endpoints = this.#addresses.endpointsOf(plan, node, false);
+      await resident.host.replace({ ...next, endpoints }, this.#addresses.peersOf(plan, node));
       Object.assign(resident, placed);
       return this.#lans.joined(node.name);
     }

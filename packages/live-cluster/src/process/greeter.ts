@@ -43,6 +43,10 @@ export class Greeter {
     this.#greet(question, idOf(name), written);
   }
 
+  remove(name: string): void {
+    this.#boards.delete(idOf(name));
+  }
+
   /** False if the datagram is no greeting. */
   receive(datagram: Buffer, from: Address): boolean {
     if (datagram.length !== greetingBytes) return false;

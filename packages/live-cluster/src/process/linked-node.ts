@@ -1,30 +1,34 @@
 import { Socket } from "node:net";
-import { Links, LiveNode, SerialLink, WebSocketLink, XBeeLink } from "@ambience/wasm-node";
-import { WebSocket } from "ws";
+import { Links, LiveNode, type Replacement, SerialLink, XBeeLink } from "@ambience/wasm-node";
 import { byteStreamOf } from "../byte-stream.ts";
 import { firstLineDescriptor, revokedDescriptor, storageDescriptor } from "../child.ts";
-import { serveExports } from "../rest/export-server.ts";
+import { ExportServers } from "../rest/export-server.ts";
 import { importClient } from "../rest/import-client.ts";
 import { revokedBacking } from "../revoked-file.ts";
 import { fileBacking } from "../storage-file.ts";
 import { kindOf, neighboursOf } from "../wiring.ts";
-import { listenAtEach } from "./listening.ts";
-import type { Endpoint, Listening, NodeSetup, Peer } from "./messages.ts";
-import { UdpLink } from "./udp-link.ts";
-import { listenForWebSockets, maxFrameBytes } from "./websocket-listener.ts";
+import type { Listening, NextSetup, NodeSetup, Peer } from "./messages.ts";
+import { Sockets } from "./sockets.ts";
 
 /** A wasm node with its links. */
 export class LinkedNode {
   readonly links = new Links((...frame) => this.#node?.receiveFrame(...frame));
-  readonly #setup: NodeSetup;
   readonly #sendOwner: (message: Uint8Array) => void;
-  readonly #udp = new Map<string, UdpLink>();
-  readonly #webSockets = new Map<string, WebSocketLink>();
+  readonly #sockets: Sockets;
+  readonly #exports: ExportServers;
+  #setup: NodeSetup;
+  #peers: Peer[] = [];
+  #serveImport: ReturnType<typeof importClient>;
   #node: LiveNode | undefined;
 
   constructor(setup: NodeSetup, sendOwner: (message: Uint8Array) => void) {
     this.#setup = setup;
     this.#sendOwner = sendOwner;
+    this.#sockets = new Sockets(setup, this.links);
+    this.#exports = new ExportServers(
+      async (call) => this.#node?.callAsGuest(call) ?? { ok: false, error: "busy" },
+    );
+    this.#serveImport = importClient(setup.plan);
     for (const [index, network] of setup.lines.entries()) {
       this.#openLine(network, firstLineDescriptor + index);
     }
@@ -37,72 +41,72 @@ export class LinkedNode {
   }
 
   async listen(): Promise<void> {
-    await listenAtEach(this.#setup.endpoints, (endpoint) => this.#listenAt(endpoint));
-    await serveExports(
-      this.#setup,
-      async (call) => this.#node?.callAsGuest(call) ?? { ok: false, error: "busy" },
-    );
+    await this.#open(this.#setup, []);
+    this.#exports.serve(this.#setup);
   }
 
   async boot(peers: Peer[]): Promise<void> {
-    for (const peer of peers) {
-      if ("url" in peer) {
-        const connect = () => new WebSocket(peer.url, { maxPayload: maxFrameBytes });
-        this.#webSocketsOn(peer.network).dial(peer.node, connect);
-      } else if (peer.isBoard) {
-        const own = { network: peer.network, node: this.#setup.node };
-        this.#udp.get(peer.network)?.addBoard(peer.node, peer.address, own);
-      } else {
-        this.#udp.get(peer.network)?.addNeighbour(peer.node, peer.address);
-      }
-    }
+    this.#peers = peers;
+    this.#sockets.meet(peers);
     this.#node = await LiveNode.start({
       plan: this.#setup.plan,
       image: this.#setup.image,
       sendFrame: (...frame) => this.links.send(...frame),
       sendOwner: this.#sendOwner,
-      serveImport: importClient(this.#setup.plan),
+      serveImport: (call) => this.#serveImport(call),
       storage: fileBacking(storageDescriptor(this.#setup.lines)),
       revoked: revokedBacking(revokedDescriptor(this.#setup.lines)),
     });
+  }
+
+  /**
+   * New sockets open first, and old ones close last, as calls may be under way on both. If it rejects,
+   * the node has its earlier image and sockets.
+   */
+  async replace(
+    changes: NextSetup,
+    peers: Peer[],
+    drain: () => Promise<void>,
+  ): Promise<Replacement> {
+    const node = this.#node;
+    if (!node) throw new Error("it has not booted yet");
+    const next = { ...this.#setup, ...changes };
+    const onSwitch = () => {
+      this.#serveImport = importClient(next.plan);
+      this.#exports.serve(next);
+    };
+    try {
+      await this.#open(next, peers);
+      const how = await node.replace({ ...next, drain, onSwitch });
+      [this.#setup, this.#peers] = [next, peers];
+      return how;
+    } catch (error) {
+      await this.#open(this.#setup, this.#peers);
+      this.#exports.serve(this.#setup);
+      throw error;
+    } finally {
+      this.#sockets.keepOnly(this.#setup);
+    }
   }
 
   receiveOwner(message: Uint8Array): void {
     this.#node?.receiveOwner(message);
   }
 
-  #neighboursOn(network: string): string[] {
-    return neighboursOf(this.#setup.plan, this.#setup.node, network).map(({ name }) => name);
+  async #open(setup: NodeSetup, peers: Peer[]): Promise<void> {
+    await this.#sockets.listen(setup);
+    await this.#exports.listen(setup);
+    this.#sockets.meet(peers);
   }
 
   #openLine(network: string, fd: number): void {
     const { plan, node } = this.#setup;
     const stream = byteStreamOf(new Socket({ fd }));
-    const neighbours = this.#neighboursOn(network);
+    const neighbours = neighboursOf(plan, node, network).map(({ name }) => name);
     this.links.add(network, (receive) =>
       kindOf(plan, network) === "xbee"
         ? new XBeeLink(stream, node, neighbours, receive)
         : new SerialLink(stream, neighbours[0] ?? "", receive),
-    );
-  }
-
-  #webSocketsOn(network: string): WebSocketLink {
-    const link =
-      this.#webSockets.get(network) ??
-      this.links.add(network, (receive) => new WebSocketLink(receive));
-    this.#webSockets.set(network, link);
-    return link;
-  }
-
-  #listenAt({ network, kind, address }: Endpoint): Promise<number> {
-    if (kind === "udp") {
-      const link = this.links.add(network, (receive) => new UdpLink(receive));
-      this.#udp.set(network, link);
-      return link.listen(address);
-    }
-    const callers = this.#neighboursOn(network);
-    return listenForWebSockets(address, this.#setup.admission, callers, (caller, socket) =>
-      this.#webSocketsOn(network).accept(caller, socket),
     );
   }
 }

@@ -5,9 +5,17 @@ import type { FromNode, Request, ToNode } from "./messages.ts";
 
 let node: LinkedNode | undefined;
 let requests = Promise.resolve();
+let onDrained: (() => void) | undefined;
 
 function tell(message: FromNode): void {
   if (process.connected) process.send?.(message);
+}
+
+function drain(): Promise<void> {
+  tell({ type: "drain" });
+  return new Promise((resolve) => {
+    onDrained = resolve;
+  });
 }
 
 async function answer(request: Request): Promise<void> {
@@ -17,6 +25,8 @@ async function answer(request: Request): Promise<void> {
       await node.listen();
     } else if (request.type === "boot") {
       await node?.boot(request.peers);
+    } else if (request.type === "replace") {
+      await node?.replace(request.next, request.peers, drain);
     } else if (node) {
       node.links.cut = request.networks;
     }
@@ -28,6 +38,7 @@ async function answer(request: Request): Promise<void> {
 
 process.on("message", (message: ToNode) => {
   if (message.type === "owner") node?.receiveOwner(message.message);
+  else if (message.type === "drained") onDrained?.();
   else requests = requests.then(() => answer(message));
 });
 

@@ -40,15 +40,21 @@ export interface NodeSetup extends Listening {
   admission: Admission;
 }
 
+/** What a new release may change of a running process. */
+export type NextSetup = Pick<NodeSetup, "plan" | "image" | "endpoints" | "exports">;
+
 /** Each is answered, in order, by `done` or `failed`. */
 export type Request =
   | { type: "listen"; setup: NodeSetup }
   | { type: "boot"; peers: Peer[] }
+  | { type: "replace"; next: NextSetup; peers: Peer[] }
   | { type: "cut"; networks: string[] };
 
-export type ToNode = Request | { type: "owner"; message: Uint8Array };
+export type ToNode = Request | { type: "owner"; message: Uint8Array } | { type: "drained" };
 
 export type FromNode =
   | { type: "done"; listening: Listening }
+  /** In the course of `replace`, if the node must restart. Only its owner can have it drain. */
+  | { type: "drain" }
   | { type: "failed"; reason: string }
   | { type: "owner"; message: Uint8Array };

@@ -9,6 +9,8 @@ const program = fileURLToPath(new URL("../../bin/node-process.js", import.meta.u
 
 /** The process of a wasm node, which takes requests. */
 export class NodeProcess extends Child {
+  /** Asked when the node is about to restart for a new image. */
+  drain: () => Promise<unknown> = async () => {};
   readonly #forked: ChildProcess;
   readonly #answers: { resolve(listening: Listening): void; reject(error: Error): void }[] = [];
 
@@ -23,8 +25,12 @@ export class NodeProcess extends Child {
     this.#forked = forked;
     forked.on("message", (message: FromNode) => {
       if (message.type === "owner") listener.onOwner(message.message);
+      else if (message.type === "drain") void this.#drain();
       else if (message.type === "done") this.#answers.shift()?.resolve(message.listening);
-      else this.#answers.shift()?.reject(new Error(`Node ${node} failed: ${message.reason}.`));
+      else
+        this.#answers
+          .shift()
+          ?.reject(new Error(`Node ${node} failed: ${message.reason.replace(/\.$/, "")}.`));
     });
     void this.ended.then((reason) => {
       const error = new Error(`Node ${node} is gone: ${reason}.`);
@@ -44,5 +50,11 @@ export class NodeProcess extends Child {
       this.#answers.push({ resolve, reject });
       this.send(request);
     });
+  }
+
+  /** A node that cannot be drained restarts all the same. */
+  async #drain(): Promise<void> {
+    await this.drain().catch(() => {});
+    this.send({ type: "drained" });
   }
 }

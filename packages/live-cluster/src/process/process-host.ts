@@ -1,7 +1,9 @@
 import type { PlannedExport } from "@ambience/manifest-model";
-import type { HostListener, SocketHost } from "../host.ts";
+import type { HostListener, Replacement, SocketHost } from "../host.ts";
 import type { KeptFiles } from "../kept-files.ts";
+import { oneAtATime } from "../one-at-a-time.ts";
 import type { Endpoint, NodeSetup, Peer } from "./messages.ts";
+import { nextSetup } from "./next-setup.ts";
 import { NodeProcess } from "./node-process.ts";
 
 /** A wasm node in a process of its own. A restart is a new process at the same addresses. */
@@ -9,6 +11,7 @@ export class ProcessHost implements SocketHost {
   readonly #setup: NodeSetup;
   readonly #listener: HostListener;
   readonly #files: KeptFiles;
+  readonly #inTurn = oneAtATime();
   #process: NodeProcess;
   #peers: Peer[] = [];
   #cut: string[] = [];
@@ -51,7 +54,25 @@ export class ProcessHost implements SocketHost {
     this.#process.receiveBytes(network, bytes);
   }
 
-  async restart(): Promise<void> {
+  /** In the same process, whose sockets stay open even if the node must restart. */
+  replace(replacement: Replacement, peers: Peer[]): Promise<void> {
+    return this.#inTurn(async () => {
+      const next = nextSetup(this.#setup, replacement);
+      this.#process.drain = replacement.drain;
+      Object.assign(
+        this.#setup,
+        next,
+        await this.#process.request({ type: "replace", next, peers }),
+      );
+      this.#peers = peers;
+    });
+  }
+
+  restart(): Promise<void> {
+    return this.#inTurn(() => this.#restart());
+  }
+
+  async #restart(): Promise<void> {
     await this.#process.kill();
     if (this.#isStopped) return;
     this.#process = new NodeProcess(this.#setup, this.#listener, this.#files);

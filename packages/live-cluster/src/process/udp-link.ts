@@ -40,6 +40,13 @@ export class UdpLink implements Link {
     this.#neighbours.set(formatAddress(address), name);
   }
 
+  removeNeighbour(name: string): void {
+    const address = this.#addresses.get(name);
+    if (address) this.#neighbours.delete(formatAddress(address));
+    this.#addresses.delete(name);
+    this.#greeter?.remove(name);
+  }
+
   /** A board knows a host only once greeted. Its `address` may be a broadcast. */
   addBoard(name: string, address: Address, own: { network: string; node: string }): void {
     this.#socket.setBroadcast(true);

@@ -13,17 +13,18 @@ export function linkUrl(address: Address, { secret }: Admission, caller: string)
   return new URL(`ws://${formatAddress(address)}/${secret}/${caller}`).href;
 }
 
-/** Accepts connections from `callers` and from nobody else. Resolves with the port. */
+/** Accepts connections from `callers` and from nobody else. `close` leaves those that are open. */
 export async function listenForWebSockets(
   { host, port }: Address,
   admission: Admission,
-  callers: string[],
+  callers: () => string[],
   accept: (caller: string, socket: WebSocket) => void,
-): Promise<number> {
+): Promise<{ port: number; close(): void }> {
+  const listensAt = { host, port };
   const callerOf = ({ url, headers }: IncomingMessage) => {
     if (headers.origin !== undefined && headers.origin !== admission.origin) return undefined;
     const asked = `ws://${headers.host}${url}`;
-    return callers.find((caller) => asked === linkUrl(bound(), admission, caller));
+    return callers().find((caller) => asked === linkUrl(listensAt, admission, caller));
   };
   const server = new WebSocketServer({
     host,
@@ -31,8 +32,8 @@ export async function listenForWebSockets(
     maxPayload: maxFrameBytes,
     verifyClient: ({ req }, decide) => decide(callerOf(req) !== undefined, 403),
   });
-  const bound = (): Address => ({ host, port: (server.address() as AddressInfo).port });
   server.on("connection", (socket, request) => accept(callerOf(request) ?? "", socket));
   await once(server, "listening");
-  return bound().port;
+  listensAt.port = (server.address() as AddressInfo).port;
+  return { port: listensAt.port, close: () => server.close() };
 }

@@ -38,6 +38,11 @@ export class Links {
     return link;
   }
 
+  remove(network: string): void {
+    this.#links.get(network)?.close();
+    this.#links.delete(network);
+  }
+
   send(network: string, neighbour: string, frame: Uint8Array): void {
     if (!this.cut.includes(network)) this.#links.get(network)?.send(neighbour, frame);
   }

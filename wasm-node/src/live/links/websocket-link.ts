@@ -18,6 +18,7 @@ export class WebSocketLink implements Link {
   /** Keeps a connection to a neighbour that listens. */
   dial(neighbour: string, connect: () => Socket): void {
     const onMessage = (data: unknown) => this.#deliver(neighbour, data);
+    this.removeNeighbour(neighbour);
     this.#connections.set(neighbour, new KeptSocket({ connect, onMessage }));
   }
 
@@ -26,6 +27,11 @@ export class WebSocketLink implements Link {
     this.#connections.get(neighbour)?.close();
     this.#connections.set(neighbour, { current: socket, close: () => socket.close() });
     serveKeptSocket(socket, (data) => isOpen(socket) && this.#deliver(neighbour, data));
+  }
+
+  removeNeighbour(neighbour: string): void {
+    this.#connections.get(neighbour)?.close();
+    this.#connections.delete(neighbour);
   }
 
   send(neighbour: string, frame: Uint8Array): void {
