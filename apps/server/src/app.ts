@@ -1,6 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import { Builds } from "./builds/builds.ts";
 import { History } from "./history/history.ts";
+import type { Hubs } from "./hub/hubs.ts";
 import { plainApp } from "./plain-app.ts";
 import { addGuards } from "./plugins/guards.ts";
 import { page } from "./plugins/page.ts";
@@ -9,6 +10,7 @@ import { defaultDeployment, ProjectFolder } from "./project/index.ts";
 import { watchDisk } from "./project/watcher.ts";
 import { buildRoutes } from "./routes/builds.ts";
 import { editingRoutes } from "./routes/editing.ts";
+import { fieldRoutes } from "./routes/field.ts";
 import { historyRoutes } from "./routes/history.ts";
 import { languageRoutes } from "./routes/language.ts";
 import { liveRoutes } from "./routes/live.ts";
@@ -25,11 +27,13 @@ export interface AppOptions {
   runner?: string;
   /** The built studio. Without it, only the routes are served. */
   pageDirectory?: string;
+  /** Without them, as in a lab, the project cannot be deployed to the field. */
+  hubs?: Hubs;
 }
 
 /** The routes of one project. */
 export async function buildApp(options: AppOptions, lab?: Tenancy): Promise<FastifyInstance> {
-  const { runner, pageDirectory, deployment = defaultDeployment } = options;
+  const { runner, pageDirectory, hubs, deployment = defaultDeployment } = options;
   const folder = await ProjectFolder.open(options.directory, lab);
   const app = await plainApp();
   const report = (what: string) => (error: unknown) => app.log.error(`${what}: ${error}`);
@@ -53,5 +57,9 @@ export async function buildApp(options: AppOptions, lab?: Tenancy): Promise<Fast
   app.register(liveRoutes, { builds, root: folder.root, pageDirectory, venueFor: lab?.venueFor });
   app.register(tokenRoutes, { folder, deployment, tenant: lab?.tenant });
   app.register(languageRoutes, { runner, tenant: lab?.tenant });
+  if (hubs) {
+    await hubs.reachIfEnrolled(folder);
+    app.register(fieldRoutes, { folder, hubs });
+  }
   return app;
 }

@@ -1,4 +1,3 @@
-import { realpath } from "node:fs/promises";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { unescape as decode } from "node:querystring";
@@ -7,36 +6,46 @@ import type { FastifyInstance } from "fastify";
 import { type AppOptions, buildApp } from "./app.ts";
 import { Home } from "./home/home.ts";
 import { OpenProjects } from "./home/open-projects.ts";
+import type { ListenerWishes } from "./hub/agents/address.ts";
+import { Hubs } from "./hub/hubs.ts";
 import { listen } from "./listen.ts";
 import { ensurePageBuilt } from "./page-build.ts";
 import { objectionTo } from "./plugins/guards.ts";
+import { ProjectFolder } from "./project/index.ts";
 import { homeRoutes } from "./routes/home.ts";
 
 const defaultPort = 7420;
 const host = "127.0.0.1";
 
-export interface ServerOptions extends AppOptions {
+export interface ServerOptions extends Omit<AppOptions, "hubs"> {
   /** Holds the user's other projects, each of which is served under `/projects/NAME/`. */
   projectsDirectory: string;
   /** 0 picks a free port. Left out, it is 7420, or a free one if that is taken. */
   port?: number;
+  /** Where the hub of the project at `/` listens for its agents. */
+  hubListener?: ListenerWishes;
   onProgress?: (message: string) => void;
 }
 
 export interface RunningServer {
   url: string;
-  /** Also cancels builds and stops live clusters. */
+  /** A project that has agents gets its hub at once. This is where it listens, or why it does not. */
+  hubUrl?: string;
+  hubFailure?: string;
+  /** Also cancels builds and stops live clusters and hubs. */
   close(): Promise<void>;
 }
 
 /** Serves the studio on loopback. Unless given `pageDirectory`, it first builds the page if stale. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const pageDirectory = options.pageDirectory ?? (await ensurePageBuilt(options.onProgress));
-  const first = await buildApp({ ...options, pageDirectory });
-  const firstRoot = await realpath(options.directory);
+  const { runner, hubListener } = options;
+  const { root: firstRoot } = await ProjectFolder.open(options.directory);
+  const hubs = new Hubs((root) => ({ runner, listener: root === firstRoot ? hubListener : {} }));
+  const first = await buildApp({ ...options, pageDirectory, hubs });
   const home = new Home(options.projectsDirectory, firstRoot);
   const projects = new OpenProjects();
-  await first.register(homeRoutes, { home, projects });
+  await first.register(homeRoutes, { home, projects, hubs });
   await first.ready();
 
   /** Takes a project's prefix off the request. What is no project's goes to the first app. */
@@ -47,8 +56,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     if (root === undefined) return first;
     request.url = rest;
     if (root === firstRoot) return first;
-    const { runner } = options;
-    return projects.use(root, user, () => buildApp({ directory: root, pageDirectory, runner }));
+    return projects.use(root, user, () =>
+      buildApp({ directory: root, pageDirectory, runner, hubs }),
+    );
   }
 
   const server = createServer((request, response) =>
@@ -67,12 +77,13 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
   const close = async () => {
     server.close().closeAllConnections();
-    await Promise.all([first.close(), projects.closeAll()]);
+    await Promise.all([first.close(), projects.closeAll(), hubs.closeAll()]);
   };
   await listen(server, host, options.port, defaultPort).catch(async (error) => {
     await close();
     throw error;
   });
   const { port } = server.address() as AddressInfo;
-  return { url: `http://${host}:${port}/`, close };
+  const [hubUrl, hubFailure] = [hubs.urlOf(firstRoot), hubs.failureOf(firstRoot)];
+  return { url: `http://${host}:${port}/`, hubUrl, hubFailure, close };
 }

@@ -2,12 +2,15 @@ import { Keyring } from "@ambience/caplets";
 import { projectKey } from "../src/project/index.ts";
 
 /** The greenhouse's real keys, by name. */
-export async function keysOfGreenhouse(root: string): Promise<Map<string, Uint8Array>> {
+export async function keysOfGreenhouse(
+  root: string,
+  nodes = ["hub", "shed", "tab"],
+): Promise<Map<string, Uint8Array>> {
   const project = await projectKey(root);
   const keyring = new Keyring(project);
   return new Map([
     ["project", project],
-    ...["hub", "shed", "tab"].flatMap((node) => [
+    ...nodes.flatMap((node) => [
       [`node ${node}`, keyring.nodeRoot(node)] as const,
       [`owner of ${node}`, keyring.ownerKey(node)] as const,
     ]),

@@ -18,6 +18,7 @@ export async function serve(directory: string) {
     projectsDirectory,
     pageDirectory,
     port: 0,
+    hubListener: { port: 0 },
   });
   onTestFinished(close);
 

@@ -10,6 +10,12 @@ export { HostedNodes } from "./hosted-nodes.ts";
 export type { Hosting, HostingOptions } from "./hosting.ts";
 export type { InvitedHost } from "./invited-host.ts";
 export { LiveCluster } from "./live-cluster.ts";
+export {
+  Failure as HttpFailure,
+  listenForHttp,
+  type Reply as HttpReply,
+  readBody,
+} from "./rest/http-server.ts";
 export { RateLimiter } from "./rest/rate-limiter.ts";
 export { readTls } from "./rest/tls.ts";
 export { type QemuOptions, qemuCommand } from "./vm/qemu.ts";

@@ -75,6 +75,7 @@ export interface ReleaseDetail extends Omit<ReleaseSummary, "outcome"> {
 
 export interface NodeStatus {
   node: string;
+  isBoard?: true;
   /** The agent that runs it, or through which a board is reached. */
   agent?: string;
   /** The release whose image it runs. Absent if it was never heard, or runs an unknown image. */
@@ -145,6 +146,7 @@ export type PreviewEvent =
   | { type: "failed"; diagnostics: Diagnostic[]; message?: string };
 
 export interface BuiltPreview {
+  /** Once it is started, its rollout's journal has this id. */
   id: string;
   from?: number;
   /** The release that it makes, or goes back to. */
@@ -166,11 +168,16 @@ export interface Blocker {
   nodes: string[];
 }
 
-/** `POST /api/field/rollouts` starts exactly what that preview showed, and answers a `RolloutStatus`. */
-export const rolloutRequest = z.strictObject({ preview: z.string().max(100) });
+export const longestSettleMicros = 3_600_000_000;
 
-/** `POST /api/field/rollouts/cancel` rolls back the one that is running. Its body is `{}`. */
-export const cancelRequest = z.strictObject({});
+/** `POST /api/field/rollouts` starts exactly what that preview showed, and answers a `RolloutStatus`. */
+export const rolloutRequest = z.strictObject({
+  preview: z.string().max(100),
+  /** How long each wave's nodes must run with no crash. 3 s by default. */
+  settleMicros: z.int().nonnegative().max(longestSettleMicros).optional(),
+});
+
+// `POST /api/field/rollouts/cancel` rolls back the one that is running, and answers likewise.
 
 /** `GET /api/field/logs`, with any number of `node=NAME`, lists the latest, the oldest first. */
 export interface FieldLogLine {

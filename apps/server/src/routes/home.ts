@@ -2,13 +2,14 @@ import { maxZipBytes, newProjectRequest, projectName } from "@ambience/studio-ap
 import type { FastifyInstance } from "fastify";
 import type { Home } from "../home/home.ts";
 import type { OpenProjects } from "../home/open-projects.ts";
+import type { Hubs } from "../hub/hubs.ts";
 import { acceptBytes, bytesOf } from "../plugins/bytes.ts";
 
 type Named = { Params: { name: string } };
 
 export async function homeRoutes(
   app: FastifyInstance,
-  { home, projects }: { home: Home; projects: OpenProjects },
+  { home, projects, hubs }: { home: Home; projects: OpenProjects; hubs: Hubs },
 ): Promise<void> {
   acceptBytes(app, maxZipBytes);
 
@@ -24,7 +25,10 @@ export async function homeRoutes(
   );
 
   app.delete<Named>("/api/projects/:name", async ({ params }, reply) => {
-    await home.remove(params.name, (root) => projects.close(root));
+    await home.remove(params.name, async (root) => {
+      await projects.close(root);
+      await hubs.close(root);
+    });
     return reply.code(204).send();
   });
 

@@ -29,11 +29,13 @@ export class Failure extends Error {
   }
 }
 
+type HttpLimits = Omit<ExportLimits, "bodyBytes" | "usualDeadlineMicros">;
+
 interface HttpOptions {
   host: string;
   port: number;
   tls?: { cert: string; key: string };
-  limits: ExportLimits;
+  limits: HttpLimits;
   answer(request: IncomingMessage): Promise<Reply>;
 }
 
@@ -67,7 +69,7 @@ export async function listenForHttp({ host, port, tls, limits, answer }: HttpOpt
   return server.on("error", () => {});
 }
 
-function limitConnections(server: Server, limits: ExportLimits): void {
+function limitConnections(server: Server, limits: HttpLimits): void {
   server.maxConnections = limits.connections;
   const open = new Map<string, number>();
   server.on("connection", (socket: Socket) => {
