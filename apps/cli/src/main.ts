@@ -2,13 +2,11 @@
 
 import { Command, CommanderError, Option } from "commander";
 import { addAgentVerb } from "./agent-grammar.ts";
+import { collect } from "./collect.ts";
 import { exitOnFailure, exitStatus } from "./exit.ts";
+import { addFieldVerbs, addListenerOptions } from "./field-grammar.ts";
 import { addLabVerbs } from "./lab-grammar.ts";
 import { wholeNumber } from "./whole-number.ts";
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
 
 function seedOption(): Option {
   const description = "the simulation's seed (default: the scenario's, or 1)";
@@ -58,7 +56,7 @@ function liveVerb(name: string, description: string): Command {
     });
 }
 
-liveVerb("studio [dir]", "open the IDE on a project")
+addListenerOptions(liveVerb("studio [dir]", "open the IDE on a project"), "hub-")
   .option("--port <n>", "the port; 0 picks a free one", wholeNumber(65535))
   .option("--no-open", "do not open a browser")
   .option("--example", "open your own copy of the greenhouse example")
@@ -111,7 +109,8 @@ program
   .description("manage the project's key")
   .command("rotate [dir]")
   .description("make a new key: this voids every token, and every board needs flashing again")
-  .action(async (dir) => (await import("./verbs/keys.ts")).rotate(dir));
+  .option("--abandon-field", "go on though the project is deployed: its agents and releases go too")
+  .action(async (dir, options) => (await import("./verbs/keys.ts")).rotate(dir, options));
 
 projectVerb("check [dir-or-file]", "check a project or one .lidl file, without compiling")
   .option("-I, --include <dir>", "where a .lidl file's imports are; may be repeated", collect)
@@ -193,12 +192,20 @@ projectVerb("call <words...>", "call a procedure of the cluster that `run` has s
   .usage("[options] [dir] INSTANCE.PROCEDURE [NAME=VALUE... | JSON]")
   .option("--within <time>", "the deadline, such as 500ms; 5s by default")
   .option("--trace", "also show the calls that it causes, on every node")
+  .addOption(
+    new Option("--field", "call the deployed cluster instead, through its hub").conflicts([
+      "trace",
+      "deployment",
+    ]),
+  )
   .action(async (words, options) => (await import("./verbs/call.ts")).call(words, options));
 
 projectVerb("stats [dir]", "show the metrics and latest traces of what `run` has started")
   .option("--traces <n>", "how many traces", wholeNumber(100), 5)
   .option("--json", "print JSON")
   .action(async (dir, options) => (await import("./verbs/stats.ts")).stats(dir, options));
+
+addFieldVerbs(program, checkRunner);
 
 projectVerb(
   "token [dir] [instance]",

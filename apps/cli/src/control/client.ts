@@ -46,7 +46,11 @@ export async function requireRunning(
   const folder = await ProjectFolder.open(dir ?? ".");
   const running = await findRunning(folder.root);
   if (!running) {
-    throw new Error(`Nothing is running in ${folder.root}. \`ambience run\` starts it.`);
+    const { isDeployed } = await import("@ambience/server/hub");
+    const hint = (await isDeployed(folder.root))
+      ? " `ambience call --field` reaches the field."
+      : "";
+    throw new Error(`Nothing is running in ${folder.root}. \`ambience run\` starts it.${hint}`);
   }
   const wanted = options.deployment && (await findDeployment(folder, options.deployment));
   if (wanted && wanted !== running.deployment) {

@@ -8,7 +8,7 @@ const isTarget = (word = "") => /^[A-Za-z][\w-]*\.\w+$/.test(word);
 
 export async function call(
   typed: string[],
-  options: ProjectOptions & { within?: string; trace?: boolean },
+  options: ProjectOptions & { within?: string; trace?: boolean; field?: boolean },
 ): Promise<void> {
   // A folder's name may look like a target, and an argument never does.
   const [dir = ".", target = "", ...words] = isTarget(typed[1]) ? typed : [".", ...typed];
@@ -16,11 +16,10 @@ export async function call(
     throw new Error("Say what to call: ambience call [DIR] INSTANCE.PROCEDURE [NAME=VALUE]...");
   }
   const { within, trace = false } = options;
-  const answer = await sendCall(
-    await requireRunning(dir, options),
-    { target, words, within },
-    trace,
-  );
+  const typedCall = { target, words, within };
+  const answer = options.field
+    ? await (await import("../field/calling.ts")).callField(dir, typedCall)
+    : await sendCall(await requireRunning(dir, options), typedCall, trace);
   if (answer.trace) printTable(traceRows(answer.trace), printProgress);
   if (answer.type === "error") throw new ProjectFault(answer.message);
   console.log(answer.value);

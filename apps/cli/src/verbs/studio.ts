@@ -5,10 +5,11 @@ import open from "open";
 import type { BuildOptions } from "../building.ts";
 import { dataDirectory } from "../data-directory.ts";
 import { interruptibly, whenAborted } from "../exit.ts";
+import { type HubPrefixed, listenerWishes, withoutPrefix } from "../field/listener-options.ts";
 import { printProgress } from "../output.ts";
 import { findDeployment } from "../project.ts";
 
-interface StudioOptions extends BuildOptions {
+interface StudioOptions extends BuildOptions, HubPrefixed {
   port?: number;
   open: boolean;
   example?: boolean;
@@ -26,11 +27,14 @@ export async function studio(dir: string | undefined, options: StudioOptions): P
     projectsDirectory: projectsDirectory(),
     port: options.port,
     runner: options.runner,
+    hubListener: listenerWishes(withoutPrefix(options)),
     onProgress: printProgress,
   });
   const interrupted = interruptibly(whenAborted);
   console.log(`Ambience Studio is at ${server.url}`);
   console.log(`The project is ${folder.root}. Ctrl-C stops the studio.`);
+  if (server.hubFailure) console.error(`warning: ${server.hubFailure}`);
+  else if (server.hubUrl) console.log(`Its hub waits for agents at ${server.hubUrl}`);
   if (options.open) {
     await open(server.url).catch(() =>
       console.error("No browser opened. Open the address in one."),

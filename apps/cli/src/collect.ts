@@ -1,0 +1,4 @@
+/** Reads an option that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

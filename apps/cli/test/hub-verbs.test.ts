@@ -1,0 +1,35 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { standIn } from "../../server/test/hub/support.ts";
+import { fails, succeeds } from "./command.ts";
+import { fieldProject, kill, startHub } from "./field.ts";
+
+test("a deployed project has one hub, tells of what it could not revoke, and guards its key", async () => {
+  const root = await fieldProject();
+  const hub = await startHub(root);
+  const refusals = await Promise.all([
+    fails(2, root, "hub"),
+    fails(2, root, "hub", "enrol", "--node", "nroth"),
+    fails(2, root, "hub", "--url", "http://127.0.0.1:9"),
+  ]);
+  expect(refusals).toEqual([
+    expect.stringContaining(`a hub already, in process ${hub.child.pid}`),
+    expect.stringContaining("Choose from: north, south"),
+    expect.stringContaining("such as https://"),
+  ]);
+  await standIn(JSON.parse(await succeeds(root, "hub", "enrol", "--json"))).run();
+  const revoke = ["token", "--revoke", (await succeeds(root, "token", "probe")).trim()];
+  expect(await succeeds(root, ...revoke)).toContain("Every agent has the list");
+
+  const readKey = () => readFile(join(root, ".ambience/keys/project.key"), "utf8");
+  const key = await readKey();
+  expect(await fails(2, root, "keys", "rotate", "--abandon-field")).toContain("hub is running");
+  await kill(hub);
+  expect(await fails(1, root, ...revoke)).toContain("No hub is running");
+  expect(await fails(2, root, "keys", "rotate")).toContain("add --abandon-field");
+  expect(await readKey()).toBe(key);
+  await succeeds(root, "keys", "rotate", "--abandon-field");
+  expect(await readKey()).not.toBe(key);
+  await (await startHub(root)).prints(/No agent is enrolled/);
+});
