@@ -8,6 +8,10 @@ export {
 } from "./build-rollout.ts";
 export type * from "./change-types.ts";
 export { changesBetween } from "./changes/changes.ts";
+export { ClusterFleet, type Site } from "./clusters/cluster-fleet.ts";
+export { judgeRollout, Rehearsal } from "./clusters/rehearsal.ts";
+export { liveSite, simulatedSite } from "./clusters/sites.ts";
+export { SteadyCalls } from "./clusters/steady-calls.ts";
 export { defaultLimits, type RolloutLimits } from "./engine/limits.ts";
 export { progressOf } from "./engine/progress.ts";
 export { type RunOptions, runRollout } from "./engine/run-rollout.ts";

@@ -207,6 +207,14 @@ describe("a board", () => {
   });
 });
 
+test("a node that sleeps for an hour is waited for", async () => {
+  const site = field.replace("[air], updates", "[air], sleep: { every: 1h, awake: 1s }, updates");
+  const [before, after] = ["near", "far"].map((home) => designOf(placing(site, `x in ${home}`)));
+  const { run, fleet } = bench(await pretendRollout(before, after), before);
+  fleet.delayOf = ({ node }) => (node === "far" ? 7200 * SECOND : 0);
+  expect(await run({ limits: { pollMicros: 60 * SECOND } })).toMatchObject({ state: "finished" });
+});
+
 describe.each([
   ["finished", "after"],
   ["rolled-back", "before"],

@@ -236,6 +236,29 @@ describe("boards", () => {
   });
 });
 
+describe("a node that sleeps", () => {
+  const drowsy = field.replace(
+    "[air], updates",
+    "[air], sleep: { every: 2s, awake: 50ms }, updates",
+  );
+  const [awake, asleep] = [field, drowsy].map((site) =>
+    designOf(placing(site, "r in hub > x", "x in far")),
+  );
+
+  test("begins to after its holder and its clients know, and ends before", async () => {
+    const order = async (from: Design, to: Design) =>
+      (await safely(from, to)).preview.waves.map(({ nodes }) => nodes);
+    expect(await order(awake, asleep)).toEqual([["near"], ["hub"], ["far"]]);
+    expect(await order(asleep, awake)).toEqual([["far"], ["hub", "near"]]);
+  });
+
+  test("gains a service, and loses it", async () => {
+    const before = designOf(placing(drowsy, "r in hub > x", "x in hub"));
+    await safely(before, asleep);
+    await safely(asleep, before);
+  });
+});
+
 describe("generated pairs of manifests", () => {
   const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed);
   const count = Number(process.env.ROLLOUT_SEEDS ?? 120);

@@ -86,7 +86,10 @@ function drawSketch(source: Source, node: PlannedNode): Sketch {
   ]);
   const image = {
     platform: platform.name,
-    settings: essenceOf([settings, updates !== undefined]),
+    settings: essenceOf([
+      Object.entries(settings).sort(([a], [b]) => compareNames(a, b)),
+      Boolean(updates),
+    ]),
     links: essenceOf(linksOf(plan, node)),
     services: [
       essenceOf(served.map((each) => [each.name, definitionOf(plan, each).implements])),

@@ -29,6 +29,6 @@ const TURNS = 4;
 export function patienceFor({ node, before, after }: Move, limits: RolloutLimits) {
   const ends = [before, after].flatMap((end) => (end && findNamed(end.plan.nodes, node)) ?? []);
   const own = ends.some(isBoard) ? limits.boardMicros : limits.hostMicros;
-  const asleep = TURNS * Math.max(0, ...ends.map(() => 0));
+  const asleep = TURNS * Math.max(0, ...ends.map(({ sleep }) => sleep?.everyMicros ?? 0));
   return { stalledMicros: own + asleep, silentMicros: own / 4 + asleep };
 }

@@ -1,18 +1,16 @@
 // What a rollout will do, in the sentences that the command and the studio both show.
 
 import { canAdopt, findNamed, groupBy, named } from "@ambience/manifest-model";
-import { type ImageSummary, type Replacement, replacementOf } from "@ambience/wasm-node";
+import type { Replacement } from "@ambience/wasm-node";
 import type { Changes, Design, NodePreview, Notice, Preview, Stage } from "../change-types.ts";
 import { changesBetween } from "../changes/changes.ts";
 import { type Source, sketchOf } from "../changes/sketch.ts";
 import { distinct, isBoard, nothing } from "../lookup.ts";
+import { interruptedBy, replacementIn, type Summaries } from "../waves/interruptions.ts";
 import { type Outline, type OutlinedMove, type OutlineOptions, outline } from "../waves/outline.ts";
 import { changeNotices, notice } from "./change-notices.ts";
 import { byHandNotices, failureNotices } from "./risk-notices.ts";
 import { listed, they } from "./wording.ts";
-
-/** That of a real image, where one has been built. */
-export type Summaries = (source: Source, node: string) => ImageSummary | undefined;
 
 /** Without a compiler. A built rollout has a preview of its own, which knows the real images. */
 export function previewOf(
@@ -20,10 +18,10 @@ export function previewOf(
   to: Design,
   options: OutlineOptions = {},
 ): Preview {
-  return describeOutline(outline(from, to, options), () => undefined);
+  return describeOutline(outline(from, to, options));
 }
 
-export function describeOutline(outlined: Outline, summaries: Summaries): Preview {
+export function describeOutline(outlined: Outline, summaries?: Summaries): Preview {
   const changes = changesBetween(outlined.from, outlined.to);
   const moves = groupBy(
     outlined.waves.flatMap((wave) => wave.moves),
@@ -66,7 +64,7 @@ function fateOf(
   outlined: Outline,
   node: string,
   moves: OutlinedMove[],
-  summaries: Summaries,
+  summaries?: Summaries,
 ): Fate {
   const [before, after] = [outlined.from, outlined.to].map(({ plan }) =>
     findNamed(plan.nodes, node),
@@ -88,27 +86,6 @@ function fateOf(
   const images = moves.filter((move) => move.after).length;
   const restarted = distinct(interrupted.filter(stays));
   return { preview: { node, method: methodOf(), images, restarted }, interrupted };
-}
-
-/** Nothing if the node starts or stops. */
-function replacementIn({ node, before, after }: OutlinedMove, summaries: Summaries) {
-  const [old, next] = [before, after].map((source) => source && sketchOf(source, node));
-  if (!before || !after || !old || !next) return undefined;
-  const [built, builtNext] = [summaries(before, node), summaries(after, node)];
-  return built && builtNext
-    ? replacementOf(built, builtNext)
-    : replacementOf(old.summary, next.summary);
-}
-
-function interruptedBy({ node, before, after }: OutlinedMove, how: Replacement | undefined) {
-  if (!before || !after || !how) return [];
-  const struck = how.kind === "groups" ? [...how.started, ...how.replaced] : [];
-  return after.plan.groups
-    .filter(
-      (group) => group.node === node && (how.kind === "restart" || struck.includes(group.name)),
-    )
-    .flatMap(({ instances }) => instances)
-    .filter((name) => findNamed(before.plan.instances, name)?.node === node);
 }
 
 function restartNotices({ from, to }: Outline, changes: Changes, fate: Fate): Notice[] {

@@ -4,8 +4,8 @@ import { findNamed, groupBy, named, type Plan, type PlannedNode } from "@ambienc
 import type { NodePreview, Notice } from "../change-types.ts";
 import { essenceOf } from "../changes/sketch.ts";
 import { distinct, isBoard } from "../lookup.ts";
+import { lacking } from "../waves/lacking.ts";
 import type { Outline } from "../waves/outline.ts";
-import { lacking } from "../waves/steps.ts";
 import { isUnderstood, type Use, usesIn } from "../waves/uses.ts";
 import { notice } from "./change-notices.ts";
 import { listed } from "./wording.ts";

@@ -173,6 +173,7 @@ function unitedNodes(
     return {
       ...rest,
       links,
+      ...(findNamed(other.nodes, node.name)?.isHolder && { isHolder: true as const }),
       ...(updates && { updates }),
       ...(measured?.length && { facts: measured }),
     };

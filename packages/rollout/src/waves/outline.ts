@@ -12,6 +12,7 @@ import type { Design, Stage } from "../change-types.ts";
 import { areAlike, type Source, sketchOf } from "../changes/sketch.ts";
 import { isBoard, namesIn } from "../lookup.ts";
 import { bridgeFor } from "./bridge.ts";
+import { withoutDeadlocks } from "./interruptions.ts";
 import { schedule } from "./schedule.ts";
 import type { Need, Step } from "./steps.ts";
 
@@ -91,7 +92,9 @@ export function outline(from: Design, to: Design, request: OutlineRequest = {}):
     stage,
     moves: [...groupBy(steps, ({ node }) => node)].flatMap(([node, own]) => advance(node, own)),
   }));
-  const needed = outlined.filter(({ moves }) => moves.length > 0);
+  const needed = outlined.flatMap(({ stage, moves }) =>
+    withoutDeadlocks(moves, [from.plan, to.plan]).map((some) => ({ stage, moves: some })),
+  );
   return { from, to, waves: needed, byHand, bystanders, unbridged, unmet };
 }
 

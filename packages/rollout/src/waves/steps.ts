@@ -1,9 +1,16 @@
 // The steps that take each node from one release to the other, and which must come before which.
 
-import { allRoutes, findNamed, groupBy, named, type Plan } from "@ambience/manifest-model";
-import { distinct, isBoard, remembered } from "../lookup.ts";
+import {
+  findNamed,
+  groupBy,
+  holderOf,
+  named,
+  type Plan,
+  sleepRolesOf,
+} from "@ambience/manifest-model";
+import { lacking } from "./lacking.ts";
 import { Precedence } from "./precedence.ts";
-import { isUnderstood, type Use, usesIn } from "./uses.ts";
+import { type Use, usesIn } from "./uses.ts";
 
 /**
  * `join`: the node has the links and forwards the routes of both releases. It is its first step.
@@ -56,6 +63,8 @@ export class Steps {
     this.lost = this.#needs(from, to, "leave");
     for (const node of nodes) this.#orderWithin(node, [from, to]);
     this.#handOverBoards({ from, to });
+    for (const [sleeper, caller] of this.#newSleepers(to, from)) this.order.add(caller, sleeper);
+    for (const [sleeper, caller] of this.#newSleepers(from, to)) this.order.add(sleeper, caller);
   }
 
   on(node: string): Step[] {
@@ -99,10 +108,31 @@ export class Steps {
       if (first) this.order.add(first, step);
       if (last) this.order.add(step, last);
     }
+    // The kernel's own instances are part of its code, and come and go with its links and routes.
+    for (const { name, inKernel } of plans.flatMap(({ instances }) => instances)) {
+      const step = inKernel && this.of(node, name);
+      if (step && step.kind === "start" && first) this.order.tie([first, step]);
+      if (step && step.kind === "stop" && last) this.order.tie([last, step]);
+    }
     // A group is one program, built from one release's texts, so those that stay in it go together.
     for (const members of plans.flatMap((plan) => this.byGroup(plan, node))) {
       this.order.tie(members.filter(({ kind }) => kind === "switch"));
     }
+  }
+
+  /** A node sleeps only while its holders and its clients know that it does. Gives their switches. */
+  #newSleepers(plan: Plan, other: Plan): [sleeper: Step, caller: Step][] {
+    const toggled = plan.nodes.filter(({ name, sleep }) => {
+      const counterpart = findNamed(other.nodes, name);
+      return sleep && counterpart && !counterpart.sleep;
+    });
+    return toggled.flatMap((node) => {
+      const sleeper = this.own(node.name, "switch");
+      const callers = sleepRolesOf(plan, node)
+        .woken.flatMap((route) => [route[0] ?? "", holderOf(route)])
+        .flatMap((name) => this.own(name, "switch") ?? []);
+      return sleeper ? callers.map((caller): [Step, Step] => [sleeper, caller]) : [];
+    });
   }
 
   /** A board that changes its gateway names the new one only while both can reach it. */
@@ -142,38 +172,4 @@ function stepsOn({ from, to }: Sides, node: string): Step[] {
     ),
     { node, kind: "leave" },
   ];
-}
-
-/** The instances and the nodes on its routes that would not serve this use, were they as in `other`. */
-export function lacking(use: Use, plan: Plan, other: Plan) {
-  const home = named(plan.instances, use.server).node;
-  const isServed =
-    findNamed(other.instances, use.server)?.node === home && isUnderstood(use, other);
-  const knownFacts = findNamed(other.nodes, home)?.facts ?? [];
-  const facts = (use.isConstrained && named(plan.nodes, home).facts) || [];
-  const measurers = facts.flatMap(({ name, instance }) =>
-    knownFacts.some((known) => known.name === name && known.instance === instance) ? [] : instance,
-  );
-  const carriers = use.routes.flatMap((route) =>
-    route.filter((_, at) => at > 0 && at % 2 === 0 && !carries(other, route, at)),
-  );
-  return {
-    instances: [...(isServed ? [] : [use.server]), ...measurers],
-    carriers: distinct(carriers),
-  };
-}
-
-const routeNames = remembered((plan: Plan) => new Set(allRoutes(plan).map(String)));
-
-/** Whether the node at that place in the route would take its frames, were it as in this plan. */
-function carries(plan: Plan, route: string[], at: number): boolean {
-  if (at < route.length - 1) return routeNames(plan).has(String(route));
-  const [neighbour = "", network = "", name = ""] = route.slice(at - 2);
-  const isLinked = (node: string) =>
-    findNamed(plan.nodes, node)?.links.some((link) => link.network === network);
-  if (!isLinked(name)) return false;
-  // A server answers where a frame came from, but a host takes frames only from its neighbours.
-  const hearsAnyone =
-    isBoard(named(plan.nodes, name)) && named(plan.networks, network).kind !== "udp";
-  return hearsAnyone || isLinked(neighbour) === true;
 }

@@ -1,6 +1,13 @@
 // Follows each wire as the kernels would, by the rows that each node's own plan gives its table.
 
-import { definitionOf, findNamed, type Plan, routingOf } from "@ambience/manifest-model";
+import {
+  definitionOf,
+  findNamed,
+  lastHopOf,
+  type Plan,
+  routingOf,
+  sleepDutiesOf,
+} from "@ambience/manifest-model";
 import type { Design, Rollout } from "../../src/index.ts";
 
 /** The plan of each node that runs. */
@@ -66,7 +73,22 @@ function gapOnRoute(running: Running, path: string[]): string | undefined {
     const forwards = routingOf(plan, node).forwards.some((each) => `${each.path}` === `${path}`);
     if (at > 0 && at < path.length - 1 && !forwards) return `${name} does not forward ${path}`;
   }
-  return undefined;
+  return gapAtSleeper(running, path);
+}
+
+function gapAtSleeper(running: Running, path: string[]): string | undefined {
+  const [holder, , sleeper] = lastHopOf(path);
+  const dutiesOf = (name: string) =>
+    sleepDutiesOf(running.get(name), findNamed(running.get(name).nodes, name));
+  const has = (paths: string[][] | undefined, wanted: string[]) =>
+    paths?.some((each) => `${each}` === `${wanted}`);
+  if (!dutiesOf(sleeper)?.cycle) return undefined;
+  const checkIns = dutiesOf(sleeper).holders.map((each) => each.path);
+  if (!has(checkIns, lastHopOf(path))) return `${sleeper} does not check in with ${holder}`;
+  if (!has(dutiesOf(holder)?.held, path)) return `${holder} does not hold for ${sleeper}`;
+  return has(dutiesOf(path[0])?.called, path)
+    ? undefined
+    : `${path[0]} does not wait for ${sleeper}`;
 }
 
 /** Every state that the rollout passes through, in any order within a wave. */

@@ -9,7 +9,10 @@ const networks = ["n0", "n1", "n2", "n3"];
 const slotsOf = { probe: [], relay: ["next"], mixer: ["left", "right"] };
 
 interface Draft {
-  nodes: Record<string, { platform: string; networks: string[]; updates?: boolean }>;
+  nodes: Record<
+    string,
+    { platform: string; networks: string[]; updates?: boolean; sleep?: object }
+  >;
   groups: Record<string, { node: string; kernel: boolean }>;
   instances: Record<string, { service: string; in: string; deps: Record<string, string> }>;
   exports: Record<string, { via: string }>;
@@ -70,6 +73,10 @@ export function pairOf(seed: number, { cycles = false } = {}): [Design, Design] 
     const node = draft.nodes[nameIn(draft.nodes)];
     node.networks = linksFor(node.platform);
   };
+  const toggleSleep = (draft: Draft) => {
+    const node = draft.nodes[nameIn(draft.nodes)];
+    if (node.updates) node.sleep = node.sleep ? undefined : { every: "1s", awake: "50ms" };
+  };
   const addExport = (draft: Draft) => {
     draft.exports[nameIn(draft.instances)] = { via: "h0" };
   };
@@ -89,6 +96,7 @@ export function pairOf(seed: number, { cycles = false } = {}): [Design, Design] 
     relink,
     addExport,
     recode,
+    toggleSleep,
   ];
   const planned = ({ code, ...manifest }: Draft) =>
     tryDesign(
@@ -109,6 +117,7 @@ export function pairOf(seed: number, { cycles = false } = {}): [Design, Design] 
     for (let index = 0; index < 6; index++) putInstance(draft, `i${index}`);
     if (cycles) for (let count = 3; count > 0; count--) putInstance(draft);
     if (below(3) === 0) addExport(draft);
+    toggleSleep(draft);
     const from = planned(draft);
     if (!from) continue;
     for (let count = 1 + below(6); count > 0; count--) pick(edits)(draft);

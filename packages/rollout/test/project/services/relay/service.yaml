@@ -1,0 +1,3 @@
+implements: tickets::desk
+needs:
+  next: tickets::desk
