@@ -6,6 +6,7 @@ import {
   loadScenario,
   manifestFiles,
   scenarioFiles,
+  scenariosOf,
 } from "@ambience/manifest-model";
 import { runTrial } from "@ambience/wasm-node";
 import { describe, expect, test } from "vitest";
@@ -27,7 +28,7 @@ describe.each(examples)("%s", (example) => {
     );
     const problems = [diagnostics, ...loaded.map((each) => each.diagnostics)].flat();
     expect(problems.map(formatDiagnostic)).toEqual([]);
-    return loaded.flatMap(({ scenario }) => (scenario && scenario.on !== "live" ? scenario : []));
+    return scenariosOf(loaded, "sim");
   };
 
   test("has a page with a title, a paragraph and links that lead somewhere", () => {

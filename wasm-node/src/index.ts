@@ -32,6 +32,7 @@ export * from "./live/links/index.ts";
 export { LiveNode, type LiveNodeOptions, type LiveReplacement } from "./live/live-node.ts";
 export { LiveOwner, SilentNodeError } from "./live/live-owner.ts";
 export { type SerialChannel, SerialLine } from "./live/serial-line.ts";
+export { breachOf } from "./measures.ts";
 export type { GroupMetrics, HeapUse, NodeMetrics } from "./metrics.ts";
 export * from "./observing/index.ts";
 export type { Announcement } from "./owner/messages.ts";

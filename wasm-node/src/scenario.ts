@@ -2,6 +2,7 @@ import { type Diagnostic, formatValue, ValueError, valuesEqual } from "@ambience
 import {
   formatDuration,
   type MeterStep,
+  type RolloutStep,
   type Scenario,
   type ScenarioStep,
 } from "@ambience/manifest-model";
@@ -11,6 +12,8 @@ import type { Figures } from "./observing/meter.ts";
 
 type CallStep = Extract<ScenarioStep, { type: "call" }>;
 type TwinStep = Extract<ScenarioStep, { device: string }>;
+/** Says why the step fails, if it does. */
+type RollOut = (step: RolloutStep) => Promise<string | undefined>;
 
 /** A `press` holds the button this long, with as long before it, for a client to start, and after. */
 const PRESS_MICROS = 100_000;
@@ -60,13 +63,14 @@ export async function runScenario(
   cluster: Cluster,
   scenario: Scenario,
   figures: () => Figures = unmetered,
+  rollOut: RollOut = cannotRollOut,
 ): Promise<Diagnostic | undefined> {
   const refusal = !cluster.twins && needsSimulator(scenario);
   if (refusal) return refusal;
   const gauges = new Gauges(figures);
   let failure: Diagnostic | undefined;
   const run = async (step: ScenarioStep) => {
-    const message = isMeterStep(step) ? gauges.take(step) : await runStep(cluster, step);
+    const message = isMeterStep(step) ? gauges.take(step) : await runStep(cluster, step, rollOut);
     if (message === undefined) return;
     failure ??= { ...step.location, severity: "error", code: "step-failed", message };
   };
@@ -89,6 +93,8 @@ export async function runScenario(
   return failure;
 }
 
+const cannotRollOut: RollOut = async () => "only `ambience test` can roll out";
+
 function unmetered(): never {
   throw new Error("This scenario reads meters, and the simulation was started without them.");
 }
@@ -96,7 +102,9 @@ function unmetered(): never {
 async function runStep(
   cluster: Cluster,
   step: Exclude<ScenarioStep, MeterStep>,
+  rollOut: RollOut,
 ): Promise<string | undefined> {
+  if (step.type === "rollout") return rollOut(step);
   if (step.type === "plan") return step.unmet;
   if (step.type === "call") return runCalls(cluster, step);
   if ("device" in step) return runTwinStep(cluster, step);

@@ -1,5 +1,5 @@
 import { Keyring } from "@ambience/caplets";
-import { type BuiltImage, ImageBuilder } from "@ambience/image-builder";
+import { type BuildRequest, type BuiltImage, ImageBuilder } from "@ambience/image-builder";
 import {
   listRevoked,
   makeStateFolder,
@@ -15,29 +15,41 @@ export interface BuildOptions extends ProjectOptions {
   runner?: string;
 }
 
-/** Prints the compiler's problems, and fails if the build did. */
-export async function buildImages(
-  { plan, files, folder }: PlannedProject,
-  { runner, sim = false }: BuildOptions & { sim?: boolean },
-): Promise<BuiltImage[]> {
-  const outputDirectory = await makeStateFolder(folder.root, outputFolderName(sim));
+type ImageOptions = BuildOptions & { sim?: boolean; replaceable?: boolean };
+
+/** Gives a function that builds with the project's keys, and shows how far it has come. */
+export async function openBuilder(
+  { folder }: Pick<PlannedProject, "folder">,
+  { runner, sim = false, replaceable }: ImageOptions,
+) {
   const key = sim ? undefined : await projectKey(folder.root);
   const revoked = sim ? undefined : await listRevoked(folder.root);
   const builder = await ImageBuilder.open({ runner, onProgress: printProgress });
-  const result = await interruptibly((signal) =>
+  return (request: Omit<BuildRequest, "sim">) =>
     builder
       .build({
-        plan,
-        files,
-        outputDirectory,
+        ...request,
         sim,
+        replaceable,
         projectKey: key,
         revoked,
-        signal,
         onProgress: ({ message, done, total }) => showStatus(`[${done}/${total}] ${message}`),
       })
-      .finally(() => showStatus("")),
+      .finally(() => showStatus(""));
+}
+
+/** Prints the compiler's problems, and fails if the build did. */
+export async function buildImages(
+  project: PlannedProject,
+  options: ImageOptions,
+): Promise<BuiltImage[]> {
+  const { plan, files, folder } = project;
+  const outputDirectory = await makeStateFolder(
+    folder.root,
+    outputFolderName(options.sim ?? false),
   );
+  const build = await openBuilder(project, options);
+  const result = await interruptibly((signal) => build({ plan, files, outputDirectory, signal }));
   printProblems(result.diagnostics);
   if (!result.ok) throw new ProjectFault();
   return result.images;

@@ -4,6 +4,7 @@ import {
   loadProject,
   loadSuite,
   type Plan,
+  runsOn,
   type Scenario,
   scenariosOf,
 } from "@ambience/manifest-model";
@@ -22,7 +23,8 @@ export interface ProjectScenarios {
 export function loadScenarios(project: PlannedProject, on?: Scenario["on"]): ProjectScenarios {
   const { files, plan, deployment, unreadableScenarios } = project;
   const suite = loadSuite(files, deployment, plan);
-  const devices = extraDevices(scenariosOf(suite, on), plan);
+  const running = scenariosOf(suite).filter((each) => !on || runsOn(each, on));
+  const devices = extraDevices(running, plan);
   const widened = devices.length > 0 ? loadProject(files, { deployment, devices }) : undefined;
   const clashes = widened?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
   return {

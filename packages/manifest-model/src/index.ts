@@ -60,6 +60,7 @@ export { hasOwnIpStack, hostStorage, networkKinds, platforms, vmDiskSize } from 
 export { definitionOf, findProcedure, loadProject } from "./project.ts";
 export {
   defaultDeployment,
+  deploymentsNamed,
   intendedPath,
   isManifestFile,
   isProjectFile,
@@ -70,11 +71,19 @@ export type * from "./project-types.ts";
 export { formatDuration, formatEnergy, parseDuration, seeds } from "./quantities.ts";
 export { maxRevoked, type RevokedToken, revocationSlots, revokedOn } from "./revoked.ts";
 export * from "./routing.ts";
-export { callErrors, deploymentsNamed, type LoadedScenario, loadScenario } from "./scenario.ts";
+export { callErrors, type LoadedScenario, loadScenario } from "./scenario.ts";
 export { sourcesIn } from "./service-sources.ts";
 export { holderOf, knowsOfSleep, lastHopOf, sleepDutiesOf, sleepRolesOf } from "./sleep.ts";
 export { stm32Pin, type Usart, usartOn } from "./stm32f7.ts";
-export { extraDevices, loadSuite, runsOn, type Suite, scenariosOf, seedOf } from "./suite.ts";
+export {
+  extraDevices,
+  loadSuite,
+  rollsOut,
+  runsOn,
+  type Suite,
+  scenariosOf,
+  seedOf,
+} from "./suite.ts";
 export { blanksIn, fillBlanks, hasBody } from "./templates.ts";
 export { LimitError, type TokenPart } from "./tokens/limit-error.ts";
 export { tokenLimits, type WrittenLimits } from "./tokens/written-limits.ts";

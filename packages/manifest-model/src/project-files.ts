@@ -50,3 +50,9 @@ export function intendedPath(path: string): string | undefined {
 }
 
 const lower = (text: string) => text.toLowerCase();
+
+/** The manifests that a name in a scenario may stand for. */
+export function deploymentsNamed(text: string): string[] {
+  const names = [text, `${text}.yaml`, `deployment-${text}.yaml`];
+  return text === "default" ? [...names, defaultDeployment] : names;
+}

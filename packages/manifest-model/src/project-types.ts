@@ -182,23 +182,41 @@ export interface FixedLink {
   location?: Location;
 }
 
+export interface WrittenCall {
+  instance: string;
+  procedure: string;
+  /** Checked against the procedure, as is `expect`. */
+  with: Record<string, Value>;
+  expect?: Value;
+  withinMicros?: number;
+  /** The instance by whose wires it goes. */
+  as?: string;
+}
+
+export type SteadyCall = WrittenCall & { everyMicros: number };
+
+/** Takes the running cluster to another of the project's manifests. */
+export interface RolloutStep {
+  type: "rollout";
+  /** The manifest's file. */
+  deployment: string;
+  ends: "finished" | "rolled-back";
+  during?: SteadyCall;
+  /** On how many of those calls are made, and how many of them fail. */
+  calls: Bounds;
+  failed: Bounds;
+}
+
 /** The next step does not wait for one that is in the `background`. */
 export type ScenarioStep = { location: Location; background?: true } & (
-  | {
+  | (WrittenCall & {
       type: "call";
-      instance: string;
-      procedure: string;
-      /** Checked against the procedure, as is `expect`. */
-      with: Record<string, Value>;
-      expect?: Value;
       error?: CallError;
       repeat: number;
-      withinMicros?: number;
-      /** The instance by whose wires it goes. */
-      as?: string;
       /** On how long each call takes, in microseconds. */
       bounds?: Bounds;
-    }
+    })
+  | RolloutStep
   /** A claim about the plan, which is judged as the scenario is read. */
   | { type: "plan"; unmet?: string }
   | MeterStep

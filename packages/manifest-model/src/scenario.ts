@@ -1,22 +1,19 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
+import { readCallee } from "./call-step.ts";
 import { fixedKeys, readFixed } from "./claims/fixed.ts";
 import { placedKeys, readPlaced } from "./claims/placed.ts";
 import { readWired, wiredKeys } from "./claims/wired.ts";
-import { interfaceOf, splitCall, splitDevice } from "./devices/catalogue.ts";
-import { readDevice, readTwinStep } from "./devices/steps.ts";
+import { readTwinStep } from "./devices/steps.ts";
 import { faultOptions, faultVerbs, isFaultVerb, readFault } from "./fault-steps.ts";
 import { boundKeys, meterVerbs, readBounds, readMeterStep } from "./meter-steps.ts";
-import { findNamed, namesOf } from "./names.ts";
 import type { Plan } from "./plan-types.ts";
-import { isKernelInstance, lackOf } from "./planner/kernel-instances.ts";
-import { proceduresOf } from "./project.ts";
-import { defaultDeployment, manifestFiles } from "./project-files.ts";
+import { defaultDeployment, deploymentsNamed, manifestFiles } from "./project-files.ts";
 import type { CallError, ProjectFiles, Scenario, ScenarioStep } from "./project-types.ts";
-import { duration, positiveDuration, seeds, wholeNumber } from "./quantities.ts";
+import { duration, seeds, wholeNumber } from "./quantities.ts";
+import { readRolloutStep, rolloutKeys } from "./rollout-step.ts";
 import { Reader } from "./yaml/reader.ts";
 import { quote, suggest } from "./yaml/report.ts";
-import { blankAt, type Entry, findEntry, type Scalar } from "./yaml/tree.ts";
-import { readFields, readValue } from "./yaml/values.ts";
+import { type Entry, findEntry } from "./yaml/tree.ts";
 
 export const callErrors: readonly CallError[] = [
   "timeout",
@@ -46,6 +43,7 @@ const verbs = [
   "placed",
   "wired",
   ...meterVerbs,
+  "rollout",
 ] as const;
 const callOptions = [
   "with",
@@ -57,7 +55,14 @@ const callOptions = [
   "background",
   ...boundKeys,
 ] as const;
-const options = [...callOptions, ...faultOptions, ...placedKeys, ...wiredKeys, "of"];
+const options = [
+  ...callOptions,
+  ...faultOptions,
+  ...placedKeys,
+  ...wiredKeys,
+  ...rolloutKeys,
+  "of",
+];
 
 /** With the project's `files`, it warns of a name in `deployments` that is none of them. */
 export function loadScenario(
@@ -81,7 +86,8 @@ export function loadScenario(
   if (!included) return { skipped: true, diagnostics: reader.diagnostics };
 
   const { claims, links } = readFixed(reader, reader.fields(fields.fixed, fixedKeys), plan);
-  const steps = reader.items(fields.steps).flatMap((step) => readStep(reader, step, plan) ?? []);
+  const running = { plan, files };
+  const steps = reader.items(fields.steps).flatMap((step) => readStep(reader, step, running) ?? []);
   if (fields.steps && steps.length === 0 && !reader.failed) {
     const hint = "add one, such as '- call: INSTANCE.PROCEDURE'";
     reader.error(fields.steps.key, "no-steps", "a scenario with no steps tests nothing", hint);
@@ -122,17 +128,13 @@ function runsUnder(
   return names.some(({ text }) => deploymentsNamed(text).includes(deployment));
 }
 
-/** The manifests that a name in `deployments` may stand for. */
-export function deploymentsNamed(text: string): string[] {
-  const names = [text, `${text}.yaml`, `deployment-${text}.yaml`];
-  return text === "default" ? [...names, defaultDeployment] : names;
-}
-
+/** A rollout changes `running.plan`, against which the later steps are read. */
 function readStep(
   reader: Reader,
   item: Entry,
-  plan: Plan,
+  running: { plan: Plan; files: ProjectFiles | undefined },
 ): ScenarioStep | ScenarioStep[] | undefined {
+  const { plan, files } = running;
   const { value } = item;
   if (value.kind !== "map") return reader.mismatch(item, "a step such as 'wait: 2s'");
   const [first, second] = verbs.filter((verb) => findEntry(value, verb));
@@ -154,6 +156,11 @@ function readStep(
   if (first === "placed") return readPlaced(reader, { key: entry.key, value }, plan);
   if (first === "wired") return readWired(reader, { key: entry.key, value }, plan);
   const location = reader.locate({ start: entry.key.start, end: entry.value.end });
+  if (first === "rollout") {
+    const read = readRolloutStep(reader, { key: entry.key, value }, plan, files);
+    running.plan = read?.plan ?? plan;
+    return read && { ...read.step, location };
+  }
   if (first === "traffic" || first === "energy" || first === "reset") {
     const reading = readMeterStep(reader, first, { key: entry.key, value }, plan);
     return reading && { ...reading, location };
@@ -172,12 +179,8 @@ function readCall(reader: Reader, call: Entry, step: Entry, plan: Plan): Scenari
   const fields = reader.fields(step, ["call", ...callOptions]);
   const error = reader.choice(fields.error, "error", callErrors);
   const repeat = reader.quantity(fields.repeat, wholeNumber(1, 1_000_000)) ?? 1;
-  const withinMicros = reader.quantity(fields.within, positiveDuration);
   const background = reader.boolean(fields.background);
   const bounds = readBounds(reader, fields, duration);
-  const clients = () =>
-    plan.instances.filter((each) => !each.device && !each.imported && !each.inKernel);
-  const client = fields.as && reader.choice(fields.as, "instance", namesOf(clients()));
   if (fields.repeat && background) {
     const message = "a call in the background cannot have 'repeat'";
     reader.error(fields.repeat.key, "bad-step", message, "write a step for each call");
@@ -186,54 +189,16 @@ function readCall(reader: Reader, call: Entry, step: Entry, plan: Plan): Scenari
     const message = "a call cannot have both 'expect' and 'error'";
     reader.error(fields.error.key, "bad-step", message, "keep one of them");
   }
-  const target = readTarget(reader, call, plan);
-  if (!target) return undefined;
-  const { written, instance, procedure } = target;
-  const given = { key: written, value: fields.with?.value ?? blankAt(written) };
-  const values = readFields(reader, given, procedure.parameters, "argument");
-  const expect = fields.expect && readValue(reader, fields.expect, procedure.result);
+  const callee = readCallee(reader, fields, plan);
   return (
-    values && {
+    callee && {
       type: "call",
-      instance,
-      procedure: procedure.name,
-      with: values,
-      ...(expect !== undefined && { expect }),
+      ...callee,
       ...(error && { error }),
       repeat,
       ...(background && { background }),
-      ...(withinMicros && { withinMicros }),
-      ...(client && { as: client }),
       ...(bounds && { bounds }),
       location: reader.locate({ start: call.key.start, end: call.value.end }),
     }
   );
-}
-
-function readTarget(reader: Reader, call: Entry, plan: Plan) {
-  const expected = "INSTANCE.PROCEDURE";
-  const written = reader.scalar(call, expected);
-  if (!written) return undefined;
-  const { server: instance, procedure: name } = splitCall(written.text) ?? {};
-  const part = (text: string): Scalar => ({ ...written, text });
-  if (!instance || !name) return reader.mismatch(call, expected);
-  const node = splitDevice(instance)?.node;
-  // `probe.sample.now` is no device of a node `probe`, and `shed.led` lacks its procedure.
-  const isNode = findNamed(plan.nodes, node ?? instance);
-  const isInstance = findNamed(plan.instances, node ?? instance);
-  if (node ? isInstance && !isNode : isNode && !isInstance) {
-    return reader.mismatch(call, node ? expected : "NODE.DEVICE.PROCEDURE");
-  }
-  const isDevice = node !== undefined && !isKernelInstance(instance);
-  if (node && !isDevice && !findNamed(plan.instances, instance)) {
-    const lack = lackOf(node, instance.slice(node.length + 1));
-    return reader.error(part(instance), "unknown-device", ...lack);
-  }
-  const kind = isDevice ? readDevice(reader, part(instance), plan) : undefined;
-  if (isDevice && !kind) return undefined;
-  const procedures = kind ? interfaceOf(kind).procedures : proceduresOf(plan, instance);
-  if (!procedures) return reader.unknown(part(instance), "instance", namesOf(plan.instances));
-  const procedure = procedures.find((each) => each.name === name);
-  if (!procedure) return reader.unknown(part(name), "procedure", namesOf(procedures));
-  return { written, instance, procedure };
 }

@@ -18,10 +18,13 @@ export function loadSuite(files: ProjectFiles, deployment: string, plan: Plan): 
 
 export const runsOn = (scenario: Scenario, on: Scenario["on"]) => (scenario.on ?? on) === on;
 
-/** Without `on`, all that are right and are meant for this deployment. */
+/** Only `ambience test` runs such a scenario, as it needs images of its own. */
+export const rollsOut = ({ steps }: Scenario) => steps.some(({ type }) => type === "rollout");
+
+/** Without `on`, all that are right and are meant for this deployment. With it, none that rolls out. */
 export function scenariosOf(suite: Suite, on?: Scenario["on"]): Scenario[] {
   return suite.flatMap(({ scenario }) =>
-    scenario && (!on || runsOn(scenario, on)) ? scenario : [],
+    scenario && (!on || (runsOn(scenario, on) && !rollsOut(scenario))) ? scenario : [],
   );
 }
 

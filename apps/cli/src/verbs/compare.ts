@@ -7,6 +7,7 @@ import {
   type Manifest,
   moveEdits,
   movesTo,
+  rollsOut,
   runsOn,
   type Scenario,
   type Seat,
@@ -88,7 +89,7 @@ export async function compare(dir: string | undefined, options: CompareOptions):
 function chooseScenario(project: PlannedProject, given: string | undefined): Scenario {
   const { scenarios, diagnostics } = loadScenarios(project, "sim");
   report(diagnostics);
-  const runnable = scenarios.filter((each) => runsOn(each, "sim"));
+  const runnable = scenarios.filter((each) => runsOn(each, "sim") && !rollsOut(each));
   if (runnable.length === 0) {
     throw new ProjectFault(
       `There is no scenario in tests/*.yaml to simulate under ${project.deployment}.`,

@@ -2,7 +2,15 @@ import type { Keyring } from "@ambience/caplets";
 import type { BuiltImage } from "@ambience/image-builder";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { checkLive, LiveCluster } from "@ambience/live-cluster";
-import { type Plan, planUnder, runsOn, type Scenario, seedOf } from "@ambience/manifest-model";
+import {
+  type Plan,
+  planUnder,
+  rollsOut,
+  runsOn,
+  type Scenario,
+  seedOf,
+} from "@ambience/manifest-model";
+import { liveSite, type Site, simulatedSite } from "@ambience/rollout";
 import {
   type Cluster,
   type Figures,
@@ -21,6 +29,7 @@ import { formatCrash } from "../observing.ts";
 import { formatEvent, printProgress } from "../output.ts";
 import { PerfettoFile } from "../perfetto.ts";
 import { planProject, printProblems, report } from "../project.ts";
+import { prepareRollouts, ScenarioRollouts } from "../scenario-rollouts.ts";
 import { loadScenarios } from "../scenarios.ts";
 import { staleBoards } from "../stale-boards.ts";
 import { Trace } from "../trace.ts";
@@ -39,6 +48,8 @@ interface Bench extends Pick<TestOptions, "on"> {
   built: BuiltImage[];
   /** A simulation makes its own. */
   keyring(): Promise<Keyring>;
+  /** If the scenario has any. */
+  rollouts?: ScenarioRollouts;
   trace: Trace | undefined;
   perfetto: PerfettoFile | undefined;
 }
@@ -63,7 +74,8 @@ export async function test(dir: string | undefined, options: TestOptions): Promi
     throw new ProjectFault(`There is no scenario in tests/*.yaml to run under ${deployment}.`);
   }
 
-  const built = await buildImages({ ...project, plan }, { ...options, sim: on === "sim" });
+  const building = { ...options, sim: on === "sim" };
+  const built = await buildImages({ ...project, plan }, building);
   const run = { deployment, on, ...(on === "sim" && { seed: seedFor() }) };
   const trace = options.trace === undefined ? undefined : new Trace(options.trace, run);
   const perfetto = options.perfetto === undefined ? undefined : new PerfettoFile(options.perfetto);
@@ -71,7 +83,11 @@ export async function test(dir: string | undefined, options: TestOptions): Promi
   const bench = { on, plan, folder, built, keyring: () => keyringOf(project), trace, perfetto };
   let failed = 0;
   for (const scenario of scenarios) {
-    if (!(await passes(scenario, { ...bench, seed: seedFor(scenario) }))) failed++;
+    const prepared = rollsOut(scenario)
+      ? await prepareRollouts({ ...project, plan }, scenario, building)
+      : undefined;
+    const own = prepared && { built: prepared.first, rollouts: new ScenarioRollouts(prepared) };
+    if (!(await passes(scenario, { ...bench, ...own, seed: seedFor(scenario) }))) failed++;
   }
   trace?.close();
   perfetto?.close();
@@ -95,12 +111,14 @@ async function passes(scenario: Scenario, bench: Bench): Promise<boolean> {
   const failure = await runOnFreshCluster(scenario, bench, (event) => {
     // Those two come only with --perfetto, which must not change the trace.
     if (event.type !== "payload" && event.type !== "sent") bench.trace?.write(event);
+    bench.rollouts?.notice(event);
     if (event.type === "crashed") crashes.add(formatCrash(event));
     const line = formatEvent(event);
     if (line !== undefined && logs.push(line) > keptLogLines) logs.shift();
   });
   bench.trace?.write({ type: "verdict", file, passed: !failure });
   console.log(`${failure ? "FAIL" : "ok  "} ${file}`);
+  for (const summary of bench.rollouts?.summaries ?? []) console.log(`     ${summary}`);
   if (failure) printProblems([failure]);
   // A scenario may mean to crash a group, but a crash that it missed must not go unseen.
   for (const line of failure ? logs : crashes) console.error(`  ${line}`);
@@ -109,12 +127,12 @@ async function passes(scenario: Scenario, bench: Bench): Promise<boolean> {
 
 async function runOnFreshCluster(
   scenario: Scenario,
-  { on, seed, plan, folder, built, keyring, trace, perfetto }: Bench,
+  { on, seed, plan, folder, built, keyring, rollouts, trace, perfetto }: Bench,
   tell: (event: NodeEvent) => void,
 ): Promise<Diagnostic | undefined> {
   const images = bytesByNode(built);
-  const runOn = (cluster: Cluster, figures?: () => Figures) =>
-    runScenario(trace?.watch(cluster) ?? cluster, scenario, figures);
+  const runOn = (cluster: Cluster, site: Site, figures?: () => Figures) =>
+    runScenario(trace?.watch(cluster) ?? cluster, scenario, figures, rollouts?.on(site));
   const recording = perfetto?.record(scenario.file, plan);
   const telling = <T extends { onEvent: typeof tell }>(watch: T | undefined) => ({
     ...watch,
@@ -127,7 +145,8 @@ async function runOnFreshCluster(
     const listeners = telling(recording && watchSimulation(recording));
     const options = { plan: planUnder(scenario, plan), images, seed, ...listeners };
     const { simulation, figures } = await startMetered(options);
-    return runOn(simulation, figures).finally(() => simulation.stop());
+    const site = simulatedSite(simulation, (next) => planUnder(scenario, next));
+    return runOn(simulation, site, figures).finally(() => simulation.stop());
   }
   const listeners = telling(recording && watchLive(plan, recording, stopwatch()));
   const live = {
@@ -144,7 +163,7 @@ async function runOnFreshCluster(
     try {
       // A verdict on some earlier image would say nothing of the project.
       report(await staleBoards(cluster, plan, built));
-      return await runOn(cluster);
+      return await runOn(cluster, liveSite(cluster));
     } finally {
       await cluster.stop();
     }

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
-import { runsOn, type Suite } from "@ambience/manifest-model";
+import { rollsOut, runsOn, type Suite } from "@ambience/manifest-model";
 import {
   Circle,
   CircleAlert,
@@ -26,6 +26,7 @@ const icons = {
   "has errors": CircleAlert,
   "not for this deployment": CircleMinus,
   "live only": CircleMinus,
+  "only in ambience test": CircleMinus,
 };
 
 type Standing = keyof typeof icons;
@@ -34,6 +35,7 @@ function standingOf({ scenario, skipped }: Suite[number], turn: number, result?:
   if (skipped) return "not for this deployment";
   if (!scenario) return "has errors";
   if (!runsOn(scenario, "sim")) return "live only";
+  if (rollsOut(scenario)) return "only in ambience test";
   if (turn >= 0) return turn === 0 ? "running" : "waiting";
   if (!result) return "not run";
   return result.trial.failure ? "failed" : "passed";
@@ -84,7 +86,7 @@ export function ScenarioRow({ entry }: { entry: Suite[number] }) {
         <IconButton
           icon={Play}
           label={`Run ${nameOf(file)}`}
-          disabled={!scenario || !runsOn(scenario, "sim")}
+          disabled={!scenario || !runsOn(scenario, "sim") || rollsOut(scenario)}
           onClick={() => runTests(file)}
         />
       </div>

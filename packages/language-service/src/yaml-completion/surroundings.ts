@@ -59,7 +59,8 @@ export class Surroundings {
 
   /** A field of the entry or the step that the cursor is in. */
   field(key: string): string {
-    return textAt(this.cursor.data, ...this.cursor.path.slice(0, 2), key);
+    const depth = this.keyAt(0) === "steps" && this.keyAt(2) === "during" ? 3 : 2;
+    return textAt(this.cursor.data, ...this.cursor.path.slice(0, depth), key);
   }
 
   get interfaces(): Interface[] {

@@ -93,7 +93,8 @@ export function findInScenario(finder: Finder, deployment: Deployment): void {
   for (const { key, value } of entriesOf(child(child(finder.root, "fixed"), "instances"))) {
     deployment.findInConfig(finder, key.text, child(value, "config"));
   }
-  for (const step of itemsOf(child(finder.root, "steps"))) {
+  for (const written of itemsOf(child(finder.root, "steps"))) {
+    const step = child(written, "during") ?? written;
     deployment.findInConfig(finder, textOf(child(step, "placed")), child(step, "config"));
     const [client = "", slot = ""] = textOf(child(step, "wired")).split(".");
     for (const name of itemsOf(child(step, "allows"))) {

@@ -14,7 +14,8 @@ import { twinType } from "./twins.ts";
 /** Every device that the steps call or work, for `loadProject`. */
 export function devicesIn({ steps }: Scenario): string[] {
   return steps.flatMap((step) => {
-    if (step.type === "call") return splitDevice(step.instance) ? step.instance : [];
+    const call = step.type === "rollout" ? step.during : step.type === "call" && step;
+    if (call) return splitDevice(call.instance) ? call.instance : [];
     return "device" in step ? step.device : [];
   });
 }

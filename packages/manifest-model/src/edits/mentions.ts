@@ -74,9 +74,10 @@ function mentionsOf(node: YamlNode, named?: (text: string) => Named[]): Mention[
 
 function inStep(step: YamlNode): Mention[] {
   const keys = findEntry(step, "wired") ? namedByWire : namedBy;
-  const path = findEntry(step, "path")?.value;
+  const [path, during] = ["path", "during"].map((key) => findEntry(step, key)?.value);
   return [
     ...entriesOf(step).flatMap(({ key, value }) => mentionsOf(value, keys.get(key.text))),
+    ...(during ? inStep(during) : []),
     ...(path?.kind === "list" ? path.items : []).flatMap((item, index) =>
       mentionsOf(item, whole(index % 2 === 0 ? "node" : "network")),
     ),

@@ -7,11 +7,17 @@ const spellings = (file: string) => [
   file.replace(/^deployment-|\.yaml$/g, ""),
 ];
 
-/** A scenario whose `deployments` follow a manifest to its new file. A broken one is left alone. */
+/** A scenario that follows a manifest to its new file. A broken one is left alone. */
 export function withDeploymentRenamed(scenario: string, from: string, to: string): string {
   try {
-    const list = findEntry(parseYaml(scenario), "deployments")?.value;
-    return (list?.kind === "list" ? list.items : []).reduceRight((text, item) => {
+    const root = parseYaml(scenario);
+    const itemsOf = (key: string) => {
+      const list = findEntry(root, key)?.value;
+      return list?.kind === "list" ? list.items : [];
+    };
+    const rollouts = itemsOf("steps").flatMap((step) => findEntry(step, "rollout")?.value ?? []);
+    const mentions = [...itemsOf("deployments"), ...rollouts].sort((a, b) => a.start - b.start);
+    return mentions.reduceRight((text, item) => {
       const name = item.kind === "scalar" && spellings(to)[spellings(from).indexOf(item.text)];
       if (!name) return text;
       const written = /^\w[\w.-]*$/.test(name) ? name : JSON.stringify(name);

@@ -1,4 +1,5 @@
 import { MiB } from "../quantities.ts";
+import { rolloutEnds } from "../rollout-step.ts";
 import { callErrors } from "../scenario.ts";
 import { conditions, config, networkTraits, platform } from "./deployment.ts";
 import {
@@ -74,15 +75,21 @@ const at = {
 /** The first key is the step's verb. */
 const step = (keys: Keys) => fields(keys, Object.keys(keys).slice(0, 1));
 
+const call = {
+  call: ["Calls `INSTANCE.PROCEDURE` at the instance's node, as its owner.", nameOf("calls")],
+  with: ["The arguments, by name.", mapOf("An argument.", {}, "arguments")],
+  expect: ["The whole result. Without this or `error`, any success passes.", valueFor("result")],
+  as: ["The instance by whose wires the call goes.", nameOf("instances")],
+  within: ["Each call's deadline. 5s by default.", duration("500ms", "10s")],
+} satisfies Keys;
+
+const count = (what: string) => fields(bounds(what, wholeNumber(0, 1_000_000)));
+
 const steps = [
   step({
-    call: ["Calls `INSTANCE.PROCEDURE` at the instance's node, as its owner.", nameOf("calls")],
-    with: ["The arguments, by name.", mapOf("An argument.", {}, "arguments")],
-    expect: ["The whole result. Without this or `error`, any success passes.", valueFor("result")],
+    ...call,
     error: ["The error that the call must end in.", choice(callErrors)],
-    as: ["The instance by whose wires the call goes.", nameOf("instances")],
     repeat: ["How many times to call. Each call is checked.", wholeNumber(1, 1_000_000)],
-    within: ["Each call's deadline. 5s by default.", duration("500ms", "10s")],
     ...background,
     ...bounds("The time that each call takes", duration("100ms")),
   }),
@@ -142,6 +149,16 @@ const steps = [
     ...bounds("The energy", energy),
   }),
   step({ reset: ["Makes `traffic` and `energy` count from here on.", choice(["meters"])] }),
+  step({
+    rollout: ["Takes the running cluster to this deployment, in stages.", nameOf("deployments")],
+    during: [
+      "A call that is made over and over meanwhile.",
+      fields({ ...call, every: ["How often. 20ms by default.", duration("20ms", "1s")] }, ["call"]),
+    ],
+    calls: ["Bounds how many of those calls are made.", count("The number of calls")],
+    failed: ["Bounds how many of them fail. By default none may.", count("The number that fail")],
+    ends: ["How the rollout must end. `finished` by default.", choice(rolloutEnds)],
+  }),
 ];
 
 export const scenario: Shape = {

@@ -77,6 +77,11 @@ steps:
   - { traffic: usb, under: 2KiB, over: 1KiB }
   - { energy: shed, of: [idle], under: 2mJ, over: 1mJ }
   - reset: meters
+  - rollout: default
+    during: { call: probe.sample, with: {}, as: thermostat, within: 1s, every: 1s }
+    calls: { over: 1, under: 9 }
+    failed: { under: 2 }
+    ends: finished
 `;
 
 export const everyKey = filesOf(deployment, { "tests/all.yaml": scenario });
