@@ -100,6 +100,7 @@ export class NodeRunner {
   lose(reason: string): void {
     if (!this.#life || this.#life.ended.aborted) return;
     this.#life.end(`Node ${this.#name} is gone: ${reason}.`);
+    this.#reached = undefined;
     this.#sightings.crashed({ reason });
     this.#news.ring();
   }
@@ -119,7 +120,8 @@ export class NodeRunner {
     for (let order = this.#wanted; order || this.#life; order = this.#wanted) {
       const { signal } = this.#superseded;
       try {
-        if (!order) await this.#stop();
+        if (this.#life?.ended.aborted) await this.#bury();
+        else if (!order) await this.#stop();
         else if (this.#reached === order) await this.#watch(signal);
         else await this.#reach(order, signal);
       } catch (error) {
@@ -205,7 +207,6 @@ export class NodeRunner {
     // What it ran before may go on.
     void this.probe().catch(() => {});
     await pause(this.#backoff.next(), superseded);
-    if (this.#life?.ended.aborted) await this.#bury();
   }
 
   async #stop(): Promise<void> {
