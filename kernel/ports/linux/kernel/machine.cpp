@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "ports/linux/kernel/replacer.hpp"
-
 namespace ae::linux_port {
 
 machine::machine(installation& installed)

@@ -9,11 +9,10 @@
 #include "ports/linux/kernel/group_set.hpp"
 #include "ports/linux/kernel/installation.hpp"
 #include "ports/linux/kernel/links.hpp"
+#include "ports/linux/kernel/replacer.hpp"
 #include "ports/linux/kernel/revoked_list.hpp"
 
 namespace ae::linux_port {
-
-class replacer;
 
 // The kernel's port. Destroying it ends every group's process.
 class machine final : public kernel::port {

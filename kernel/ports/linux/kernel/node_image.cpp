@@ -32,19 +32,8 @@ long size_of(int file) {
   return sys::call(sys::number::lseek, file, 0, from_end);
 }
 
-long new_program_file() {
-  // MFD_EXEC, which Linux before 6.3 neither knows nor needs.
-  constexpr int executable = 0x10;
-  const auto create = [](int flags) {
-    return sys::call(sys::number::memfd_create, "ambience-image",
-                     sys::memory_close_on_exec | flags);
-  };
-  const long made = create(executable);
-  return made == sys::invalid ? create(0) : made;
-}
-
-// Gives the copy's descriptor, or -errno.
-long copy_to_memory(const char* path) {
+// Gives 0, or -errno.
+long copy_file(const char* path, int to) {
   // Opening a pipe would otherwise stop the node until somebody wrote to it.
   const owned_descriptor from(
       sys::call(sys::number::open, path, sys::non_blocking | sys::close_on_exec));
@@ -52,13 +41,12 @@ long copy_to_memory(const char* path) {
   const long size = size_of(from.get());
   if (size < 0) return size;
   if (std::cmp_greater(size, node_image::size_limit)) return sys::file_too_large;
-  owned_descriptor to(new_program_file());
-  for (long at = 0; to.get() >= 0 && at < size;) {
-    const long moved = sys::call(sys::number::sendfile, to.get(), from.get(), &at, size - at);
+  for (long at = 0; at < size;) {
+    const long moved = sys::call(sys::number::sendfile, to, from.get(), &at, size - at);
     if (moved == 0) break;
     if (moved < 0) return moved;
   }
-  return to.release();
+  return 0;
 }
 
 }  // namespace
@@ -75,13 +63,24 @@ node_image node_image::own() {
   return image;
 }
 
-std::optional<node_image> node_image::load(const char* path, std::string& problem) {
-  const long copy = copy_to_memory(path);
-  if (copy < 0) {
-    problem = std::string("it cannot be read: ") + std::strerror(static_cast<int>(-copy));
+owned_descriptor node_image::new_copy() {
+  // MFD_EXEC, which Linux before 6.3 neither knows nor needs.
+  constexpr int executable = 0x10;
+  const auto create = [](int flags) {
+    return sys::call(sys::number::memfd_create, "ambience-image",
+                     sys::memory_close_on_exec | flags);
+  };
+  const long made = create(executable);
+  return owned_descriptor(made == sys::invalid ? create(0) : made);
+}
+
+std::optional<node_image> node_image::load(const char* path, owned_descriptor copy,
+                                           std::string& problem) {
+  if (const long failure = copy_file(path, copy.get()); failure < 0) {
+    problem = std::string("it cannot be read: ") + std::strerror(static_cast<int>(-failure));
     return std::nullopt;
   }
-  node_image image{owned_descriptor(copy)};
+  node_image image{std::move(copy)};
   const image_trailer trailer = trailer_of(image.whole_.bytes());
   if (trailer.magic == image_trailer::expected_magic &&
       trailer.format > image_trailer::current_format) {

@@ -20,9 +20,12 @@ class node_image {
 
   // The one that this process runs. It needs no heap.
   static node_image own();
-  // A copy in memory, so that the file may change or go. Nothing, with the reason in `problem`,
+  // A file in memory for `load`, or -errno if this Linux would not run one.
+  static owned_descriptor new_copy();
+  // Fills the copy, so that the file may change or go. Nothing, with the reason in `problem`,
   // unless all that its identity covers is intact.
-  static std::optional<node_image> load(const char* path, std::string& problem);
+  static std::optional<node_image> load(const char* path, owned_descriptor copy,
+                                        std::string& problem);
 
   int descriptor() const { return file_.get(); }
   const kernel::table& plan() const;

@@ -67,16 +67,20 @@ void replacer::empty_lanes(const kernel::table& next, std::span<const std::uint3
 void replacer::drain(kernel::return_address asker) {
   if (stage_ == stage::preparing || stage_ == stage::adopting) return asker.finish(error::busy);
   if (stage_ == stage::draining && !lanes_due_) return kernel::these_parts.drain(node_, asker);
-  const kernel::return_address earlier = std::exchange(drain_asker_, asker);
-  if (std::exchange(stage_, stage::draining) == stage::draining) return earlier.finish(error::busy);
+  // As in the kernel's drain, a repeat changes only who hears.
+  drain_asker_ = asker;
+  if (std::exchange(stage_, stage::draining) == stage::draining) return;
   empty_lanes(parts_.installed.image().plan(), {});
 }
 
 void replacer::begin(order given) {
   if (stage_ == stage::draining) return orders_.ask_for_restart("it is draining");
   if (stage_ != stage::idle) return orders_.refuse("it is taking another image");
+  owned_descriptor copy = node_image::new_copy();
+  if (copy.get() < 0) return orders_.ask_for_restart("it may not keep a program in memory");
   std::string problem;
-  std::optional<node_image> next = node_image::load(given.image_path.c_str(), problem);
+  std::optional<node_image> next =
+      node_image::load(given.image_path.c_str(), std::move(copy), problem);
   if (!next) return orders_.refuse(problem);
   const node_image& running = parts_.installed.image();
   if (next->plan().node != running.plan().node) return orders_.refuse("it is another node's");
@@ -90,7 +94,7 @@ void replacer::begin(order given) {
     return orders_.ask_for_restart(reason);
   }
 
-  next_ = std::move(next);
+  next_ = std::make_unique<node_image>(std::move(*next));
   next_udp_options_ = std::move(given.udp_options);
   if (next_->plan().identity == running.plan().identity) {
     install_now();
@@ -151,7 +155,8 @@ void replacer::switch_to(const kernel::table& /*next*/, std::span<const std::uin
 void replacer::install_now() {
   if (!next_) return;
   parts_.revoked.add_built_in(next_->plan());
-  node_image earlier = parts_.installed.exchange_image(*std::exchange(next_, std::nullopt));
+  node_image earlier = parts_.installed.exchange_image(std::move(*next_));
+  next_.reset();
   if (!first_) first_ = std::move(earlier);
   for (const std::string& value : next_udp_options_) {
     parts_.installed.amend_udp(value);

@@ -59,7 +59,7 @@ class replacer final : kernel::adopting_port {
   stage stage_ = stage::booting;
   std::optional<micros> lanes_due_;  // While they are being emptied.
   kernel::return_address drain_asker_;
-  std::optional<node_image> next_;
+  std::unique_ptr<node_image> next_;
   std::vector<std::string> next_udp_options_;
   std::vector<std::uint32_t> kept_;  // The ids of the groups that `next_` does not change.
   std::optional<node_image> first_;  // The kernel booted with its table.

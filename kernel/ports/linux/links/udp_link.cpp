@@ -72,7 +72,8 @@ void udp_link::amend(std::string_view addresses) {
     if (known != earlier.end() && known->written == added.written) added.found = known->found;
     neighbours_.push_back(added);
   }
-  directory_.emplace(static_cast<net::datagram_sender&>(*this), network_, node_, neighbours_);
+  net::datagram_sender& socket = *this;
+  directory_ = std::make_unique<net::directory>(socket, network_, node_, neighbours_);
   next_beat_ = std::ranges::any_of(neighbours_, &net::neighbour::is_greeted) ? 0 : never;
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,7 +39,7 @@ class udp_link final : public kernel::link, private net::datagram_sender {
   std::string own_address_;
   int socket_;
   std::vector<net::neighbour> neighbours_;
-  std::optional<net::directory> directory_;
+  std::unique_ptr<net::directory> directory_;
   micros next_beat_ = never;
   // Two, because a forwarder sends a frame that it has just received.
   datagram incoming_{};
