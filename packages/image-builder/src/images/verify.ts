@@ -5,8 +5,9 @@ import type { PlannedNode } from "@ambience/manifest-model";
 import { sha256 } from "../cache.ts";
 import { systemOf } from "../compile/kernel-parts.ts";
 import { segmentsOf } from "../formats/elf.ts";
+import { writePvhElf } from "../formats/pvh-elf.ts";
 import { HEAD_BYTES, IDENTITY_BYTES, IDENTITY_OFFSET } from "./table.ts";
-import { GROUP_ROW_BYTES, HEADER_BYTES } from "./vm-image.ts";
+import { entryOf, GROUP_ROW_BYTES, HEADER_BYTES } from "./vm-image.ts";
 
 const FORMAT = 1;
 const PAGE = 4096;
@@ -46,9 +47,13 @@ function readLinux(image: Buffer): Hashed {
 }
 
 function readVm(image: Buffer): Hashed {
-  const [kernel, payload] = segmentsOf(image).map(({ bytes }) => bytes);
+  const segments = segmentsOf(image).map((each) => ({ ...each, address: each.runsAt }));
+  const [kernel, payload] = segments.map(({ bytes }) => bytes);
   if (!kernel || !payload) throw new Unfit(notAnImage);
   const tableOffset = readMark(payload, payload.length);
+  // The identity leaves out the ELF's own headers, but these say most things twice.
+  const elf = writePvhElf(entryOf(image), segments);
+  if (!image.subarray(0, elf.length).equals(elf)) throw new Unfit("it is damaged");
   const table = payload.subarray(tableOffset);
   const rowsEnd = HEADER_BYTES + table.readUInt32LE(GROUP_COUNT_OFFSET) * GROUP_ROW_BYTES;
   const programs = payload.subarray(Math.ceil(rowsEnd / PAGE) * PAGE, tableOffset);

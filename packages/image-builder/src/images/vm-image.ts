@@ -89,7 +89,7 @@ export async function buildVmImage(build: NodeBuild): Promise<LinkedImage> {
   return { identity, ...sizes, bytes: { image } };
 }
 
-const entryOf = (elf: Buffer) => Number(elf.readBigUInt64LE(24));
+export const entryOf = (elf: Buffer) => Number(elf.readBigUInt64LE(24));
 
 async function linkKernel(build: NodeBuild) {
   const { compiler } = build;

@@ -1,5 +1,7 @@
 // Clusters of the steady project, whose clients keep calling while their nodes are replaced.
 
+import { revocationOf } from "@ambience/caplets";
+import { accessOf, type Plan, type RevokedToken } from "@ambience/manifest-model";
 import { replacementOf } from "@ambience/wasm-node";
 import { expect, onTestFinished } from "vitest";
 import { eventually } from "../../../../kernel/test/support/linux-node.ts";
@@ -12,7 +14,9 @@ import {
 import { LiveCluster } from "../../src/index.ts";
 
 /** The entries of a manifest's sections. Undefined removes one. */
-export type Layout = Partial<Record<(typeof sections)[number], Record<string, string | undefined>>>;
+export type Layout = Partial<
+  Record<(typeof sections)[number], Record<string, string | undefined>>
+> & { revoked?: RevokedToken[] };
 const sections = ["networks", "nodes", "groups", "instances"] as const;
 
 export const server = (place: string, version = 1) =>
@@ -50,7 +54,8 @@ export async function buildSteady(...layouts: Layout[]) {
   const files = readProject(new URL("../steady-project", import.meta.url), {
     "deployment.yaml": `format: 1\n${text.join("")}`,
   });
-  const built = await imagesOf(files, { sim: false, replaceable: true });
+  const revoked = layouts.flatMap((each) => each.revoked ?? []);
+  const built = await imagesOf(files, { sim: false, replaceable: true, revoked });
   const plan = planOf(files);
   const entries = built.map(({ node, bytes, identity }) => [
     node,
@@ -59,8 +64,20 @@ export async function buildSteady(...layouts: Layout[]) {
   return Object.fromEntries(entries) as Record<string, Version>;
 }
 
+/** Of the wire from `outsider` to `server`. */
+export function outsidersToken(plan: Plan): RevokedToken {
+  const far = plan.nodes.find(({ name }) => name === "far");
+  const [{ frames }] = accessOf(plan, far).grants;
+  const instance = "server";
+  return { id: revocationOf({ instance, frames: [frames] }), instance, revokedAt: 1 };
+}
+
+/** With one bit changed. */
+export const flipped = (image: Uint8Array, at: number) =>
+  image.map((byte, index) => (index === at ? byte ^ 1 : byte));
+
 export interface Version {
-  plan: ReturnType<typeof planOf>;
+  plan: Plan;
   image: Uint8Array;
   identity: string;
 }
