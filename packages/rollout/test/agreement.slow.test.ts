@@ -1,10 +1,10 @@
-// What is told without a compiler, held against the images that the builder makes for real.
+// What changes.test.ts tells without a compiler, held against the images that the builder makes.
 
 import { replacementOf } from "@ambience/wasm-node";
 import { expect, test } from "vitest";
 import { planOf } from "../../../kernel/test/support/projects.ts";
 import { sketchOf } from "../src/changes/sketch.ts";
-import { changesBetween, type Design } from "../src/index.ts";
+import type { Design } from "../src/index.ts";
 import { builderFor } from "./support/counting.ts";
 import { edits, everyPlatform } from "./support/edits.ts";
 
@@ -23,8 +23,6 @@ test.each(edits)("$title", async ({ apply, differing }) => {
   const rebuilt = [...after.keys()].filter((node) =>
     Buffer.compare(before.get(node), after.get(node)),
   );
-  const { nodes } = changesBetween(everyPlatform, edited);
-  expect(nodes.flatMap(({ node, status }) => (status === "same" ? [] : node))).toEqual(rebuilt);
   expect(rebuilt).toEqual(differing);
   for (const node of after.keys()) {
     const [old, next] = [everyPlatform, edited].map((design) => sketchOf(design, node).summary);

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { planOf } from "../../../kernel/test/support/projects.ts";
 import { changesBetween, type Design, describeDifference, previewOf } from "../src/index.ts";
 import { designOf, field, placing, row } from "./support/designs.ts";
-import { everyPlatform } from "./support/edits.ts";
+import { edits, everyPlatform } from "./support/edits.ts";
 
 test("each way in which an instance or a link can change is told", () => {
   const site = `${row}groups: { g: { node: a } }\n`;
@@ -36,6 +37,12 @@ test("each way in which an instance or a link can change is told", () => {
   expect(describeDifference(changes.nodes[1])).toBe(
     "b differs from the drawing in its services and wires.",
   );
+});
+
+test.each(edits)("the nodes that differ after $title", ({ apply, differing }) => {
+  const files = apply(everyPlatform.files);
+  const { nodes } = changesBetween(everyPlatform, { files, plan: planOf(files) });
+  expect(nodes.flatMap(({ node, status }) => (status === "same" ? [] : node))).toEqual(differing);
 });
 
 test("a release that has been through JSON is the same", () => {

@@ -74,7 +74,7 @@ export function areAlike(one: Sketch | undefined, other: Sketch | undefined): bo
 
 function drawSketch(source: Source, node: PlannedNode): Sketch {
   const { plan } = source;
-  const { platform, links: _, updates, ...settings } = node;
+  const { platform, links: _, location: __, updates, ...settings } = node;
   const access = accessOf(plan, node);
   const { routes, remotes, forwards } = routingOf(plan, node);
   const groups = plan.groups
