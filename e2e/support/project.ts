@@ -36,7 +36,16 @@ export class ServedProject {
   /** After `stop`, it serves again at the same address. */
   async serve(): Promise<void> {
     const port = this.url ? new URL(this.url).port : "0";
-    const words = [command, "studio", this.directory, "--no-open", "--port", port];
+    const words = [
+      command,
+      "studio",
+      this.directory,
+      "--no-open",
+      "--port",
+      port,
+      "--hub-port",
+      "0",
+    ];
     // So that the home page holds none of the real user's projects.
     const env = { ...process.env, XDG_DATA_HOME: dirname(this.directory) };
     const server = spawn(process.execPath, words, { env, stdio: ["ignore", "pipe", "inherit"] });

@@ -1,6 +1,8 @@
 import "./no-eval.ts";
 import "./styles/index.css";
 import { createRoot } from "react-dom/client";
+import { announceOutcomes } from "./field/deploying.ts";
+import { canDeploy, followField } from "./field/state.ts";
 import { watchFlashedInterfaces } from "./flash/flashed-interfaces.ts";
 import { keepCheckingBoards } from "./flash/freshness.ts";
 import { rememberBoards } from "./flash/known-boards.ts";
@@ -39,6 +41,8 @@ async function start(): Promise<void> {
   keepRunning();
   if (!isReadOnly()) keepCheckingBoards();
   if (!isReadOnly()) watchFlashedInterfaces();
+  if (canDeploy()) followField();
+  announceOutcomes();
   listenToKeys();
   root.render(<App {...lab} />);
 }

@@ -12,7 +12,7 @@ import type {
 import { Refusal, SignedOut } from "./documents/sync.ts";
 
 export const unreachable = "The studio's server cannot be reached.";
-const reconnectDelay = 1000;
+export const reconnectDelay = 1000;
 
 /**
  * A project's routes lie under the same prefix as its page. Scripts lie outside it, so that all projects

@@ -16,6 +16,8 @@ import {
   useRef,
   useState,
 } from "react";
+import { FieldNotes } from "../field/FieldNotes.tsx";
+import { isDeployed, useField } from "../field/state.ts";
 import { Packets } from "../observe/Packets.tsx";
 import type { Point } from "../project/layout.ts";
 import { isReadOnly, useProject } from "../project/project.ts";
@@ -97,7 +99,8 @@ function useMoving(nodes: FlowNode[]) {
 
 function Flow() {
   const model = useProject((state) => state.model);
-  const drawing = useProject(currentDrawing);
+  const hasFieldRows = useField(isDeployed);
+  const drawing = useProject((project) => currentDrawing(project, hasFieldRows));
   const selected = useView((state) => state.selected);
   const isConnecting = useDrag(({ connecting }) => connecting !== undefined);
   const isCarrying = useDrag(({ carrying }) => carrying !== undefined);
@@ -183,6 +186,7 @@ function Flow() {
         <RubberBand />
       </ReactFlow>
       <CanvasNotes isEmpty={nodes.length === 0} />
+      <FieldNotes />
       <CanvasTools />
       {(move || isCarrying) && <div className="shield" />}
     </section>

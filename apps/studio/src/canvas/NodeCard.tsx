@@ -1,5 +1,6 @@
 import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
 import { memo, useEffect } from "react";
+import { FieldRow } from "../field/FieldRow.tsx";
 import { BoardRow } from "../flash/BoardRow.tsx";
 import { isAnothers } from "../mesh/venue.ts";
 import { isReadOnly, useProject } from "../project/project.ts";
@@ -96,6 +97,7 @@ const Contents = memo(
             <CardFooter node={name} platform={platformNamed(platform)} />
           )}
         </footer>
+        {card.hasFieldRow && <FieldRow node={name} height={metrics.fieldRow} />}
         <Handle
           id={joinHandle}
           type="source"

@@ -57,5 +57,6 @@ export async function arrange(elk: ELK, { cards }: Drawing, model: Model): Promi
   const { children = [] } = await elk.layout(graph);
   const snap = (value = 0) => Math.round(value / gridStep) * gridStep;
   const node = new Map(children.map(({ id, x, y }) => [id, { x: snap(x), y: snap(y) }]));
-  return pin(draw(model.manifest, model.services, { node, network: new Map() }));
+  const hasFieldRows = cards.some(({ card }) => card.hasFieldRow);
+  return pin(draw(model.manifest, model.services, { node, network: new Map() }, hasFieldRows));
 }

@@ -22,6 +22,7 @@ export const metrics = {
   header: 52,
   boardRow: 34,
   footer: 40,
+  fieldRow: 26,
   gap: 8,
   groupLabel: 24,
   serviceRow: 30,
@@ -77,6 +78,8 @@ export interface Card extends Size {
   groups: GroupBox[];
   /** Those in use, if there are any. */
   devices?: DevicesBox;
+  /** Every node has one while the project is deployed. */
+  hasFieldRow?: boolean;
 }
 
 /** The card for groups and instances whose place does not exist. No node can have this name. */
@@ -225,7 +228,11 @@ function stack(
   return { width: cardWidth, height: y + footer, groups: boxes, ...shown };
 }
 
-export function cardsOf(manifest: Manifest, services: ServiceDefinition[]): Card[] {
+export function cardsOf(
+  manifest: Manifest,
+  services: ServiceDefinition[],
+  hasFieldRow = false,
+): Card[] {
   const groups = groupsOf(manifest, services);
   const devices = devicesOf(manifest).filter(({ isInUse }) => isInUse);
   const cards = manifest.nodes.map((entry): Card => {
@@ -233,7 +240,8 @@ export function cardsOf(manifest: Manifest, services: ServiceDefinition[]): Card
     const isHere = ({ node }: { node: string }) => node === name;
     const card = { name, platform, ...stack(groups.filter(isHere), devices.filter(isHere), entry) };
     const boardRow = isBoard(platformNamed(platform)) ? metrics.boardRow : 0;
-    return { ...card, height: card.height + boardRow };
+    const fieldRow = hasFieldRow ? metrics.fieldRow : 0;
+    return { ...card, hasFieldRow, height: card.height + boardRow + fieldRow };
   });
   const lost = groups.filter(({ node }) => !cards.some(({ name }) => name === node));
   return lost.length === 0 ? cards : [...cards, { name: strays, ...stack(lost) }];

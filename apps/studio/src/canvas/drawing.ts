@@ -64,8 +64,13 @@ function networkPlace(size: Size, members: Rect[], index: number): Rect {
   return { x: Math.round(middle - size.width / 2), y, ...size };
 }
 
-export function draw(manifest: Manifest, services: ServiceDefinition[], layout: Layout): Drawing {
-  const cards = cardsOf(manifest, services);
+export function draw(
+  manifest: Manifest,
+  services: ServiceDefinition[],
+  layout: Layout,
+  hasFieldRows = false,
+): Drawing {
+  const cards = cardsOf(manifest, services, hasFieldRows);
   const taken: Rect[] = [];
   const claim = (rect: Rect) => {
     taken.push(rect);

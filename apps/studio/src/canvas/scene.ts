@@ -1,6 +1,7 @@
 // What the canvas shows just now, for code outside it.
 
 import { create } from "zustand";
+import { isDeployed } from "../field/state.ts";
 import type { Point } from "../project/layout.ts";
 import { useProject } from "../project/project.ts";
 import type { Selection } from "../shell/view.ts";
@@ -21,12 +22,16 @@ export function scrollTo(sought: Scene["sought"]): void {
   useScene.setState({ sought });
 }
 
-let last: Pick<ReturnType<typeof useProject.getState>, "model" | "layout"> & { drawing: Drawing };
+let last: { inputs: unknown[]; drawing: Drawing } | undefined;
 
 /** It serves as a selector of `useProject`. */
-export function currentDrawing({ model, layout } = useProject.getState()): Drawing {
-  if (last?.model !== model || last.layout !== layout) {
-    last = { model, layout, drawing: draw(model.manifest, model.services, layout) };
+export function currentDrawing(
+  { model, layout } = useProject.getState(),
+  hasFieldRows = isDeployed(),
+): Drawing {
+  const inputs = [model, layout, hasFieldRows];
+  if (!last || last.inputs.some((input, at) => input !== inputs[at])) {
+    last = { inputs, drawing: draw(model.manifest, model.services, layout, hasFieldRows) };
   }
   return last.drawing;
 }

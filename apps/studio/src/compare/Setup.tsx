@@ -1,36 +1,12 @@
 import { seedOf, seeds } from "@ambience/manifest-model";
 import { countPlacements, maxPlacements, objectionTo } from "@ambience/wasm-node";
 import { ChoiceField, SettingField } from "../controls/fields.tsx";
+import { Ticks } from "../controls/Ticks.tsx";
 import { useProject } from "../project/project.ts";
 import { stopJob, useActivity } from "../scenarios/job.ts";
 import { runnableScenarios } from "../scenarios/tests.ts";
 import { nameOf, platformNamed } from "../wording.ts";
 import { choiceIn, chosenScenario, startComparison, useCompare } from "./comparing.ts";
-
-interface TicksProps {
-  legend: string;
-  options: { name: string; detail?: string }[];
-  chosen: string[];
-  onTick(name: string, isTicked: boolean): void;
-}
-
-function Ticks({ legend, options, chosen, onTick }: TicksProps) {
-  return (
-    <fieldset className="ticks">
-      <legend>{legend}</legend>
-      {options.map(({ name, detail }) => (
-        <label key={name} className="row">
-          <input
-            type="checkbox"
-            checked={chosen.includes(name)}
-            onChange={({ target }) => onTick(name, target.checked)}
-          />
-          <span className="clipped">{name}</span> <span className="caption clipped">{detail}</span>
-        </label>
-      ))}
-    </fieldset>
-  );
-}
 
 function chooseSeed(text: string): string | undefined {
   const seed = seeds.parse(text.trim());

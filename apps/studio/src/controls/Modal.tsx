@@ -23,7 +23,8 @@ export function Modal({ title, className = "", isLight, onClose, children }: Pro
       className={`dialog ${className}`}
       aria-label={title}
       closedby={isLight ? "any" : undefined}
-      onClose={onClose}
+      // React passes on the event of a dialog within this one.
+      onClose={({ target }) => target === dialog.current && onClose()}
     >
       <h2>{title}</h2>
       {children}

@@ -13,6 +13,7 @@ import {
 } from "../canvas/selection.ts";
 import { ChoiceField, SettingField } from "../controls/fields.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
+import { NodeInField } from "../field/NodeInField.tsx";
 import { ProblemList } from "../panels/ProblemsPanel.tsx";
 import { editManifest, rename } from "../project/actions.ts";
 import { useProblemsOf } from "../project/problems.ts";
@@ -87,6 +88,7 @@ function EntitySheet({
       }
     >
       <ProblemList problems={problems} />
+      {entity.kind === "node" && <NodeInField node={entity.name} />}
       <fieldset className="fields" disabled={isReadOnly()}>
         <SettingField
           label="Name"

@@ -1,12 +1,11 @@
-import type { SourceLine } from "@ambience/wasm-node";
 import { Eraser } from "lucide-react";
 import { memo } from "react";
 import { create } from "zustand";
 import { IconButton } from "../controls/IconButton.tsx";
+import { SourceLink } from "../editor/SourceLink.tsx";
 import { clearLogs, type LogLine, useObserved } from "../run/observed.ts";
 import { useRun } from "../run/state.ts";
 import type { LogEvent } from "../run/worker/reports.ts";
-import { openFile } from "../shell/view.ts";
 import { count, formatClock, shortHash } from "../wording.ts";
 import { everything, matcherOf } from "./filter.ts";
 import { Choice, FilterBox } from "./Tools.tsx";
@@ -22,17 +21,6 @@ function wordsOf(event: LogEvent): { source: string; text: string } {
     case "crashed":
       return { source: "kernel", text: `group ${event.group} crashed: ${event.reason}` };
   }
-}
-
-function SourceLink({ file, line }: SourceLine) {
-  return (
-    <>
-      {" at "}
-      <button type="button" className="link" onClick={() => openFile(file, { line, column: 1 })}>
-        {file}:{line}
-      </button>
-    </>
-  );
 }
 
 const Line = memo(function Line({ event }: { event: LogLine }) {

@@ -15,6 +15,12 @@ export function saveObstacle(): string | undefined {
   return path && `${path} is not saved.`;
 }
 
+export async function saveForBuilding(): Promise<void> {
+  await sync.flush();
+  const obstacle = saveObstacle();
+  if (obstacle) throw new Error(obstacle);
+}
+
 export function failureOf({ message, diagnostics }: Extract<BuildOutcome, { type: "failed" }>) {
   const first = diagnostics.find(({ severity }) => severity === "error");
   return message ?? (first ? formatDiagnostic(first) : "The build failed.");
@@ -28,9 +34,7 @@ export async function buildForBoards(
   signal: AbortSignal,
   onProgress: (message: string) => void = () => {},
 ): Promise<BoardImage[]> {
-  await sync.flush();
-  const obstacle = saveObstacle();
-  if (obstacle) throw new Error(obstacle);
+  await saveForBuilding();
   const { sources, deployment } = useProject.getState();
   const outcome = await build({ sim: false, deployment, nodes }, signal, ({ message }) =>
     onProgress(message),

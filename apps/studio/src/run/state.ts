@@ -19,7 +19,7 @@ export interface RunState {
   build: BuildState;
   /** The latest build's progress messages. */
   steps: string[];
-  /** What the compiler said in the latest build, and in the latest one for flashing. */
+  /** What the compiler said in the latest build, and in the latest one for flashing or deploying. */
   compileProblems: Diagnostic[];
   flashProblems: Diagnostic[];
   images: ImageSummary[];

@@ -1,6 +1,7 @@
 import { TokenDialog } from "../access/TokenDialog.tsx";
 import { CompareDialog } from "../compare/CompareDialog.tsx";
 import { Prompt } from "../controls/Prompt.tsx";
+import { DeployDialog } from "../field/dialog/DeployDialog.tsx";
 import { HistoryDialog } from "../history/HistoryDialog.tsx";
 import { createService } from "../project/actions.ts";
 import { SaveScenarioDialog } from "../run/controls/SaveScenarioDialog.tsx";
@@ -34,6 +35,8 @@ export function Dialogs() {
       return <KeysDialog />;
     case "compare":
       return <CompareDialog />;
+    case "deploy":
+      return <DeployDialog />;
     case "history":
       return <HistoryDialog />;
     case "degrade":

@@ -3,6 +3,8 @@ import type { ReactNode } from "react";
 import { useStore } from "zustand";
 import { CompareButton } from "../compare/CompareDialog.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
+import { DeployButton } from "../field/DeployButton.tsx";
+import { canDeploy } from "../field/state.ts";
 import { FlashAllButton } from "../flash/FlashButton.tsx";
 import { travel } from "../project/actions.ts";
 import { documents, isReadOnly } from "../project/project.ts";
@@ -33,6 +35,7 @@ export function TopBar({ children }: { children?: ReactNode }) {
       <span className="spacer" />
       <CompareButton />
       {!isReadOnly() && <FlashAllButton />}
+      {canDeploy() && <DeployButton />}
       <div className="top-tools">
         {!isReadOnly() && <HistoryButton direction="undo" />}
         {!isReadOnly() && <HistoryButton direction="redo" />}

@@ -4,6 +4,7 @@ import { accessCommands } from "../access/commands.ts";
 import { canvasCommands } from "../canvas/commands.ts";
 import { deviceCommands } from "../devices/commands.ts";
 import { codeCommands } from "../editor/commands.ts";
+import { fieldCommands } from "../field/commands.ts";
 import { projectCommands } from "../files/commands.ts";
 import { flashCommands } from "../flash/commands.ts";
 import { observeCommands } from "../observe/commands.ts";
@@ -44,6 +45,7 @@ const areas: Record<string, () => Command[]> = {
   Devices: deviceCommands,
   Scenarios: scenarioCommands,
   Boards: flashCommands,
+  Field: fieldCommands,
 };
 
 export function addCommands(area: string, list: () => Command[]): void {

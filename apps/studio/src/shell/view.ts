@@ -15,7 +15,7 @@ export type Selection =
   | { kind: "link"; node: string; network: string };
 
 export type Dialog =
-  | { kind: "new-service" | "keys" | "history" | "compare" }
+  | { kind: "new-service" | "keys" | "history" | "compare" | "deploy" }
   | { kind: "prompt"; question: Question }
   | { kind: "palette"; scope: "all" | "files" | "text" }
   | { kind: "conflict"; path: string }
@@ -132,6 +132,12 @@ export function notify(text: string): void {
   useView.setState({ notice: { text } });
 }
 
+/** It closes any dialog, which would hide the line. */
+export function showLine(path: string, position: Position): void {
+  showDialog();
+  openFile(path, position);
+}
+
 export function showProblem({ file, start }: Diagnostic): void {
-  openFile(file, start);
+  showLine(file, start);
 }

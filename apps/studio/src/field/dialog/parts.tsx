@@ -1,0 +1,56 @@
+// What the tabs of the Deploy dialog have in common.
+
+import { CircleAlert, CircleCheck, Info, RefreshCw, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+
+const icons = {
+  plain: Info,
+  busy: RefreshCw,
+  good: CircleCheck,
+  warning: TriangleAlert,
+  error: CircleAlert,
+};
+export type Tone = keyof typeof icons;
+
+interface RemarkProps {
+  tone: Tone;
+  /** A button that follows from it. */
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+export function Remark({ tone, action, children }: RemarkProps) {
+  const Icon = icons[tone];
+  return (
+    <div className="remark" data-tone={tone}>
+      <Icon size={15} aria-hidden />
+      <div className="spacer">{children}</div>
+      {action}
+    </div>
+  );
+}
+
+/** A tab's contents, which scroll above its buttons. */
+export function Page({ footer, children }: { footer?: ReactNode; children: ReactNode }) {
+  return (
+    <>
+      <div className="deploy-page">{children}</div>
+      {footer && <footer>{footer}</footer>}
+    </>
+  );
+}
+
+export function Table(props: { label: string; headings: string[]; children: ReactNode }) {
+  return (
+    <table aria-label={props.label}>
+      <thead>
+        <tr>
+          {props.headings.map((heading) => (
+            <th key={heading}>{heading}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{props.children}</tbody>
+    </table>
+  );
+}

@@ -1,0 +1,78 @@
+// The page's side of the routes under /api/field.
+
+import type {
+  Enrolment,
+  FieldLogLine,
+  FieldState,
+  PreviewEvent,
+  PreviewRequest,
+  ReleaseDetail,
+  RolloutStatus,
+} from "@ambience/studio-api";
+import {
+  addressOf,
+  type BuildProgress,
+  errorOf,
+  json,
+  openSocket,
+  outcomeOf,
+  reach,
+  reconnectDelay,
+} from "../server.ts";
+
+/** Unlike a save's, a conflict here is a refusal like any other. */
+async function ask(route: string, init?: RequestInit): Promise<Response> {
+  const response = await reach(addressOf(`/api/field/${route}`), init);
+  if (!response.ok) throw await errorOf(response);
+  return response;
+}
+
+/** Follows the field for good. `onGap` is called whenever the server is out of reach. */
+export function watchField(onState: (state: FieldState) => void, onGap: () => void): void {
+  const socket = openSocket("/api/field/changes");
+  socket.onmessage = ({ data }) => onState(JSON.parse(data));
+  socket.onclose = () => {
+    onGap();
+    setTimeout(() => watchField(onState, onGap), reconnectDelay);
+  };
+}
+
+export async function fetchRelease(release: number): Promise<ReleaseDetail> {
+  return (await ask(`releases/${release}`)).json();
+}
+
+export function imageAddress(release: number, file: string): string {
+  return addressOf(`/api/field/releases/${release}/images/${encodeURIComponent(file)}`);
+}
+
+export async function fetchLogs(node: string): Promise<FieldLogLine[]> {
+  return (await ask(`logs?${new URLSearchParams({ node })}`)).json();
+}
+
+export async function makeEnrolment(nodes: string[]): Promise<Enrolment> {
+  return (await ask("enrolments", json("POST", { nodes }))).json();
+}
+
+export async function giveNodes(agent: string, nodes: string[]): Promise<void> {
+  await ask(`agents/${encodeURIComponent(agent)}/nodes`, json("POST", { nodes }));
+}
+
+export async function removeAgent(agent: string): Promise<void> {
+  await ask(`agents/${encodeURIComponent(agent)}`, { method: "DELETE" });
+}
+
+export async function buildPreview(
+  what: PreviewRequest,
+  signal: AbortSignal,
+  onProgress: (progress: BuildProgress) => void,
+): Promise<Exclude<PreviewEvent, { type: "progress" }>> {
+  return outcomeOf(await ask("previews", { ...json("POST", what), signal }), onProgress);
+}
+
+export async function startRollout(preview: string, settleMicros: number): Promise<RolloutStatus> {
+  return (await ask("rollouts", json("POST", { preview, settleMicros }))).json();
+}
+
+export async function cancelRollout(): Promise<void> {
+  await ask("rollouts/cancel", json("POST", {}));
+}
