@@ -151,7 +151,7 @@ test("a call in a lane holds the replacement back, while later ones pass it", as
   await eventually(async () => expect(await call("server.is_holding")).toBe(true));
   const changing = change(["box"], secondServer);
   await untilOrdered();
-  expect(await call("client.relay", { stream: 0, number: 0 })).not.toBeTypeOf("string");
+  expect(await call("client.relay", { stream: 0, number: 0 })).toBeNull();
   expect(await call("server.version")).toBe(1);
   await call("server.release");
   expect(await held).toBe(7);
@@ -291,14 +291,14 @@ test("a changed kernel group restarts the node, with its storage, and fails no c
 });
 
 test("a drain lets a call go on from a lane to a wire that the kernel checks", async () => {
-  const checked = "service: server, in: back, deps: { witness: { to: witness, allow: [note] } }";
-  const { change, underRelays } = await startSteady({ instances: { server: checked } });
-  const core = {
-    groups: { core: "node: box, kernel: true" },
-    instances: { spare: "service: witness, in: core" },
-  };
-  // The witness does not outlast the restart, so only the outcomes count.
-  await underRelays("client", () => change(["box"], core), { isCounted: false });
+  const deps = "deps: { witness: { to: witness, allow: [note] } }";
+  const slow = { server: `service: server, in: back, ${deps}, config: { pause_ms: 500 }` };
+  const { cluster, call } = await startSteady({ instances: slow });
+  const { box } = await buildSteady(inKernel);
+  const relayed = call("client.relay", { stream: 1, number: 0 });
+  await eventually(async () => expect(await call("server.served")).toBe(1));
+  await cluster.replace("box", box);
+  expect(await relayed).toBeNull();
 });
 
 test("a damaged or foreign image is refused, and the node runs on", async () => {

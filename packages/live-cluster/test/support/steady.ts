@@ -144,18 +144,14 @@ export async function startSteady(...first: Layout[]) {
   }
 
   /** The same with calls from the owner, by way of a client that need not last. */
-  async function underRelays(
-    client: string,
-    work: () => Promise<unknown>,
-    { isCounted = true } = {},
-  ) {
+  async function underRelays(client: string, work: () => Promise<unknown>) {
     const stream = ++streams;
     const errors: unknown[] = [];
     let [made, isOver] = [0, false];
     const relays = Array.from({ length: 4 }, async () => {
       while (!isOver) {
         const outcome = await call(`${client}.relay`, { stream, number: made++ });
-        if (typeof outcome === "string") errors.push(outcome);
+        if (outcome !== null) errors.push(outcome);
       }
     });
     await work().finally(() => {
@@ -163,7 +159,7 @@ export async function startSteady(...first: Layout[]) {
       return Promise.all(relays);
     });
     expect(errors).toEqual([]);
-    if (isCounted) await expectEachOnce(stream, made);
+    await expectEachOnce(stream, made);
   }
 
   return { cluster, running, call, change, underCalls, underRelays };

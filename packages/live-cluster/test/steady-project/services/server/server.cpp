@@ -9,7 +9,7 @@ class server : public ae::service {
     ++served_;
     const bool is_in_order = std::exchange(latest_[stream], number) <= number || !is_ordered;
     // So that a replacement always finds calls under way, with more calls to make.
-    co_await ae::sleep_for(1ms);
+    co_await ae::sleep_for(std::chrono::milliseconds(config.pause_ms));
     const bool is_intact = std::cmp_equal(std::ranges::count(data, number % 256), data.size());
     co_return co_await deps.witness.note(stream, number, is_in_order && is_intact);
   }
