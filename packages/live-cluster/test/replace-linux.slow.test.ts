@@ -1,3 +1,5 @@
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
 import { readdirSync, readlinkSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { eventually, procFile } from "../../../kernel/test/support/linux-node.ts";
@@ -260,7 +262,7 @@ test("a kernel group runs on beside a replacement, and its crash reboots the new
   await underCalls({ visitor: everyone.outsider }, async () => {});
 });
 
-test("a new neighbour changes no process", async () => {
+test("a neighbour that comes, or takes another address, changes no process", async () => {
   const { change, underCalls } = await startSteady();
   const survivors = watchGroups();
   const grown = {
@@ -269,7 +271,28 @@ test("a new neighbour changes no process", async () => {
   };
   expect(await change(["box", "extra"], grown)).toEqual(["none"]);
   await underCalls({ visitor: everyone.outsider }, async () => {});
+
+  const socket = createSocket("udp4").bind(0, "127.0.0.1");
+  await once(socket, "listening");
+  const address = `127.0.0.1:${socket.address().port}`;
+  await once(socket.close(), "close");
+  const moved = {
+    nodes: { extra: `platform: linux, networks: { lan: { address: "${address}" } }` },
+  };
+  expect(await change(["box", "extra"], grown, moved)).toEqual(["none", "restart"]);
+  await underCalls({ visitor: everyone.outsider }, async () => {});
   expect(survivors()).toBe(3);
+});
+
+test("a node that joins another network restarts at its address, and fails no call", async () => {
+  const { change, underCalls } = await startSteady(farWitness);
+  const joined = {
+    networks: { wan: "kind: udp" },
+    nodes: { box: "platform: linux, networks: [lan, wan]" },
+  };
+  await underCalls({ outsider: everyone.outsider }, async () => {
+    expect(await change(["box"], joined)).toEqual(["restart"]);
+  });
 });
 
 test("a changed kernel group restarts the node, with its storage, and fails no call", async () => {
