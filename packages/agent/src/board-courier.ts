@@ -18,8 +18,8 @@ const probes = { eagerMillis: 2000, eagerForMillis: 60_000, idleMillis: 30_000 }
 export interface CourierSurroundings {
   contents: Contents;
   log: AgentLog;
-  /** Calls into the mesh at one of the agent's nodes. Undefined if that is not one of them. */
-  gatewayAt(node: string): BoardCall | undefined;
+  /** Calls into the mesh at one of the agent's nodes. */
+  gatewayAt(node: string): BoardCall;
   onChange(): void;
 }
 
@@ -56,6 +56,10 @@ export class BoardCourier {
     };
   }
 
+  get hasUpdate(): boolean {
+    return this.#wanted?.update !== undefined;
+  }
+
   /** With no order it leaves the board as it is, which keeps what it has received. */
   want(order: BoardOrder | undefined): void {
     if (JSON.stringify(order) === JSON.stringify(this.#wanted)) return;
@@ -90,10 +94,8 @@ export class BoardCourier {
 
   async #findRoute(order: BoardOrder, signal: AbortSignal): Promise<Route> {
     const { plan, node } = await this.#around.contents.planOf(order, signal);
-    const call = node.updates && this.#around.gatewayAt(node.updates.via);
-    if (!call)
-      throw new Error(`Board ${this.#name} is not updated through any of this agent's nodes.`);
-    this.#route = { plan, call };
+    if (!node.updates) throw new Error(`Board ${this.#name} has no \`updates\` in its plan.`);
+    this.#route = { plan, call: this.#around.gatewayAt(node.updates.via) };
     return this.#route;
   }
 

@@ -42,16 +42,15 @@ export class NodeLife {
     for (const { name } of version.plan.nodes) if (name !== this.#node) this.owner.remove(name);
   }
 
-  /** Throws unless the call enters at this node, as one to the updater of a board behind it does. */
-  call(request: CallRequest): Promise<CallOutcome> {
+  /** Undefined unless the call enters at this node, as one to the updater of a board behind it does. */
+  call(request: CallRequest): Promise<CallOutcome> | undefined {
     const start = request.as ?? request.instance;
     const { instances, nodes } = this.#plan;
     const isHere = instances.some(({ name, node }) => name === start && node === this.#node);
     const isBehind = nodes.some(
       ({ name, updates }) => updates?.via === this.#node && updaterOf(name) === start,
     );
-    if (!isHere && !isBehind) throw new Error(`Node ${this.#node} has no instance ${start}.`);
-    return this.owner.call(request);
+    return isHere || isBehind ? this.owner.call(request) : undefined;
   }
 
   /** How the node is, unless it has changed meanwhile. Rejects if it stays silent. */

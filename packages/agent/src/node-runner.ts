@@ -105,7 +105,7 @@ export class NodeRunner {
     this.#news.ring();
   }
 
-  /** Undefined if the node does not run. */
+  /** Undefined if the node does not run, or the call does not enter there. */
   call(request: CallRequest): Promise<CallOutcome> | undefined {
     return this.#life?.ended.aborted === false ? this.#life.call(request) : undefined;
   }
@@ -165,7 +165,8 @@ export class NodeRunner {
     this.#given = undefined;
     life.follow(version, order);
     this.#tellRevoked();
-    if (node.updates && given?.node.updates) hosts.follow(this.#name, { plan });
+    const isSameBoard = node.platform.name === given?.node.platform.name;
+    if (isSameBoard && node.updates && given?.node.updates) hosts.follow(this.#name, { plan });
     else await hosts.replace(this.#name, { ...version, drain: () => life.drain() });
     this.#given = { order, node, version };
     return this.#given;

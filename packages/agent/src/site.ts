@@ -85,7 +85,7 @@ export class Site {
   async answer(question: Question): Promise<Reply> {
     const { node } = question;
     if (question.type === "call") return this.#call(question);
-    await (this.#couriers.get(node) ?? this.#runners.get(node))?.probe();
+    await Promise.all([this.#couriers.get(node)?.probe(), this.#runners.get(node)?.probe()]);
     const report = this.#reportOf(node);
     if (!report) throw new Error(`This agent has no node ${node}.`);
     return { type: "node", report };
@@ -101,7 +101,9 @@ export class Site {
   async #call({ node, ...question }: Extract<Question, { type: "call" }>): Promise<Reply> {
     const values = parseValue(question.with) as CallRequest["with"];
     const outcome = await this.#runners.get(node)?.call({ ...question, with: values });
-    if (!outcome) throw new Error(`Node ${node} does not run on this agent.`);
+    const start = question.as ?? question.instance;
+    if (!outcome)
+      throw new Error(`This agent has no running node ${node} with an instance ${start}.`);
     const { micros } = outcome;
     if (!outcome.ok) return { type: "error", error: outcome.error, micros };
     const value = formatValue(outcome.value);
@@ -109,22 +111,25 @@ export class Site {
     return { type: "result", value, micros };
   }
 
-  /** While the gateway is down, its boards are as any that do not answer. */
-  #gatewayAt(node: string): BoardCall | undefined {
-    const runner = this.#runners.get(node);
-    return (
-      runner && (async (request) => runner.call(request) ?? { ok: false, error: "busy", micros: 0 })
-    );
+  /** Until the gateway runs and has a route to them, its boards are as any that do not answer. */
+  #gatewayAt(node: string): BoardCall {
+    return async (request) =>
+      this.#runners.get(node)?.call(request) ?? { ok: false, error: "busy", micros: 0 };
   }
 
-  /** Of a board that is also emulated or on a serial port, its owner knows the crashes better. */
+  /** A board that is emulated or on a serial port is heard both by its owner and through the mesh. */
   #reportOf(node: string): NodeReport | undefined {
-    const runner = this.#runners.get(node);
+    const [runner, courier] = [this.#runners.get(node), this.#couriers.get(node)];
     const owned = runner?.isGone === false ? runner.report : undefined;
-    const overMesh = this.#couriers.get(node)?.report;
-    if (!owned || !overMesh) return owned ?? overMesh;
-    return owned.state === "failed"
-      ? { ...owned, assignment: overMesh.assignment }
-      : { ...overMesh, crashes: owned.crashes };
+    if (!owned || !courier) return owned ?? courier?.report;
+    const overMesh = courier.report;
+    // Only the updater knows whether an update is confirmed, but its gateway may start after the board.
+    const isOwnersWord =
+      owned.state === "failed" || (!courier.hasUpdate && overMesh.state !== "failed");
+    return {
+      ...(isOwnersWord ? owned : overMesh),
+      sequence: overMesh.sequence,
+      crashes: owned.crashes,
+    };
   }
 }

@@ -102,10 +102,10 @@ test("calls are relayed only if signed for their poll, and logs, crashes and rev
     expect.stringContaining("another poll"),
   ]);
   expect(await hub.call("hut", "worker.count")).toMatchObject({
-    reason: expect.stringContaining("hut does not run"),
+    reason: expect.stringContaining("no running node hut"),
   });
   expect(await hub.call("near", "worker.count")).toMatchObject({
-    reason: expect.stringContaining("no instance worker"),
+    reason: expect.stringContaining("near with an instance worker"),
   });
 
   await hub.call("near", "front.log_lines", { lines: 3 });
