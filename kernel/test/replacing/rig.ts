@@ -1,6 +1,6 @@
 // A simulation of the swarm's services that goes from one manifest to the next, under steady calls.
 
-import { callErrors } from "@ambience/manifest-model";
+import { callErrors, type RevokedToken } from "@ambience/manifest-model";
 import { type NodeEvent, type NodeTarget, Simulation } from "@ambience/wasm-node";
 import { onTestFinished } from "vitest";
 import { imagesOf, planOf, readProject } from "../support/projects.ts";
@@ -22,7 +22,10 @@ export type Release = Awaited<ReturnType<typeof release>>;
 const releases = new Map<string, ReturnType<typeof build>>();
 
 /** JSON is YAML too. */
-export function release({ nodes, networks = { lan: { kind: "udp" } }, ...rest }: Layout) {
+export function release(
+  { nodes, networks = { lan: { kind: "udp" } }, ...rest }: Layout,
+  revoked: RevokedToken[] = [],
+) {
   const filled = Object.entries(nodes).map(([name, node]) => [
     name,
     { platform: "nodejs", networks: ["lan"], ...node },
@@ -33,16 +36,17 @@ export function release({ nodes, networks = { lan: { kind: "udp" } }, ...rest }:
     nodes: Object.fromEntries(filled),
     ...rest,
   });
-  const built = releases.get(manifest) ?? build(manifest);
-  releases.set(manifest, built);
+  const key = JSON.stringify([manifest, revoked]);
+  const built = releases.get(key) ?? build(manifest, revoked);
+  releases.set(key, built);
   return built;
 }
 
-async function build(manifest: string) {
+async function build(manifest: string, revoked: RevokedToken[]) {
   const project = new URL("../swarm/project", import.meta.url);
   const files = readProject(project, { "deployment.yaml": manifest });
   const plan = planOf(files);
-  const built = await imagesOf(files, { replaceable: true });
+  const built = await imagesOf(files, { replaceable: true, revoked });
   const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
   const of = (node: string): NodeTarget => ({ plan, image: images.get(node) ?? new Uint8Array() });
   const identityOf = (node: string) => built.find((image) => image.node === node)?.identity;

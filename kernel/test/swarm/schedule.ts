@@ -29,6 +29,7 @@ export type Step =
   | { send: Client; batch: Batch }
   | { crash: Member; how: string }
   | { restart: string }
+  | { replace: string; release: number }
   | { cut: string }
   | { heal: string }
   | { waitMicros: number };

@@ -18,7 +18,9 @@ test(`${SEEDS} seeds keep every rule`, { timeout: 600_000 }, async () => {
     for (const verdict of verdicts) seen.add(verdict);
   }
   // The faults really reach the calls.
-  expect(seen).toEqual(new Set(["right", "unknown", "timeout", "crashed", "busy", "too_large"]));
+  expect(seen).toEqual(
+    new Set(["right", "unknown", "timeout", "crashed", "busy", "too_large", "incompatible"]),
+  );
 });
 
 /** From now on, the kernel is compiled with a changed copy of one of its files. */

@@ -3,9 +3,10 @@
 import { platforms } from "@ambience/manifest-model";
 import { type Deployment, drawDeployment, manifestOf } from "./deployment.ts";
 import { Dice } from "./dice.ts";
+import { drawRelease, giveEveryNode, hasReleases, targetOf, withReplacements } from "./releases.ts";
 import { clients, drawSchedule, oneCall, type Step } from "./schedule.ts";
 import { Trial, type Verdict } from "./trial.ts";
-import type { Workbench } from "./workbench.ts";
+import type { Built, Workbench } from "./workbench.ts";
 
 const SECOND = 1_000_000;
 /** Longer than any deadline of a schedule, and any back-off after it. */
@@ -32,15 +33,25 @@ export async function runSeed(
 ): Promise<SeedResult> {
   const deployment = drawDeployment(new Dice(seed, 1));
   log?.(manifestOf(deployment));
-  const schedule = drawSchedule(new Dice(seed, 2), deployment);
-  const built = await bench.build(deployment);
+  let schedule = drawSchedule(new Dice(seed, 2), deployment);
+  const built = await bench.build(deployment, hasReleases(seed));
+  const releases = [built];
+  if (hasReleases(seed)) {
+    releases.push(await drawRelease(new Dice(seed, 3), bench, deployment));
+    schedule = withReplacements(new Dice(seed, 4), schedule, deployment);
+  }
   try {
     const trial = await Trial.start(built, seed, log);
+    // A kernel that has adopted holds its table in its heap, with a few records for the next time.
+    for (const release of releases.toReversed()) {
+      if (hasReleases(seed)) await giveEveryNode(trial.simulation, release);
+    }
     const before = await trial.heaps();
     for (const step of schedule) {
       log?.(`${trial.simulation.micros} ${JSON.stringify(step)}`);
-      await take(trial, step);
+      await take(trial, step, releases);
     }
+    if (hasReleases(seed)) await giveEveryNode(trial.simulation, built);
     const problems = [
       ...(await recoveryProblems(trial, deployment)),
       ...(await leakProblems(trial, before)),
@@ -54,13 +65,17 @@ export async function runSeed(
   }
 }
 
-async function take(trial: Trial, step: Step): Promise<void> {
+async function take(trial: Trial, step: Step, releases: Built[]): Promise<void> {
   if ("send" in step) trial.send(step.send, step.batch);
   else if ("crash" in step) trial.crash(step.crash, step.how);
   else if ("restart" in step) await trial.simulation.restart(step.restart);
   else if ("cut" in step) await trial.simulation.cut(step.cut);
   else if ("heal" in step) await trial.simulation.heal(step.heal);
-  else await trial.wait(step.waitMicros);
+  else if ("waitMicros" in step) await trial.wait(step.waitMicros);
+  else {
+    const target = targetOf(releases[step.release] as Built, step.replace);
+    await trial.simulation.beginReplace(step.replace, target);
+  }
 }
 
 /** Cuts, crashes and restarts stop. Loss, duplication and jitter go on. */
@@ -91,15 +106,20 @@ async function leakProblems(trial: Trial, before: Map<string, number>): Promise<
 }
 
 function callProblems(trial: Trial, schedule: Step[]): string[] {
-  const hasCrashed = trial.crashes.length > 0 || schedule.some((step) => "restart" in step);
+  const hasReplaced = schedule.some((step) => "replace" in step);
+  const hasCrashed =
+    hasReplaced || trial.crashes.length > 0 || schedule.some((step) => "restart" in step);
   const possible = ["right", "unknown", "timeout", "busy", "too_large", hasCrashed && "crashed"];
+  // A client may be sent to a node that does not have its server yet.
+  if (hasReplaced) possible.push("incompatible");
   const problems = trial.garbled.map((id) => `answers: the arguments of call ${id} were changed`);
   for (const [id, runs] of trial.runs) {
     if (runs > 1) problems.push(`at most once: call ${id} ran ${runs} times`);
   }
   for (const [id, verdict] of trial.verdicts) {
     if (!possible.includes(verdict)) problems.push(`answers: call ${id} gave ${verdict}`);
-    if (verdict === "busy" && trial.runs.has(id)) problems.push(`busy: call ${id} ran even so`);
+    const wasRefused = verdict === "busy" || verdict === "incompatible";
+    if (wasRefused && trial.runs.has(id)) problems.push(`${verdict}: call ${id} ran even so`);
   }
   return problems;
 }

@@ -9,7 +9,7 @@ import type { Built } from "./workbench.ts";
 /** A client's record of a slot, which it keeps for reuse, with the allocator's overhead. */
 const SLOT_BYTES = 32;
 /** A server's channel to a client, likewise. It keeps one that is proven and one that is not. */
-const CHANNELS_BYTES = 2 * 184;
+const CHANNELS_BYTES = 2 * 200;
 const REQUEST_FRAME = 1;
 const WELCOME_FRAME = 9;
 

@@ -30,12 +30,18 @@ export class Workbench {
     this.#outputDirectory = outputDirectory;
   }
 
-  async build(deployment: Deployment): Promise<Built> {
+  async build(deployment: Deployment, replaceable = false): Promise<Built> {
     const files = new Map([...this.#sources, ["deployment.yaml", manifestOf(deployment)]]);
     const { plan, diagnostics } = loadProject(files);
     if (!plan) throw new Error(diagnostics.map(formatDiagnostic).join("\n"));
     const outputDirectory = this.#outputDirectory;
-    const built = await this.#builder.build({ plan, files, sim: true, outputDirectory });
+    const built = await this.#builder.build({
+      plan,
+      files,
+      sim: true,
+      replaceable,
+      outputDirectory,
+    });
     if (!built.ok) throw new Error(built.diagnostics.map(formatDiagnostic).join("\n"));
     return { plan, images: new Map(built.images.map(({ node, bytes }) => [node, bytes.image])) };
   }

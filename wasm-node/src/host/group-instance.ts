@@ -4,6 +4,9 @@ import type { MemoryPool } from "./memory-pool.ts";
 import { Program } from "./program.ts";
 import type { SwappableModule } from "./swappable.ts";
 
+/** Of a group that its table leaves no room to start. It crashes, and not its kernel. */
+const NO_MAILBOX = 0;
+
 /** What kernel/ports/wasm/group.cpp exports. */
 interface GroupExports {
   __stack_pointer: WebAssembly.Global;
@@ -40,11 +43,18 @@ export class GroupInstance {
     this.#program = new Program(code, imports, pool);
     this.#codeShift = code.codeShift;
     this.memory = this.#program.memory;
-    this.mailbox = this.#program.run(({ start }) => start(...limits));
+    this.mailbox = this.#program.run(({ start }) => {
+      try {
+        return start(...limits);
+      } catch {
+        return NO_MAILBOX;
+      }
+    });
   }
 
   /** False if the group trapped, or overflowed the engine's own stack. */
   runTurn(): boolean {
+    if (this.mailbox === NO_MAILBOX) return false;
     return this.#program.run(({ turn, __stack_pointer }) => {
       try {
         turn();

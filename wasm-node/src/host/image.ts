@@ -11,7 +11,7 @@ import { compileSwappable, type SwappableModule } from "./swappable.ts";
 const FORMAT = 1;
 const CUSTOM_SECTION = 0;
 /** In a table's head. */
-const [NODE_AT, IDENTITY_AT, IDENTITY_END] = [4, 8, 40];
+const [NODE_AT, IDENTITY_AT, IDENTITY_END, GROUP_COUNT_AT] = [4, 8, 40, 68];
 
 export interface WasmImage {
   kernel: SwappableModule;
@@ -48,7 +48,9 @@ export async function loadImage(bytes: Uint8Array): Promise<WasmImage> {
 /** For a node that is running, and must go on if the image is damaged or is another node's. */
 export async function loadReplacement(bytes: Uint8Array, node: string): Promise<WasmImage> {
   const { identity } = summaryOf(bytes);
-  const image = await loadImage(bytes);
+  const image = await loadImage(bytes).catch((error: Error) => {
+    throw new Error(`The image for ${node} cannot be loaded: ${error.message}`);
+  });
   const [format] = [...customSections(bytes)].filter(({ name }) => name === "ambience.format");
   const table = Uint8Array.from(image.table).fill(0, IDENTITY_AT, IDENTITY_END);
   const hash = sha256.create().update(bytes.subarray(0, format?.start));
@@ -57,7 +59,11 @@ export async function loadReplacement(bytes: Uint8Array, node: string): Promise<
   if (bytesToHex(hash.digest()) !== identity || stamped !== identity) {
     throw new Error(`The image for ${node} is damaged: it does not match its identity.`);
   }
-  if (new DataView(table.buffer).getUint32(NODE_AT, true) !== idOf(node)) {
+  const wordAt = (offset: number) => new DataView(table.buffer).getUint32(offset, true);
+  if (table.length < GROUP_COUNT_AT + 4 || wordAt(GROUP_COUNT_AT) !== image.groups.length) {
+    throw new Error(`The image for ${node} is damaged: its table is not that of its groups.`);
+  }
+  if (wordAt(NODE_AT) !== idOf(node)) {
     throw new Error(`The image for ${node} was built for another node.`);
   }
   return image;
