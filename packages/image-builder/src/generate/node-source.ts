@@ -49,7 +49,7 @@ function optionalParts(plan: Plan, node: PlannedNode, hasAll: boolean, sleep?: S
     (hasAll || isNarrowed) && ".deliver_narrowed = deliver_within_limits",
     (hasAll || hidesKeys) && ".key_agreement = crypto::x25519",
     kernelInstancesOf(plan, node).length > 0 && ".make_services = make_these_services",
-    hasAll && ".drain = begin_drain",
+    (hasAll || node.updates) && ".drain = begin_drain",
     hasAll && canAdopt(node) && ".make_adopter = kernel::make_adopter",
     sleep?.receiverSwitch && `.switch_receivers = ${sleep.receiverSwitch}`,
   ];

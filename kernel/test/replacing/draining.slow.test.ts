@@ -50,6 +50,17 @@ test.for([
   },
 );
 
+test("a board drains too if it has updates, whose kernel has that part", async () => {
+  const onBoard = (watchdog: string) =>
+    release({
+      ...onVm(watchdog, lossy),
+      nodes: { near: {}, far: { platform: "stm32f746-disco", updates: true } },
+    });
+  const rig = await Rig.start(await onBoard("1s"));
+  await rig.roll(await onBoard("2s"), ["far"], { nap_ms: 100, every: 50 * MILLISECOND });
+  expect([await rig.tally(), rig.boots("far")]).toEqual([faultless, 2]);
+});
+
 test("the same restart with no drain does fail calls", async () => {
   const rig = await Rig.start(await release(onVm("1s")));
   await rig.underCalls({ nap_ms: 30 });
