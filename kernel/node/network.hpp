@@ -12,6 +12,7 @@ namespace ae::kernel {
 
 class node;
 class overlay_client;
+// NOLINTNEXTLINE(cppcoreguidelines-virtual-class-destructor): it is final.
 class overlay_server;
 
 // A node's view of the overlay. Only this much of it is in the image of a node with no links.
