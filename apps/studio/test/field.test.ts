@@ -1,11 +1,17 @@
 import { applyEdits, loadProject, type ManifestEdit } from "@ambience/manifest-model";
-import type { Design, Journal } from "@ambience/rollout";
+import { type Design, type Journal, previewOf } from "@ambience/rollout";
 import type { AgentStatus, FieldState, NodeStatus, RolloutStatus } from "@ambience/studio-api";
 import { describe, expect, test } from "vitest";
 import { cardsOf, metrics } from "../src/canvas/cards.ts";
 import { unhostedIn } from "../src/field/hosting.ts";
 import { compare, likenessOf, standingOf } from "../src/field/standing.ts";
-import { briefProgress, formatAge, formatPeriod, headlineOf } from "../src/field/wording.ts";
+import {
+  briefProgress,
+  describeMethod,
+  formatAge,
+  formatPeriod,
+  headlineOf,
+} from "../src/field/wording.ts";
 import { farm, filesOf, modelOf } from "./support/farm.ts";
 
 const [second, minute, hour] = [1000, 60_000, 3_600_000];
@@ -141,6 +147,16 @@ test("only a process or a VM needs a host, and only until an agent has it", () =
   expect(needs([])).toEqual(["hub true", "shed false", "tab false"]);
   const agent = { id: "pi", nodes: ["hub", "tab"], enrolledAt: now, isAway: true };
   expect(needs([agent])).toEqual(["shed false"]);
+});
+
+test("a preview names the groups that change, and the board that needs a cable", () => {
+  const move: ManifestEdit = { type: "move-instance", instance: "probe", in: "hub" };
+  const { nodes } = previewOf(designOf(), designOf([move]), { unattended: [] });
+  expect(Object.fromEntries(nodes.map((it) => [it.node, describeMethod(it, undefined)]))).toEqual({
+    hub: "Only the group probe. The rest keeps running",
+    shed: "Flash it by hand",
+    tab: "Its table only. Every service keeps running",
+  });
 });
 
 describe("a rollout's headline", () => {

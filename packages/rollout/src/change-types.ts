@@ -60,6 +60,8 @@ export interface NodePreview {
   node: string;
   /** The roughest thing that happens to it. `mesh` is a board's update. */
   method: "none" | "table" | "groups" | "restart" | "mesh" | "by-hand" | "start" | "stop";
+  /** Where that is `groups`: those that start, stop or are replaced. */
+  groups: string[];
   /** How many images it is given. */
   images: number;
   /** The instances that stay on it, and begin afresh. */

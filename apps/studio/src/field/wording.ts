@@ -49,10 +49,9 @@ export const progressTitles: Record<NodeProgress["state"], string> = {
   stranded: "did not go back",
 };
 
-const methods: Record<NodePreview["method"], string> = {
+const methods: Record<Exclude<NodePreview["method"], "groups">, string> = {
   none: "Unchanged",
   table: "Its table only. Every service keeps running",
-  groups: "Only the changed groups. The others keep running",
   restart: "A restart",
   mesh: "An update through the mesh, and a restart",
   "by-hand": "Flash it by hand",
@@ -60,7 +59,13 @@ const methods: Record<NodePreview["method"], string> = {
   stop: "Stops",
 };
 
-export function describeMethod({ method }: NodePreview, platform: string | undefined): string {
+export function describeMethod(
+  { method, groups }: NodePreview,
+  platform: string | undefined,
+): string {
+  if (method === "groups") {
+    return `Only the group${groups.length > 1 ? "s" : ""} ${groups.join(", ")}. The rest keeps running`;
+  }
   return method === "by-hand" && platform === "browser" ? "No agent runs it" : methods[method];
 }
 

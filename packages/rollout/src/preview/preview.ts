@@ -85,7 +85,15 @@ function fateOf(
     );
   const images = moves.filter((move) => move.after).length;
   const restarted = distinct(interrupted.filter(stays));
-  return { preview: { node, method: methodOf(), images, restarted }, interrupted };
+  const groups = distinct(replacements.flatMap(groupsIn));
+  return { preview: { node, method: methodOf(), groups, images, restarted }, interrupted };
+}
+
+/** By their names in the manifest, which a bridging plan may add to after a dot. */
+function groupsIn(how: Replacement | undefined): string[] {
+  if (how?.kind !== "groups") return [];
+  const names = [...how.started, ...how.replaced, ...how.stopped];
+  return names.map((name) => name.replace(/\.(arriving|leaving)$/, ""));
 }
 
 function restartNotices({ from, to }: Outline, changes: Changes, fate: Fate): Notice[] {

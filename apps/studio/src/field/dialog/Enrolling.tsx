@@ -35,6 +35,11 @@ function Command({ enrolment: { command, nodes, expiresAt, hub } }: { enrolment:
   );
 }
 
+/** A long list of nodes would push it out of sight. */
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 function Awaited({ enrolment }: { enrolment: Enrolment }) {
   const agent = useField(({ field }) =>
     field.agents.find(({ nodes }) => enrolment.nodes.some((node) => nodes.includes(node))),
@@ -48,7 +53,9 @@ function Awaited({ enrolment }: { enrolment: Enrolment }) {
   return (
     <>
       {!agent && !hasExpired && <Command enrolment={enrolment} />}
-      <div role="status">{news()}</div>
+      <div role="status" ref={bringIntoView}>
+        {news()}
+      </div>
     </>
   );
 }
@@ -106,7 +113,7 @@ export function Enrolling() {
     <>
       {manifest.nodes.length === 0 && <p className="muted">Draw a node first.</p>}
       {unhosted.length > 0 && <Choice unhosted={unhosted} />}
-      {enrolment && <Awaited enrolment={enrolment} />}
+      {enrolment && <Awaited key={enrolment.code} enrolment={enrolment} />}
     </>
   );
 }

@@ -90,7 +90,7 @@ export function HostsTab() {
         <p>
           Deploying runs this project on real machines, where it goes on after you close the studio.
           Each is a Linux host with an agent, which dials this project's hub and runs the nodes that
-          you give it. Enrol the first one here.
+          you give it.
         </p>
       )}
       <Enrolling />

@@ -35,22 +35,20 @@ export function PreviewDetails({ preview }: { preview: Preview }) {
           .map((each) => (
             <tr key={each.node}>
               <th scope="row">{each.node}</th>
-              <td>
-                {describeMethod(each, platformOf(each.node))}
-                {each.restarted.length > 0 && (
-                  <span className="muted"> · {each.restarted.join(", ")} afresh</span>
-                )}
-              </td>
+              <td>{describeMethod(each, platformOf(each.node))} </td>
             </tr>
           ))}
       </Table>
       {unchanged.length > 0 && <p className="muted">Unchanged: {unchanged.join(", ")}.</p>}
       {waves.length > 1 && (
-        <ol className="waves-ahead" aria-label="Waves">
-          {waves.map(({ text }) => (
-            <li key={text}>{text}</li>
+        <Table label="Waves" headings={["Wave", "What it does"]}>
+          {waves.map(({ text }, wave) => (
+            <tr key={wave}>
+              <th scope="row">{wave + 1}</th>
+              <td>{text}</td>
+            </tr>
           ))}
-        </ol>
+        </Table>
       )}
     </>
   );

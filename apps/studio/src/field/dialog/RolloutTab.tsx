@@ -107,7 +107,10 @@ function Progress({ rollout }: { rollout: RolloutStatus }) {
       <Outcome rollout={rollout} />
       <Problem text={problem} />
       {isAway && isRunning(rollout) && (
-        <Remark tone="warning">The hub is away. The rollout goes on once it is back.</Remark>
+        <Remark tone="warning">
+          The hub is away. The rollout goes on once <code>ambience hub</code> or the studio is
+          started again.
+        </Remark>
       )}
       {state === "finished" && <BoardsToFlash rollout={rollout} />}
       <ol className="waves" aria-label="Waves">
