@@ -53,7 +53,7 @@ test("the messages lead from a project to a field, where a service moves and com
 
   await draw(root, manifestWithProbeOn("south"));
   expect(await succeeds(root, "hub", "status")).toMatch(
-    /^north +\S+ +1 +\d+ s ago +healthy +(?!same)\S/m,
+    /^north +\S+ +1 +\d+ s ago +healthy +differs: services/m,
   );
   expect(await succeeds(root, "rollout", "--dry-run")).toMatch(
     /probe.*fresh state.*Nothing was changed/s,

@@ -1,6 +1,6 @@
 // A field's state, for people.
 
-import { changesBetween, describeDifference, type NodeDifference } from "@ambience/rollout";
+import { changesBetween, type NodeDifference } from "@ambience/rollout";
 import { readRelease } from "@ambience/server/hub";
 import { checkProject, type ProjectFolder } from "@ambience/server/project";
 import type { FieldState, HubAddress, NodeStatus, RolloutStatus } from "@ambience/studio-api";
@@ -39,7 +39,8 @@ export async function differences(
 
 export function printStatus(state: FieldState, drawn: NodeDifference[] | undefined): void {
   const { now, hub, agents, nodes, current, rollout } = state;
-  console.log(hub ? describeHub(hub) : "No hub is running, so this is what the last one knew.");
+  const past = agents.length + nodes.length > 0 ? ", so this is what the last one knew" : "";
+  console.log(hub ? describeHub(hub) : `No hub is running${past}.`);
   if (current !== undefined) console.log(`The current release is ${current}.`);
   if (rollout && rollout.progress.journal.state !== "finished")
     printSafely(describeRollout(rollout));
@@ -58,8 +59,9 @@ export function printStatus(state: FieldState, drawn: NodeDifference[] | undefin
   const drawingOf = (node: string) => {
     const difference = drawn?.find((each) => each.node === node);
     if (!difference) return "-";
-    const isSame = difference.status === "same" && !difference.hostDiffers;
-    return isSame ? "same" : describeDifference(difference);
+    const { status, parts, hostDiffers } = difference;
+    if (status === "differs") return `differs: ${parts.join(", ")}`;
+    return status === "same" && hostDiffers ? "differs: neighbours, exports or imports" : status;
   };
   const undeployed = (drawn ?? []).filter(({ node }) => !nodes.some((each) => each.node === node));
   section(

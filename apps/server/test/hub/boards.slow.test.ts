@@ -5,11 +5,14 @@ import { copyGreenhouse, edit } from "../../../../packages/live-cluster/test/sup
 import { keysIn, keysOfGreenhouse } from "../secrets.ts";
 import { standIn, studioOn } from "./support.ts";
 
+/** The stand-in opens no port. */
+const pluggedIn = "networks: { usb: { address: /dev/ttyACM9 } }, updates: true }";
+
 test("a board is flashed by hand once, is recognised, and then gets sealed packages", async () => {
   const root = await copyGreenhouse();
-  await edit(root, "deployment.yaml", "networks: [usb] }", "networks: [usb], updates: true }");
+  await edit(root, "deployment.yaml", "networks: [usb] }", pluggedIn);
   const { invite, preview, rollOut, get, post, when } = await studioOn(root);
-  const agent = await standIn(await invite(["hub", "tab"])).run();
+  const agent = await standIn(await invite(["hub", "shed", "tab"])).run();
   expect((await rollOut()).nodes[1]).toMatchObject({ node: "shed", health: "by-hand" });
   expect(await (await get("/api/field/releases/1/images/shed.hex")).text()).toMatch(
     /^:[\dA-F]+\r?\n/i,
@@ -36,8 +39,7 @@ test("a board is flashed by hand once, is recognised, and then gets sealed packa
   }
   await post("rollouts", { preview: (await preview()).id, settleMicros: 0 });
   await sealedAfter(agent.board.sequence);
-  const { nodes = [], boards = [] } = agent.order ?? {};
-  expect(nodes.map(({ node }) => node)).toEqual(["hub", "tab"]);
+  const { boards = [] } = agent.order ?? {};
   const given = await Promise.all(
     boards.flatMap(({ update }) => (update ? agent.fetch(update) : [])),
   );
@@ -48,4 +50,21 @@ test("a board is flashed by hand once, is recognised, and then gets sealed packa
   expect(back.rollout?.progress.journal.stranded).toEqual([]);
   await sealedAfter(agent.board.sequence + 1);
   expect(agent.order?.boards).toMatchObject([{ release: 1, identity: agent.board.identity }]);
+});
+
+test("an emulator gives a board its first updater, and only then is it asked through the mesh", async () => {
+  const root = await copyGreenhouse();
+  await edit(root, "deployment.yaml", "networks: [usb] }", "networks: [usb], updates: true }");
+  const { invite, preview, post, when, rollOut } = await studioOn(root);
+  const agent = standIn(await invite(["hub", "shed", "tab"]), { emulatesBoards: true });
+  await agent.run();
+  await post("rollouts", { preview: (await preview()).id, settleMicros: 60_000_000 });
+  await when(({ nodes }) => nodes.find(({ node }) => node === "shed")?.health === "healthy");
+  expect(agent.order?.boards).toEqual([]);
+  await post("rollouts/cancel");
+  expect(await when(({ nodes }) => nodes.length === 0)).not.toHaveProperty("current");
+
+  await when(({ rollout }) => rollout?.progress.journal.state === "rolled-back");
+  await rollOut();
+  await expect.poll(() => agent.order?.boards, { timeout: 60_000 }).toMatchObject([{ node: "shed" }]);
 });

@@ -46,7 +46,7 @@ export async function studioOn(root: string) {
 }
 
 /** The agents' end of the protocol, over pinned TLS. It runs nothing, and says that all is well. */
-export function standIn({ code }: Enrolment) {
+export function standIn({ code }: Enrolment, { emulatesBoards = false } = {}) {
   const { secret, signingKey, ...address } = protocol.parseCode(code);
   const credential = randomBytes(32).toString("hex");
   const client = new HubClient({ ...address, credential });
@@ -77,7 +77,8 @@ export function standIn({ code }: Enrolment) {
 
     async report(more: Partial<protocol.Report> = {}): Promise<void> {
       const { nodes = [], boards = [], sequence = 0 } = agent.order ?? {};
-      const reports = [...nodes, ...boards].map((each): protocol.NodeReport => {
+      const hosted = nodes.filter(({ node }) => !boards.some((board) => board.node === node));
+      const reports = [...hosted, ...boards].map((each): protocol.NodeReport => {
         const { node, id: assignment, release, stage } = each;
         const heard = boards.includes(each) ? agent.board : { identity: each.identity };
         const isThere = heard?.identity === each.identity;
@@ -93,7 +94,7 @@ export function standIn({ code }: Enrolment) {
           reached: isThere ? { release, stage, identity: each.identity } : undefined,
         };
       });
-      const rest = { version, machine, emulatesBoards: false, logs: [], replies: [] };
+      const rest = { version, machine, emulatesBoards, logs: [], replies: [] };
       await client.tell(routes.report, { ...rest, sequence, nodes: reports, ...more }, signal);
     },
 

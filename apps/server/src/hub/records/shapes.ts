@@ -58,6 +58,8 @@ const target = z.object({
       /** The node through which it is updated. */
       via: z.string().optional(),
       hasSerialPort: z.boolean(),
+      /** An emulator is giving it its first updater, to which `via` may have no route yet. */
+      isBeingFlashed: z.boolean().optional(),
       /** Without one, it is flashed by hand. */
       update: z.object({ sealed: content, sequence: count }).optional(),
     })

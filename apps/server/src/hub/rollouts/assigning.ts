@@ -64,7 +64,10 @@ async function targetFor(
   const image = await records.objects.get(to.sha256);
   const content = { sha256: to.sha256, bytes: image.length };
   const target = describe(node, to, content, await records.objects.putJson(to.plan));
-  if (target.board?.via === undefined || earlier?.board?.via === undefined) return target;
+  if (target.board?.via === undefined) return target;
+  if (earlier?.board?.via === undefined) {
+    return { ...target, board: { ...target.board, isBeingFlashed: true } };
+  }
 
   const heard = records.hearing.nodes.get(node);
   const hasItAlready = [earlier.identity, heard?.identity ?? to.identity].every(
