@@ -1,5 +1,6 @@
-import { cp, rm } from "node:fs/promises";
+import { cp, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { sha256Of } from "@ambience/agent/protocol";
 import { readRelease } from "@ambience/server/hub";
 import type { FieldState } from "@ambience/studio-api";
 import { expect, test } from "vitest";
@@ -39,7 +40,7 @@ test("the messages lead from a project to a field, where a service moves and com
   expect(await fails(2, root, ...quickly)).toContain("No agent runs north, south");
   const [, ...flags] =
     /ambience agent (\S+) (\S+)/.exec(await succeeds(root, "hub", "enrol")) ?? [];
-  await startAgent(await scratchFolder(), ...flags);
+  const agent = await startAgent(await scratchFolder(), ...flags);
   await hub.prints(/`ambience rollout`/);
   expect(await fails(2, root, "rollout")).toMatch(/no terminal.*nothing was changed.*--yes/);
   expect(await succeeds(root, ...quickly)).toContain("Release 1 is rolled out.");
@@ -72,6 +73,12 @@ test("the messages lead from a project to a field, where a service moves and com
   await succeeds(root, ...quickly, "--to", "1");
   await expectImagesOf(root, 1);
   expect(await succeeds(root, "hub", "releases")).toMatch(/^1 .* current\n2 .* finished\n$/m);
+  await succeeds(root, "hub", "image", "--node", "north", "--release", "2");
+  const [north] = (await readRelease(root, 2)).images;
+  expect(sha256Of(await readFile(join(root, "release-2-north")))).toBe(north?.sha256);
+
+  await succeeds(root, "hub", "remove", (await allRun(root, 1)).agents[0]?.id ?? "");
+  await agent.prints(/does not know this agent/, "stderr");
 });
 
 test("a hub that is killed at each step finishes a good release, and undoes a bad one", async () => {

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { readField } from "@ambience/server/hub";
 import { expect, test } from "vitest";
 import { standIn } from "../../server/test/hub/support.ts";
 import { fails, succeeds } from "./command.ts";
@@ -18,7 +19,10 @@ test("a deployed project has one hub, tells of what it could not revoke, and gua
     expect.stringContaining("Choose from: north, south"),
     expect.stringContaining("such as https://"),
   ]);
-  await standIn(JSON.parse(await succeeds(root, "hub", "enrol", "--json"))).run();
+  const invited = await succeeds(root, "hub", "enrol", "--json", "--node", "north");
+  await standIn(JSON.parse(invited)).run();
+  await succeeds(root, "hub", "assign", "field", "--node", "south");
+  expect((await readField(root)).agents).toMatchObject([{ nodes: ["north", "south"] }]);
   const revoke = ["token", "--revoke", (await succeeds(root, "token", "probe")).trim()];
   expect(await succeeds(root, ...revoke)).toContain("Every agent has the list");
 

@@ -66,5 +66,7 @@ test("an emulator gives a board its first updater, and only then is it asked thr
 
   await when(({ rollout }) => rollout?.progress.journal.state === "rolled-back");
   await rollOut();
-  await expect.poll(() => agent.order?.boards, { timeout: 60_000 }).toMatchObject([{ node: "shed" }]);
+  await expect
+    .poll(() => agent.order?.boards, { timeout: 60_000 })
+    .toMatchObject([{ node: "shed" }]);
 });

@@ -39,7 +39,9 @@ export function shareOf(records: Records, agent: Agent) {
   );
   return {
     nodes: all.filter((each) => hostOf(records, each.node, each)?.id === agent.id),
-    boards: all.filter(({ board }) => board?.via && !board.isBeingFlashed && agent.nodes.includes(board.via)),
+    boards: all.filter(
+      ({ board }) => board?.via && !board.isBeingFlashed && agent.nodes.includes(board.via),
+    ),
   };
 }
 
