@@ -12,7 +12,7 @@ import { promisify } from "node:util";
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const command = join(repository, "apps/cli/bin/ambience.js");
 
-export type Template = "greenhouse" | "remote-blink" | "camera-trap" | "empty";
+export type Template = "greenhouse" | "remote-blink" | "camera-trap" | "orchard" | "empty";
 
 export class ServedProject {
   readonly directory: string;

@@ -30,8 +30,8 @@ steps:
   - title: Work only when something happens
     file: services/watcher/watcher.cpp
     text: |
-      The other receiver is still most of the drain, and Ambience cannot yet put it to sleep. The part that your code
-      decides is the work: computing and sending. That is what the budget counts.
+      The other receiver is still most of the drain. A node's `sleep` would turn it off between calls, and the orchard
+      example shows that. The part that your code decides is the work: computing and sending. That is what the budget counts.
 
       The `watcher` takes one frame after another, even of an empty clearing. Its slot `motion` is a sensor that costs
       next to nothing. Wait for that in place of the sleep, and take **one** frame for each movement:

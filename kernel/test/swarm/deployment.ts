@@ -18,7 +18,10 @@ export const members = Object.keys(wiring) as Member[];
 /** A manifest, less the instances' wiring. */
 export interface Deployment {
   networks: Record<string, object>;
-  nodes: Record<string, { platform: string; networks: Record<string, { role: Role }> }>;
+  nodes: Record<
+    string,
+    { platform: string; networks: Record<string, { role: Role }>; sleep?: object }
+  >;
   groups: Record<string, { node: string; kernel: boolean; watchdog: string }>;
   /** The group or the node of each instance. */
   places: Record<Member, string>;
@@ -57,6 +60,18 @@ export function drawDeployment(dice: Dice): Deployment {
     join(dice.pick(names), dice.pick(names), dice.chance(0.5));
   }
   return { networks, nodes, ...drawPlacement(dice, names) };
+}
+
+/** Puts some nodes to sleep, of those that no route needs to pass through. */
+export function drawSleepers(dice: Dice, deployment: Deployment, canPlan: () => boolean): void {
+  for (const node of Object.values(deployment.nodes)) {
+    if (!dice.chance(0.7)) continue;
+    node.sleep = {
+      every: dice.pick(["400ms", "1s", "2500ms"]),
+      awake: dice.pick(["1ms", "50ms", "300ms"]),
+    };
+    if (!canPlan()) delete node.sleep;
+  }
 }
 
 function drawNetwork(dice: Dice, ends: string[]) {

@@ -1,7 +1,7 @@
 // One seed: a deployment, a schedule of calls and faults, and what must hold afterwards.
 
 import { platforms } from "@ambience/manifest-model";
-import { type Deployment, drawDeployment, manifestOf } from "./deployment.ts";
+import { type Deployment, drawDeployment, drawSleepers, manifestOf } from "./deployment.ts";
 import { Dice } from "./dice.ts";
 import { drawRelease, giveEveryNode, hasReleases, targetOf, withReplacements } from "./releases.ts";
 import { clients, drawSchedule, oneCall, type Step } from "./schedule.ts";
@@ -21,6 +21,8 @@ export interface SeedResult {
   trace: string;
 }
 
+export const hasSleepers = (seed: number) => seed % 4 === 0;
+
 export function describeFailure(seed: number, problems: string[]): string {
   const shown = problems.slice(0, 5).map((problem) => `  ${problem}\n`);
   return `Seed ${seed} failed:\n${shown.join("")}Replay it with: npm run swarm -- --replay ${seed}`;
@@ -32,6 +34,8 @@ export async function runSeed(
   log?: (line: string) => void,
 ): Promise<SeedResult> {
   const deployment = drawDeployment(new Dice(seed, 1));
+  if (hasSleepers(seed))
+    drawSleepers(new Dice(seed, 3), deployment, () => bench.canPlan(deployment));
   log?.(manifestOf(deployment));
   let schedule = drawSchedule(new Dice(seed, 2), deployment);
   const built = await bench.build(deployment, hasReleases(seed));

@@ -10,8 +10,11 @@ import type { Built } from "./workbench.ts";
 const SLOT_BYTES = 32;
 /** A server's channel to a client, likewise. It keeps one that is proven and one that is not. */
 const CHANNELS_BYTES = 2 * 200;
+/** What a sleeper keeps of a holder, or a holder of a sleeper, likewise. */
+const CONTACT_BYTES = 96;
 const REQUEST_FRAME = 1;
 const WELCOME_FRAME = 9;
+const CHECK_IN_FRAME = 13;
 
 /** `unknown`: the client did not live to tell. */
 export type Verdict = "right" | "wrong" | "unknown" | CallError;
@@ -33,6 +36,8 @@ export class Trial {
   readonly #slots = new Map<string, Set<string>>();
   /** By node: the clients that it has welcomed since it booted. */
   readonly #clients = new Map<string, Set<number>>();
+  /** By node: the last hops on which it has checked in or been checked in with. */
+  readonly #contacts = new Map<string, Set<number>>();
   readonly #log: ((line: string) => void) | undefined;
 
   static async start(built: Built, seed: number, log?: (line: string) => void): Promise<Trial> {
@@ -108,7 +113,12 @@ export class Trial {
   /** What a kernel may keep for good, of calls that have ended. Nothing for a group. */
   allowanceOf(name: string): number {
     const [slots, clients] = [this.#slots.get(name), this.#clients.get(name)];
-    return SLOT_BYTES * (slots?.size ?? 0) + CHANNELS_BYTES * (clients?.size ?? 0);
+    const contacts = this.#contacts.get(name)?.size ?? 0;
+    return (
+      CONTACT_BYTES * contacts +
+      SLOT_BYTES * (slots?.size ?? 0) +
+      CHANNELS_BYTES * (clients?.size ?? 0)
+    );
   }
 
   /** A hash of every frame and event so far, with its time. */
@@ -139,6 +149,9 @@ export class Trial {
     this.#log?.(`${text} ${Buffer.from(bytes.subarray(0, 40)).toString("hex")}`);
     const head = new DataView(bytes.buffer, bytes.byteOffset);
     if (head.getUint8(1) === WELCOME_FRAME) this.#clients.get(from)?.add(head.getUint32(12, true));
+    for (const end of head.getUint8(1) === CHECK_IN_FRAME ? [from, to] : []) {
+      this.#contacts.set(end, (this.#contacts.get(end) ?? new Set()).add(head.getUint32(8, true)));
+    }
     if (head.getUint8(1) !== REQUEST_FRAME || head.getUint32(12, true) !== senderId) return;
     this.#slots.get(from)?.add(`${head.getUint32(8, true)} ${head.getUint16(6, true)}`);
   }

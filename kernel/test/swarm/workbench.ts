@@ -30,8 +30,16 @@ export class Workbench {
     this.#outputDirectory = outputDirectory;
   }
 
+  canPlan(deployment: Deployment): boolean {
+    return loadProject(this.#filesWith(deployment)).plan !== undefined;
+  }
+
+  #filesWith(deployment: Deployment): ProjectFiles {
+    return new Map([...this.#sources, ["deployment.yaml", manifestOf(deployment)]]);
+  }
+
   async build(deployment: Deployment, replaceable = false): Promise<Built> {
-    const files = new Map([...this.#sources, ["deployment.yaml", manifestOf(deployment)]]);
+    const files = this.#filesWith(deployment);
     const { plan, diagnostics } = loadProject(files);
     if (!plan) throw new Error(diagnostics.map(formatDiagnostic).join("\n"));
     const outputDirectory = this.#outputDirectory;

@@ -47,6 +47,7 @@ export { ethernetPinsOf } from "./ethernet-pins.ts";
 export { conditionFields, describeConditions } from "./fault-steps.ts";
 export { canAdopt, fixedSettingsOf, isFixedGroup } from "./fixed-settings.ts";
 export { libraryServices, serviceOf } from "./library/catalogue.ts";
+export { registriesOf } from "./library/holders.ts";
 export { kernelServices } from "./library/kernel-services.ts";
 export { kernelDefinitions, library, libraryDefinitions, libraryFiles } from "./library/library.ts";
 export { emptyManifest, manifestKeys } from "./manifest.ts";
@@ -73,7 +74,14 @@ export { maxRevoked, type RevokedToken, revocationSlots, revokedOn } from "./rev
 export * from "./routing.ts";
 export { callErrors, type LoadedScenario, loadScenario } from "./scenario.ts";
 export { sourcesIn } from "./service-sources.ts";
-export { holderOf, knowsOfSleep, lastHopOf, sleepDutiesOf, sleepRolesOf } from "./sleep.ts";
+export {
+  deadlineFor,
+  holderOf,
+  knowsOfSleep,
+  lastHopOf,
+  sleepDutiesOf,
+  sleepRolesOf,
+} from "./sleep.ts";
 export { stm32Pin, type Usart, usartOn } from "./stm32f7.ts";
 export {
   extraDevices,

@@ -2,7 +2,7 @@
 
 import { groupBy } from "./collections.ts";
 import { compareNames, named } from "./names.ts";
-import type { Plan, PlannedNode } from "./plan-types.ts";
+import type { DutyCycle, Plan, PlannedNode } from "./plan-types.ts";
 import { allRoutes } from "./planner/fallbacks.ts";
 import { type Route, routeAlong } from "./routing.ts";
 
@@ -20,6 +20,11 @@ export interface SleepRoles {
   /** Those that start at it. */
   called: string[][];
 }
+
+export const usualDeadlineMicros = 5e6;
+
+/** Enough for a call to a sleeper, even if one waking is missed. */
+export const deadlineFor = ({ everyMicros }: DutyCycle) => 2 * everyMicros + usualDeadlineMicros;
 
 export const holderOf = (route: string[]) => route.at(-3) ?? "";
 

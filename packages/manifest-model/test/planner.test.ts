@@ -6,6 +6,7 @@ import { load, planOf } from "./support/project.ts";
 interface Member {
   name: string;
   tab: boolean;
+  sleeps: boolean;
   roles: Record<string, Role>;
 }
 type Costs = Record<string, number>;
@@ -19,6 +20,7 @@ function bestPath(nodes: Member[], costs: Costs, from: Member, to: Member): stri
       for (const next of nodes.filter(({ name }) => !path.includes(name))) {
         const serves = next.roles[network] === "serves" || next.roles[network] === "both";
         if (role === "serves" || !serves || (here.tab && next.tab)) continue;
+        if (next.sleeps && (here.sleeps || next !== to)) continue;
         walk(next, [...path, network, next.name], tenths + Math.round(10 * Number(costs[network])));
       }
     }
@@ -52,6 +54,7 @@ const clusters = fc.uniqueArray(
   fc.record({
     name: fc.constantFrom("B", "a", "a-1", "a10", "a2", "b", "c"),
     tab: fc.constantFrom(false, false, true),
+    sleeps: fc.constantFrom(false, false, false, true),
     roles: roleTables,
   }),
   { minLength: 4, maxLength: 7, selector: ({ name }) => name },
@@ -62,9 +65,10 @@ function manifestOf(nodes: Member[], costs: Costs, pairs: (readonly [Member, Mem
     "format: 1\nnetworks:",
     ...networkNames.map((name) => `  ${name}: { kind: websocket, cost: ${costs[name]} }`),
     "nodes:",
-    ...nodes.map(({ name, tab, roles }) => {
+    ...nodes.map(({ name, tab, sleeps, roles }) => {
       const links = Object.entries(roles).map(([network, role]) => `${network}: { role: ${role} }`);
-      return `  ${name}: { platform: ${tab ? "browser" : "nodejs"}, networks: { ${links} } }`;
+      const sleep = sleeps ? ", sleep: { every: 1s, awake: 9ms }" : "";
+      return `  ${name}: { platform: ${tab ? "browser" : "nodejs"}, networks: { ${links} }${sleep} }`;
     }),
     "instances:",
     ...nodes.map(({ name }) => `  on-${name}: { service: probe, in: ${name} }`),

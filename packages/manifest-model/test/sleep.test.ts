@@ -70,6 +70,16 @@ instances:
     expect(allRoutes(plan)).toEqual([["near", "a", "spare", "c", "far"]]);
   });
 
+  test("between two sleepers goes by a node that stays awake, even on one network", () => {
+    const both = field()
+      .replace("in: desk", "in: barn")
+      .replace("networks: [air] }", "networks: [air], sleep: { every: 1s, awake: 9ms } }");
+    expect(allRoutes(load(both).plan)).toEqual([["barn", "air", "hub", "air", "shed"]]);
+    expect(load(both.replace("[usb, air]", "[usb]")).diagnostics).toMatchObject([
+      { code: "no-route", hint: expect.stringContaining("add one to 'air'") },
+    ]);
+  });
+
   test("that only a sleeper could give is an error at the wire", () => {
     expect(load(chain("")).diagnostics).toMatchObject([
       {

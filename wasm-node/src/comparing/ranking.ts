@@ -19,8 +19,9 @@ export type Ranked = Candidate & {
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
-/** What a node's work adds. Its idling and listening are the same wherever services are. */
-export const workJoules = ({ parts }: EnergyEstimate) => parts.computing + parts.sending;
+/** What a node's work adds. Its idling and listening are the same wherever services are, but for a sleeper's overtime. */
+export const workJoules = ({ parts, overtime }: EnergyEstimate) =>
+  parts.computing + parts.sending + overtime.joules;
 
 /** With a `request`, such as `capture.trigger`, the latency is of that alone. */
 export function costsOf({ figures, requests }: Trial, request?: string): Costs {

@@ -24,6 +24,8 @@ export interface EnergyEstimate {
   load: number;
   /** Of its time, with its receivers on. */
   awakeShare: number;
+  /** Of that share and of `listening`, what calls have added to a sleeper's schedule. */
+  overtime: { share: number; joules: number };
   /** At that mean current. Absent for a platform that runs from the mains. */
   batteryHours?: number;
 }
@@ -37,6 +39,13 @@ export function linkCurrentsOf({ networks }: Plan, { platform, links }: PlannedN
   });
 }
 
+function scheduledMicros({ sleep }: PlannedNode, onMicros: number): number {
+  if (!sleep) return onMicros;
+  const { everyMicros, awakeMicros } = sleep;
+  const periods = Math.floor(onMicros / everyMicros);
+  return periods * awakeMicros + Math.min(onMicros % everyMicros, awakeMicros);
+}
+
 export function estimateEnergy(
   plan: Plan,
   node: PlannedNode,
@@ -47,6 +56,8 @@ export function estimateEnergy(
   const { volts, mips, batteryMilliampHours, ...draw } = platform.power;
   const seconds = onMicros / 1e6;
   const awakeSeconds = (onMicros - asleepMicros) / 1e6;
+  const overtimeSeconds = Math.max(0, awakeSeconds - scheduledMicros(node, onMicros) / 1e6);
+  const overtime = { share: overtimeSeconds / seconds || 0, joules: 0 };
   const computingSeconds = instructions / (mips * 1e6);
   const joulesOf = (milliamps: number, time: number) =>
     (volts * milliamps * Math.min(time, seconds)) / 1000;
@@ -60,13 +71,15 @@ export function estimateEnergy(
   for (const { network, ...currents } of linkCurrentsOf(plan, node)) {
     const airtime = (8 * bytesSentOn(network.name)) / network.bitsPerSecond;
     parts.listening += joulesOf(currents.listening, currents.canSleep ? awakeSeconds : seconds);
+    if (currents.canSleep) overtime.joules += joulesOf(currents.listening, overtimeSeconds);
     parts.sending += joulesOf(currents.sending - currents.listening, airtime);
   }
 
   const joules = parts.idle + parts.listening + parts.computing + parts.sending;
-  if (seconds === 0) return { node: name, joules, parts, milliamps: 0, load: 0, awakeShare: 1 };
+  if (seconds === 0)
+    return { node: name, joules, parts, milliamps: 0, load: 0, awakeShare: 1, overtime };
   const milliamps = (1000 * joules) / volts / seconds;
   const battery = batteryMilliampHours && { batteryHours: batteryMilliampHours / milliamps };
-  const shares = { load: computingSeconds / seconds, awakeShare: awakeSeconds / seconds };
+  const shares = { load: computingSeconds / seconds, awakeShare: awakeSeconds / seconds, overtime };
   return { node: name, joules, parts, milliamps, ...shares, ...battery };
 }

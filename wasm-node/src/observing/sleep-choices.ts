@@ -30,12 +30,11 @@ export function sleepChoices(plan: Plan, node: PlannedNode, estimate: EnergyEsti
     0,
   );
   const shareOf = ({ everyMicros, awakeMicros }: DutyCycle) => awakeMicros / everyMicros;
-  const overtime = Math.max(0, estimate.awakeShare - shareOf(present));
   const asleepMilliamps = estimate.milliamps - switched * estimate.awakeShare;
 
   const choiceOf = (sleep?: DutyCycle): SleepChoice => {
     const gap = sleep ? sleep.everyMicros - sleep.awakeMicros : 0;
-    const awakeShare = sleep ? Math.min(1, shareOf(sleep) + overtime) : 1;
+    const awakeShare = sleep ? Math.min(1, shareOf(sleep) + estimate.overtime.share) : 1;
     const milliamps = asleepMilliamps + switched * awakeShare;
     const capacity = platform.power.batteryMilliampHours;
     return {

@@ -1,5 +1,5 @@
 import { defaultValue, type Procedure, typeName } from "@ambience/lidl-lang";
-import { devicesOf, type ScenarioStep } from "@ambience/manifest-model";
+import { devicesOf, registriesOf, type ScenarioStep } from "@ambience/manifest-model";
 import { Play } from "lucide-react";
 import type { SubmitEvent } from "react";
 import { ChoiceField, TextField } from "../controls/fields.tsx";
@@ -87,6 +87,7 @@ export function CallPanel() {
   const chosenInstance = useCalls((state) => state.instance) ?? example?.instance;
   const chosenProcedure = useCalls((state) => state.procedure) ?? example?.procedure;
   const plan = useRun(({ mode, cluster }) => (mode === "live" ? cluster?.plan : undefined));
+  const running = useRun(({ cluster }) => cluster?.plan.instances);
   // Of the rest of a class mesh, a seat may call only what is exported.
   const isInReach = (name: string) =>
     !plan?.instances.some((each) => each.name === name && isAnothers(each.node)) ||
@@ -98,6 +99,7 @@ export function CallPanel() {
     }),
     ...manifest.imports,
     ...devicesOf(manifest).filter(({ isInUse }) => isInUse),
+    ...registriesOf(manifest).filter(({ name }) => running?.some((each) => each.name === name)),
   ].filter(({ name }) => isInReach(name));
   const instance = instances.find(({ name }) => name === chosenInstance) ?? instances[0];
   if (!instance) return <p className="empty">Put a service on a node, then call it from here.</p>;

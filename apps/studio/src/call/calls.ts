@@ -2,6 +2,7 @@
 
 import { addressBytes } from "@ambience/caplets";
 import type { Procedure, Value } from "@ambience/lidl-lang";
+import { deadlineFor } from "@ambience/manifest-model";
 import { create } from "zustand";
 import { useHeld } from "../access/held.ts";
 import { call } from "../run/control.ts";
@@ -53,6 +54,13 @@ function chosen(part: "token" | "identity") {
   return useHeld.getState().held.find(({ number }) => number === useCalls.getState()[part]);
 }
 
+/** Any call may lead to any sleeper. With none, it has the usual deadline. */
+function deadline(): number | undefined {
+  const nodes = useRun.getState().cluster?.plan.nodes ?? [];
+  const deadlines = nodes.flatMap(({ sleep }) => (sleep ? deadlineFor(sleep) : []));
+  return deadlines.length > 0 ? Math.max(...deadlines) : undefined;
+}
+
 export async function makeCall(request: Omit<PastCall, "id" | "token" | "result">): Promise<void> {
   const id = ++lastId;
   const held = chosen("token");
@@ -64,6 +72,7 @@ export async function makeCall(request: Omit<PastCall, "id" | "token" | "result"
     ...request,
     ...credentials,
     procedure: request.procedure.name,
+    withinMicros: deadline(),
   }).catch(messageOf);
   useCalls.setState(({ past }) => ({
     past: past.map((each) => (each.id === id ? { ...each, result } : each)),

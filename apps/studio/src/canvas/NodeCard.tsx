@@ -48,7 +48,10 @@ function Subtitle({ node, platform }: { node: string; platform: string }) {
       (binding) => binding.path.length > 3 && forwardersOn(binding).includes(node),
     ),
   );
-  const text = subtitleOf(platform, forwards);
+  const wakesEvery = useProject(
+    ({ model }) => model.manifest.nodes.find(({ name }) => name === node)?.sleep?.every,
+  );
+  const text = subtitleOf(platform, forwards, wakesEvery);
   return <span title={text}>{text}</span>;
 }
 

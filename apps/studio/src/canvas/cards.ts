@@ -158,7 +158,7 @@ function widthOf(
 ): number {
   const header = node && [
     textWidth(node.name, 14) + 150,
-    textWidth(subtitleOf(node.platform, node.networks.length > 1), 9.8) + 24,
+    textWidth(subtitleOf(node.platform, node.networks.length > 1, node.sleep?.every), 9.8) + 24,
   ];
   const lines = groups.flatMap(({ name, style, instances }) => [
     isNamed({ style }) ? textWidth(name, 11.5) + (style === "kernel" ? 150 : 76) : 0,
@@ -176,9 +176,10 @@ function widthOf(
 }
 
 /** The platform, and what else is worth knowing of a node. */
-export function subtitleOf(platformName: string, forwards: boolean): string {
+export function subtitleOf(platformName: string, forwards: boolean, wakesEvery?: string): string {
   const platform = platformNamed(platformName);
-  const facts = [platform?.title ?? platformName, forwards && "forwards calls"];
+  const role = wakesEvery ? `sleeps, wakes every ${wakesEvery}` : forwards && "forwards calls";
+  const facts = [platform?.title ?? platformName, role];
   return facts.filter(Boolean).join(" · ");
 }
 

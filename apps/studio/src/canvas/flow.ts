@@ -1,6 +1,6 @@
 // Turns a drawing into React Flow's nodes and edges.
 
-import type { Binding } from "@ambience/manifest-model";
+import { type Binding, kernelServices } from "@ambience/manifest-model";
 import type { Edge, Node } from "@xyflow/react";
 import type { Point } from "../project/layout.ts";
 import type { Model } from "../project/project.ts";
@@ -80,7 +80,16 @@ function wiresOf(drawing: Drawing, model: Model): WireEdge[] {
       return { name, node: card.name, card: rect, box };
     }),
   );
-  const servers = new Map([...services, ...devices].map((server) => [server.name, server]));
+  // A kernel serves these itself, so a wire to one ends at the card's header.
+  const inKernels = drawing.cards.flatMap(({ card, rect }) =>
+    [...kernelServices.keys()].map((kind) => {
+      const box = { ...rect, height: metrics.header };
+      return { name: `${card.name}.${kind}`, node: card.name, card: rect, box };
+    }),
+  );
+  const servers = new Map(
+    [...services, ...devices, ...inKernels].map((server) => [server.name, server]),
+  );
   const wires = services.flatMap((client) =>
     client.slots.flatMap((slot) => {
       const server = servers.get(slot.target ?? "");

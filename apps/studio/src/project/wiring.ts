@@ -9,6 +9,7 @@ import {
   type ManifestEdit,
   nodeOf,
   ownNode,
+  registriesOf,
   satisfies,
   serviceOf,
 } from "@ambience/manifest-model";
@@ -32,7 +33,7 @@ export function serversOf({ manifest, services }: Catalogue): Server[] {
     implements: serviceOf(manifest, services, instance)?.implements,
   }));
   const imports = manifest.imports.map((each) => ({ ...each, node: each.via }));
-  return [...instances, ...imports, ...devicesOf(manifest)];
+  return [...instances, ...imports, ...devicesOf(manifest), ...registriesOf(manifest)];
 }
 
 export function needOf({ manifest, services }: Catalogue, client: Instance, slot: string) {

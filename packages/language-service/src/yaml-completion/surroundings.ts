@@ -11,6 +11,7 @@ import {
   type Manifest,
   type Project,
   type ProjectFiles,
+  registriesOf,
   type ServiceDefinition,
   serviceOf,
 } from "@ambience/manifest-model";
@@ -78,7 +79,7 @@ export class Surroundings {
       const written = textAt(this.manifestData, "imports", name, "implements");
       return { name, implements: this.interfaces.find((each) => each.name === written) };
     });
-    return [...instances, ...imports, ...this.devices];
+    return [...instances, ...imports, ...this.devices, ...registriesOf(this.manifest)];
   }
 
   serviceOf(instance: string): ServiceDefinition | undefined {

@@ -5,6 +5,7 @@ import {
   type Manifest,
   nodeOf,
   type Project,
+  registriesOf,
   type ServiceDefinition,
   serverFrom,
   serviceOf,
@@ -23,7 +24,7 @@ export class Deployment {
   constructor(symbols: Symbols, { services }: Project, manifest: Manifest) {
     this.#symbols = symbols;
     this.#manifest = manifest;
-    const others = [...devicesOf(manifest), ...manifest.imports];
+    const others = [...devicesOf(manifest), ...registriesOf(manifest), ...manifest.imports];
     this.#interfaces = new Map(others.map((each) => [each.name, each.implements]));
     for (const instance of manifest.instances) {
       const service = serviceOf(manifest, services, instance);

@@ -28,6 +28,9 @@ const withoutSleep = (node: PlannedNode): PlannedNode => ({ ...node, sleep: unde
 
 function sleepAdvice(path: string[], nodes: ReadonlyMap<string, PlannedNode>): string {
   const between = path.slice(1, -1).filter((name, at) => at % 2 === 1 && nodes.get(name)?.sleep);
+  if (between.length === 0) {
+    return `two nodes that sleep need one that stays awake to hold their calls: add one to '${path[1]}'`;
+  }
   const names = between.map((name) => `'${name}'`).join(" and ");
   return `a node that sleeps passes no calls on: remove 'sleep' from ${names}, or add a node that stays awake beside it`;
 }

@@ -3,7 +3,7 @@
 
 import { groupBy } from "../collections.ts";
 import { inNameOrder } from "../names.ts";
-import type { PlannedNetwork, PlannedNode } from "../plan-types.ts";
+import type { PlannedNetwork, PlannedNode, Role } from "../plan-types.ts";
 import { Branches } from "./branches.ts";
 import { Heap } from "./heap.ts";
 
@@ -23,6 +23,12 @@ interface Station {
   coreLinks: Link[];
   /** A route may start or end at it, but not pass through. */
   sleeps: boolean;
+}
+
+interface Seat {
+  station: Station;
+  role: Role;
+  tab: boolean;
 }
 
 interface Link {
@@ -82,21 +88,9 @@ export class Router {
     });
     const members = groupBy(seats, ({ network }) => network);
     const detours = new Set<string>();
-    const links = inNameOrder(networks).flatMap((network) => {
-      const all = members.get(network.name) ?? [];
-      // Tabs cannot listen, so two of them need a third member to pass their calls on.
-      const hasTabs = network.kind === "websocket" && all.filter(({ tab }) => tab).length > 1;
-      const open = this.#medium(network);
-      const ofTabs = hasTabs ? this.#medium(network) : open;
-      return all.map(({ role, station, tab }) => {
-        const isRelay = hasTabs && !tab;
-        const link: Link = { station, network: network.name, servesOn: [] };
-        if (role !== "serves") link.callsOn = tab ? ofTabs : open;
-        if (role !== "calls") link.servesOn = isRelay ? [open, ofTabs] : [open];
-        if (isRelay) for (const end of endsOf(link)) detours.add(end);
-        return link;
-      });
-    });
+    const links = inNameOrder(networks).flatMap((network) =>
+      this.#linksOn(network, members.get(network.name) ?? [], detours),
+    );
     this.#branches = new Branches(links, endsOf, detours);
     for (const link of this.#branches.core) {
       link.station.coreLinks.push(link);
@@ -120,6 +114,28 @@ export class Router {
       if (path.length > 1) routes.set(start.name, path);
     }
     return routes;
+  }
+
+  /**
+   * Tabs cannot listen, and a sleeper cannot hold another's calls. So two of either kind need a
+   * third member to pass their calls on, and each kind calls on a medium of its own.
+   */
+  #linksOn(network: PlannedNetwork, seats: Seat[], detours: Set<string>): Link[] {
+    const hasTabs = network.kind === "websocket" && seats.filter(({ tab }) => tab).length > 1;
+    const hasSleepers = seats.filter(({ station }) => station.sleeps).length > 1;
+    const kindOf = ({ tab, station }: Seat) =>
+      Number(hasTabs && tab) | (Number(hasSleepers && station.sleeps) << 1);
+    const kinds = [...new Set(seats.map(kindOf))];
+    const media = new Map(kinds.map((kind) => [kind, this.#medium(network)]));
+    return seats.map((seat) => {
+      const link: Link = { station: seat.station, network: network.name, servesOn: [] };
+      const reachable = [...media].flatMap(([kind, medium]) => (kind & kindOf(seat) ? [] : medium));
+      if (seat.role !== "serves") link.callsOn = media.get(kindOf(seat));
+      if (seat.role !== "calls") link.servesOn = reachable;
+      const isRelay = !seat.station.sleeps && (hasSleepers || (hasTabs && !seat.tab));
+      if (isRelay) for (const end of endsOf(link)) detours.add(end);
+      return link;
+    });
   }
 
   #medium({ name, cost }: PlannedNetwork): Medium {

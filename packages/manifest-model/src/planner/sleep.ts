@@ -6,7 +6,7 @@ import { findNamed } from "../names.ts";
 import type { DutyCycle, Plan, PlannedNode } from "../plan-types.ts";
 import type { ProjectFiles } from "../project-types.ts";
 import { durationBetween, formatDuration } from "../quantities.ts";
-import { holderOf } from "../sleep.ts";
+import { deadlineFor, holderOf, usualDeadlineMicros } from "../sleep.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
@@ -14,7 +14,6 @@ import { type Routed, routesTo } from "./fallbacks.ts";
 
 const periods = durationBetween("10ms", "7d", "10s");
 const wakings = durationBetween("1ms", "7d", "100ms");
-const usualDeadlineMicros = 5e6;
 const longestRestDeadlineMicros = 60e6;
 
 export function readSleep(reader: Reader, sleep: Entry | undefined): DutyCycle | undefined {
@@ -76,7 +75,7 @@ function warnOfWires(reader: Reader, manifest: WrittenManifest, plan: Plan, file
       const written = slow && manifest.instances.find(({ name }) => name.text === client);
       const server = written?.deps.find((dep) => dep.slot.text === slot)?.server;
       if (!slow || !server || setsDeadlines(files, written.service.text)) continue;
-      const longer = `${Math.ceil((2 * slow.everyMicros) / 1e6) + 5}s`;
+      const longer = `${Math.ceil(deadlineFor(slow) / 1e6)}s`;
       const hint = `call it as ae::within(${longer}, deps.${slot.replaceAll("-", "_")}).PROCEDURE(...), or give whatever calls ${quote(client)} such a deadline`;
       reader.warning(server, "short-deadline", slow.message, hint);
     }

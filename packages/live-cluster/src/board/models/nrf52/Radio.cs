@@ -18,15 +18,11 @@ namespace Antmicro.Renode.Peripherals.Nrf52
 
         public int PacketsSent { get; private set; }
 
-        public int PacketsMissed { get; private set; }
+        public bool HasPower => written[Power] != 0;
 
         public new void ReceiveFrame(byte[] frame, IRadio sender)
         {
-            if(written[Power] == 0)
-            {
-                PacketsMissed++;
-                return;
-            }
+            if(!HasPower) return;
             var other = (Radio)sender;
             var isTunedIn = written[AddressesHeard] == 1 && Tuning.All(offset => written[offset] == other.written[offset]);
             if(isTunedIn && waiting.Count < WaitingLimit) waiting.Enqueue((frame, sender));

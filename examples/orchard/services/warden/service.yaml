@@ -1,0 +1,4 @@
+implements: orchard::frost_watch
+needs:
+  thermometer: ambience::thermometer
+  registry: ambience::registry
