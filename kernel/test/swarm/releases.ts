@@ -10,11 +10,15 @@ export const hasReleases = (seed: number) => seed % 3 === 0;
 
 /** Some groups move and some change. With other kernels, the hosts drain and restart for it. */
 export function drawRelease(dice: Dice, bench: Workbench, first: Deployment): Promise<Built> {
-  const groups = Object.entries(first.groups).map(([name, group]) => {
+  let next = first;
+  for (const [name, group] of Object.entries(first.groups)) {
     const node = dice.chance(0.4) ? dice.pick(Object.keys(first.nodes)) : group.node;
-    return [name, { ...group, node, watchdog: dice.chance(0.3) ? "60ms" : group.watchdog }];
-  });
-  return bench.build({ ...first, groups: Object.fromEntries(groups) }, dice.chance(0.7));
+    const watchdog = dice.chance(0.3) ? "60ms" : group.watchdog;
+    const changed = { ...next, groups: { ...next.groups, [name]: { ...group, node, watchdog } } };
+    // A move may need a route through a sleeper.
+    if (bench.canPlan(changed)) next = changed;
+  }
+  return bench.build(next, dice.chance(0.7));
 }
 
 export function withReplacements(dice: Dice, schedule: Step[], { nodes }: Deployment): Step[] {

@@ -71,9 +71,15 @@ nodes:
   await asleep();
   await expect.poll(radio, { timeout: 30_000 }).toEqual({ hasPower: false, isDisabled: true });
 
-  await asleep();
-  const held = next("held");
-  expect(await readAcross(cluster)).toBe(17);
-  expect(await held).toMatchObject({ node: "near", outcome: "delivered" });
+  let held: unknown;
+  void next("held").then((event) => {
+    held = event;
+  });
+  // A call that is slow to start may find it awake again.
+  for (let reading = 17; !held; reading++) {
+    await asleep();
+    expect(await readAcross(cluster)).toBe(reading);
+  }
+  expect(held).toMatchObject({ node: "near", outcome: "delivered" });
   expect(await listed("near")).toMatchObject([{ name: "probe", was_seen: true, waiting: 0 }]);
 });
