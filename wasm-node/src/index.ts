@@ -20,6 +20,7 @@ export type { DeviceState } from "./host/hardware.ts";
 export { MemoryPool } from "./host/memory-pool.ts";
 export type { PanelContents } from "./host/panel-screen.ts";
 export type { RevokedBacking } from "./host/revoked-list.ts";
+export { SilentNodeError } from "./live/asking.ts";
 export { BoardConsole } from "./live/board-console.ts";
 export {
   type BrowserLine,
@@ -30,7 +31,7 @@ export {
 export { type Greeter, greetBoard, greetXBee } from "./live/greeters.ts";
 export * from "./live/links/index.ts";
 export { LiveNode, type LiveNodeOptions, type LiveReplacement } from "./live/live-node.ts";
-export { LiveOwner, SilentNodeError } from "./live/live-owner.ts";
+export { LiveOwner } from "./live/live-owner.ts";
 export { type SerialChannel, SerialLine } from "./live/serial-line.ts";
 export { breachOf } from "./measures.ts";
 export type { GroupMetrics, HeapUse, NodeMetrics } from "./metrics.ts";

@@ -11,35 +11,14 @@ import {
 } from "../owner/revocations.ts";
 import { OwnerSeals, type SealOptions } from "../owner/seals.ts";
 import type { NodeTarget } from "../replacement.ts";
+import { Asking, GREETING_MILLISECONDS } from "./asking.ts";
 
-/** How often a node that is being waited for is asked for its status. */
-const GREETING_MILLISECONDS = 100;
-/**
- * A node that leaves this many greetings unanswered is taken to be gone. An emulator boots sooner.
- * They are counted rather than timed, so that time for which the tab slept is not held against it.
- */
-const SILENT_GREETINGS = 300;
 /** How far past a call's deadline its node's clock may run before the call counts as lost. */
 const LOST_CALL_MICROS = 1_000_000;
 const REVOKE_TRIES = 3;
 
-/** A channel may lose a question or its answer, so it is asked again and again. */
-interface Question<T> {
-  ask(): void;
-  /** A new object for each answer. */
-  latest(): T | undefined;
-  isEnough(answer: T): boolean;
-}
 /** `least_downtime` of kernel/node/port.hpp. For a node that keeps crashing it is nearly all. */
 const DOWN_MICROS = 100_000;
-
-export class SilentNodeError extends Error {
-  constructor(node: string) {
-    super(
-      `Node ${node} has not answered for ${(SILENT_GREETINGS * GREETING_MILLISECONDS) / 1000} s.`,
-    );
-  }
-}
 
 class UnpluggedError extends Error {
   constructor({ nodes }: Plan, node: string) {
@@ -68,11 +47,12 @@ export class LiveOwner {
   readonly #owner: Owner;
   readonly #seals: OwnerSeals;
   readonly #puzzledAt = new Map<string, number>();
-  readonly #wakers = new Set<() => void>();
+  readonly #asking = new Asking((node) => {
+    if (this.#unplugged.has(node)) throw new UnpluggedError(this.#owner.view.planOf(node), node);
+  });
   readonly #unplugged = new Set<string>();
   readonly #onEvent: OwnerOptions["onEvent"];
   #revoked: readonly Revocation[] = [];
-  #isClosed = false;
 
   constructor({ ownerKey, send, ...options }: LiveOwnerOptions) {
     const [firstId = 0, sender = 0] = crypto.getRandomValues(new Uint32Array(2));
@@ -105,7 +85,7 @@ export class LiveOwner {
       return;
     }
     this.#owner.receive(node, opened);
-    this.#wake();
+    this.#asking.wake();
   }
 
   /** We may have missed its announcement, without which nothing that it says can be read. */
@@ -120,7 +100,7 @@ export class LiveOwner {
   unplug(node: string): void {
     this.#unplugged.add(node);
     this.#owner.forget(node);
-    this.#wake();
+    this.#asking.wake();
   }
 
   plugIn(node: string): void {
@@ -174,11 +154,13 @@ export class LiveOwner {
       });
       this.#owner.greet(node);
     };
-    await this.#askUntil<object>(node, {
-      ask,
-      latest: () => (ended && !isAdopting() ? ended : this.#owner.statusOf(node)),
-      isEnough: (answer) => answer === ended,
-    }).catch(() => asked?.fail("timeout", 0));
+    await this.#asking
+      .until<object>(node, {
+        ask,
+        latest: () => (ended && !isAdopting() ? ended : this.#owner.statusOf(node)),
+        isEnough: (answer) => answer === ended,
+      })
+      .catch(() => asked?.fail("timeout", 0));
     return ended?.ok === true;
   }
 
@@ -209,7 +191,7 @@ export class LiveOwner {
   /** Rejects with a `SilentNodeError` if a node does not answer. */
   metrics(): Promise<NodeMetrics[]> {
     return this.#ofEach((node) =>
-      this.#askUntil(node, {
+      this.#asking.until(node, {
         ask: () => {
           if (this.#owner.statusOf(node)?.hasOurKeys === false) throw new StrangerError(node);
           this.#owner.askForMetrics(node);
@@ -281,7 +263,7 @@ export class LiveOwner {
         clearTimeout(watchdog);
         resolve(outcome);
       });
-      if (this.#isClosed) fail("crashed", 0);
+      if (this.#asking.isClosed) fail("crashed", 0);
       if (!isOpen) return;
       // The node keeps the deadline. This is for a message lost on a line, or a node that is gone.
       watchdog = setTimeout(() => {
@@ -294,9 +276,9 @@ export class LiveOwner {
 
   /** Ends open calls with `crashed`, and rejects every wait. */
   close(): void {
-    this.#isClosed = true;
+    this.#asking.isClosed = true;
     this.#owner.abandon();
-    this.#wake();
+    this.#asking.wake();
   }
 
   /** Leaves out the nodes that are unplugged, or come to be, and those that would not tell us. */
@@ -315,51 +297,11 @@ export class LiveOwner {
 
   /** Greets the node until one of its answers satisfies `isEnough`. */
   #watch(node: string, isEnough: (status: NodeStatus) => boolean): Promise<NodeStatus> {
-    return this.#askUntil(node, {
+    return this.#asking.until(node, {
       ask: () => this.#owner.greet(node),
       latest: () => this.#owner.statusOf(node),
       isEnough,
     });
-  }
-
-  async #askUntil<T>(node: string, { ask, latest, isEnough }: Question<T>): Promise<T> {
-    let seen = latest();
-    let unanswered = 0;
-    let askedAt = -Infinity;
-    while (!this.#isClosed) {
-      if (this.#unplugged.has(node)) throw new UnpluggedError(this.#owner.view.planOf(node), node);
-      if (performance.now() - askedAt >= GREETING_MILLISECONDS) {
-        askedAt = performance.now();
-        unanswered++;
-        ask();
-      }
-      await this.#nextMessage();
-      const answer = latest();
-      if (answer && answer !== seen) {
-        if (isEnough(answer)) return answer;
-        seen = answer;
-        unanswered = 0;
-      } else if (unanswered > SILENT_GREETINGS) {
-        throw new SilentNodeError(node);
-      }
-    }
-    throw new Error("The cluster has stopped.");
-  }
-
-  #nextMessage(): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = () => {
-        clearTimeout(timer);
-        this.#wakers.delete(wake);
-        resolve();
-      };
-      const timer = setTimeout(wake, GREETING_MILLISECONDS);
-      this.#wakers.add(wake);
-    });
-  }
-
-  #wake(): void {
-    for (const wake of [...this.#wakers]) wake();
   }
 }
 
