@@ -39,6 +39,8 @@ struct slot_status {
 
 struct slot : slot_status {
   crypto::digest hash;
+
+  const slot_status& status() const { return *this; }
 };
 
 // How long an image on trial has, and how long its groups must have stayed up by then.

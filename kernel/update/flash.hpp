@@ -4,9 +4,9 @@
 #ifndef AE_UPDATE_FLASH_HPP
 #define AE_UPDATE_FLASH_HPP
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 #include "base/bytes.hpp"
 
@@ -25,8 +25,6 @@ struct layout {
 // The power may fail in any change, which is then left partly done.
 class flash {
  public:
-  static constexpr std::uint32_t erased_word = UINT32_MAX;
-
   virtual byte_view view(address start, std::uint32_t size) = 0;
   virtual bool starts_unit(address place) = 0;
   // Each is false unless it reads back as it should.
@@ -42,7 +40,9 @@ class flash {
   }
 
   bool is_blank(address start, std::uint32_t size) {
-    return std::ranges::all_of(view(start, size), [](std::uint8_t each) { return each == 0xFF; });
+    // The first is erased, and each of the others is as the one before.
+    const byte_view held = view(start, size);
+    return held[0] == 0xFF && std::memcmp(held.data(), &held[1], size - 1) == 0;
   }
 
  protected:

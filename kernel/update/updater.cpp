@@ -76,8 +76,8 @@ void updater::answer_status(const kernel::call& asked) {
   const status_tail tail{
       node_.plan().identity,
       node_.machine().now(),
-      installer_.running(),
-      installer_.spare(),
+      installer_.running().status(),
+      installer_.spare().status(),
       installer_.spare_index(),
       tail_at + static_cast<std::uint32_t>(offsetof(status_tail, back_to_groups))};
   const std::uint32_t padding = 0;

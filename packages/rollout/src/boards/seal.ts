@@ -16,7 +16,6 @@ import { readSlotImages } from "./slot-images.ts";
 import { callDeadlineMicros, updatedBoard } from "./status.ts";
 
 const SETTLE_MICROS = 3_000_000;
-const LEAST_TRIAL_MICROS = 30_000_000;
 /** The call that finds the board rebooting is lost, and so may be the next. */
 const CALLS_IN_A_TRIAL = 6;
 const LONGEST_WORD = 0xffff_ffff;
@@ -58,7 +57,7 @@ export function sealUpdate(request: SealRequest): Uint8Array {
   }
 
   const images = built.images.map((image) => concatBytes(image, ...revoked));
-  const usualTrial = Math.max(LEAST_TRIAL_MICROS, CALLS_IN_A_TRIAL * callDeadlineMicros(board));
+  const usualTrial = CALLS_IN_A_TRIAL * callDeadlineMicros(board);
   const terms = encodeTerms({
     node: board.id,
     platform: idOf(board.platform.name),

@@ -58,8 +58,9 @@ export function updatedBoard(plan: Plan, name: string): PlannedNode {
   return board;
 }
 
-export function callDeadlineMicros(_board: PlannedNode): number {
-  return CALL_MICROS;
+/** A sleeper's call may be held until one waking for its session, and the next for itself. */
+export function callDeadlineMicros({ sleep }: PlannedNode): number {
+  return CALL_MICROS + 2 * (sleep?.everyMicros ?? 0);
 }
 
 export function updaterRequest(

@@ -1,6 +1,7 @@
 // A Cortex-M core as a debugger sees it: halting, reset, registers, and the table that names it.
 
 const AIRCR = 0xe000_ed0c;
+const VTOR = 0xe000_ed08;
 const DFSR = 0xe000_ed30;
 const DHCSR = 0xe000_edf0;
 const DCRSR = 0xe000_edf4;
@@ -30,6 +31,8 @@ export class CoreModel {
   /** `routine` is code that a debugger has put in RAM, which only a real emulator can run. */
   state: "program" | "halted" | "routine" | "in-reset" = "program";
   debugEnabled = false;
+  /** Where its program has put the vectors. */
+  vectorTable = 0;
   /** By the number that DCRSR gives them. */
   readonly registers = new Map<number, number>();
   readonly #host: CoreHost;
@@ -81,6 +84,7 @@ export class CoreModel {
   read(address: number): number {
     if (address === DCRDR) return this.#data;
     if (address === DEMCR) return this.#demcr;
+    if (address === VTOR) return this.vectorTable;
     if (address === DFSR) return this.#haltReasons;
     if (address === AIRCR) return 0xfa05_0000;
     if (address !== DHCSR) return this.#constants.get(address) ?? 0;
