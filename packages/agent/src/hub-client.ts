@@ -151,6 +151,8 @@ export class HubClient {
     } catch (error) {
       if (error instanceof HubRefusal || error instanceof ProtocolError) throw error;
       const { code = "" } = error as NodeJS.ErrnoException;
+      // The hub closed an idle connection just as we took it up again.
+      if (sent.reusedSocket && code === "ECONNRESET") return this.#exchange(route, json, reading);
       throw new HubAway(
         `The hub at ${hub} is away (${/^E[A-Z_]+$/.test(code) ? code : messageOf(error)}).`,
       );

@@ -10,14 +10,12 @@ import { fittingsOf } from "./fittings.ts";
 import type { NodeVersion, Replacement } from "./host.ts";
 import type { Hosting, HostingOptions } from "./hosting.ts";
 import { InvitedHost } from "./invited-host.ts";
+import { type Boot, prepare } from "./launching.ts";
 import type { Peer } from "./process/messages.ts";
 import { type Placed, Residents } from "./residents.ts";
 import { type ServedExport, servedAt } from "./rest/export-server.ts";
 import { Wires } from "./wires/wires.ts";
-import { isBoard, isVm, kindOf, nodeOf, portOfBoard } from "./wiring.ts";
-
-/** What is left to do for a node once it has its addresses. */
-type Boot = () => Promise<void>;
+import { isBoard, isVm, kindOf, nodeOf } from "./wiring.ts";
 
 /** Nodes as processes and emulators, with the links between them. */
 export class HostedNodes implements Hosting {
@@ -220,41 +218,26 @@ export class HostedNodes implements Hosting {
     }
   }
 
-  /** Only where the neighbours have yet to boot can the system pick the ports. */
   async #prepare(
     placed: Placed,
     image: Uint8Array | undefined,
     picksPorts: boolean,
   ): Promise<Boot> {
-    const { plan, node } = placed;
     this.signal.throwIfAborted();
-    const port = isBoard(node) ? portOfBoard(plan, node) : undefined;
-    if (port !== undefined) {
-      this.#residents.addPluggedBoard(placed, port);
-      return async () => {};
-    }
-    if (!image) throw new Error(`There is no image for node ${node.name}.`);
-    if (isBoard(node) || isVm(node)) {
-      const vm = isVm(node) ? this.#residents.addVm(placed, image) : undefined;
-      await Promise.all([
-        this.#lans.add(placed, picksPorts),
-        vm || this.#emulator.flash({ ...placed, image }),
-      ]);
-      return () => {
-        this.#lans.meet(plan);
-        vm?.boot();
-        return this.#lans.joined(node.name);
-      };
-    }
-    const endpoints = this.#addresses.endpointsOf(plan, node, picksPorts);
-    const host = this.#residents.addProcess(placed, image, endpoints);
-    await host.listen();
-    for (const { network, address } of host.endpoints) this.#addresses.note(node, network, address);
-    return async () => {
-      this.#lans.meet(plan);
-      if (this.#cut.size > 0) await host.setCut([...this.#cut]);
-      await host.boot(this.#addresses.peersOf(plan, node));
-    };
+    const [addresses, residents, emulator, lans] = [
+      this.#addresses,
+      this.#residents,
+      this.#emulator,
+      this.#lans,
+    ];
+    return prepare(placed, image, {
+      addresses,
+      residents,
+      emulator,
+      lans,
+      cut: this.#cut,
+      picksPorts,
+    });
   }
 
   #tracked<T>(launch: Promise<T>): Promise<T> {
