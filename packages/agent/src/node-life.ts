@@ -1,14 +1,29 @@
-import type { HostedNodes, NodeVersion } from "@ambience/live-cluster";
+import { type HostedNodes, isBoard, type NodeVersion } from "@ambience/live-cluster";
 import { type Plan, updaterOf } from "@ambience/manifest-model";
-import { type CallOutcome, type CallRequest, LiveOwner, type NodeEvent } from "@ambience/wasm-node";
+import {
+  type CallOutcome,
+  type CallRequest,
+  type GroupMetrics,
+  LiveOwner,
+  type NodeEvent,
+} from "@ambience/wasm-node";
 import type { NodeOrder } from "./protocol/index.ts";
+
+/** A board that is asked faster than it answers falls ever further behind, and its link with it. */
+const boardPace = { repeatMillis: 3000, probeMillis: 5000 };
+const hostPace = { repeatMillis: undefined, probeMillis: 1000 };
+
+type Heard = { identity: string; groups: GroupMetrics[] };
 
 /** The agent as the owner of one node, from when the node is started until it is lost or stopped. */
 export class NodeLife {
   readonly owner: LiveOwner;
+  /** How often the node should be asked how it is. */
+  readonly probeMillis: number;
   readonly #node: string;
   readonly #end = new AbortController();
   #plan: Plan;
+  #probing: Promise<Heard | undefined> | undefined;
   #identity: string | undefined;
   #ownerKey: Uint8Array | undefined;
 
@@ -20,7 +35,12 @@ export class NodeLife {
   ) {
     this.#node = node;
     this.#plan = first.plan;
+    const pace = first.plan.nodes.some((each) => each.name === node && isBoard(each))
+      ? boardPace
+      : hostPace;
+    this.probeMillis = pace.probeMillis;
     this.owner = new LiveOwner({
+      repeatMilliseconds: pace.repeatMillis,
       plan: first.plan,
       ownerKey: () => this.#ownerKey,
       send: (to, packet) => to === node && hosts.sendOwner(node, packet),
@@ -54,7 +74,14 @@ export class NodeLife {
   }
 
   /** How the node is, unless it has changed meanwhile. Rejects if it stays silent. */
-  async probe() {
+  probe(): Promise<Heard | undefined> {
+    this.#probing ??= this.#probeNow().finally(() => {
+      this.#probing = undefined;
+    });
+    return this.#probing;
+  }
+
+  async #probeNow(): Promise<Heard | undefined> {
     const followed = this.#identity;
     const { identity, hasOurKeys } = await this.owner.status(this.#node);
     if (!hasOurKeys) throw new Error(`Node ${this.#node} does not have this project's keys.`);

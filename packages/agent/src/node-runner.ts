@@ -23,7 +23,6 @@ import { describeAssignment, Sightings } from "./sightings.ts";
 const longestPauseMillis = 30_000;
 /** A node that dies later than this after its start is not in a loop of crashes. */
 const steadyMillis = 60_000;
-const probeMillis = 1000;
 const announceMillis = 30_000;
 
 export interface RunnerSurroundings {
@@ -173,7 +172,7 @@ export class NodeRunner {
   }
 
   async #awaitIdentity(node: PlannedNode, order: NodeOrder, signal: AbortSignal): Promise<void> {
-    for (const since = now(); ; await this.#news.wait(signal, probeMillis)) {
+    for (const since = now(); ; await this.#untilNextProbe(signal)) {
       await unlessAborted(this.probe(), signal);
       if (this.#sightings.identity === order.identity) return;
       // Its image comes through the mesh, however long that takes.
@@ -185,11 +184,15 @@ export class NodeRunner {
   }
 
   async #watch(superseded: AbortSignal): Promise<void> {
-    for (const since = now(); !superseded.aborted; await this.#news.wait(superseded, probeMillis)) {
+    for (const since = now(); !superseded.aborted; await this.#untilNextProbe(superseded)) {
       this.#life?.ended.throwIfAborted();
       await unlessAborted(this.probe(), superseded);
       if (millisSince(since) > steadyMillis) this.#backoff.reset();
     }
+  }
+
+  #untilNextProbe(signal: AbortSignal): Promise<void> {
+    return this.#news.wait(signal, this.#life?.probeMillis ?? 0);
   }
 
   async #recover(error: unknown, superseded: AbortSignal): Promise<void> {
@@ -228,7 +231,7 @@ export class NodeRunner {
 
   #hear(event: NodeEvent): void {
     if (event.type === "crashed") this.#sightings.crashed(event);
-    if (event.type === "crashed" || event.type === "booted") this.#news.ring();
+    if (["crashed", "booted", "adopted"].includes(event.type)) this.#news.ring();
     this.#around.onEvent(event);
   }
 

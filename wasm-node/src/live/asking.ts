@@ -1,10 +1,11 @@
 /** How often a node that is being waited for is asked for its status. */
 export const GREETING_MILLISECONDS = 100;
 /**
- * A node that leaves this many greetings unanswered is taken to be gone. An emulator boots sooner.
- * They are counted rather than timed, so that time for which the tab slept is not held against it.
+ * A node that leaves this long a run of greetings unanswered is taken to be gone. An emulator boots
+ * sooner. They are counted rather than timed, so that time for which the tab slept is not held
+ * against it.
  */
-const SILENT_GREETINGS = 300;
+const SILENT_MILLISECONDS = 30_000;
 
 /** A channel may lose a question or its answer, so it is asked again and again. */
 interface Question<T> {
@@ -16,9 +17,7 @@ interface Question<T> {
 
 export class SilentNodeError extends Error {
   constructor(node: string) {
-    super(
-      `Node ${node} has not answered for ${(SILENT_GREETINGS * GREETING_MILLISECONDS) / 1000} s.`,
-    );
+    super(`Node ${node} has not answered for ${SILENT_MILLISECONDS / 1000} s.`);
   }
 }
 
@@ -26,11 +25,13 @@ export class SilentNodeError extends Error {
 export class Asking {
   isClosed = false;
   readonly #requireThere: (node: string) => void;
+  readonly #repeatMilliseconds: number;
   readonly #wakers = new Set<() => void>();
 
   /** `requireThere` throws for a node that is not worth waiting for. */
-  constructor(requireThere: (node: string) => void) {
+  constructor(requireThere: (node: string) => void, repeatMilliseconds = GREETING_MILLISECONDS) {
     this.#requireThere = requireThere;
+    this.#repeatMilliseconds = repeatMilliseconds;
   }
 
   async until<T>(node: string, { ask, latest, isEnough }: Question<T>): Promise<T> {
@@ -39,7 +40,7 @@ export class Asking {
     let askedAt = -Infinity;
     while (!this.isClosed) {
       this.#requireThere(node);
-      if (performance.now() - askedAt >= GREETING_MILLISECONDS) {
+      if (performance.now() - askedAt >= this.#repeatMilliseconds) {
         askedAt = performance.now();
         unanswered++;
         ask();
@@ -50,7 +51,7 @@ export class Asking {
         if (isEnough(answer)) return answer;
         seen = answer;
         unanswered = 0;
-      } else if (unanswered > SILENT_GREETINGS) {
+      } else if (unanswered * this.#repeatMilliseconds > SILENT_MILLISECONDS) {
         throw new SilentNodeError(node);
       }
     }

@@ -37,7 +37,11 @@ class StrangerError extends Error {
 }
 
 /** `send` is given sealed packets. */
-export type LiveOwnerOptions = OwnerOptions & Pick<SealOptions, "ownerKey">;
+export type LiveOwnerOptions = OwnerOptions &
+  Pick<SealOptions, "ownerKey"> & {
+    /** How soon a question that has no answer yet is put again. */
+    repeatMilliseconds?: number | undefined;
+  };
 
 /**
  * The owner of nodes that run on clocks of their own. An emulator's clock is not the wall's, so
@@ -47,14 +51,15 @@ export class LiveOwner {
   readonly #owner: Owner;
   readonly #seals: OwnerSeals;
   readonly #puzzledAt = new Map<string, number>();
-  readonly #asking = new Asking((node) => {
-    if (this.#unplugged.has(node)) throw new UnpluggedError(this.#owner.view.planOf(node), node);
-  });
+  readonly #asking: Asking;
   readonly #unplugged = new Set<string>();
   readonly #onEvent: OwnerOptions["onEvent"];
   #revoked: readonly Revocation[] = [];
 
-  constructor({ ownerKey, send, ...options }: LiveOwnerOptions) {
+  constructor({ ownerKey, send, repeatMilliseconds, ...options }: LiveOwnerOptions) {
+    this.#asking = new Asking((node) => {
+      if (this.#unplugged.has(node)) throw new UnpluggedError(this.#owner.view.planOf(node), node);
+    }, repeatMilliseconds);
     const [firstId = 0, sender = 0] = crypto.getRandomValues(new Uint32Array(2));
     const leastCounter = () => Math.floor((performance.timeOrigin + performance.now()) * 1000);
     this.#seals = new OwnerSeals({ ownerKey, sender: sender || 1, leastCounter });
