@@ -102,7 +102,7 @@ test("a project goes to the field, moves a service, and survives a bad release",
       patiently,
     );
     await audit(page, "field-rolled-back");
-    await press(`${source}:7`);
+    await outcome.getByRole("button", { name: `${source}:7` }).press("Enter");
     await expect(studio.code).toContainText("__builtin_trap");
     await expect(row("south")).toHaveText(/^Release 2 · .*differs$/);
   });
@@ -125,10 +125,17 @@ test("a project goes to the field, moves a service, and survives a bad release",
     await press("Done");
   });
 
-  await test.step("the canvas says what no card can", async () => {
+  await test.step("a node, the agent and then the hub go away", async () => {
     await project.replace("deployment.yaml", "  north:", "  east:");
     await expect(notes).toContainText("north is deployed, but not drawn.");
     await expect(row("east")).toContainText("Never deployed");
+    await studio.command("Enrol a host");
+    await dialog.getByRole("button", { name: /^Remove / }).press("Enter");
+    await page.keyboard.press("Escape");
+    await dialog.getByRole("button", { name: /^Remove / }).press("Enter");
+    await press("Remove");
+    await expect(dialog.getByRole("checkbox", { name: /^south/ })).toBeChecked();
+    await press("Close");
     await project.stop();
     await expect(notes).toContainText("The hub is away.");
     await audit(page, "field-away");

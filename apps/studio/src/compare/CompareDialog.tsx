@@ -24,7 +24,7 @@ export function CompareButton() {
       onClick={openComparison}
     >
       <Scale size={14} aria-hidden />
-      Compare
+      <span className="if-wide">Compare</span>
       {isRunning && <span className="rebuilt">{progress}</span>}
     </button>
   );

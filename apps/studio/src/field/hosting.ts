@@ -20,7 +20,7 @@ export function unhostedIn({ nodes }: Manifest, agents: AgentStatus[]): Unhosted
       const platform = platformNamed(written);
       const title = platform?.title ?? written;
       if (isBoard(platform)) {
-        const detail = `${title} · only if it is on that host's serial port, or emulated there`;
+        const detail = `${title} · only if on that host's serial port, or with --emulate-boards`;
         return { name, detail, needsHost: false };
       }
       return written === "browser"

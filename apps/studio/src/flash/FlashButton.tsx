@@ -31,11 +31,11 @@ export function FlashAllButton() {
       type="button"
       className="button"
       aria-label="Flash all"
-      title={outdated > 0 ? `${count(outdated, "board")} to flash` : undefined}
+      title={outdated > 0 ? `${count(outdated, "board")} to flash` : "Flash all"}
       onClick={() => openFlashing("Flash all")}
     >
       <Zap size={14} aria-hidden />
-      Flash all
+      <span className="if-wide">Flash all</span>
       {outdated > 0 && <span className="count warning">{outdated}</span>}
     </button>
   );

@@ -34,7 +34,10 @@ export function Remark({ tone, action, children }: RemarkProps) {
 export function Page({ footer, children }: { footer?: ReactNode; children: ReactNode }) {
   return (
     <>
-      <div className="deploy-page">{children}</div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+      <div className="deploy-page" tabIndex={0}>
+        {children}
+      </div>
       {footer && <footer>{footer}</footer>}
     </>
   );
