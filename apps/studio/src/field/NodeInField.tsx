@@ -88,10 +88,12 @@ function StatusFacts({ status }: { status: NodeStatus }) {
       </Fact>
       {crash && (
         <Fact label="Last crash">
-          {crash.group && `${crash.group}: `}
-          {crash.reason}
-          {crash.source && <SourceLink {...crash.source} />}
-          <span className="muted">, {formatAge(now - crash.at)}</span>
+          {formatAge(now - crash.at)}
+          {crash.group && <span className="muted"> in the group {crash.group}</span>}
+          <p>
+            {crash.reason}
+            {crash.source && <SourceLink {...crash.source} />}
+          </p>
         </Fact>
       )}
     </>
