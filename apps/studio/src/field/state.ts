@@ -30,6 +30,8 @@ export interface KnownField {
 }
 
 const tickMillis = 5000;
+/** Comparing costs as much again as checking an edit, so it waits for a pause in the typing. */
+const pauseMillis = 120;
 
 export const useField = create<KnownField>(() => ({
   field: { now: 0, problems: [], agents: [], releases: [], nodes: [] },
@@ -110,7 +112,10 @@ function receive(field: FieldState): void {
 export function followField(): void {
   watchField(receive, () => useField.setState({ isFresh: false }));
   setInterval(() => useField.setState({ now: Date.now() + clockOffset }), tickMillis);
+  let pause: ReturnType<typeof setTimeout> | undefined;
   useProject.subscribe(({ sources }, before) => {
-    if (sources !== before.sources) compareAgain();
+    if (sources === before.sources) return;
+    clearTimeout(pause);
+    pause = setTimeout(compareAgain, pauseMillis);
   });
 }
