@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdint>
 
-#include "node/overlay/frame.hpp"
+#include "node/overlay/session.hpp"
 #include "node/table.hpp"
 
 namespace ae::kernel::sleeping {
