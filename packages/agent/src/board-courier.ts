@@ -112,7 +112,13 @@ export class BoardCourier {
       this.#around.log.note(`Board ${this.#name} has ${sent} of its update's ${total} bytes.`);
       this.#around.onChange();
     };
-    const result = await updateBoard(call, plan, this.#name, sealed, { signal, onProgress });
+    // Or a hub would take a board in a long transfer for a silent one.
+    const noting: BoardCall = async (request) => {
+      const outcome = await call(request);
+      if (outcome.ok) this.#sightings.answered();
+      return outcome;
+    };
+    const result = await updateBoard(noting, plan, this.#name, sealed, { signal, onProgress });
     if (result.outcome === "unreachable") throw new Error(result.reason);
     return result.outcome === "confirmed" ? undefined : result.reason;
   }

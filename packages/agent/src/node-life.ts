@@ -7,11 +7,14 @@ import {
   LiveOwner,
   type NodeEvent,
 } from "@ambience/wasm-node";
+import { pause } from "./pacing.ts";
 import type { NodeOrder } from "./protocol/index.ts";
 
 /** A board that is asked faster than it answers falls ever further behind, and its link with it. */
 const boardPace = { repeatMillis: 3000, probeMillis: 5000 };
 const hostPace = { repeatMillis: undefined, probeMillis: 1000 };
+
+const lastAnswerMillis = 2000;
 
 type Heard = { identity: string; groups: GroupMetrics[] };
 
@@ -92,7 +95,10 @@ export class NodeLife {
   }
 
   async drain(): Promise<void> {
-    await this.owner.drain(this.#node);
+    if (!(await this.owner.drain(this.#node))) return;
+    // Its kernel is done before its host has written the last REST reply, but not by its next answer.
+    const answered = this.owner.status(this.#node).catch(() => {});
+    await Promise.race([answered, pause(lastAnswerMillis, this.ended)]);
   }
 
   end(why: string): void {

@@ -44,6 +44,11 @@ export class Sightings {
     if (isNews) this.#onChange();
   }
 
+  /** It has answered something that says nothing of its health. */
+  answered(): void {
+    this.#heardAt = now();
+  }
+
   reached({ release, stage, identity }: Assignment): void {
     this.#reached = { release, stage, identity };
     this.#onChange();

@@ -94,8 +94,14 @@ export class Site {
   /** Resolves once the nodes have drained, and no process is left. */
   async stop(): Promise<void> {
     for (const courier of this.#couriers.values()) courier.want(undefined);
-    await Promise.all([...this.#runners.values()].map((runner) => runner.want(undefined, [])));
-    await this.#around.hosts.stop();
+    const { hosts } = this.#around;
+    // A call from outside may still need the other nodes, so those that let such calls in go first.
+    const all = [...this.#runners];
+    const ingresses = all.filter(([node]) => hosts.exportsOf(node).length > 0);
+    for (const turn of [ingresses, all]) {
+      await Promise.all(turn.map(([, runner]) => runner.want(undefined, [])));
+    }
+    await hosts.stop();
   }
 
   async #call({ node, ...question }: Extract<Question, { type: "call" }>): Promise<Reply> {
