@@ -142,7 +142,7 @@ test("an agent that is killed at each step finishes a good release, and undoes a
   expect(bad.places).toContainEqual(expect.stringContaining("rolling-back"));
 
   // Calls fail while a node is dead. None may run twice, even so.
-  const statuses = await stopCalling();
+  await stopCalling();
   const rooms = runsIn(await wholeLogOf([...lives, south])).map(({ room }) => room);
   expect(rooms.length).toBeGreaterThan(0);
   expect(new Set(rooms).size).toBe(rooms.length);
