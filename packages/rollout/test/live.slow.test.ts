@@ -1,6 +1,8 @@
 // Real processes, sockets and a VM, rolled out under steady calls.
 
+import { formatToken, mint } from "@ambience/caplets";
 import { LiveCluster } from "@ambience/live-cluster";
+import type { CallOutcome, CallRequest } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
 import { keyring } from "../../../kernel/test/support/projects.ts";
 import { liveSite } from "../src/index.ts";
@@ -49,6 +51,23 @@ test.each([
   expect(counts, `${counts.errors}`).toMatchObject(clean);
   expect(counts.calls).toBeGreaterThan(50);
   expect(await identities()).toEqual(prepared.after);
+});
+
+test("a REST export follows its instance off the node", async () => {
+  const prepared = await moveOn(`${hosts}exports: { x: { via: a } }\n`, "a", "c");
+  const { cluster, counter, site } = await started(prepared);
+  const [{ url }] = cluster.exports;
+  const headers = { Authorization: `Bearer ${formatToken(mint(keyring, "x"))}` };
+  const call = async (request: CallRequest): Promise<CallOutcome> => {
+    const [began, body] = [site.now(), JSON.stringify(request.with)];
+    const response = await fetch(`${url}/take`, { method: "POST", headers, body });
+    const [value, micros] = [await response.json(), site.now() - began];
+    return response.ok ? { ok: true, value, micros } : { ok: false, error: value.error, micros };
+  };
+  const { result, counts } = await counter.rollOut({ ...site, call }, prepared, ["x"]);
+  note("Off the node that exports it, called by REST", [counts]);
+  expect(result.state).toBe("finished");
+  expect(counts, `${counts.errors}`).toMatchObject(clean);
 });
 
 test("the same move with no stages loses calls", async () => {

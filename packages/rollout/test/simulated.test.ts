@@ -1,8 +1,11 @@
 // Real kernels in the simulator, rolled out under steady calls.
 
+import { findNamed } from "@ambience/manifest-model";
 import { describe, expect, test } from "vitest";
+import { type Design, Rehearsal } from "../src/index.ts";
 import {
   clean,
+  edited,
   editedDesk,
   note,
   type Prepared,
@@ -10,6 +13,7 @@ import {
   simulated,
   tickets,
 } from "./support/counting.ts";
+import { pairOf } from "./support/pairs.ts";
 
 const seeds = (usual: number) =>
   Array.from({ length: Number(process.env.ROLLOUT_SEEDS ?? usual) }, (_, index) => index + 1);
@@ -50,6 +54,20 @@ const moves = {
     tickets(row, ["p in a > r", "r in a > x", "x in b"]),
     tickets(row, ["p in a > r", "r in b > x", "x in c"]),
   ],
+  "Behind a balancer": [
+    tickets(row, ["p in a > x y", "x in a", "y in b"]),
+    tickets(row, ["p in a > x y", "x in b", "y in c"]),
+  ],
+  "Removed with its code, as its client is rewired": [
+    edited(move[0], {
+      "deployment.yaml": move[0].files
+        .get("deployment.yaml")
+        .replace("service: desk", "service: old"),
+      "services/old/service.yaml": move[0].files.get("services/desk/service.yaml"),
+      "services/old/old.cpp": move[0].files.get("services/desk/desk.cpp"),
+    }),
+    tickets(row, ["p in a > y", "y in c"]),
+  ],
   "With new code": [move[0], tickets(row, ["p in a > x", "x in c"], editedDesk)],
   "New code in groups that call each other": [
     tickets(row, ["p in g > y", "q in h > x", "x in g", "y in h"]),
@@ -61,6 +79,18 @@ const moves = {
     tickets(withVm, ["p in a > x", "x in c"]),
   ],
 } as const;
+
+/** With real services, and hosts in place of its boards. */
+function asTickets({ files }: Design): Design {
+  const manifest = files
+    .get("deployment.yaml")
+    .replaceAll("probe", "desk")
+    .replaceAll("mixer", "load_balancer")
+    .replaceAll("stm32f746-disco", "nodejs")
+    .replace(/,"updates":true|,"sleep":\{.*?\}/g, "");
+  const isRecoded = files.get("services/probe/probe.cpp") !== "";
+  return edited(move[0], { "deployment.yaml": manifest, ...(isRecoded && editedDesk) });
+}
 
 const callersIn = ({ from }: Prepared) =>
   from.plan.instances.map(({ name }) => name).filter((name) => name === "p" || name === "q");
@@ -83,6 +113,27 @@ describe("between hosted nodes, over links that lose and repeat frames", () => {
       await simulation.stop();
     }
     note(title, runs);
+  });
+
+  test("nor does any in generated rollouts, with calls to every instance that lasts", async () => {
+    const runs = [];
+    for (const seed of seeds(1)) {
+      const [from, to] = pairOf(seed).map(asTickets);
+      const prepared = await prepare(from, to);
+      const { notices } = prepared.rollout.preview;
+      if (notices.some(({ kind }) => kind === "calls-may-fail")) continue;
+      const lasting = from.plan.instances.flatMap(
+        ({ name }) => findNamed(to.plan.instances, name)?.name ?? [],
+      );
+      const { simulation, counter, site } = await simulated(prepared, seed);
+      const { result, counts } = await counter.rollOut(site, prepared, lasting);
+      runs.push(counts);
+      expect.soft(result.failure, `seed ${seed}`).toBeUndefined();
+      expect.soft(counts, `seed ${seed}: ${counts.errors}`).toMatchObject(clean);
+      await simulation.stop();
+    }
+    expect(runs).not.toEqual([]);
+    note("Generated pairs of manifests", runs);
   });
 
   test("a rollback from any moment loses none either", async () => {
@@ -119,6 +170,17 @@ describe("between hosted nodes, over links that lose and repeat frames", () => {
     };
     expect(await run()).toEqual(await run());
   });
+});
+
+test("a first release starts every node", async () => {
+  const prepared = await prepare(tickets("", []), move[1]);
+  const { simulation, site } = await simulated(prepared, 1);
+  expect(await new Rehearsal(site, prepared.images).run(prepared.rollout)).toMatchObject({
+    state: "finished",
+  });
+  expect(
+    await simulation.call({ instance: "p", procedure: "take", with: { ticket: 7 } }),
+  ).toMatchObject({ value: 7 });
 });
 
 describe("the count can fail", () => {
@@ -195,6 +257,21 @@ nodes:
 `;
   const at = (home: string, client = "hub") =>
     tickets(field, [`p in ${client} > x`, `x in ${home}`]);
+
+  test("a bridge that the builder finds too big is done without", async () => {
+    const site = `${field}groups: { g: { node: near, memory: 128KiB }, h: { node: near, memory: 128KiB } }\n`;
+    const prepared = await prepare(
+      tickets(site, ["p in hub > x y", "x in g", "y in hub"]),
+      tickets(site, ["p in hub > x y", "x in hub", "y in h"]),
+    );
+    expect(prepared.rollout.preview.notices.map(({ text }) => text)).toContain(
+      "No image that bridges the two releases fits near, so it goes straight to the new one.",
+    );
+    const { counter, site: simulation } = await simulated(prepared, 1);
+    const { result, counts } = await counter.rollOut(simulation, prepared, ["p"]);
+    expect([result.state, counts.twice]).toEqual(["finished", 0]);
+    note("A swap with a board that cannot hold both", [counts]);
+  });
 
   test.each([
     ["From a host to a board", at("hub"), at("near")],

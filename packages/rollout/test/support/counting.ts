@@ -17,20 +17,29 @@ import {
 
 const texts = readProject(new URL("../project", import.meta.url));
 
-/** Each instance is such as "x in a", "x in a !100" for one that crashes, or "front in g > x". */
+/** Each instance is such as "x in a", "x in a !100" for one that crashes, "p in g > x", or the balancer "p in g > x y". */
 export function tickets(
   site: string,
   instances: string[],
   changes: Record<string, string> = {},
 ): Design {
   const entries = instances.map((text) => {
-    const [name, , place, mark, next] = text.split(" ");
+    const [name, , place, mark, next, other] = text.split(" ");
+    if (other)
+      return `  ${name}: { service: load_balancer, in: ${place}, deps: { a: ${next}, b: ${other} } }\n`;
     if (next) return `  ${name}: { service: relay, in: ${place}, deps: { next: ${next} } }\n`;
     const config = mark ? `, config: { fatal: ${mark.slice(1)} }` : "";
     return `  ${name}: { service: desk, in: ${place}${config} }\n`;
   });
   const manifest = `format: 1\n${site}instances:\n${entries.join("")}`;
   const files = new Map([...texts, ["deployment.yaml", manifest], ...Object.entries(changes)]);
+  return { files, plan: planOf(files) };
+}
+
+/** `undefined` takes a file away. */
+export function edited(design: Design, changes: Record<string, string | undefined>): Design {
+  const all = new Map([...design.files, ...Object.entries(changes)]);
+  const files = new Map([...all].filter(([, text]) => text !== undefined));
   return { files, plan: planOf(files) };
 }
 
