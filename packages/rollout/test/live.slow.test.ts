@@ -3,7 +3,7 @@
 import { formatToken, mint } from "@ambience/caplets";
 import { LiveCluster } from "@ambience/live-cluster";
 import type { CallOutcome, CallRequest } from "@ambience/wasm-node";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, type TestContext, test } from "vitest";
 import { keyring } from "../../../kernel/test/support/projects.ts";
 import { liveSite } from "../src/index.ts";
 import { Counter, clean, note, type Prepared, prepare, tickets } from "./support/counting.ts";
@@ -22,8 +22,15 @@ const moveOn = (site: string, from: string, to: string) =>
     false,
   );
 
-async function started({ from, first }: Prepared) {
-  const counter = new Counter();
+/** A VM may take its time to boot on a busy machine. */
+const PATIENT_MICROS = 60_000_000;
+
+async function started(
+  { from, first }: Prepared,
+  { onTestFinished }: TestContext,
+  withinMicros?: number,
+) {
+  const counter = new Counter(withinMicros);
   const { onEvent } = counter;
   const cluster = await LiveCluster.start({ plan: from.plan, images: first, keyring, onEvent });
   onTestFinished(() => cluster.stop());
@@ -38,24 +45,25 @@ async function started({ from, first }: Prepared) {
 
 const hosts = rowOf("nodejs", "linux", "nodejs");
 
-test.each([
+test.for([
   ["From `linux`, which then forwards, to `nodejs`", hosts, "b", "c"],
   ["Off its client's `linux` node", rowOf("linux", "nodejs", "linux"), "a", "c"],
   ["From a VM, which then forwards, to `linux`", rowOf("nodejs", "x86-64-vm", "linux"), "b", "c"],
-])("no call fails or runs twice: %s", async (title, nodes, from, to) => {
+])("no call fails or runs twice: %s", async ([title, nodes, from, to], context) => {
   const prepared = await moveOn(nodes, from, to);
-  const { counter, identities, site } = await started(prepared);
+  const { counter, identities, site } = await started(prepared, context, PATIENT_MICROS);
   const { result, counts } = await counter.rollOut(site, prepared, ["p"]);
   note(title, [counts]);
   expect(result.failure).toBeUndefined();
   expect(counts, `${counts.errors}`).toMatchObject(clean);
-  expect(counts.calls).toBeGreaterThan(50);
+  // How many more there are depends on how busy the machine is.
+  expect(counts.calls).toBeGreaterThan(2 * prepared.rollout.waves.length);
   expect(await identities()).toEqual(prepared.after);
 });
 
-test("a REST export follows its instance off the node", async () => {
+test("a REST export follows its instance off the node", async (context) => {
   const prepared = await moveOn(`${hosts}exports: { x: { via: a } }\n`, "a", "c");
-  const { cluster, counter, site } = await started(prepared);
+  const { cluster, counter, site } = await started(prepared, context);
   const [{ url }] = cluster.exports;
   const headers = { Authorization: `Bearer ${formatToken(mint(keyring, "x"))}` };
   const call = async (request: CallRequest): Promise<CallOutcome> => {
@@ -70,9 +78,9 @@ test("a REST export follows its instance off the node", async () => {
   expect(counts, `${counts.errors}`).toMatchObject(clean);
 });
 
-test("the same move with no stages loses calls", async () => {
+test("the same move with no stages loses calls", async (context) => {
   const prepared = await moveOn(hosts, "b", "c");
-  const { cluster, counter, site } = await started(prepared);
+  const { cluster, counter, site } = await started(prepared, context);
   const { counts } = await counter.count(site, ["p"], async (calls) => {
     for (const { node, identity, bytes } of prepared.release.toReversed()) {
       const restarting = cluster
@@ -86,9 +94,9 @@ test("the same move with no stages loses calls", async () => {
   expect(counts.twice).toBe(0);
 });
 
-test("an unhealthy release is rolled back on every node", async () => {
+test("an unhealthy release is rolled back on every node", async (context) => {
   const prepared = await moveOn(hosts, "b", "c !0");
-  const { cluster, counter, identities, site } = await started(prepared);
+  const { cluster, counter, identities, site } = await started(prepared, context);
   const { result, counts } = await counter.rollOut(site, prepared, ["p"]);
   note("A release that crashes on every call", [counts]);
   expect(result).toMatchObject({

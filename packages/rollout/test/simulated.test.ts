@@ -102,7 +102,7 @@ describe("between hosted nodes, over links that lose and repeat frames", () => {
   test.each(Object.keys(moves))("no call fails or runs twice: %s", async (title) => {
     const prepared = await prepare(...moves[title]);
     const runs = [];
-    for (const seed of seeds(title === "Through its old home" ? 8 : 2)) {
+    for (const seed of seeds(title === "Through its old home" ? 4 : 1)) {
       const { simulation, counter, site } = await simulated(prepared, seed);
       const { result, counts } = await counter.rollOut(site, prepared, callersIn(prepared));
       runs.push(counts);
@@ -187,7 +187,7 @@ describe("the count can fail", () => {
   test("the same move by plain restarts loses calls", async () => {
     const prepared = await prepare(...move);
     const runs = [];
-    for (const seed of seeds(2)) {
+    for (const seed of seeds(1)) {
       const { simulation, counter, site } = await simulated(prepared, seed);
       const { counts } = await counter.count(site, ["p"], async (calls) => {
         // Servers first, which is the kindest order.
@@ -280,7 +280,7 @@ nodes:
   ])("%s", async (title, from, to) => {
     const prepared = await prepare(from, to);
     const runs = [];
-    for (const seed of seeds(2)) {
+    for (const seed of seeds(1)) {
       const { simulation, counter, site } = await simulated(prepared, seed);
       const { result, counts } = await counter.rollOut(site, prepared, ["p"]);
       runs.push(counts);

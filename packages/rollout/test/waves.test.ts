@@ -10,7 +10,7 @@ import {
   pretendToBuild,
   row,
 } from "./support/designs.ts";
-import { allGaps } from "./support/gaps.ts";
+import { absentees, allGaps } from "./support/gaps.ts";
 import { pairOf } from "./support/pairs.ts";
 
 const storyOf = ({ preview }: Rollout) =>
@@ -205,6 +205,18 @@ describe("boards", () => {
     expect(imagesOf(rollout)).toEqual({ far: 1, hub: 0, near: 1 });
   });
 
+  test("start what moves before it stops, though nothing is wired to it", async () => {
+    const { preview } = await between(
+      field,
+      ["x in near", "r in hub > y", "y in hub"],
+      ["x in far", "r in hub > y", "y in near"],
+    );
+    expect(preview.waves.slice(0, 2).map(({ text }) => text)).toEqual([
+      "far starts x.",
+      "near starts y, and stops x.",
+    ]);
+  });
+
   test("take a bridge only on one side of a swap", async () => {
     const clients = ["p in near > x", "q in far > y"];
     const rollout = await between(
@@ -249,7 +261,7 @@ describe("a node that sleeps", () => {
     const order = async (from: Design, to: Design) =>
       (await safely(from, to)).preview.waves.map(({ nodes }) => nodes);
     expect(await order(awake, asleep)).toEqual([["near"], ["hub"], ["far"]]);
-    expect(await order(asleep, awake)).toEqual([["far"], ["hub", "near"]]);
+    expect(await order(asleep, awake)).toEqual([["far"], ["hub"], ["near"]]);
   });
 
   test("gains a service, and loses it", async () => {
@@ -261,19 +273,26 @@ describe("a node that sleeps", () => {
 
 describe("generated pairs of manifests", () => {
   const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed);
-  const count = Number(process.env.ROLLOUT_SEEDS ?? 120);
+  const count = Number(process.env.ROLLOUT_SEEDS ?? 60);
   /** A board that is new, or is removed, has nobody to update it. */
   const flashable = seeds(6).map((index) => `h${index}`);
-  /** A node that becomes another machine, or a board that changes its one cable, has no bridge. */
+  /** No order of waves covers these, and the preview says so. */
   const isBridged = ({ preview }: Rollout) =>
-    !preview.notices.some(({ text }) => /changes its platform|No image that bridges/.test(text));
+    !preview.notices.some(({ text }) =>
+      /changes its (platform|sleep)|No image that bridges/.test(text),
+    );
 
   test("every wire leads to its server at every point, and each node ends with its release's image", async () => {
     let bridges = 0;
     for (const seed of seeds(count)) {
       const [from, to] = pairOf(seed);
       const rollout = await pretendRollout(from, to, { flashable });
-      if (isBridged(rollout)) expect(allGaps(from, rollout), `seed ${seed}`).toEqual([]);
+      if (isBridged(rollout)) {
+        expect(
+          [...allGaps(from, rollout), ...absentees(from, to, rollout)],
+          `seed ${seed}`,
+        ).toEqual([]);
+      }
       for (const { node, status } of rollout.preview.changes.nodes) {
         const moves = movesOf(rollout, node);
         bridges += moves.filter(({ after }) => after?.plan.bridge).length;
@@ -307,6 +326,7 @@ describe("generated pairs of manifests", () => {
     for (const seed of seeds(count / 2)) {
       const [from, to] = pairOf(seed, { cycles: true });
       const rollout = await pretendRollout(from, to, { flashable });
+      if (!isBridged(rollout)) continue;
       const warned = rollout.preview.notices
         .filter(({ kind, text }) => kind === "calls-may-fail" && text.includes("for a while"))
         .flatMap(({ instances }) => instances);

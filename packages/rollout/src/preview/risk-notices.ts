@@ -1,7 +1,14 @@
 // What a rollout cannot do, and where its calls may fail.
 
-import { findNamed, groupBy, named, type Plan, type PlannedNode } from "@ambience/manifest-model";
-import type { NodePreview, Notice } from "../change-types.ts";
+import {
+  allRoutes,
+  findNamed,
+  groupBy,
+  named,
+  type Plan,
+  type PlannedNode,
+} from "@ambience/manifest-model";
+import type { Design, NodePreview, Notice } from "../change-types.ts";
 import { essenceOf } from "../changes/sketch.ts";
 import { distinct, isBoard } from "../lookup.ts";
 import { lacking } from "../waves/lacking.ts";
@@ -124,7 +131,12 @@ function termsNotice({ from, to }: Outline, after: PlannedNode): Notice[] {
     const old = linkIn(from.plan, before, network);
     return old && old !== linkIn(to.plan, after, network) ? `link to ${network}` : [];
   });
+  // The waves can order a change of sleep only over routes that both releases have.
+  const routesHere = ({ plan }: Design) =>
+    essenceOf(allRoutes(plan).filter((route) => route.at(-1) === after.name));
+  const isResettled = !before.sleep !== !after.sleep && routesHere(from) !== routesHere(to);
   const changed = [
+    ...(isResettled ? ["sleep along with its callers"] : []),
     ...(essenceOf(before.security) === essenceOf(after.security) ? [] : ["security"]),
     ...(before.platform.name === after.platform.name ? [] : ["platform"]),
     ...relinked,

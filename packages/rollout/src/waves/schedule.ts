@@ -29,6 +29,12 @@ export function schedule(sides: Sides, nodes: string[], unbridged: string[]): Sc
   for (const { provider, step } of lost.filter(isAbrupt)) {
     if (!order.leads(provider, step)) order.add(step, provider);
   }
+  // What moves always runs somewhere, even if only its owner or its own `run` uses it.
+  for (const { name, node } of sides.to.instances) {
+    const start = steps.of(node, name);
+    const stop = steps.of(findNamed(sides.from.instances, name)?.node ?? "", name);
+    if (start && stop && !order.leads(stop, start)) order.add(start, stop);
+  }
 
   for (const node of byCostOfAnImage(sides, nodes)) gather(steps, sides, node);
   const ranks = order.ranks(steps.all, (knot) => STAGE * (stageOf(steps, knot) ?? SWITCH));

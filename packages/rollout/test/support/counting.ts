@@ -83,7 +83,12 @@ export type Prepared = Awaited<ReturnType<typeof prepare>>;
 /** Hears a cluster's events, and holds what each caller saw against what the desks logged. */
 export class Counter {
   readonly runs = new Map<number, number>();
+  readonly #withinMicros: number | undefined;
   rehearsal: Rehearsal | undefined;
+
+  constructor(withinMicros?: number) {
+    this.#withinMicros = withinMicros;
+  }
 
   onEvent = (event: NodeEvent) => {
     this.rehearsal?.notice(event);
@@ -101,6 +106,7 @@ export class Counter {
     const calls = new SteadyCalls(site, 10_000, (index) => ({
       instance: callers[index % callers.length],
       procedure: "take",
+      withinMicros: this.#withinMicros,
       with: { ticket: ticketOf(index) },
     }));
     await calls.wait(300_000);
@@ -130,8 +136,11 @@ export class Counter {
   }
 }
 
+/** With no rollout under way, two lossy hops alone now and then outlast the usual 5 s. */
+const LOSSY_DEADLINE_MICROS = 30_000_000;
+
 export async function simulated({ from, first }: Prepared, seed: number) {
-  const counter = new Counter();
+  const counter = new Counter(LOSSY_DEADLINE_MICROS);
   const { onEvent } = counter;
   const simulation = await Simulation.start({ plan: from.plan, images: first, seed, onEvent });
   return { simulation, counter, site: simulatedSite(simulation) };

@@ -106,3 +106,14 @@ export function* statesOf(from: Design | undefined, { waves }: Rollout): Generat
 export function allGaps(from: Design | undefined, rollout: Rollout): string[] {
   return [...new Set([...statesOf(from, rollout)].flatMap(gapsIn))];
 }
+
+/** The instances of both releases that run nowhere at some point. */
+export function absentees(from: Design, to: Design, rollout: Rollout): string[] {
+  const states = [...statesOf(from, rollout)];
+  const runsIn = (running: Running, name: string) =>
+    [...running].some(([node, plan]) => plan && findNamed(plan.instances, name)?.node === node);
+  return from.plan.instances
+    .map(({ name }) => name)
+    .filter((name) => findNamed(to.plan.instances, name))
+    .filter((name) => !states.every((running) => runsIn(running, name)));
+}
