@@ -34,7 +34,11 @@ const withInstance = (instance: string) => `${greenhouse}  new:${instance}\n`;
 
 test.each([
   [manifest, "format: 1\nnodes:\ngroups:\n‸", "security networks instances imports exports"],
-  [manifest, withNode("\n    pla‸\n    networks: []"), "platform devices facts security sleep"],
+  [
+    manifest,
+    withNode("\n    pla‸\n    networks: []"),
+    "platform devices facts security sleep updates",
+  ],
   [manifest, withNode(" { platform: linux, networks: [usb, ‸"), "web"],
   [manifest, withNode("\n    networks:\n      - ‸"), "usb web"],
   [manifest, withNode("\n    networks:\n      usb:\n      ‸"), "web"],
@@ -55,7 +59,7 @@ test.each([
   [service, "implements: farm::‸", /^farm::sensor .*lamps::lamp .*ambience::led/],
   [service, "config:\n  a: vector<f‸>", /^bool .* farm::reading/],
   [service, "config: { a: { type: farm::valve, default: ‸ } }", "shut open"],
-  [scenario, "steps:\n  - ‸", /^call wait cut .* reset$/],
+  [scenario, "steps:\n  - ‸", /^call wait cut .* reset rollout$/],
   [scenario, "steps:\n  - wait: 1s‸", ""],
   [scenario, "steps:\n  - cut: usb\n    ‸", "at"],
   [scenario, "steps:\n  - call: ‸", /^probe.sample thermostat.average .* shed.led.toggle/],
