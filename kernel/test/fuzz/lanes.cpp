@@ -1,10 +1,13 @@
-// Both ends of a pair of Linux groups, through restarts, while either writes over its lane.
+// Both ends of a pair of Linux groups, through restarts and turns of their gate, while either
+// writes over its lane.
 
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <utility>
+#include <vector>
 
 #include "libc/heap.hpp"
 #include "ports/linux/group/calling_end.hpp"
@@ -25,7 +28,7 @@ bool contains(ae::byte_view memory, ae::byte_view part) {
   return part.data() >= memory.data() && part.data() + part.size() <= memory.data() + memory.size();
 }
 
-class lane_pair {
+class lane_pair final : os::kernel_way {
  public:
   lane_pair() {
     start_server();
@@ -33,7 +36,7 @@ class lane_pair {
   }
 
   void step(input& in) {
-    switch (up_to(in, 9)) {
+    switch (up_to(in, 10)) {
       case 0:
         return scribble(in, in.ConsumeBool() ? client_view_.requests : replies);
       case 1:
@@ -45,12 +48,15 @@ class lane_pair {
         return answer();
       case 5:
         return take_replies();
+      case 6:
+        return turn_gate();
       default:
-        return send(up_to(in, 2000), in.ConsumeBool());
+        return call(up_to(in, 2000), in.ConsumeBool());
     }
   }
 
   void settle() {
+    while (gate_.now() != os::passage::open) turn_gate();
     for (std::uint32_t round = 0; round < 8; ++round) {
       take_replies();
       take_requests();
@@ -88,15 +94,27 @@ class lane_pair {
     };
   }
 
-  os::group_setup setup_of(std::uint32_t index) const {
-    return {.now = nullptr,
+  void report_start(const ae::entry_head& /*request*/) override {}
+  bool is_backed_up() const override { return false; }
+
+  void send(const ae::entry_head& request, ae::bytes arguments) override {
+    const auto call = open_.find(request.id);
+    require(call != open_.end(), "only an open call makes a detour");
+    require(is_damaged_ ||
+                (arguments.size() == call->second && is_filled(arguments.view(), request.id)),
+            "a detour has the call's own arguments");
+    detours_.push_back(request.id);
+  }
+
+  os::kernel_way& as_kernel() { return *this; }
+  void turn_gate() { ++gate_.turn; }
+
+  static os::group_setup setup() {
+    return {.now = [] { return ae::micros{0}; },
             .kernel = {},
-            .index = index,
             .memory = 4096,
             .message_limit = 4096,
             .call_limit = 80,
-            .lives = lives_.data(),
-            .wires = wires_,
             .pairs = {},
             .buffers = {}};
   }
@@ -105,8 +123,8 @@ class lane_pair {
     held_.clear();
     if (!server_) clear_head(replies);
     crash(server_, replies);
-    lives_[1] = os::next_life(lives_[1], os::no_bank);
-    server_ = std::make_unique<os::serving_end>(server_setup_, server_view_);
+    gate_.server = os::next_life(gate_.server, os::no_bank);
+    server_ = std::make_unique<os::serving_end>(setup_, server_view_);
   }
 
   // In a bank that the server does not claim, as the kernel would choose.
@@ -116,11 +134,12 @@ class lane_pair {
     if (bank >= os::bank_count) return;
     crash(client_, client_view_.requests);
     open_.clear();
+    detours_.clear();
     client_view_.requests = requests.subspan(bank * sizeof(os::lane), sizeof(os::lane));
     clear_head(client_view_.requests);
-    lives_[0] = os::next_life(lives_[0], bank);
+    gate_.client = os::next_life(gate_.client, bank);
     pool_ = std::make_unique<os::buffer_pool>(buffers.subspan(bank * buffer_bank, buffer_bank));
-    client_ = std::make_unique<os::calling_end>(client_setup_, client_view_, *pool_);
+    client_ = std::make_unique<os::calling_end>(setup_, client_view_, *pool_, as_kernel());
   }
 
   // The counters, and the heads and loans of the first entries.
@@ -132,14 +151,15 @@ class lane_pair {
   }
 
   // Every byte of a call's arguments is its id.
-  void send(std::uint32_t size, bool as_buffer) {
+  void call(std::uint32_t size, bool as_buffer) {
     const std::uint32_t id = ++last_id_;
     byte_list plain(size);
     std::uint8_t* buffer = as_buffer ? pool_->allocate(size) : nullptr;
     const std::span data = buffer != nullptr ? std::span(buffer, size) : std::span(plain);
     std::ranges::fill(data, id);
     const auto encoder = encoder_of(data);
-    if (client_->send({.id = id, .server = instance}, {size, encoder}).ok()) open_[id] = size;
+    open_[id] = size;
+    if (!client_->send({.id = id, .server = instance}, {size, encoder}).ok()) open_.erase(id);
     pool_->release(buffer);
   }
 
@@ -170,10 +190,15 @@ class lane_pair {
   void take_replies() {
     ae::owning_list<ae::group::letter> arrived;
     client_->collect(arrived);
+    for (const std::uint32_t id : std::exchange(detours_, {})) {
+      require(open_.erase(id) == 1, "a call that made a detour ends nowhere else");
+      client_->note_kernel_reply(id);
+    }
     for (const ae::group::letter& each : arrived) {
       const auto call = open_.extract(each.head.id);
       require(!call.empty(), "a call ends once");
       if (is_damaged_ || each.head.outcome.reason() == ae::error::crashed) continue;
+      if (gate_.turn > 0 && each.head.outcome.reason() == ae::error::busy) continue;
       require(each.payload.size() == call.mapped() && is_filled(each.payload.view(), each.head.id),
               "a call gets its own answer");
     }
@@ -183,17 +208,16 @@ class lane_pair {
     return data.empty() || (data.front() == value && data.back() == value);
   }
 
-  std::array<os::life, 2> lives_ = {};
-  std::array<os::wiring, 1> wires_ = {{{0, 1, instance}}};
-  os::group_setup client_setup_ = setup_of(0);
-  os::group_setup server_setup_ = setup_of(1);
-  os::pair_view client_view_{0, 1, {}, {}, {}, replies};
-  os::pair_view server_view_{0, 1, {}, requests, buffers, replies};
+  os::gate gate_ = {};
+  os::group_setup setup_ = setup();
+  os::pair_view client_view_{true, {}, &gate_, {&instance, 1}, {}, {}, replies};
+  os::pair_view server_view_{false, {}, &gate_, {&instance, 1}, requests, buffers, replies};
   std::unique_ptr<os::buffer_pool> pool_;
   std::unique_ptr<os::calling_end> client_;
   std::unique_ptr<os::serving_end> server_;
   ae::owning_list<ae::group::letter> held_;
   std::map<std::uint32_t, std::uint32_t> open_;  // Sizes, by id.
+  std::vector<std::uint32_t> detours_;
   std::uint32_t last_id_ = 0;
   bool is_damaged_ = false;
 };

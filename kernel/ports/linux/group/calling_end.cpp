@@ -1,6 +1,6 @@
 #include "ports/linux/group/calling_end.hpp"
 
-#include "group/runtime.hpp"
+#include <utility>
 
 namespace ae::linux_port {
 namespace {
@@ -9,14 +9,14 @@ namespace {
 // for this long. Its procedure has surely begun by then, and may be waiting for one of them.
 constexpr micros detour_patience = 250 * millisecond;
 
-group::kernel_channel& to_kernel() { return group::runtime::get().channel(); }
-
 }  // namespace
 
-calling_end::calling_end(const group_setup& setup, const pair_view& pair, buffer_pool& buffers)
+calling_end::calling_end(const group_setup& setup, const pair_view& pair, buffer_pool& buffers,
+                         kernel_way& kernel)
     : setup_(setup),
       pair_(pair),
       buffers_(buffers),
+      kernel_(kernel),
       lanes_(*reinterpret_cast<lane*>(pair.requests.data()), pair),
       turn_(observe(pair.gate->turn)),
       server_life_(observe(pair.gate->server)) {
@@ -26,7 +26,7 @@ calling_end::calling_end(const group_setup& setup, const pair_view& pair, buffer
 
 status calling_end::send(const entry_head& request, const group::draft& arguments) {
   if (is_open()) {
-    group::runtime::get().report_start(request);
+    kernel_.report_start(request);
   } else if (lanes_.waiting.empty() && may_detour()) {
     std::optional<bytes> encoded = arguments.to_bytes();
     if (!encoded) return error::too_large;
@@ -89,12 +89,12 @@ bool calling_end::may_detour() const {
 
 void calling_end::detour(const entry_head& request, bytes arguments) {
   last_detour_ = request.id;
-  to_kernel().send(request, std::move(arguments));
+  kernel_.send(request, std::move(arguments));
 }
 
 void calling_end::leave_lane(list<group::letter>& arrived) {
   hold_until_ = never;
-  while (!lanes_.waiting.empty() && may_detour() && !to_kernel().is_backed_up()) {
+  while (!lanes_.waiting.empty() && may_detour() && !kernel_.is_backed_up()) {
     parcel& call = lanes_.waiting.front();
     std::optional<bytes> arguments = call.copy_payload();
     if (!arguments) {

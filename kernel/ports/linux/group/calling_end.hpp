@@ -10,6 +10,18 @@
 
 namespace ae::linux_port {
 
+// What a lane's client needs of its kernel.
+class kernel_way {
+ public:
+  // Tells of a call that takes the lane, which the kernel would otherwise not see.
+  virtual void report_start(const entry_head& request) = 0;
+  virtual void send(const entry_head& request, bytes arguments) = 0;
+  virtual bool is_backed_up() const = 0;
+
+ protected:
+  ~kernel_way() = default;
+};
+
 // This group's calls to one other. Each is kept until its reply, however late that is, or until the
 // server crashes, since the server may be reading its arguments until then.
 //
@@ -17,7 +29,8 @@ namespace ae::linux_port {
 // calls wait in `lanes_.waiting` until they cannot overtake earlier ones.
 class calling_end final : public listed, public group::peer_server {
  public:
-  calling_end(const group_setup& setup, const pair_view& pair, buffer_pool& buffers);
+  calling_end(const group_setup& setup, const pair_view& pair, buffer_pool& buffers,
+              kernel_way& kernel);
 
   bool carries(std::uint32_t instance) const { return pair_.carries(instance); }
   lane_end& lanes() { return lanes_; }
@@ -46,6 +59,7 @@ class calling_end final : public listed, public group::peer_server {
   const group_setup& setup_;
   const pair_view& pair_;
   buffer_pool& buffers_;
+  kernel_way& kernel_;
   lane_end lanes_;
   gate_turn turn_;
   life server_life_;

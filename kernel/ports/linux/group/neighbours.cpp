@@ -3,17 +3,29 @@
 #include <algorithm>
 #include <utility>
 
+#include "group/runtime.hpp"
+
 namespace ae::linux_port {
 
 neighbours::neighbours(const group_setup& setup) : buffers_(setup.buffers) {
   for (const pair_view& pair : setup.pairs) {
     if (pair.is_client) {
-      servers_.push_back(*new calling_end(setup, pair, buffers_));
+      servers_.push_back(*new calling_end(setup, pair, buffers_, *this));
     } else {
       clients_.push_back(*new serving_end(setup, pair));
     }
   }
 }
+
+void neighbours::report_start(const entry_head& request) {
+  group::runtime::get().report_start(request);
+}
+
+void neighbours::send(const entry_head& request, bytes arguments) {
+  group::runtime::get().channel().send(request, std::move(arguments));
+}
+
+bool neighbours::is_backed_up() const { return group::runtime::get().channel().is_backed_up(); }
 
 template <class Action>
 void neighbours::for_each_lane(Action action) {

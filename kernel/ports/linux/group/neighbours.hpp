@@ -10,7 +10,7 @@
 namespace ae::linux_port {
 
 // All the groups of the node that this one is wired to or from.
-class neighbours final : public group::peers {
+class neighbours final : public group::peers, kernel_way {
  public:
   explicit neighbours(const group_setup& setup);
 
@@ -29,6 +29,10 @@ class neighbours final : public group::peers {
   void set_asleep(bool is_asleep);
 
  private:
+  void report_start(const entry_head& request) override;
+  void send(const entry_head& request, bytes arguments) override;
+  bool is_backed_up() const override;
+
   template <class Action>
   void for_each_lane(Action action);
 
