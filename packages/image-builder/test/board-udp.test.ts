@@ -1,11 +1,10 @@
 import { type Diagnostic, formatDiagnostic } from "@ambience/lidl-lang";
-import { idOf } from "@ambience/manifest-model";
+import { idOf, named } from "@ambience/manifest-model";
 import { expect, test } from "vitest";
 import { planBetween } from "../../live-cluster/test/support/plans.ts";
 import type { BuildFailure } from "../src/build-failure.ts";
 import { boardLinksOf, checkBoardLinks } from "../src/images/board-links.ts";
 import type { NodeBuild } from "../src/images/node-parts.ts";
-import { named } from "../src/lookup.ts";
 
 const member = (name: string, platform: string, link = "{}") =>
   `\n  ${name}: { platform: ${platform}, networks: { lan: ${link} } }`;

@@ -1,10 +1,10 @@
 import {
   definitionOf,
+  named,
   type Plan,
   type PlannedGroup,
   type PlannedInstance,
 } from "@ambience/manifest-model";
-import { named } from "../lookup.ts";
 import { serviceSymbol } from "./service-header.ts";
 
 export const hex = (id: number) => `0x${id.toString(16).padStart(8, "0")}`;

@@ -1,5 +1,4 @@
-import { kernelServices, type Plan, type PlannedNode } from "@ambience/manifest-model";
-import { named } from "../lookup.ts";
+import { kernelServices, named, type Plan, type PlannedNode } from "@ambience/manifest-model";
 import { hex } from "./group-source.ts";
 
 export function kernelInstancesOf(plan: Plan, node: PlannedNode) {

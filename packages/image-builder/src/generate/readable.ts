@@ -1,7 +1,7 @@
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
+import { named } from "@ambience/manifest-model";
 import type { Target } from "@ambience/toolchain";
 import { groupsOf } from "../images/node-parts.ts";
-import { named } from "../lookup.ts";
 import { groupSource } from "./group-source.ts";
 import { nodeSource } from "./node-source.ts";
 import { serviceHeader } from "./service-header.ts";

@@ -4,11 +4,11 @@ import {
   drivenNetwork,
   largestBoardDatagram,
   type NetworkKind,
+  named,
   type PlannedNetwork,
   routedNetworks,
 } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../build-failure.ts";
-import { named } from "../lookup.ts";
 import { udpSettings } from "./board-udp.ts";
 import type { NodeBuild } from "./node-parts.ts";
 import { radioSettings } from "./radio-settings.ts";

@@ -5,6 +5,7 @@ import type { Diagnostic, Location } from "@ambience/lidl-lang";
 import {
   type BoardPort,
   definitionOf,
+  named,
   type Plan,
   type PlannedGroup,
   type PlannedInstance,
@@ -22,7 +23,6 @@ import { compileService } from "../compile/services.ts";
 import { updaterObjects } from "../compile/updates.ts";
 import { groupSource } from "../generate/group-source.ts";
 import { nodeSource } from "../generate/node-source.ts";
-import { named } from "../lookup.ts";
 import type { JobResult, Step } from "../runners/runner.ts";
 import { stackSize } from "./memory.ts";
 import { sum } from "./sum.ts";

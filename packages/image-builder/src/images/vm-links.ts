@@ -1,6 +1,5 @@
-import { largestBoardDatagram } from "@ambience/manifest-model";
+import { largestBoardDatagram, named } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../build-failure.ts";
-import { named } from "../lookup.ts";
 import type { BoardLinks } from "./board-links.ts";
 import { udpSettings } from "./board-udp.ts";
 import type { NodeBuild } from "./node-parts.ts";
