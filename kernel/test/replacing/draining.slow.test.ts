@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { oneCall } from "../swarm/schedule.ts";
 import {
   client,
   faultless,
@@ -110,6 +111,39 @@ test("a client that restarts finishes its own calls first, and the owner's wait 
   const rig = await Rig.start(await release(layout("1s")));
   await rig.roll(await release(layout("2s")), ["near"], { nap_ms: 200 });
   expect([await rig.tally(), rig.boots("near")]).toEqual([faultless, 2]);
+});
+
+test("an owner's call that waits out a drain keeps its deadline, and is not run late", async () => {
+  const layout = (watchdog: string): Layout => ({
+    nodes: { near: { platform: "x86-64-vm" }, far: {} },
+    groups: { a: { node: "near", watchdog } },
+    instances: { alpha: client("a"), east: server("far") },
+  });
+  const [rig, next] = [await Rig.start(await release(layout("1s"))), await release(layout("2s"))];
+  const { simulation } = rig;
+  rig.send({ nap_ms: 2000 });
+  await simulation.wait(10 * MILLISECOND);
+  await simulation.beginReplace("near", next.of("near"));
+  const began = simulation.micros;
+  const ends: [boolean, number][] = [];
+  const open = (first_id: number, withinMicros: number, nap_ms: number) =>
+    simulation.open(
+      {
+        instance: "alpha",
+        procedure: "send",
+        with: { calls: { ...oneCall, first_id, nap_ms } },
+        withinMicros,
+      },
+      ({ ok }) => ends.push([ok, simulation.micros - began]),
+    );
+  open(100, SECOND, 0);
+  open(200, 4 * SECOND, 3000);
+  await simulation.wait(10 * SECOND);
+  expect(ends).toEqual([
+    [false, SECOND],
+    [false, 4 * SECOND],
+  ]);
+  expect(rig.runs().map(({ id }) => id)).toEqual([0, 200]);
 });
 
 test("a call that will not end holds a restart up only for the limit", async () => {

@@ -78,6 +78,7 @@ export class LiveOwner {
         },
         send: (node, message) => send(node, this.#seals.seal(node, message)),
       },
+      () => 1000 * performance.now(),
       firstId,
     );
     this.#onEvent = options.onEvent;

@@ -1,24 +1,19 @@
-import { encodeMessage, type Value } from "@ambience/lidl-lang";
-import {
-  type CallError,
-  callErrors,
-  findProcedure,
-  idOf,
-  type Plan,
-} from "@ambience/manifest-model";
+import { encodeMessage } from "@ambience/lidl-lang";
+import { type CallError, findProcedure, idOf, type Plan } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest, NodeEvent } from "../cluster.ts";
-import type { GroupMetrics, NodeMetrics } from "../metrics.ts";
+import type { NodeMetrics } from "../metrics.ts";
 import type { NodeTarget } from "../replacement.ts";
 import { readResult } from "../results.ts";
 import { ClusterView } from "./cluster-view.ts";
 import { Interpreter } from "./events.ts";
+import { Exchanges } from "./exchanges.ts";
+import { GatheredMetrics } from "./gathered-metrics.ts";
 import {
   bootedMessage,
   callMessage,
   crashMessage,
   drainMessage,
   helloMessage,
-  MESSAGE_HEAD_BYTES,
   metricsMessage,
   parseReport,
   type Report,
@@ -27,7 +22,6 @@ import {
 import type { Opened } from "./seals.ts";
 
 export const DEFAULT_DEADLINE_MICROS = 5_000_000;
-const crashed: CallOutcome = { ok: false, error: "crashed", micros: 0 };
 
 export interface OwnerOptions {
   plan: Plan;
@@ -63,36 +57,30 @@ export interface OpenCall {
   fail(error: CallError, micros: number): void;
 }
 
-interface AwaitedResult {
-  node: string;
-  read(payload: Uint8Array): Value | undefined;
-  settle(outcome: CallOutcome): void;
-  /** Its message, while that waits for the node to announce its boot. */
-  held: Uint8Array | undefined;
-  trace?: number;
-}
-
-/** Speaks the owner's channels of a whole cluster. It has no clock: nodes keep the deadlines. */
+/** Speaks the owner's channels of a whole cluster. Nodes keep the deadlines, and so it has no timers. */
 export class Owner {
   readonly view: ClusterView;
   readonly #options: OwnerOptions;
   readonly #interpreter: Interpreter;
   readonly #statuses = new Map<string, NodeStatus>();
-  readonly #awaited = new Map<number, AwaitedResult>();
-  readonly #metrics = new Map<string, NodeMetrics>();
-  /** The answer that each node is part of the way through. */
-  readonly #partialMetrics = new Map<string, { id: number; groups: GroupMetrics[] }>();
-  readonly #rebooting = new Set<string>();
+  readonly #exchanges: Exchanges;
+  readonly #metrics: GatheredMetrics;
   /** The image whose groups each node runs. It announces that only once it has finished adopting it. */
   readonly #running = new Map<string, string>();
   #lastId: number;
   #isTracing: boolean;
 
-  /** Owners that share a channel start from different ids, and ignore each other's results. */
-  constructor(options: OwnerOptions, firstId = 0) {
+  /**
+   * `micros` times the calls that wait out a drain. Owners that share a channel start from different
+   * ids, and ignore each other's results.
+   */
+  constructor(options: OwnerOptions, micros: () => number, firstId = 0) {
     this.#options = options;
     this.view = new ClusterView(options.plan, options.images);
     this.#interpreter = new Interpreter(this.view);
+    const statusOf = (node: string) => this.statusOf(node);
+    this.#exchanges = new Exchanges({ statusOf, send: options.send, micros });
+    this.#metrics = new GatheredMetrics(this.view);
     this.#isTracing = options.trace ?? false;
     this.#lastId = firstId;
   }
@@ -121,7 +109,7 @@ export class Owner {
 
   /** What the node last counted: a new object for each answer to `askForMetrics`. */
   metricsOf(node: string): NodeMetrics | undefined {
-    return this.#metrics.get(node);
+    return this.#metrics.of(node);
   }
 
   askForMetrics(node: string): void {
@@ -156,7 +144,7 @@ export class Owner {
   remove(node: string): void {
     this.forget(node);
     this.view.remove(node);
-    this.#metrics.delete(node);
+    this.#metrics.remove(node);
   }
 
   /**
@@ -165,30 +153,26 @@ export class Owner {
    */
   drain(node: string, settle: (outcome: CallOutcome) => void): OpenCall & { repeat(): void } {
     const id = this.#nextId();
-    const fail = this.#ask(id, drainMessage(id), {
+    const fail = this.#exchanges.begin(id, {
       node,
+      write: () => drainMessage(id),
       read: () => true,
       settle: (outcome) => {
-        if (!outcome.ok && outcome.error === "busy") this.#resume(node);
+        if (!outcome.ok && outcome.error === "busy") {
+          this.#exchanges.expectNothing(node);
+          this.#exchanges.release(node, false);
+        }
         settle(outcome);
       },
     });
-    if (this.#awaited.has(id)) this.expectReboot(node);
-    const repeat = () => {
-      const awaited = this.#awaited.get(id);
-      if (awaited && !awaited.held) this.#send(id, node, drainMessage(id));
-    };
+    if (this.#exchanges.isOpen(id)) this.#exchanges.expectDrain(node);
+    const repeat = () => this.#exchanges.repeat(id);
     return { node, withinMicros: DEFAULT_DEADLINE_MICROS, fail, repeat };
   }
 
-  /** The node goes on in the same life after all. */
-  #resume(node: string): void {
-    this.#rebooting.delete(node);
-    for (const [id, awaited] of this.#awaited) {
-      if (awaited.node !== node || !awaited.held) continue;
-      this.#send(id, node, awaited.held);
-      awaited.held = undefined;
-    }
+  /** From `drain` until the node's next boot. */
+  isDraining(node: string): boolean {
+    return this.#exchanges.isDraining(node);
   }
 
   call(request: CallRequest, settle: (outcome: CallOutcome) => void): OpenCall {
@@ -205,53 +189,35 @@ export class Owner {
     const id = this.#nextId();
     const target = { instance: instance.id, procedure: procedure.fingerprint, client: client?.id };
     const read = (result: Uint8Array) => readResult(procedure, result);
-    const message = callMessage(id, target, withinMicros, payload);
-    return { node, withinMicros, fail: this.#ask(id, message, { node, read, settle }) };
+    const write = (leftMicros: number) => callMessage(id, target, leftMicros, payload);
+    const fail = this.#exchanges.begin(id, { node, withinMicros, write, read, settle });
+    return { node, withinMicros, fail };
   }
 
   /** It ends as a call does, and with `too_large` if the node has no room for them all. */
   revoke(node: string, ids: Uint8Array[], settle: (outcome: CallOutcome) => void): OpenCall {
     const id = this.#nextId();
-    const fail = this.#ask(id, revokeMessage(id, ids), { node, read: () => true, settle });
+    const write = () => revokeMessage(id, ids);
+    const fail = this.#exchanges.begin(id, { node, write, read: () => true, settle });
     return { node, withinMicros: DEFAULT_DEADLINE_MICROS, fail };
-  }
-
-  #ask(id: number, message: Uint8Array, awaited: Omit<AwaitedResult, "held">): OpenCall["fail"] {
-    const { node } = awaited;
-    const fail = (error: CallError, micros: number) =>
-      this.#settle(id, { ok: false, error, micros });
-    const status = this.statusOf(node);
-    const held = !status || this.#rebooting.has(node) ? message : undefined;
-    this.#awaited.set(id, { ...awaited, held });
-    const size = message.length - MESSAGE_HEAD_BYTES;
-    if (size > (status?.messageLimit ?? Infinity)) fail("too_large", 0);
-    else if (!held) this.#send(id, node, message);
-    return fail;
-  }
-
-  #send(id: number, node: string, message: Uint8Array): void {
-    if (this.statusOf(node)?.hasOurKeys) this.#options.send(node, message);
-    else this.#settle(id, { ok: false, error: "denied", micros: 0 });
   }
 
   /** Until the node's next boot, new calls to it wait here. */
   expectReboot(node: string): void {
-    this.#rebooting.add(node);
+    this.#exchanges.expectReboot(node);
   }
 
   /** Ends the node's open calls, and takes its next answer for its first. */
   forget(node: string): void {
     this.#statuses.delete(node);
     this.#running.delete(node);
-    this.#rebooting.delete(node);
-    for (const [id, awaited] of this.#awaited) {
-      if (awaited.node === node) this.#settle(id, crashed);
-    }
+    this.#exchanges.expectNothing(node);
+    this.#exchanges.abandon(node);
   }
 
   /** Ends every open call. */
   abandon(): void {
-    for (const id of this.#awaited.keys()) this.#settle(id, crashed);
+    this.#exchanges.abandon();
   }
 
   receive(node: string, { message, isGenuine }: Opened): void {
@@ -259,8 +225,8 @@ export class Owner {
     if (!report) return;
     if (report.type === "crashed" && report.willReboot) this.expectReboot(node);
     if (report.type === "identity") this.#noteIdentity(node, report, isGenuine);
-    else if (report.type === "result") this.#noteResult(node, report);
-    else if (report.type === "metrics") this.#noteMetrics(node, report);
+    else if (report.type === "result") this.#exchanges.noteResult(node, report);
+    else if (report.type === "metrics") this.#metrics.note(node, report);
     else if (report.type === "switched") this.#noteRunning(node, report.identity);
     else this.#noteEvent(node, report);
   }
@@ -273,8 +239,7 @@ export class Owner {
   #noteEvent(node: string, report: Parameters<Interpreter["toEvent"]>[2]): void {
     const event = this.#interpreter.toEvent(node, this.#running.get(node), report);
     if (report.type === "span" && event.type === "span" && event.kind === "owner") {
-      const awaited = this.#awaited.get(report.client);
-      if (awaited?.node === node) awaited.trace = report.trace;
+      this.#exchanges.noteTrace(node, report.client, report.trace);
     }
     this.#options.onEvent?.(event);
   }
@@ -300,63 +265,15 @@ export class Owner {
       this.#options.onEvent?.({ type: "adopted", node, micros, identity });
       return;
     }
-    this.#rebooting.delete(node);
+    this.#exchanges.expectNothing(node);
     // A node boots with tracing off, and without the time.
     if (hasOurKeys) this.greet(node);
-    for (const [id, awaited] of this.#awaited) {
-      if (awaited.node !== node) continue;
-      if (awaited.held) this.#send(id, node, awaited.held);
-      else if (before) this.#settle(id, crashed);
-      awaited.held = undefined;
-    }
+    this.#exchanges.release(node, before !== undefined);
     this.#options.onEvent?.({ type: "booted", node, micros, identity });
-  }
-
-  #noteResult(node: string, report: Extract<Report, { type: "result" }>): void {
-    const awaited = this.#awaited.get(report.id);
-    if (awaited?.node === node) this.#settle(report.id, toOutcome(awaited, report));
-  }
-
-  #noteMetrics(node: string, report: Extract<Report, { type: "metrics" }>): void {
-    const { id, group, restarts, isUp, counts, micros } = report;
-    const partial = this.#partialMetrics.get(node);
-    const groups = partial?.id === id ? partial.groups : [];
-    if (group !== 0) {
-      groups.push({ group: this.#interpreter.names.of(group), ...counts, restarts, isUp });
-      this.#partialMetrics.set(node, { id, groups });
-      return;
-    }
-    this.#partialMetrics.delete(node);
-    // A serial line may have lost a part.
-    if (groups.length < groupsOf(this.view.planOf(node), node).length) return;
-    this.#metrics.set(node, { node, uptimeMicros: micros, kernelHeap: counts.heap, groups });
-  }
-
-  #settle(id: number, outcome: CallOutcome): void {
-    const awaited = this.#awaited.get(id);
-    this.#awaited.delete(id);
-    awaited?.settle(awaited.trace === undefined ? outcome : { ...outcome, trace: awaited.trace });
   }
 
   #nextId(): number {
     this.#lastId = (this.#lastId + 1) >>> 0;
     return this.#lastId;
   }
-}
-
-function toOutcome(
-  { read }: AwaitedResult,
-  report: Extract<Report, { type: "result" }>,
-): CallOutcome {
-  const micros = report.elapsed;
-  if (report.status !== 0) {
-    return { ok: false, error: callErrors[report.status - 1] ?? "failed", micros };
-  }
-  const value = read(report.payload);
-  return value === undefined ? { ok: false, error: "failed", micros } : { ok: true, value, micros };
-}
-
-/** A group with no instance is not in its node's image. */
-function groupsOf(plan: Plan, node: string) {
-  return plan.groups.filter((group) => group.node === node && group.instances.length > 0);
 }

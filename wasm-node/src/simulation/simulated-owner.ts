@@ -23,13 +23,11 @@ export class SimulatedOwner extends Owner {
   constructor(options: SimulatedOwnerOptions) {
     const { keyring, timeline, nodeNamed } = options;
     const seals = new OwnerSeals({ ownerKey: (node) => keyring.ownerKey(node), sender: 1 });
-    super({
-      ...options,
-      send: (node, message) =>
-        timeline.at(timeline.now, () =>
-          nodeNamed(node)?.receiveOwner(() => seals.seal(node, message)),
-        ),
-    });
+    const send = (node: string, message: Uint8Array) =>
+      timeline.at(timeline.now, () =>
+        nodeNamed(node)?.receiveOwner(() => seals.seal(node, message)),
+      );
+    super({ ...options, send }, () => timeline.now);
     this.#options = options;
     this.#seals = seals;
   }

@@ -165,7 +165,7 @@ export class Simulation implements Cluster {
     const { node, withinMicros, fail } = this.#owner.call(request, onEnd);
     if (this.#stopped) fail("crashed", 0);
     // It is nodes that keep deadlines.
-    if (this.#node(node).isOff) {
+    if (this.#node(node).isOff || this.#owner.isDraining(node)) {
       this.#timeline.at(this.micros + withinMicros, () => fail("timeout", withinMicros));
     }
     this.#settle();
