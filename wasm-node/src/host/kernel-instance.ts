@@ -1,34 +1,12 @@
-import { REVOCATION_BYTES } from "@ambience/caplets";
 import { type FrameVerdict, frameVerdicts } from "../frame-head.ts";
-import {
-  answerOf,
-  type GuestCall,
-  guestMessage,
-  type HostAnswer,
-  type HostCall,
-  statusOf,
-} from "./gateway.ts";
-import type { GroupHost, GroupLimits } from "./group-instance.ts";
+import { type GuestCall, guestMessage, type HostAnswer, statusOf } from "./gateway.ts";
 import { GroupSet } from "./group-set.ts";
 import type { WasmImage } from "./image.ts";
+import { type KernelExports, kernelImports, type Surroundings } from "./kernel-abi.ts";
 import type { Memory } from "./memory.ts";
 import type { MemoryPool } from "./memory-pool.ts";
 import { Program } from "./program.ts";
 import type { RevokedList } from "./revoked-list.ts";
-
-/** All that a kernel has of the world. Links and neighbours go by their ids. */
-export interface Surroundings extends GroupHost {
-  readonly revoked: RevokedList;
-  random(): number;
-  sendFrame(link: number, neighbour: number, frame: Uint8Array): void;
-  sendOwner(message: Uint8Array): void;
-  /** Of a sleeper. Without it, the kernel ignores what comes while they are off. */
-  switchReceivers?(on: boolean): void;
-  /** Its answer goes to `answerImport`, once the kernel has returned. */
-  callImport(ticket: number, call: HostCall): void;
-  /** Asks to be replaced by a fresh instance. */
-  reboot(): void;
-}
 
 /** Neither may call into the node. */
 export interface AdoptionListener {
@@ -45,26 +23,6 @@ const refusals = [
   "the node is being replaced or drained already",
   "the kernel has no room for its table",
 ];
-
-/** What kernel/ports/wasm/kernel.cpp exports. */
-interface KernelExports {
-  reserve_table(size: number): number;
-  boot(): void;
-  reserve_input(size: number): number;
-  receive_frame(link: number, neighbour: number): number;
-  receive_owner(): void;
-  receive_guest(
-    ticket: number,
-    instance: number,
-    procedure: number,
-    credentialsSize: number,
-    withinMicros: number,
-  ): void;
-  receive_import_answer(ticket: number, status: number): void;
-  adopt(): number;
-  is_adopting(): number;
-  poll(): number;
-}
 
 /** One life of one node: the kernel's wasm instance and those of its groups. */
 export class KernelInstance {
@@ -84,7 +42,15 @@ export class KernelInstance {
   constructor(image: WasmImage, surroundings: Surroundings, pool: MemoryPool) {
     this.#groups = new GroupSet(image, surroundings, pool);
     this.#revoked = surroundings.revoked;
-    const ae = this.#imports(surroundings);
+    const ae = kernelImports(surroundings, this.#groups, {
+      memory: () => this.#memory,
+      sendOwner: (message) => {
+        if (this.#overheard) this.#overheard.push(message);
+        else surroundings.sendOwner(message);
+      },
+      answerGuest: (ticket, answer) => this.#answerGuest(ticket, answer),
+      onSwitch: () => this.#adoption?.onSwitch?.(),
+    });
     this.#program = new Program(image.kernel, { ae }, pool);
     this.#memory = this.#program.memory;
     this.#run(({ reserve_table, boot }) => {
@@ -217,69 +183,4 @@ export class KernelInstance {
   #write(address: number, bytes: Uint8Array): void {
     this.#memory.range(address, bytes.length)?.set(bytes);
   }
-
-  #join(head: number, headSize: number, body: number, bodySize: number): Uint8Array {
-    const joined = new Uint8Array(headSize + bodySize);
-    joined.set(this.#memory.range(head, headSize) ?? []);
-    joined.set(this.#memory.range(body, bodySize) ?? [], headSize);
-    return joined;
-  }
-
-  #imports(surroundings: Surroundings) {
-    type Parts = [head: number, headSize: number, body: number, bodySize: number];
-    const inGroup = (group: number, address: number, size: number) =>
-      this.#groups.at(group)?.memory.range(address, size);
-    return {
-      now: () => surroundings.now(),
-      random: () => surroundings.random(),
-      reboot: () => surroundings.reboot(),
-      keep_revoked: (id: number) =>
-        surroundings.revoked.add(this.#join(id, REVOCATION_BYTES, 0, 0)),
-      send_frame: (link: number, neighbour: number, ...parts: Parts) =>
-        surroundings.sendFrame(link >>> 0, neighbour >>> 0, this.#join(...parts)),
-      switch_receivers: (on: number) => surroundings.switchReceivers?.(on !== 0),
-      send_owner: (...parts: Parts) => {
-        if (this.#overheard) this.#overheard.push(this.#join(...parts));
-        else surroundings.sendOwner(this.#join(...parts));
-      },
-      answer_guest: (ticket: number, status: number, result: number, size: number) =>
-        this.#answerGuest(ticket, answerOf(status, this.#join(result, size, 0, 0))),
-      call_import: (
-        ticket: number,
-        instance: number,
-        procedure: number,
-        withinMicros: number,
-        start: number,
-        size: number,
-      ) =>
-        surroundings.callImport(ticket, {
-          instance: instance >>> 0,
-          procedure: procedure >>> 0,
-          arguments: this.#join(start, size, 0, 0),
-          withinMicros,
-        }),
-      start_group: (group: number, ...limits: GroupLimits) =>
-        this.#groups.start(group, limits).mailbox,
-      has_same_code: (running: number, next: number) => this.#groups.hasSameCode(running, next),
-      switch_groups: (keptFrom: number, count: number) => {
-        this.#groups.switchOver([...new Uint32Array(this.#join(keptFrom, 4 * count, 0, 0).buffer)]);
-        this.#adoption?.onSwitch?.();
-      },
-      run_group: (group: number) => this.#groups.at(group)?.runTurn() ?? false,
-      crash_site: (group: number, to: number) => {
-        const site = this.#groups.at(group)?.crashSite;
-        if (site) this.#write(to, site);
-      },
-      read_group: (group: number, address: number, to: number, size: number) =>
-        copy(inGroup(group, address, size), this.#memory.range(to, size)),
-      write_group: (group: number, address: number, from: number, size: number) =>
-        copy(this.#memory.range(from, size), inGroup(group, address, size)),
-    };
-  }
-}
-
-function copy(from: Uint8Array | undefined, to: Uint8Array | undefined): boolean {
-  if (!from || !to) return false;
-  to.set(from);
-  return true;
 }

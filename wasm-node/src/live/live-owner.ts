@@ -1,40 +1,16 @@
-import { type Plan, revokedOn } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest } from "../cluster.ts";
 import type { NodeMetrics } from "../metrics.ts";
 import { type NodeStatus, type OpenCall, Owner, type OwnerOptions } from "../owner/owner.ts";
-import {
-  batchesFor,
-  describeFull,
-  outcomeOf,
-  type Revocation,
-  type RevocationReceipt,
-} from "../owner/revocations.ts";
+import type { Revocation, RevocationReceipt } from "../owner/revocations.ts";
 import { OwnerSeals, type SealOptions } from "../owner/seals.ts";
 import type { NodeTarget } from "../replacement.ts";
 import { Asking, GREETING_MILLISECONDS } from "./asking.ts";
+import { StrangerError, UnpluggedError } from "./errors.ts";
+import { hasAdvanced } from "./node-clock.ts";
+import { Revoker } from "./revoker.ts";
 
 /** How far past a call's deadline its node's clock may run before the call counts as lost. */
 const LOST_CALL_MICROS = 1_000_000;
-const REVOKE_TRIES = 3;
-
-/** `least_downtime` of kernel/node/port.hpp. For a node that keeps crashing it is nearly all. */
-const DOWN_MICROS = 100_000;
-
-class UnpluggedError extends Error {
-  constructor({ nodes }: Plan, node: string) {
-    super(
-      nodes.find(({ name }) => name === node)?.platform.name === "browser"
-        ? `No tab has joined as ${node}. Its link is in the Access panel.`
-        : `The board ${node} is not connected. Plug it in, and press Connect on its card.`,
-    );
-  }
-}
-
-class StrangerError extends Error {
-  constructor(node: string) {
-    super(`The board ${node} does not have this project's keys. Flash it again.`);
-  }
-}
 
 /** `send` is given sealed packets. */
 export type LiveOwnerOptions = OwnerOptions &
@@ -53,8 +29,7 @@ export class LiveOwner {
   readonly #puzzledAt = new Map<string, number>();
   readonly #asking: Asking;
   readonly #unplugged = new Set<string>();
-  readonly #onEvent: OwnerOptions["onEvent"];
-  #revoked: readonly Revocation[] = [];
+  readonly #revoker: Revoker;
 
   constructor({ ownerKey, send, repeatMilliseconds, ...options }: LiveOwnerOptions) {
     this.#asking = new Asking((node) => {
@@ -73,7 +48,7 @@ export class LiveOwner {
             this.#owner.tellClientsOf(event.node);
           }
           if (event.type === "booted" || event.type === "adopted")
-            void this.#tellRevoked(event.node);
+            void this.#revoker.tell(event.node);
           options.onEvent?.(event);
         },
         send: (node, message) => send(node, this.#seals.seal(node, message)),
@@ -81,7 +56,7 @@ export class LiveOwner {
       () => 1000 * performance.now(),
       firstId,
     );
-    this.#onEvent = options.onEvent;
+    this.#revoker = new Revoker(this.#owner, this.revoke.bind(this), options.onEvent);
   }
 
   receive(node: string, packet: Uint8Array): void {
@@ -221,38 +196,8 @@ export class LiveOwner {
   }
 
   /** Tells the nodes now, and each again whenever it connects or boots. */
-  async keepRevoked(revoked: readonly Revocation[]): Promise<RevocationReceipt[]> {
-    this.#revoked = revoked;
-    const concerned = this.#owner.view.nodes.filter(
-      (node) => revokedOn(this.#owner.view.planOf(node), node, revoked).length > 0,
-    );
-    return Promise.all(
-      concerned.map(async (node) => ({ node, outcome: await this.#tellRevoked(node) })),
-    );
-  }
-
-  async #tellRevoked(node: string): Promise<RevocationReceipt["outcome"]> {
-    for (const ids of batchesFor(this.#owner.view.planOf(node), node, this.#revoked)) {
-      const outcome = await this.#revokeUntilHeard(node, ids);
-      if (outcome === "full") {
-        const micros = this.#owner.statusOf(node)?.micros ?? 0;
-        const text = describeFull(this.#owner.view.planOf(node), node);
-        this.#onEvent?.({ type: "log", node, micros, instance: node, text });
-      }
-      if (outcome !== "kept") return outcome;
-    }
-    return "kept";
-  }
-
-  /** A serial line may lose the command or its answer, and a node minds no repeat. */
-  async #revokeUntilHeard(node: string, ids: Uint8Array[]): Promise<RevocationReceipt["outcome"]> {
-    for (let tries = 1; this.#owner.statusOf(node); tries++) {
-      const answer = await this.revoke(node, ids).catch(() => undefined);
-      if (!answer) break;
-      const isLost = !answer.ok && answer.error === "timeout";
-      if (!isLost || tries === REVOKE_TRIES) return outcomeOf(answer);
-    }
-    return "unreached";
+  keepRevoked(revoked: readonly Revocation[]): Promise<RevocationReceipt[]> {
+    return this.#revoker.keep(revoked);
   }
 
   #exchange(
@@ -309,15 +254,4 @@ export class LiveOwner {
       isEnough,
     });
   }
-}
-
-/** Counts a node's time from the first status that it is shown, across restarts. */
-function hasAdvanced(micros: number): (status: NodeStatus) => boolean {
-  let last: NodeStatus | undefined;
-  let elapsed = 0;
-  return (status) => {
-    if (last) elapsed += status.micros + (status.epoch === last.epoch ? -last.micros : DOWN_MICROS);
-    last = status;
-    return elapsed >= micros;
-  };
 }

@@ -1,5 +1,5 @@
 import { Keyring } from "@ambience/caplets";
-import { accessOf, type FaultStep, idOf, type Plan } from "@ambience/manifest-model";
+import { accessOf, type FaultStep, type Plan } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest, Cluster } from "../cluster.ts";
 import { loadImage, loadReplacement, type WasmImage, withKeys } from "../host/image.ts";
 import { MemoryPool } from "../host/memory-pool.ts";
@@ -9,23 +9,21 @@ import type { Revocation } from "../owner/revocations.ts";
 import type { NodeTarget, Replacement } from "../replacement.ts";
 import { noFaults, STRIKE_MICROS, type StandingFaults } from "../standing-faults.ts";
 import { simulatedSeconds } from "./calendar.ts";
-import { simulatedAnswer } from "./imports.ts";
 import { type InjectedFrame, type Judgement, Networks } from "./networks.ts";
 import type { SimulationOptions } from "./options.ts";
-import { Random } from "./random.ts";
 import { Replacements, type Underway } from "./replacements.ts";
-import { SimulatedNode } from "./simulated-node.ts";
+import { Runner } from "./runner.ts";
+import { SimulatedNodes } from "./simulated-nodes.ts";
 import { SimulatedOwner } from "./simulated-owner.ts";
 import { Timeline } from "./timeline.ts";
 import { prepareTokenCall, type TokenCall, type TokenOutcome } from "./token-call.ts";
 import { Twins } from "./twins/twins.ts";
 
-/** A long run lets its thread breathe this often, so that it can be stopped. */
-const INSTANTS_PER_SLICE = 20_000;
 /** A node that is down cannot be asked, so it is tried this often, and this many times. */
 const ASKING_MICROS = 100_000;
 const ASKING_ROUNDS = 1000;
 const STOPPED = "The simulation has stopped.";
+const crashed = { ok: false, error: "crashed", micros: 0 } as const;
 
 /**
  * Every node of a plan, each its own kernel, on one virtual clock. Time only ever stops between
@@ -36,17 +34,15 @@ export class Simulation implements Cluster {
   /** Throwaway keys, which follow from the seed. */
   readonly keyring: Keyring;
   readonly #timeline = new Timeline();
-  readonly #nodes = new Map<number, SimulatedNode>();
+  // With nothing left to happen, only a call that its node had no room for can be open.
+  readonly #runner = new Runner(this.#timeline, () => this.#owner.abandon());
+  readonly #nodes: SimulatedNodes;
   readonly #networks: Networks;
   readonly #owner: SimulatedOwner;
   readonly #replacements: Replacements;
-  readonly #memories: MemoryPool;
-  /** They outlast a node's removal, or it would repeat its keys when it came back. */
-  readonly #randoms = new Map<number, Random>();
   readonly #options: SimulationOptions;
   readonly #images: Map<string, WasmImage>;
   readonly #struckAt = { crashed: new Map<string, number>(), restarted: new Map<string, number>() };
-  #stopped = false;
 
   /** Time stands at 0 until `wait`, `call` or `restart` moves it. */
   static async start(options: SimulationOptions): Promise<Simulation> {
@@ -68,7 +64,6 @@ export class Simulation implements Cluster {
       now: () => this.micros,
       onOutput: onOutput && ((device, output) => onOutput({ micros: this.micros, device, output })),
     });
-    this.#memories = memories;
     this.#options = options;
     this.#images = images;
     this.keyring = Keyring.fromSeed(seed);
@@ -76,7 +71,7 @@ export class Simulation implements Cluster {
       plan,
       keyring: this.keyring,
       timeline: this.#timeline,
-      nodeNamed: (name) => this.#nodes.get(idOf(name)),
+      nodeNamed: (name) => this.#nodes.find(name),
       images: options.images,
       trace: onEvent !== undefined,
       onEvent: (event) => {
@@ -91,27 +86,36 @@ export class Simulation implements Cluster {
       plan,
       seed,
       timeline: this.#timeline,
-      receive: ({ from, link, to }, frame) => this.#nodes.get(to)?.receiveFrame(link, from, frame),
+      receive: ({ from, link, to }, frame) =>
+        this.#nodes.withId(to)?.receiveFrame(link, from, frame),
       onFrame: options.onFrame,
+    });
+    this.#nodes = new SimulatedNodes({
+      seed,
+      memories,
+      timeline: this.#timeline,
+      twins: this.twins,
+      networks: this.#networks,
+      owner: this.#owner,
     });
     this.#replacements = new Replacements(
       {
         timeline: this.#timeline,
         owner: this.#owner,
-        nodeNamed: (name) => this.#nodes.get(idOf(name)),
+        nodeNamed: (name) => this.#nodes.find(name),
         equip: (name, next) => {
           this.#networks.follow(next);
           this.twins.equip(next, nodeIn(next, name));
         },
-        add: (name, image) => this.#addNode(name, image),
-        remove: (name) => this.#removeNode(name),
+        add: (name, image) => this.#nodes.add(name, image),
+        remove: (name) => this.#nodes.remove(name),
         tidy: () => this.#networks.keepOnly(this.#owner.view.networks),
       },
       plan,
       options.images,
     );
-    for (const [name, image] of images) this.#addNode(name, image);
-    this.#settle();
+    for (const [name, image] of images) this.#nodes.add(name, image);
+    this.#runner.settle();
   }
 
   /** Stops this simulation, and gives its like at time 0. */
@@ -131,7 +135,7 @@ export class Simulation implements Cluster {
 
   get faults(): StandingFaults {
     const faults = { ...noFaults(), ...this.#networks.faults };
-    faults.off = this.#nodeNames.filter((name) => this.#node(name).isOff);
+    faults.off = this.#nodeNames.filter((name) => this.#nodes.named(name).isOff);
     for (const type of ["crashed", "restarted"] as const) {
       for (const [name, micros] of this.#struckAt[type]) {
         if (this.micros - micros < STRIKE_MICROS) faults[type].push(name);
@@ -142,17 +146,13 @@ export class Simulation implements Cluster {
 
   /** Runs the next microsecond in which anything happens, or else moves the clock to the limit. */
   tick(limitMicros: number): void {
-    this.#timeline.runTo(Math.min(this.#timeline.next, limitMicros));
+    this.#runner.tick(limitMicros);
   }
 
   /** Makes a call and runs time until it ends. */
   async call(request: CallRequest): Promise<CallOutcome> {
-    let ended: CallOutcome | undefined;
-    this.open(request, (outcome) => {
-      ended = outcome;
-    });
-    await this.#runUntil(() => ended !== undefined);
-    return ended ?? { ok: false, error: "crashed", micros: 0 };
+    const open = this.open.bind(this, request);
+    return (await this.#runner.outcomeOf(open)) ?? crashed;
   }
 
   /** Makes a call and leaves time alone. */
@@ -163,49 +163,47 @@ export class Simulation implements Cluster {
   /** The same as `begin`, but `onEnd` hears in the very microsecond in which the call ends. */
   open(request: CallRequest, onEnd: (outcome: CallOutcome) => void): void {
     const { node, withinMicros, fail } = this.#owner.call(request, onEnd);
-    if (this.#stopped) fail("crashed", 0);
+    if (this.#runner.isStopped) fail("crashed", 0);
     // It is nodes that keep deadlines.
-    if (this.#node(node).isOff || this.#owner.isDraining(node)) {
+    if (this.#nodes.named(node).isOff || this.#owner.isDraining(node)) {
       this.#timeline.at(this.micros + withinMicros, () => fail("timeout", withinMicros));
     }
-    this.#settle();
+    this.#runner.settle();
   }
 
   /** Makes a call as a guest would, and runs time until it ends. */
   async callWithToken(request: TokenCall): Promise<TokenOutcome> {
-    let ended: TokenOutcome | undefined;
-    this.openWithToken(request, (outcome) => {
-      ended = outcome;
-    });
-    await this.#runUntil(() => ended !== undefined);
-    return ended ?? { ok: false, error: "crashed", micros: 0 };
+    const open = this.openWithToken.bind(this, request);
+    return (await this.#runner.outcomeOf(open)) ?? crashed;
   }
 
   /** The same, but it leaves time alone. */
   openWithToken(request: TokenCall, onEnd: (outcome: TokenOutcome) => void): void {
     const { node, call, outcomeOf } = prepareTokenCall(this.#owner.view, request);
     const began = this.micros;
-    this.#node(node).callAsGuest(call, this.#toldSeconds, (answer) =>
-      onEnd(outcomeOf(answer, this.micros - began)),
-    );
-    this.#settle();
+    this.#nodes
+      .named(node)
+      .callAsGuest(call, this.#toldSeconds, (answer) =>
+        onEnd(outcomeOf(answer, this.micros - began)),
+      );
+    this.#runner.settle();
   }
 
   /** Has the token refused from now on, or from when a node that is down boots. It leaves time alone. */
   revoke(revocation: Revocation): void {
     this.#owner.revokeEverywhere(revocation);
-    this.#settle();
+    this.#runner.settle();
   }
 
   /** Hands a frame to `to` now, as someone on its network could. Each node that it reaches judges it. */
   injectFrame(frame: InjectedFrame, onJudged: (judgement: Judgement) => void): void {
     this.#networks.inject(frame, onJudged);
-    this.#settle();
+    this.#runner.settle();
   }
 
   async wait(micros: number): Promise<void> {
     const end = this.micros + Math.round(micros);
-    await this.#runUntil(() => this.micros >= end, end);
+    await this.#runner.until(() => this.micros >= end, end);
   }
 
   inject(fault: FaultStep): void {
@@ -213,7 +211,7 @@ export class Simulation implements Cluster {
     else if ("node" in fault) this.#changePower(fault);
     else this.#owner.crash(fault.group);
     this.#options.onFault?.(fault, this.micros);
-    this.#settle();
+    this.#runner.settle();
   }
 
   async cut(network: string): Promise<void> {
@@ -231,7 +229,7 @@ export class Simulation implements Cluster {
   async restart(node: string): Promise<void> {
     const before = this.#owner.statusOf(node)?.epoch;
     this.inject({ type: "restart", node });
-    await this.#runUntil(() => this.#owner.statusOf(node)?.epoch !== before);
+    await this.#runner.until(() => this.#owner.statusOf(node)?.epoch !== before);
   }
 
   /**
@@ -246,9 +244,9 @@ export class Simulation implements Cluster {
   async beginReplace(node: string, target: NodeTarget): Promise<Underway<Replacement>> {
     const keys = accessOf(target.plan, nodeIn(target.plan, node)).keys(this.keyring);
     const image = withKeys(await loadReplacement(target.image, node), keys);
-    if (this.#stopped) throw new Error(STOPPED);
+    if (this.#runner.isStopped) throw new Error(STOPPED);
     const underway = this.#replacements.replace(node, target, image);
-    this.#settle();
+    this.#runner.settle();
     return underway;
   }
 
@@ -259,7 +257,7 @@ export class Simulation implements Cluster {
 
   beginRemove(node: string): Underway<void> {
     const underway = this.#replacements.remove(node);
-    this.#settle();
+    this.#runner.settle();
     return underway;
   }
 
@@ -272,7 +270,7 @@ export class Simulation implements Cluster {
   async metrics(): Promise<NodeMetrics[]> {
     const all: NodeMetrics[] = [];
     for (const name of this.#nodeNames) {
-      if (!this.#node(name).isOff) all.push(await this.#metricsOnceUp(name));
+      if (!this.#nodes.named(name).isOff) all.push(await this.#metricsOnceUp(name));
     }
     return all;
   }
@@ -283,41 +281,19 @@ export class Simulation implements Cluster {
   }
 
   workOf(node: string): NodeWork {
-    return this.#node(node).work;
+    return this.#nodes.named(node).work;
   }
 
   async stop(): Promise<void> {
-    this.#stopped = true;
-    for (const node of this.#nodes.values()) node.stop();
+    this.#runner.isStopped = true;
+    this.#nodes.stop();
     this.#owner.abandon();
   }
 
   async #finish<T>(underway: Underway<T>): Promise<T> {
-    await this.#runUntil(() => underway.isDone);
+    await this.#runner.until(() => underway.isDone);
     if (!underway.isDone) throw new Error(STOPPED);
     return underway.done;
-  }
-
-  #addNode(name: string, image: WasmImage): void {
-    const id = idOf(name);
-    const random = this.#randoms.get(id) ?? new Random(this.#options.seed ?? 1, id);
-    this.#randoms.set(id, random);
-    const node = new SimulatedNode(image, this.#timeline, random, {
-      memories: this.#memories,
-      hardware: this.twins.hardwareOf(name),
-      sendFrame: (link, to, frame, micros) =>
-        this.#networks.transmit({ from: id, link, to }, frame, micros),
-      sendOwner: (packet, micros) =>
-        this.#timeline.at(micros, () => this.#nodes.has(id) && this.#owner.hear(name, packet)),
-      serveImport: (call) => simulatedAnswer(this.#owner.view.planOf(name), call),
-    });
-    this.#nodes.set(id, node);
-  }
-
-  #removeNode(name: string): void {
-    this.#nodes.get(idOf(name))?.stop();
-    this.#nodes.delete(idOf(name));
-    this.twins.remove(name);
   }
 
   get #nodeNames(): string[] {
@@ -325,7 +301,7 @@ export class Simulation implements Cluster {
   }
 
   #changePower({ type, node: name }: Extract<FaultStep, { node: string }>): void {
-    const node = this.#node(name);
+    const node = this.#nodes.named(name);
     if (type === "power-on" && !node.isOff) return;
     if (type === "power-off") {
       node.powerOff();
@@ -343,32 +319,12 @@ export class Simulation implements Cluster {
   }
 
   async #metricsOnceUp(name: string): Promise<NodeMetrics> {
-    for (let round = 0; round < ASKING_ROUNDS && !this.#stopped; round++) {
+    for (let round = 0; round < ASKING_ROUNDS && !this.#runner.isStopped; round++) {
       const metrics = this.#owner.inspectMetrics(name);
       if (metrics) return metrics;
       await this.wait(ASKING_MICROS);
     }
     throw new Error(`Node ${name} did not report its metrics.`);
-  }
-
-  /** Runs the rest of this microsecond. */
-  #settle(): void {
-    if (!this.#stopped) this.#timeline.runTo(this.micros);
-  }
-
-  async #runUntil(isDone: () => boolean, limitMicros = Infinity): Promise<void> {
-    for (let instants = 1; !this.#stopped && !isDone(); instants++) {
-      // With nothing left to happen, only a call that its node had no room for can be open.
-      if (Math.min(this.#timeline.next, limitMicros) === Infinity) return this.#owner.abandon();
-      this.tick(limitMicros);
-      if (instants % INSTANTS_PER_SLICE === 0) await new Promise((resume) => setTimeout(resume));
-    }
-  }
-
-  #node(name: string): SimulatedNode {
-    const node = this.#nodes.get(idOf(name));
-    if (!node) throw new Error(`There is no node ${name}.`);
-    return node;
   }
 }
 

@@ -1,0 +1,116 @@
+// What crosses between a wasm kernel and its host.
+
+import { REVOCATION_BYTES } from "@ambience/caplets";
+import { answerOf, type HostAnswer, type HostCall } from "./gateway.ts";
+import type { GroupHost, GroupLimits } from "./group-instance.ts";
+import type { GroupSet } from "./group-set.ts";
+import type { Memory } from "./memory.ts";
+import type { RevokedList } from "./revoked-list.ts";
+
+/** All that a kernel has of the world. Links and neighbours go by their ids. */
+export interface Surroundings extends GroupHost {
+  readonly revoked: RevokedList;
+  random(): number;
+  sendFrame(link: number, neighbour: number, frame: Uint8Array): void;
+  sendOwner(message: Uint8Array): void;
+  /** Of a sleeper. Without it, the kernel ignores what comes while they are off. */
+  switchReceivers?(on: boolean): void;
+  /** Its answer goes to `answerImport`, once the kernel has returned. */
+  callImport(ticket: number, call: HostCall): void;
+  /** Asks to be replaced by a fresh instance. */
+  reboot(): void;
+}
+
+/** What kernel/ports/wasm/kernel.cpp exports. */
+export interface KernelExports {
+  reserve_table(size: number): number;
+  boot(): void;
+  reserve_input(size: number): number;
+  receive_frame(link: number, neighbour: number): number;
+  receive_owner(): void;
+  receive_guest(
+    ticket: number,
+    instance: number,
+    procedure: number,
+    credentialsSize: number,
+    withinMicros: number,
+  ): void;
+  receive_import_answer(ticket: number, status: number): void;
+  adopt(): number;
+  is_adopting(): number;
+  poll(): number;
+}
+
+/** What belongs to one life of the kernel. */
+interface Life {
+  /** It is made after the imports are. */
+  memory(): Memory;
+  sendOwner(message: Uint8Array): void;
+  answerGuest(ticket: number, answer: HostAnswer): void;
+  onSwitch(): void;
+}
+
+type Parts = [head: number, headSize: number, body: number, bodySize: number];
+
+/** The module `ae` that it imports. */
+export function kernelImports(surroundings: Surroundings, groups: GroupSet, life: Life) {
+  const inKernel = (address: number, size: number) => life.memory().range(address, size);
+  const inGroup = (group: number, address: number, size: number) =>
+    groups.at(group)?.memory.range(address, size);
+  const read = (address: number, size: number) => join(address, size, 0, 0);
+
+  function join(...[head, headSize, body, bodySize]: Parts): Uint8Array {
+    const joined = new Uint8Array(headSize + bodySize);
+    joined.set(inKernel(head, headSize) ?? []);
+    joined.set(inKernel(body, bodySize) ?? [], headSize);
+    return joined;
+  }
+
+  return {
+    now: () => surroundings.now(),
+    random: () => surroundings.random(),
+    reboot: () => surroundings.reboot(),
+    keep_revoked: (id: number) => surroundings.revoked.add(read(id, REVOCATION_BYTES)),
+    send_frame: (link: number, neighbour: number, ...parts: Parts) =>
+      surroundings.sendFrame(link >>> 0, neighbour >>> 0, join(...parts)),
+    switch_receivers: (on: number) => surroundings.switchReceivers?.(on !== 0),
+    send_owner: (...parts: Parts) => life.sendOwner(join(...parts)),
+    answer_guest: (ticket: number, status: number, result: number, size: number) =>
+      life.answerGuest(ticket, answerOf(status, read(result, size))),
+    call_import: (
+      ticket: number,
+      instance: number,
+      procedure: number,
+      withinMicros: number,
+      start: number,
+      size: number,
+    ) =>
+      surroundings.callImport(ticket, {
+        instance: instance >>> 0,
+        procedure: procedure >>> 0,
+        arguments: read(start, size),
+        withinMicros,
+      }),
+    start_group: (group: number, ...limits: GroupLimits) => groups.start(group, limits).mailbox,
+    has_same_code: (running: number, next: number) => groups.hasSameCode(running, next),
+    switch_groups: (keptFrom: number, count: number) => {
+      groups.switchOver([...new Uint32Array(read(keptFrom, 4 * count).buffer)]);
+      life.onSwitch();
+    },
+    run_group: (group: number) => groups.at(group)?.runTurn() ?? false,
+    crash_site: (group: number, to: number) => {
+      const site = groups.at(group)?.crashSite;
+      if (site) copy(site, inKernel(to, site.length));
+    },
+    read_group: (group: number, address: number, to: number, size: number) =>
+      copy(inGroup(group, address, size), inKernel(to, size)),
+    write_group: (group: number, address: number, from: number, size: number) =>
+      copy(inKernel(from, size), inGroup(group, address, size)),
+  };
+}
+
+function copy(from: Uint8Array | undefined, to: Uint8Array | undefined): boolean {
+  if (!from || !to) return false;
+  to.set(from);
+  return true;
+}
