@@ -91,6 +91,14 @@ instances:
   });
 });
 
+test("a sleeper whose calls are not encrypted is warned that another node can read them", () => {
+  const inClear = (manifest: string) => load(`${manifest}security: { encrypt: false }\n`);
+  expect(inClear(field()).diagnostics).toMatchObject([
+    { code: "readable-requests", severity: "warning", message: expect.stringContaining("'hub'") },
+  ]);
+  expect(inClear(field().replace("in: desk", "in: hub")).diagnostics).toEqual([]);
+});
+
 describe("a sleep that outlasts the usual deadline", () => {
   const slow = field("every: 1min, awake: 50ms");
 

@@ -6,7 +6,7 @@ import { findNamed } from "../names.ts";
 import type { DutyCycle, Plan, PlannedNode } from "../plan-types.ts";
 import type { ProjectFiles } from "../project-types.ts";
 import { durationBetween, formatDuration } from "../quantities.ts";
-import { deadlineFor, holderOf, usualDeadlineMicros } from "../sleep.ts";
+import { deadlineFor, holderOf, sleepRolesOf, usualDeadlineMicros } from "../sleep.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
@@ -47,6 +47,7 @@ export function checkSleep(
 ): void {
   if (!plan.nodes.some(({ sleep }) => sleep)) return;
   warnOfPoweredLinks(reader, manifest, plan);
+  warnOfReadableRequests(reader, manifest, plan);
   warnOfWires(reader, manifest, plan, files);
   for (const { instance, path } of plan.exports) {
     const slow = outlastsDeadline(plan, path);
@@ -98,5 +99,17 @@ function warnOfPoweredLinks(reader: Reader, manifest: WrittenManifest, plan: Pla
       const message = `the ${kind} link to ${quote(network)} draws ${draw.listening} mA even while ${quote(name)} sleeps`;
       reader.warning(written.key, "stays-powered", message, "only an nRF's own radio turns off");
     }
+  }
+}
+
+/** A client that is its own holder learns nothing by it. */
+function warnOfReadableRequests(reader: Reader, manifest: WrittenManifest, plan: Plan): void {
+  for (const node of plan.nodes.filter(({ sleep, security }) => sleep && !security.encrypt)) {
+    const route = sleepRolesOf(plan, node).woken.find((each) => holderOf(each) !== each[0]);
+    const written = manifest.nodes.find(({ name }) => name.text === node.name)?.sleep;
+    if (!route || !written) continue;
+    const message = `calls to ${quote(node.name)} are not encrypted, so ${quote(holderOf(route))} can read those that it holds`;
+    const hint = `give ${quote(node.name)} 'security: { encrypt: true }'`;
+    reader.warning(written.key, "readable-requests", message, hint);
   }
 }
