@@ -26,7 +26,7 @@ export async function callField(hub: HubContext, call: FieldCall): Promise<Field
   if (hub.records.hearing.isAway(agent)) {
     throw new Refusal(409, `The agent ${agent}, which has ${entry.node}, is away.`);
   }
-  const question: Question = { type: "call", ...call, ...entry };
+  const question: Question = { type: "call", ...call, ...entry, withinMicros };
   const reply = await hub.questions.ask(agent, question, withinMicros / 1000 + travelMillis);
   if (reply?.type === "result") return { type: "result", value: reply.value };
   if (reply?.type === "refused") throw new Refusal(400, reply.reason);

@@ -6,6 +6,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { selfSigned } from "../../../../packages/live-cluster/test/support/certificate.ts";
 import { fieldProject } from "../../../cli/test/field.ts";
 import { urlOf } from "../../src/hub/agents/address.ts";
+import { Questions } from "../../src/hub/agents/questions.ts";
+import { News } from "../../src/hub/news.ts";
 import { startHub } from "../../src/index.ts";
 import { ProjectFolder } from "../../src/project/index.ts";
 import { keysIn, keysOfGreenhouse } from "../secrets.ts";
@@ -119,6 +121,35 @@ test("an agent gets, and speaks for, only its own nodes, and hears of a revoked 
   await expect
     .poll(() => north.order?.revoked, { timeout: 60_000 })
     .toEqual([{ id, instance: "probe" }]);
+});
+
+test("no number that an agent reports can spoil the hub's records", async () => {
+  const root = await fieldProject();
+  const studio = await studioOn(root);
+  const agent = standIn(await studio.invite(["north", "south"]));
+  await agent.enrol();
+  const largest = Number.MAX_SAFE_INTEGER;
+  await expect(agent.report({ sequence: largest })).rejects.toThrow("malformed at sequence");
+  const line = { node: "north", instance: "probe", text: "", agoMillis: largest };
+  await expect(agent.report({ logs: [line] })).rejects.toThrow("malformed at logs.0.agoMillis");
+});
+
+test("a call that waits for its agent's next poll keeps its deadline", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const questions = new Questions(new News());
+  const call = {
+    type: "call",
+    node: "north",
+    instance: "probe",
+    procedure: "p",
+    with: "",
+  } as const;
+  const late = questions.ask("field", { ...call, withinMicros: 1e6 }, 11_000);
+  void questions.ask("field", { ...call, withinMicros: 5e6 }, 15_000);
+  vi.advanceTimersByTime(2000);
+  expect(questions.handOver("field")).toMatchObject([{ question: { withinMicros: 3e6 } }]);
+  expect(await late).toBeUndefined();
 });
 
 test("a project has one hub, which keeps its port and its certificate", async () => {

@@ -4,6 +4,9 @@ import { callErrors } from "@ambience/manifest-model";
 import { z } from "zod";
 import { count, hex, label, limits, nodeName, text, version } from "./basics.ts";
 
+/** The hub counts on from a sequence, and makes a date of an age. Neither may overflow. */
+const modest = count.max(2 ** 48);
+
 const crash = z.object({
   /** Random, and the same in each report. */
   id: label,
@@ -12,7 +15,7 @@ const crash = z.object({
   reason: text,
   service: label.optional(),
   source: z.object({ file: text, line: count }).optional(),
-  agoMillis: count,
+  agoMillis: modest,
 });
 export type Crash = z.infer<typeof crash>;
 
@@ -30,7 +33,7 @@ export const nodeReport = z.object({
   reached: z.object({ release: count, stage: label, identity: hex(32) }).optional(),
   /** What it last announced. */
   identity: hex(32).optional(),
-  heardAgoMillis: count.optional(),
+  heardAgoMillis: modest.optional(),
   /** Those that its kernel last listed. */
   groups: z.array(z.object({ group: label, isUp: z.boolean(), restarts: count })).max(1024),
   /** The latest, of any image. */
@@ -56,7 +59,7 @@ const reply = z.discriminatedUnion("type", [
 ]);
 export type Reply = z.infer<typeof reply>;
 
-const logLine = z.object({ node: nodeName, instance: label, text, agoMillis: count });
+const logLine = z.object({ node: nodeName, instance: label, text, agoMillis: modest });
 export type LogLine = z.infer<typeof logLine>;
 
 /** Sent one at a time, on each change and at least every `limits.reportMillis`. */
@@ -67,7 +70,7 @@ export const report = z.object({
   /** It needs its boards among its order's `nodes`, as well as among its `boards`. */
   emulatesBoards: z.boolean(),
   /** Of the accepted order, which `nodes` speaks of. 0 before the first. */
-  sequence: count,
+  sequence: modest,
   /** Why the last order that it was given, by its signature, is not the accepted one. */
   refusal: z.object({ signature: hex(64), reason: text }).optional(),
   /** In bytes, of what it is fetching for a new order. */

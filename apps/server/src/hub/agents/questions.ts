@@ -8,6 +8,7 @@ interface OpenQuestion {
   id: string;
   agent: string;
   question: Question;
+  askedAt: number;
   isHandedOver: boolean;
   settle(reply: Reply | undefined): void;
 }
@@ -34,17 +35,23 @@ export class Questions {
         resolve(reply);
       };
       const timer = setTimeout(settle, millis).unref();
-      this.#open.set(id, { id, agent, question, isHandedOver: false, settle });
+      const askedAt = performance.now();
+      this.#open.set(id, { id, agent, question, askedAt, isHandedOver: false, settle });
       this.#forAgents.tell();
     });
   }
 
+  /** A call whose deadline has passed meanwhile ends here. */
   handOver(agent: string): { id: string; question: Question }[] {
-    const waiting = this.#of(agent).filter(({ isHandedOver }) => !isHandedOver);
-    return waiting.slice(0, limits.requests).map((each) => {
-      each.isHandedOver = true;
-      return { id: each.id, question: each.question };
-    });
+    const given = [];
+    for (const open of this.#of(agent).filter(({ isHandedOver }) => !isHandedOver)) {
+      if (given.length === limits.requests) break;
+      open.isHandedOver = true;
+      const question = withTimeLeft(open);
+      if (question) given.push({ id: open.id, question });
+      else open.settle(undefined);
+    }
+    return given;
   }
 
   answer(agent: string, id: string, reply: Reply): void {
@@ -55,4 +62,10 @@ export class Questions {
   #of(agent: string): OpenQuestion[] {
     return [...this.#open.values()].filter((each) => each.agent === agent);
   }
+}
+
+function withTimeLeft({ question, askedAt }: OpenQuestion): Question | undefined {
+  if (question.type !== "call" || question.withinMicros === undefined) return question;
+  const withinMicros = question.withinMicros - Math.floor(1000 * (performance.now() - askedAt));
+  return withinMicros > 0 ? { ...question, withinMicros } : undefined;
 }
