@@ -1,6 +1,6 @@
 import { describeUpdate } from "@ambience/rollout/boards";
 import type { ReleaseDetail } from "@ambience/studio-api";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { copyGreenhouse, edit } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
 import { keysIn, keysOfGreenhouse } from "../secrets.ts";
 import { standIn, studioOn } from "./support.ts";
@@ -50,6 +50,27 @@ test("a board is flashed by hand once, is recognised, and then gets sealed packa
   expect(back.rollout?.progress.journal.stranded).toEqual([]);
   await sealedAfter(agent.board.sequence + 1);
   expect(agent.order?.boards).toMatchObject([{ release: 1, identity: agent.board.identity }]);
+});
+
+test("a package outlasts the sleep of the image before it, and leaves numbers for later ones", async () => {
+  const root = await copyGreenhouse();
+  const sleep = ", sleep: { every: 10min, awake: 1s }";
+  await edit(root, "deployment.yaml", "networks: [usb] }", pluggedIn.replace(/ }$/, `${sleep} }`));
+  const { invite, preview, rollOut, get, post, when } = await studioOn(root);
+  const agent = await standIn(await invite(["hub", "shed", "tab"])).run();
+  await rollOut();
+  const { images }: ReleaseDetail = await (await get("/api/field/releases/1")).json();
+  agent.board = { identity: images[1]?.identity ?? "", sequence: 2 ** 32 - 2 };
+  await agent.report();
+  await when(({ nodes }) => nodes[1]?.health === "healthy");
+
+  await edit(root, "deployment.yaml", sleep, "");
+  await post("rollouts", { preview: (await preview()).id, settleMicros: 0 });
+  const update = await vi.waitUntil(() => agent.order?.boards[0]?.update, { timeout: 60_000 });
+  const { sequence, trialMicros } = describeUpdate(await agent.fetch(update));
+  // Its holder keeps calls back until the waking that it still expects.
+  expect(trialMicros).toBeGreaterThan(2 * 600e6);
+  expect(2 ** 32 - sequence).toBeGreaterThan(1e6);
 });
 
 test("an emulator gives a board its first updater, and only then is it asked through the mesh", async () => {

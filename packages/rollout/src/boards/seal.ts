@@ -33,6 +33,8 @@ export interface SealRequest {
   sequence: number;
   /** The project's list as it is now, which an old image may never have heard of. */
   revoked: readonly RevokedToken[];
+  /** The period of the image that it runs now. Its holders keep to that until they learn better. */
+  earlierSleepMicros?: number;
   /** How long the image has to confirm itself. By default a minute, or more if the board sleeps. */
   trialMicros?: number;
   /** How long its groups must have stayed up by then. 3 s by default. */
@@ -57,7 +59,8 @@ export function sealUpdate(request: SealRequest): Uint8Array {
   }
 
   const images = built.images.map((image) => concatBytes(image, ...revoked));
-  const usualTrial = CALLS_IN_A_TRIAL * callDeadlineMicros(board);
+  const sleepMicros = Math.max(board.sleep?.everyMicros ?? 0, request.earlierSleepMicros ?? 0);
+  const usualTrial = CALLS_IN_A_TRIAL * callDeadlineMicros(sleepMicros);
   const terms = encodeTerms({
     node: board.id,
     platform: idOf(board.platform.name),

@@ -59,8 +59,8 @@ export function updatedBoard(plan: Plan, name: string): PlannedNode {
 }
 
 /** A sleeper's call may be held until one waking for its session, and the next for itself. */
-export function callDeadlineMicros({ sleep }: PlannedNode): number {
-  return CALL_MICROS + 2 * (sleep?.everyMicros ?? 0);
+export function callDeadlineMicros(sleepMicros = 0): number {
+  return CALL_MICROS + 2 * sleepMicros;
 }
 
 export function updaterRequest(
@@ -68,7 +68,7 @@ export function updaterRequest(
   procedure: "status" | "offer" | "write" | "install",
   values: Record<string, Value> = {},
 ): CallRequest {
-  const withinMicros = callDeadlineMicros(board);
+  const withinMicros = callDeadlineMicros(board.sleep?.everyMicros);
   return { instance: updaterOf(board.name), procedure, with: values, withinMicros };
 }
 

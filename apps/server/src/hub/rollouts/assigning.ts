@@ -9,6 +9,9 @@ import type { HubContext } from "../context.ts";
 import type { Release } from "../records/releases.ts";
 import type { AssignedTarget, Assignment } from "../records/shapes.ts";
 
+/** A board's numbers have 32 bits, and only its gateway's word says how many are used. */
+const highestBelievedSequence = 2 ** 32 - 2 ** 24;
+
 export interface Destination {
   release: number;
   stage: string;
@@ -74,9 +77,11 @@ async function targetFor(
     (identity) => identity === to.identity,
   );
   if (hasItAlready) return { ...target, board: { ...target.board, update: earlier.board.update } };
-  const sequence = sequenceAfter(earlier.board.update?.sequence, heard?.report.sequence);
+  const reported = Math.min(heard?.report.sequence ?? 0, highestBelievedSequence);
+  const sequence = sequenceAfter(earlier.board.update?.sequence, reported);
   const { keyring, revoked } = authority;
-  const bytes = sealUpdate({ keyring, plan: to.plan, node, image, sequence, revoked });
+  const terms = { sequence, revoked, earlierSleepMicros: 1000 * earlier.sleepMillis };
+  const bytes = sealUpdate({ keyring, plan: to.plan, node, image, ...terms });
   const update = { sealed: await records.objects.put(bytes), sequence };
   return { ...target, board: { ...target.board, update } };
 }
