@@ -8,12 +8,18 @@ import {
 import type { Contents } from "./contents.ts";
 import { type AgentLog, messageOf } from "./log.ts";
 import { Backoff, millisSince, now, pause } from "./pacing.ts";
-import { type BoardOrder, clipped, type NodeReport } from "./protocol/index.ts";
+import { type BoardOrder, clipped, limits, type NodeReport } from "./protocol/index.ts";
 import { describeAssignment, Sightings } from "./sightings.ts";
 
 const longestPauseMillis = 60_000;
 /** Each question costs the board's radio, so it is asked often only while a rollout may be watching. */
 const probes = { eagerMillis: 2000, eagerForMillis: 60_000, idleMillis: 30_000 };
+
+/** A rollout that watches a sleeper asks for each question itself. */
+function probePause(watchedMillis: number, isSoundAsleep: boolean): number {
+  if (isSoundAsleep) return limits.sleeperProbeMillis;
+  return watchedMillis < probes.eagerForMillis ? probes.eagerMillis : probes.idleMillis;
+}
 
 export interface CourierSurroundings {
   contents: Contents;
@@ -26,6 +32,7 @@ export interface CourierSurroundings {
 interface Route {
   plan: Plan;
   call: BoardCall;
+  sleeps: boolean;
 }
 
 /** Brings one board the update that it is ordered to have, and then keeps an eye on it. */
@@ -95,7 +102,11 @@ export class BoardCourier {
   async #findRoute(order: BoardOrder, signal: AbortSignal): Promise<Route> {
     const { plan, node } = await this.#around.contents.planOf(order, signal);
     if (!node.updates) throw new Error(`Board ${this.#name} has no \`updates\` in its plan.`);
-    this.#route = { plan, call: this.#around.gatewayAt(node.updates.via) };
+    this.#route = {
+      plan,
+      call: this.#around.gatewayAt(node.updates.via),
+      sleeps: node.sleep !== undefined,
+    };
     return this.#route;
   }
 
@@ -132,8 +143,8 @@ export class BoardCourier {
       else if (verdict) this.#fail(verdict);
       else if (hasAnswered)
         this.#fail(`Board ${this.#name} runs another image than its order names.`);
-      const isEager = millisSince(since) < probes.eagerForMillis;
-      await pause(isEager ? probes.eagerMillis : probes.idleMillis, signal);
+      const isWell = hasAnswered && this.#outcome.state === "running";
+      await pause(probePause(millisSince(since), isWell && this.#route?.sleeps === true), signal);
     }
   }
 

@@ -1,5 +1,6 @@
 // What the studio and the commands show, from the records of a hub that may not be running.
 
+import { limits } from "@ambience/agent/protocol";
 import { type Progress, progressOf } from "@ambience/rollout";
 import type {
   AgentStatus,
@@ -133,7 +134,8 @@ function healthOf(
   }
   const { error = "It is not running.", state, groups } = heard.report;
   if (state === "failed") return { health: "failing", problem: error };
-  if (Date.now() - (heard.heardAt ?? 0) > hubLimits.silentMillis + 3 * sleepMillis) {
+  const unasked = board && sleepMillis > 0 ? limits.sleeperProbeMillis : 0;
+  if (Date.now() - (heard.heardAt ?? 0) > hubLimits.silentMillis + 3 * sleepMillis + unasked) {
     return { health: "silent", problem: "It does not answer its agent." };
   }
   const down = groups.find(({ isUp }) => !isUp);

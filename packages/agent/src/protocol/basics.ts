@@ -36,6 +36,8 @@ export const limits = {
   holdMillis: 20_000,
   /** The longest that an agent leaves between reports. */
   reportMillis: 5000,
+  /** Between questions to a board that sleeps and is well. Each keeps its radio on for a while. */
+  sleeperProbeMillis: 300_000,
 } as const;
 
 export const version = z.literal(PROTOCOL_VERSION);
