@@ -39,7 +39,7 @@ test("two students call each other's code, and a board behind a tab", { tag: "@s
         await expect(each.buildStatus).toContainText("Live ·", patiently);
       }
       await second.retype("Hello, ", 'return std::string("Welcome, ").append(name);');
-      await second.button("Deploy changes").click();
+      await second.button("Apply edits").click();
       await expect(second.button("Restart")).toBeVisible(patiently);
       await second.running("Live");
     });

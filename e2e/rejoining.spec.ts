@@ -85,7 +85,7 @@ test("a tab serves again after a reload and a freeze, and a spin restarts one gr
   await test.step("a reload restarts the tab's node, and the others keep their state", async () => {
     await page.reload();
     await studio.running("Live");
-    await expect(studio.button("Deploy changes")).toBeHidden();
+    await expect(studio.button("Apply edits")).toBeHidden();
     await studio.expectCall("remote.count", "2");
     await studio.expectCall("watcher.count", "1");
   });

@@ -114,7 +114,7 @@ test("in a live cluster, the tab calls a Node.js node and is called by it", {
   await studio.move("thermostat", studio.node("hub"));
   await studio.move("probe", studio.node("tab"));
   await expectAverage("21.5");
-  await studio.button("Deploy changes").click();
+  await studio.button("Apply edits").click();
   await expectAverage("17.5");
 
   await studio.breakWith("network web", "Cut web");

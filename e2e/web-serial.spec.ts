@@ -150,7 +150,7 @@ test("flashed boards answer over Web Serial, and the tab forwards", {
   await test.step("an older image is told of, and flashing mends it", async () => {
     await project.replace("services/probe/probe.cpp", "15.0F", "40.0F");
     await expect(studio.imageOn("shed")).toHaveText("out of date", patiently);
-    await studio.button("Deploy changes").click();
+    await studio.button("Apply edits").click();
     await expect(alert).toContainText("older image", patiently);
     await expect(studio.imageOn("pump")).toHaveText("up to date");
     await flash(studio, "shed");
@@ -165,7 +165,7 @@ test("flashed boards answer over Web Serial, and the tab forwards", {
     await project.replace("deployment.yaml", "in: pump", "in: well");
     await expect(studio.service("remote")).toBeVisible();
     await expect(studio.node("well")).toContainText("remote");
-    await studio.button("Deploy changes").click();
+    await studio.button("Apply edits").click();
     await expect(alertOf(page, "well")).toContainText(/was renamed.*Flash it as well/, patiently);
     await expectState(studio, "shed", "running");
     expect([shed.port.isOpen, pump.port.isOpen]).toEqual([true, false]);
@@ -238,7 +238,7 @@ test("the tab joins a plugged-in board's XBee to an emulated board's line", {
       .replace("[usb, air]", "[usb]")
       .replace("[usb]", "[usb, air]");
     await project.write("deployment.yaml", radio);
-    await studio.button("Deploy changes").click();
+    await studio.button("Apply edits").click();
     await expect(await studio.tab("Problems")).toContainText(
       /'shed' is emulated and 'roof' is plugged in.*plug in 'shed' too/s,
     );

@@ -8,7 +8,7 @@ import { useFreshnessOf } from "./freshness.ts";
 
 function OldImageAlert({ node, identity }: { node: string; identity: string }) {
   const deployed = useRun(({ images }) => images.find((each) => each.node === node)?.identity);
-  // A board that is ahead of the cluster needs Deploy changes, which the top bar offers.
+  // A board that is ahead of the cluster needs Apply edits, which the top bar offers.
   if (useFreshnessOf(node) !== "out of date" || identity === deployed) return null;
   return (
     <Alert>

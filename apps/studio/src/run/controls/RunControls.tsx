@@ -98,7 +98,7 @@ function LiveControls() {
     <>
       <button type="button" className={`button ${isOutOfDate ? "primary" : ""}`} onClick={restart}>
         <RotateCcw size={14} />
-        {isOutOfDate ? "Deploy changes" : "Restart"}
+        {isOutOfDate ? "Apply edits" : "Restart"}
       </button>
       <span className="run-note clipped">
         {tab && (
