@@ -117,6 +117,7 @@ test.each([
   [["build", "--runner", "cloud"], "direct, bubblewrap, container"],
   [["test", "--seed", "1.5"], "whole number"],
   [["call", "probe"], "INSTANCE.PROCEDURE"],
+  [["call", "gate.registry.list"], "Nothing is running"],
 ])("%j is a usage error", async (args, words) => {
   expect(await fails(2, greenhouse, ...args)).toContain(words);
 });

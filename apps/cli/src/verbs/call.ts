@@ -4,7 +4,8 @@ import { traceRows } from "../observing.ts";
 import { printProgress, printTable } from "../output.ts";
 import type { ProjectOptions } from "../project.ts";
 
-const isTarget = (word = "") => /^[A-Za-z][\w-]*\.\w+$/.test(word);
+/** A device or a registry is named after its node, as in `gate.registry.list`. */
+const isTarget = (word = "") => /^[A-Za-z][\w-]*(\.[\w-]+)?\.\w+$/.test(word);
 
 export async function call(
   typed: string[],
