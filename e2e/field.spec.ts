@@ -82,6 +82,8 @@ test("a project goes to the field, moves a service, and survives a bad release",
     await host.whileFrozen(async () => {
       await press("Deploy release 2");
       await expect(outcome).toContainText("Rolling out release 2: wave 1");
+      // The second half of a double click on the button that was there.
+      await studio.button("Cancel and roll back").dispatchEvent("click", { detail: 2 });
       await studio.open();
       await expect(studio.button("Deploy")).toContainText("wave 1/");
     });

@@ -1,7 +1,7 @@
 // What the tabs of the Deploy dialog have in common.
 
 import { CircleAlert, CircleCheck, Info, RefreshCw, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 
 const icons = {
   plain: Info,
@@ -30,6 +30,11 @@ export function Remark({ tone, action, children }: RemarkProps) {
   );
 }
 
+/** One button takes another's place, so a double click on Deploy would also press Cancel. */
+function dropSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
+}
+
 /** A tab's contents, which scroll above its buttons. */
 export function Page({ footer, children }: { footer?: ReactNode; children: ReactNode }) {
   return (
@@ -38,7 +43,7 @@ export function Page({ footer, children }: { footer?: ReactNode; children: React
       <div className="deploy-page" tabIndex={0}>
         {children}
       </div>
-      {footer && <footer>{footer}</footer>}
+      {footer && <footer onClickCapture={dropSecondClick}>{footer}</footer>}
     </>
   );
 }
