@@ -136,6 +136,9 @@ test("Ctrl-C leaves a rollout running, --cancel undoes it, and a hub from a back
   });
   expect(await fails(2, root, ...quickly)).toContain("Release 2 is being rolled out");
   expect(await succeeds(root, "rollout", "--cancel")).toContain("rolled back, to release 1");
+  expect(await succeeds(root, "rollout", "--to", "2", "--dry-run")).toContain(
+    "! Release 2 was rolled back",
+  );
   const advice = () => succeeds(root, "call", "--field", "thermostat.advice", "room=hall");
   expect(await advice()).toBe('"heat hall"\n');
   await succeeds(root, ...quickly);

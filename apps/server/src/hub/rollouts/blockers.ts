@@ -92,3 +92,11 @@ export function driftNotices(records: Records): Notice[] {
   });
   return [...agents, ...boards];
 }
+
+/** Going back to a release that failed would most likely fail again. */
+export function returnNotices(records: Records, release: number): Notice[] {
+  const kept = records.ledger.value.releases.find(({ number }) => number === release);
+  if (kept?.outcome !== "rolled-back") return [];
+  const text = `Release ${release} was rolled back the last time that it was tried.`;
+  return [{ kind: "calls-may-fail", text, nodes: [], instances: [] }];
+}

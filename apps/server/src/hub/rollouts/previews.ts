@@ -15,7 +15,7 @@ import { Turns } from "../../turns.ts";
 import type { HubContext } from "../context.ts";
 import { hubLimits } from "../limits.ts";
 import type { Draft, Image, Release } from "../records/releases.ts";
-import { blockersOf, driftNotices, placementProblems, reachOf } from "./blockers.ts";
+import { blockersOf, driftNotices, placementProblems, reachOf, returnNotices } from "./blockers.ts";
 
 /** All that a preview showed, ready to start. Nothing of it is on the disk yet. */
 export interface Prepared {
@@ -120,6 +120,7 @@ export class Previews {
     const { preview } = built.rollout;
     preview.notices.unshift(...notices, ...driftNotices(records));
     const number = earlier?.release.number ?? this.#nextNumber();
+    if (number !== current) preview.notices.unshift(...returnNotices(records, number));
     const isEmpty =
       running !== undefined &&
       (!earlier || number === current) &&
