@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isIP } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { collect } from "./collect.ts";
@@ -15,6 +16,14 @@ function hubAddress(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol === "https:" && url.href === `${url.origin}/`) return url.origin;
   throw new InvalidArgumentError("Give an address with no path, such as https://example.org:7422.");
+}
+
+/** A hook for a verb whose folder is optional, where a stray word is more likely meant as something else. */
+function refuseStrayWord(explain: (word: string) => string) {
+  return ({ args: [word] }: Command) => {
+    if (word !== undefined && /^[\w-]+$/.test(word) && !existsSync(word))
+      throw new Error(explain(word));
+  };
 }
 
 /** The hub remembers each of them. */
@@ -38,6 +47,13 @@ export function addFieldVerbs(
     .description("be the project's hub, until Ctrl-C; `serve` may be left out")
     .option("--forget", "forget the address, port and certificate files that were given before")
     .option("--runner <name>", "how the compiler is run: direct, bubblewrap or container")
+    .hook(
+      "preAction",
+      refuseStrayWord((word) => {
+        const names = hub.commands.map((command) => command.name()).join(", ");
+        return `${word} is neither a folder nor one of the hub's commands: ${names}.`;
+      }),
+    )
     .hook("preAction", (command) => checkRunner(command.opts().runner))
     .action(async (dir, options) => (await import("./verbs/serve-hub.ts")).serveHub(dir, options));
 
@@ -53,6 +69,10 @@ export function addFieldVerbs(
     .option("--expires <time>", "how long the code lasts, such as 2d; 1h by default")
     .option("--deployment <file>", "the manifest that has those nodes")
     .option("--json", "print JSON")
+    .hook(
+      "preAction",
+      refuseStrayWord((word) => `${word} is not a folder. For a node, write --node ${word}.`),
+    )
     .action(async (dir, options) => (await verbs()).enrol(dir, options));
 
   hub

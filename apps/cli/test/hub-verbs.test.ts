@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readField } from "@ambience/server/hub";
 import { expect, test } from "vitest";
 import { standIn } from "../../server/test/hub/support.ts";
-import { fails, succeeds } from "./command.ts";
+import { fails, start, succeeds } from "./command.ts";
 import { fieldProject, kill, startHub } from "./field.ts";
 
 test("a deployed project has one hub, tells of what it could not revoke, and guards its key", async () => {
@@ -36,4 +36,24 @@ test("a deployed project has one hub, tells of what it could not revoke, and gua
   await succeeds(root, "keys", "rotate", "--abandon-field");
   expect(await readKey()).not.toBe(key);
   await (await startHub(root)).prints(/No agent is enrolled/);
+});
+
+test("a word that is no folder is taken for a slip", async () => {
+  const root = await fieldProject();
+  const refusals = await Promise.all([
+    fails(2, root, "hub", "stauts"),
+    fails(2, root, "hub", "enrol", "north"),
+  ]);
+  expect(refusals).toEqual([
+    expect.stringMatching(/stauts is neither a folder nor one of .*status/),
+    expect.stringContaining("--node north"),
+  ]);
+});
+
+test("the studio says that its options do not move a hub that runs", async () => {
+  const root = await fieldProject();
+  const hub = await startHub(root);
+  const studio = start(root, "studio", "--no-open", "--port", "0", "--hub-port", "0");
+  const warning = await studio.prints(/warning: .*\n/, "stderr");
+  expect(warning).toContain(`in process ${hub.child.pid}`);
 });

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { startServer } from "@ambience/server";
+import { HubClient } from "@ambience/server/hub";
 import { isVacant, ProjectFolder, writeTemplate } from "@ambience/server/project";
 import open from "open";
 import type { BuildOptions } from "../building.ts";
@@ -21,13 +22,20 @@ export async function studio(dir: string | undefined, options: StudioOptions): P
   const folder = await ProjectFolder.open(options.example ? await exampleCopy() : (dir ?? "."));
   if (await isVacant(folder.root)) await writeTemplate(folder.root, "empty");
 
+  const hubListener = listenerWishes(withoutPrefix(options));
+  const otherHub = await HubClient.find(folder.root);
+  if (otherHub && Object.values(hubListener).some((wish) => wish !== undefined)) {
+    console.error(
+      `warning: This project has a hub already, in process ${otherHub.pid}, and the studio uses that one. The --hub- options do not change it: stop it first, or give them to \`ambience hub\`.`,
+    );
+  }
   const server = await startServer({
     directory: folder.root,
     deployment: await findDeployment(folder, options.deployment),
     projectsDirectory: projectsDirectory(),
     port: options.port,
     runner: options.runner,
-    hubListener: listenerWishes(withoutPrefix(options)),
+    hubListener,
     onProgress: printProgress,
   });
   const interrupted = interruptibly(whenAborted);
