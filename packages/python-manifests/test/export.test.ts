@@ -66,6 +66,15 @@ test.each(projects)("%s comes back with the same plan and sources", (_, files) =
   for (const [path, text] of sources) expect(again?.get(path)).toBe(text);
 });
 
+test("a board's updates come back, and its updater is no service of the project's", () => {
+  const files = new Map(read(join(examples, "orchard")));
+  const manifest = files.get("deployment.yaml") ?? "";
+  files.set("deployment.yaml", manifest.replace("    sleep:", "    updates: true\n    sleep:"));
+  const again = expectRoundTrip(files, "deployment.yaml", true);
+  expect(again?.get("deployment.yaml")).toContain("updates: true");
+  expect([...(again?.keys() ?? [])].filter((path) => /updater|registry/.test(path))).toEqual([]);
+});
+
 test("the greenhouse is plain DSL, but for what that lacks", () => {
   const { files } = exportManifests(new Map(read(join(examples, "greenhouse"))));
   expect(files?.get("deployment.py")).toMatchInlineSnapshot(`

@@ -1,7 +1,7 @@
 // A plan as calls of the DSL.
 
 import type { Interface, Schema } from "@ambience/lidl-lang";
-import type { NetworkKind, Plan, PlannedNode } from "@ambience/manifest-model";
+import type { NetworkKind, Plan, PlannedInstance, PlannedNode } from "@ambience/manifest-model";
 import { identifierFor, lastSegment, Names } from "../names.ts";
 import type { NetworkType } from "../original/dsl.ts";
 import { libraryModule } from "../settings.ts";
@@ -20,6 +20,8 @@ const transports = {
   UDP: (end: string) => `LwipUdp${end}`,
   XBee: (end: string) => `lambda: Xbee${end}("uart")`,
 };
+
+const isNodeService = ({ device, inKernel }: PlannedInstance) => Boolean(device || inKernel);
 
 const defaultCost = 1000;
 const line = (callee: string, named: Record<string, Python | undefined>) =>
@@ -81,7 +83,7 @@ export class Declarations {
   #restExports() {
     const ordinary = new Map(
       this.#plan.instances.flatMap((each) =>
-        each.device || each.imported ? [] : [[each.name, each]],
+        isNodeService(each) || each.imported ? [] : [[each.name, each]],
       ),
     );
     return this.#plan.exports.flatMap(({ instance }) => ordinary.get(instance) ?? []);
@@ -100,12 +102,14 @@ export class Declarations {
     return this.#plan.exports.length > 0 ? [...own, declare(this.#restNetwork, "RestHttp")] : own;
   }
 
-  /** A node's devices are the node services of a platform of its own. */
+  /** A node's devices, and what its kernel serves, are the node services of a platform of its own. */
   #node({ name, platform, links }: PlannedNode): string[] {
     const { instances, networks, services } = this.#plan;
     const devices = instances.flatMap((each) => {
       const driver =
-        each.device && each.node === name && services.find((one) => one.name === each.service);
+        isNodeService(each) &&
+        each.node === name &&
+        services.find((one) => one.name === each.service);
       if (!driver) return [];
       const served = this.#interface(driver.implements, true);
       return new Call("ExternService", { sync: false }, each.name.slice(name.length + 1), served);
@@ -146,9 +150,10 @@ export class Declarations {
         each.server.split(".").reverse().join("."),
       ]),
     );
-    const declared = instances.flatMap(({ name, service, device, imported }) => {
+    const declared = instances.flatMap((instance) => {
+      const { name, service, imported } = instance;
       const definition = definitions.get(service);
-      if (device || imported || !definition) return [];
+      if (isNodeService(instance) || imported || !definition) return [];
       const serv = this.#variable(service, service, "impl", () => {
         const slots = definition.needs.map((need): [string, Python] => [
           need.slot,
