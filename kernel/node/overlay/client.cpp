@@ -224,7 +224,7 @@ frame_verdict overlay_client::receive(const sealed_head& frame, std::span<std::u
   } else if (head.kind == frame_kind::stale) {
     channel_.retire();
   } else if (head.kind == frame_kind::closed) {
-    last_taken_ = head.call;
+    take_closed(head.call);
   }
   if (routes_.note_heard(head) || is_greeting) {
     for (exchange& each : open_) resume(each);
@@ -233,6 +233,15 @@ frame_verdict overlay_client::receive(const sealed_head& frame, std::span<std::u
   }
   start_queued();
   return verdict;
+}
+
+// A call that a later one has overtaken can go to no other boot, and this one will not wait for
+// its next try.
+void overlay_client::take_closed(std::uint32_t last_taken) {
+  last_taken_ = last_taken;
+  for (exchange& each : open_) {
+    if (each.at == stage::sending && !is_later(each.head.call, last_taken)) send_request(each, 1);
+  }
 }
 
 void overlay_client::take_answer(const frame_head& head, byte_view body) {

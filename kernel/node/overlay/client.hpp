@@ -89,6 +89,7 @@ class overlay_client : public listed {
   void greet(exchange& open);
   void note_asked(const exchange& open, std::uint32_t frames);
 
+  void take_closed(std::uint32_t last_taken);
   void take_answer(const frame_head& head, byte_view body);
   void take_request_ack(exchange& open, const frame_head& head, receipt theirs);
   void take_reply(exchange& open, const frame_head& head, byte_view body);

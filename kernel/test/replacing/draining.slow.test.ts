@@ -83,6 +83,23 @@ test("a client that was idle through the drain waits out a long restart", async 
   expect(await rig.tally()).toEqual(faultless);
 });
 
+test("a lost call that a later one has overtaken is sent again before the server goes", async () => {
+  const slow = { latency: "130ms" };
+  const [first, next] = [await release(onVm("1s", slow)), await release(onVm("2s", slow))];
+  const rig = await Rig.start(first);
+  const { simulation } = rig;
+  await rig.underCalls({ every: 100 * MILLISECOND, least: SECOND });
+  await simulation.wait(2 * SECOND);
+  await simulation.cut("lan");
+  rig.send();
+  await simulation.wait(5 * MILLISECOND);
+  await simulation.heal("lan");
+  rig.send();
+  await simulation.wait(135 * MILLISECOND);
+  await simulation.replace("far", next.of("far"));
+  expect(await rig.tally()).toEqual(faultless);
+});
+
 test("no call runs twice wherever in a drain the link is cut", async () => {
   const [first, next] = [await release(onVm("1s", lossy)), await release(onVm("2s", lossy))];
   const load = { nap_ms: 50, every: 20 * MILLISECOND };
