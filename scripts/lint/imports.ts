@@ -31,7 +31,7 @@ const mayImport: Record<string, readonly string[]> = {
   "wasm-node": models,
   "packages/image-builder": [...models, "flasher", "toolchain"],
   "packages/live-cluster": [...models, "toolchain", "image-builder", "wasm-node"],
-  "packages/agent": [...models, "image-builder", "wasm-node", "live-cluster", "rollout"],
+  "packages/agent": [...models, "wasm-node", "live-cluster", "rollout"],
   "apps/studio": inBrowser,
   "apps/server": packages,
   "apps/cli": [...packages, "server"],

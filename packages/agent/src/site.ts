@@ -1,6 +1,6 @@
 import { formatValue, parseValue } from "@ambience/lidl-lang";
 import { HostedNodes } from "@ambience/live-cluster";
-import type { Plan } from "@ambience/manifest-model";
+import { emptyPlan } from "@ambience/manifest-model";
 import type { BoardCall } from "@ambience/rollout/boards";
 import type { CallRequest } from "@ambience/wasm-node";
 import { BoardCourier } from "./board-courier.ts";
@@ -13,16 +13,6 @@ import {
   type Reply,
 } from "./protocol/index.ts";
 import type { StateFolder } from "./state-folder.ts";
-
-const noPlan: Plan = {
-  networks: [],
-  nodes: [],
-  groups: [],
-  instances: [],
-  bindings: [],
-  exports: [],
-  services: [],
-};
 
 interface SiteOptions extends Omit<RunnerSurroundings, "hosts" | "folder"> {
   state: StateFolder;
@@ -38,7 +28,7 @@ export class Site {
 
   constructor({ state, admission, ...options }: SiteOptions) {
     const hosts = new HostedNodes({
-      plan: noPlan,
+      plan: emptyPlan,
       images: new Map(),
       folder: state.files,
       field: {

@@ -43,6 +43,7 @@ export { newServiceFiles } from "./edits/new-service.ts";
 export { type Renamable, renameEverywhere } from "./edits/rename.ts";
 export { withDeploymentRenamed } from "./edits/rename-deployment.ts";
 export { procedureStub, serviceSource } from "./edits/service-source.ts";
+export { emptyPlan } from "./empty-plan.ts";
 export { ethernetPinsOf } from "./ethernet-pins.ts";
 export { conditionFields, describeConditions } from "./fault-steps.ts";
 export { canAdopt, fixedSettingsOf, isFixedGroup } from "./fixed-settings.ts";

@@ -1,19 +1,14 @@
-import { type Binding, compareNames, groupBy, type Plan } from "@ambience/manifest-model";
+import {
+  type Binding,
+  compareNames,
+  emptyPlan,
+  groupBy,
+  type Plan,
+} from "@ambience/manifest-model";
 import type { Design } from "./change-types.ts";
 
 /** What a first release comes from. */
-export const nothing: Design = {
-  files: new Map(),
-  plan: {
-    networks: [],
-    nodes: [],
-    groups: [],
-    instances: [],
-    bindings: [],
-    exports: [],
-    services: [],
-  },
-};
+export const nothing: Design = { files: new Map(), plan: emptyPlan };
 
 export const distinct = <T>(items: Iterable<T>) => [...new Set(items)];
 

@@ -20,7 +20,7 @@ const assignment = z.object({
 });
 
 /** A board is one of these only so that it can be emulated, or owned on a serial port. */
-export const nodeOrder = assignment.extend({
+const nodeOrder = assignment.extend({
   image: content,
   /** `keyring.ownerKey(node)`. The image holds the root that it derives from. */
   ownerKey: hex(TAG_BYTES),
@@ -28,7 +28,7 @@ export const nodeOrder = assignment.extend({
 export type NodeOrder = z.infer<typeof nodeOrder>;
 
 /** A board that is updated through one of the agent's nodes. */
-export const boardOrder = assignment.extend({
+const boardOrder = assignment.extend({
   /** Sealed for the board, so the agent cannot read it. Without one, the board is only watched. */
   update: content.optional(),
 });
