@@ -52,6 +52,7 @@ export class NodeRunner {
   #reached: NodeOrder | undefined;
   #life: NodeLife | undefined;
   #error: string | undefined;
+  #isSilent = false;
   #converging: Promise<void> | undefined;
 
   constructor(name: string, surroundings: RunnerSurroundings) {
@@ -112,7 +113,9 @@ export class NodeRunner {
   /** Asks the node how it is. */
   async probe(): Promise<void> {
     const heard = await this.#life?.probe();
-    if (heard) this.#sightings.heard(heard.identity, heard.groups);
+    if (!heard) return;
+    this.#isSilent = false;
+    this.#sightings.heard(heard.identity, heard.groups);
   }
 
   async #converge(): Promise<void> {
@@ -196,9 +199,10 @@ export class NodeRunner {
   }
 
   async #recover(error: unknown, superseded: AbortSignal): Promise<void> {
-    // Restarting a board's emulator would cut short the trial of an update.
-    const isOnBoard = this.#given && isBoard(this.#given.node);
-    if (error instanceof SilentNodeError && !isOnBoard) this.lose("it has stopped answering");
+    if (error instanceof SilentNodeError) {
+      if (this.#given && isBoard(this.#given.node)) return this.#bearSilence(error);
+      this.lose("it has stopped answering");
+    }
     const ended = this.#life?.ended;
     const cause = ended?.aborted ? ended.reason : error;
     if (ended?.aborted || !this.#around.hosts.has(this.#name)) await this.#bury();
@@ -211,6 +215,12 @@ export class NodeRunner {
     // What it ran before may go on.
     void this.probe().catch(() => {});
     await pause(this.#backoff.next(), superseded);
+  }
+
+  /** A board may be in a trial, or its emulator slow. How long is too long is the hub's decision. */
+  #bearSilence({ message }: SilentNodeError): void {
+    if (!this.#isSilent) this.#around.log.warn(`${message} Waiting for it.`);
+    this.#isSilent = true;
   }
 
   async #stop(): Promise<void> {
