@@ -240,6 +240,22 @@ describe.each([
     expect(kills).toBe(state === "finished" ? 5 : 7);
   });
 
+  test("when the kill comes after the fleet has been settled on the new release", async () => {
+    const { fleet, first, run, expectAt } = bench();
+    let journal = first;
+    const save = async (next: Journal) => {
+      if (next.state === "finished") {
+        for (const order of fleet.orders.values()) await fleet.tell({ ...order, id: "release 2" });
+        throw new Error("killed");
+      }
+      journal = next;
+    };
+    await expect(run({ save })).rejects.toThrow("killed");
+    await fleet.wait(5 * SECOND);
+    expect(await run({ journal })).toMatchObject({ state: "finished" });
+    expectAt("after");
+  });
+
   test("when it is halted at any look at the fleet", async () => {
     for (let looks = 1; looks < 70; looks += 3) {
       const { run, fleet, on, first, expectAt } = bench(move, from, looks);

@@ -77,9 +77,9 @@ class Run {
     const { wave } = this.#journal;
     const errands = errandsOf(this.#rollout, this.#journal, wave, "out");
     const isLast = wave === this.#rollout.waves.length;
-    const failure = isLast
-      ? await this.#awaitHealth()
-      : (this.#cancellation ?? (await this.#tell(errands))[0] ?? (await this.#awaitHealth()));
+    // Whoever was killed as it saved the end may have given the nodes other orders by then.
+    const due = isLast ? errandsSoFar(this.#rollout, this.#journal) : errands;
+    const failure = this.#cancellation ?? (await this.#tell(due))[0] ?? (await this.#awaitHealth());
     if (failure) return this.#note({ state: "rolling-back", failure, failedInWave: wave });
     if (!isLast) return this.#note({ wave: wave + 1 });
     // The bystanders already run their images, so nothing waits for them.
