@@ -99,7 +99,7 @@ function ofBoardsLine(plan: Plan, own: End, other: End, network: string): Obstac
   if (portOfBoard(plan, own.node) === undefined) {
     return {
       message: `'${host}' has no serial port for the board '${board}' on '${network}'`,
-      hint: `write it as in \`${network}: { address: /dev/ttyACM0 }\`, or enrol the board with an agent that has --emulate-boards`,
+      hint: `write it as in \`${network}: { address: /dev/ttyACM0 }\`, or start the board's agent with --emulate-boards`,
     };
   }
   if (own.posting?.agent === other.posting?.agent) return undefined;
