@@ -297,7 +297,7 @@ test("boards are remembered, marked when out of date, and all flashed", { tag: "
     await press(job, "Overwrite");
     await expectOutcome(job, flashed);
     await close();
-    await expect(studio.node("door")).toContainText("No board flashed yet");
+    await expect(studio.node("door")).toContainText("Not flashed from here");
 
     // No node is remembered for this one now, so the chip itself is asked.
     bench.pick(boards.shed);

@@ -68,7 +68,7 @@ const nicknameOf = (serial: string) => idOf(serial).toString(16).padStart(8, "0"
 
 function FlashedBoard({ node }: { node: string }) {
   const serial = useRecordOf(node)?.board?.serial;
-  const absence = isSecureContext ? "No board flashed yet" : "USB and serial need HTTPS";
+  const absence = isSecureContext ? "Not flashed from here" : "USB and serial need HTTPS";
   if (isReadOnly()) return <span className="caption">Simulated</span>;
   return (
     <>
