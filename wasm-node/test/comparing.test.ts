@@ -44,7 +44,10 @@ function passed(place, { fast, slow, radioBytes, joules }) {
     figures: {
       radioBytes,
       bytes: { air: radioBytes, cable: 10 },
-      energy: [{ parts: work(joules), batteryHours: 5 }, { parts: work(50) }],
+      energy: [
+        { parts: work(joules), overtime: { joules: 0 }, batteryHours: 5 },
+        { parts: work(50), overtime: { joules: 0 } },
+      ],
     },
   };
   return { placement: place, verdict: "passed", trial };
