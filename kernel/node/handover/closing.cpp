@@ -43,10 +43,11 @@ bool closing::may_run(const call& incoming) {
 closing::progress closing::tell_clients() {
   progress left;
   for (server_channel& channel : server_.channels_.all()) {
+    // One that has only been welcomed is about to send its first request.
+    left.has_clients = true;
+    left.heard += channel.keys.id() + (channel.is_proven ? 1 : 0);
     const promise* made = channel.is_proven ? promise_to(channel) : nullptr;
     if (made == nullptr) continue;
-    left.has_clients = true;
-    left.heard += channel.keys.id();
     send_frame(node_, channel.keys, channel.heard_from,
                {.kind = frame_kind::closed,
                 .route = channel.heard_on,

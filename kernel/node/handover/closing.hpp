@@ -30,6 +30,8 @@ class closing {
   bool may_run(const call& incoming);
   // Tells each client, and repeats the small replies, of which no client says that it has them.
   progress tell_clients();
+  // For when the node may end at any moment, with no time to tell another.
+  void admit_no_client() { server_.channels_.stop_welcoming(); }
 
  private:
   using record = overlay_server::slot_record;

@@ -70,6 +70,7 @@ class drain final : public handover {
     if (outcome_ || (!is_over && elapsed() < 2 * drain_limit)) return;
     outcome_ = is_working ? status(error::timeout) : status();
     restart_at_ = now() + restart_limit;
+    if (server_) server_->admit_no_client();
     asker_.finish(*outcome_);
   }
 

@@ -15,6 +15,7 @@ crypto::digest server_channels::pair_key_for(frame_head& head) const {
 
 frame_verdict server_channels::take_hello(hop from, const sealed_head& frame, byte_view body,
                                           std::uint16_t slot_limit) {
+  if (!is_welcoming_) return frame_verdict::out_of_date;
   frame_head head = frame.head;
   const crypto::digest pair_key = pair_key_for(head);
   const bool is_genuine = crypto::equal(frame.tag, greeting_tag(pair_key, frame.head, body));

@@ -49,6 +49,9 @@ class server_channels {
   // Tells the client that its session is not one of this boot's.
   void send_stale(hop to, frame_head head);
 
+  // From now on a hello goes unanswered, and so its client waits for the next boot.
+  void stop_welcoming() { is_welcoming_ = false; }
+
   list<server_channel>& all() { return channels_; }
   server_channel* find(const frame_head& head);
   server_channel* proven_for(client_id client);
@@ -64,6 +67,7 @@ class server_channels {
 
   node& node_;
   owning_list<server_channel> channels_;
+  bool is_welcoming_ = true;
 };
 
 }  // namespace ae::kernel

@@ -83,6 +83,18 @@ test("a client that was idle through the drain waits out a long restart", async 
   expect(await rig.tally()).toEqual(faultless);
 });
 
+test("a client's first call does not fail, wherever in its key exchange the drain begins", async () => {
+  const link = { latency: "10ms" };
+  const [first, next] = [await release(onVm("1s", link)), await release(onVm("2s", link))];
+  for (const after of [5, 15, 25, 35]) {
+    const rig = await Rig.start(first);
+    rig.send();
+    await rig.simulation.wait(after * MILLISECOND);
+    await rig.simulation.replace("far", next.of("far"));
+    expect(await rig.tally(), `after ${after} ms`).toEqual(faultless);
+  }
+});
+
 test("a lost call that a later one has overtaken is sent again before the server goes", async () => {
   const slow = { latency: "130ms" };
   const [first, next] = [await release(onVm("1s", slow)), await release(onVm("2s", slow))];
