@@ -4,10 +4,10 @@
 #include "base/list.hpp"
 #include "node/adoption.hpp"
 #include "node/call.hpp"
+#include "node/group_host.hpp"
 
 namespace ae::kernel {
 
-class group_host;
 class node;
 
 struct held_call : listed {
