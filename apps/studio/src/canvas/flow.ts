@@ -80,10 +80,10 @@ function wiresOf(drawing: Drawing, model: Model): WireEdge[] {
       return { name, node: card.name, card: rect, box };
     }),
   );
-  // A kernel serves these itself, so a wire to one ends at the card's header.
+  // A kernel serves these itself, so a wire to one ends just inside the card's header.
   const inKernels = drawing.cards.flatMap(({ card, rect }) =>
     [...kernelServices.keys()].map((kind) => {
-      const box = { ...rect, height: metrics.header };
+      const box = { ...rect, x: rect.x + 1, width: rect.width - 2, height: metrics.header };
       return { name: `${card.name}.${kind}`, node: card.name, card: rect, box };
     }),
   );
