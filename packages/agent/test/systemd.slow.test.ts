@@ -3,9 +3,14 @@ import { existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../kernel/test/support/projects.ts";
+import { aptInstall, mayUseApt } from "../../../scripts/apt.ts";
 import { systemdUnit } from "../src/index.ts";
 
-const hasSystemd = spawnSync("systemd-analyze", ["--version"]).status === 0;
+async function ensureSystemd() {
+  if (spawnSync("systemd-analyze", ["--version"]).status === 0) return;
+  if (!mayUseApt()) throw new Error("This test needs systemd-analyze. Install systemd.");
+  await aptInstall("systemd");
+}
 
 test("the unit starts this installation's command", () => {
   const [, node, program] = /^ExecStart="(.*)" "(.*)" agent /m.exec(systemdUnit());
@@ -18,7 +23,8 @@ test("a path that a unit cannot hold is refused", () => {
   }
 });
 
-test.skipIf(!hasSystemd)("systemd finds no fault in it, with awkward paths", async () => {
+test("systemd finds no fault in it, with awkward paths", async () => {
+  await ensureSystemd();
   const folder = await scratchFolder();
   const [node, file] = [join(folder, "100% node"), join(folder, "ambience-agent.service")];
   writeFileSync(file, systemdUnit({ node, ambience: "/opt/my ambience" }));
