@@ -5,8 +5,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { median, printJson, printTable } from "./report.ts";
-import { measureScaling } from "./scaling.ts";
-import { measureTurnaround } from "./turnaround.ts";
+import { measureScaling } from "./planner/measure.ts";
+import { measureTurnaround } from "./turnaround/measure.ts";
 import { detailedRows, measureVm, ratioRow } from "./vm/measure.ts";
 
 const meshes = measureScaling().map(([mesh, rounds]) => ({

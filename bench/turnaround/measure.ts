@@ -11,7 +11,7 @@ const ROUNDS = 9;
 const SOURCE = "services/thermostat/thermostat.cpp";
 const MANIFEST = "deployment.yaml";
 
-const root = fileURLToPath(new URL("../examples/greenhouse", import.meta.url));
+const root = fileURLToPath(new URL("../../examples/greenhouse", import.meta.url));
 const read = (path: string) => readFileSync(join(root, path), "utf8");
 const example: ProjectFiles = new Map(
   readdirSync(root, { recursive: true, encoding: "utf8" })

@@ -10,7 +10,7 @@ import { ensureToolchain, targetFlags } from "@ambience/toolchain";
 /** The least that any build must do: run the compiler and the linker on one file. */
 export async function bareBuilder(cwd: string, service: ServiceDefinition) {
   const { prefix } = await ensureToolchain();
-  const kernel = fileURLToPath(new URL("../kernel", import.meta.url));
+  const kernel = fileURLToPath(new URL("../../kernel", import.meta.url));
   const run = (program: string, ...args: string[]) =>
     promisify(execFile)(join(prefix, "bin", program), args, { cwd });
   const clang = (...args: string[]) =>
