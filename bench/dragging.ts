@@ -1,5 +1,5 @@
 // `npx tsx bench/dragging.ts [ROUNDS]`: frames a second while dragging in a large mesh, in Chromium.
-// docs/designing.md has the method and the figures.
+// docs/performance.md has the method and the figures.
 
 import { loadavg } from "node:os";
 import { chromium, type Locator, type Page } from "@playwright/test";

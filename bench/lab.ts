@@ -1,5 +1,5 @@
 // `npx tsx bench/lab.ts`: a class that edits at once, and a school that sits idle, against a real
-// `ambience lab` on loopback. docs/lab.md has the method and the figures.
+// `ambience lab` on loopback. docs/performance.md has the method and the figures.
 
 import { ok, strictEqual } from "node:assert";
 import { spawn } from "node:child_process";

@@ -1,5 +1,5 @@
 // `npx tsx bench/memory.ts`: whether a tab's memory is flat over an hour of virtual time.
-// docs/simulating.md has the method and the figures.
+// docs/performance.md has the method and the figures.
 
 import { execFileSync } from "node:child_process";
 import { type Browser, type CDPSession, chromium, expect } from "@playwright/test";

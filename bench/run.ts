@@ -1,11 +1,10 @@
-// `npm run bench`: ratios within one run. docs/architecture.md, docs/project.md and docs/vm.md have
-// the methods and the figures.
+// `npm run bench`: ratios within one run. docs/performance.md has the methods and the figures.
 
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { median, printJson, printTable } from "./report.ts";
 import { measureScaling } from "./planner/measure.ts";
+import { median, printJson, printTable } from "./report.ts";
 import { measureTurnaround } from "./turnaround/measure.ts";
 import { detailedRows, measureVm, ratioRow } from "./vm/measure.ts";
 

@@ -1,4 +1,4 @@
-// `npx tsx bench/sleep.ts`: latency against battery life in the orchard, for docs/sleeping.md.
+// `npx tsx bench/sleep.ts`: latency against battery life in the orchard, for docs/performance.md.
 // It is all virtual time, so the machine does not matter.
 
 import { mkdtemp, rm } from "node:fs/promises";

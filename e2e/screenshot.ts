@@ -1,4 +1,4 @@
-// Takes docs/studio.png from the running example: npx tsx e2e/screenshot.ts
+// Takes docs/images/studio.png from the running example: npx tsx e2e/screenshot.ts
 
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
@@ -6,7 +6,7 @@ import { ensureChromium } from "../scripts/chromium.ts";
 import { ServedProject } from "./support/project.ts";
 import { Studio } from "./support/studio.ts";
 
-const path = fileURLToPath(new URL("../docs/studio.png", import.meta.url));
+const path = fileURLToPath(new URL("../docs/images/studio.png", import.meta.url));
 
 const browser = await chromium.launch({ executablePath: await ensureChromium() });
 const project = await ServedProject.create("greenhouse", "greenhouse");

@@ -1,4 +1,4 @@
-# The teaching lab: `docker compose up` in this folder. docs/lab-container.md has the settings.
+# The teaching lab: `docker compose up` in this folder. docs/guide/lab.md has the settings.
 name: ambience
 
 services:

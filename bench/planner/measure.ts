@@ -1,4 +1,5 @@
-// How the time to check and plan grows with a project. docs/project.md has the method and the figures.
+// How the time to check and plan grows with a project.
+// docs/performance.md has the method and the figures.
 
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import {

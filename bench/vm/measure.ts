@@ -1,4 +1,4 @@
-// Ambience beside Linux, in turns. The last section of docs/vm.md has the method and the figures.
+// Ambience beside Linux, in turns. docs/performance.md has the method and the figures.
 
 import { strictEqual } from "node:assert";
 import { findProgram, requireQemu } from "@ambience/toolchain";

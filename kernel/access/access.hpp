@@ -1,4 +1,4 @@
-// Decides whether a token allows a call. docs/tokens.md has the format and the rules.
+// Decides whether a token allows a call. docs/internals/protocols.md has the format and the rules.
 
 #ifndef AE_ACCESS_ACCESS_HPP
 #define AE_ACCESS_ACCESS_HPP

@@ -1,5 +1,5 @@
 // CapVM, the stack machine that runs a token's constraints. It has no jumps, so a program takes
-// fewer steps than it has bytes. docs/tokens.md lists the instructions.
+// fewer steps than it has bytes. docs/internals/protocols.md lists the instructions.
 
 #ifndef AE_ACCESS_CAPVM_HPP
 #define AE_ACCESS_CAPVM_HPP

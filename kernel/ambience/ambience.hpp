@@ -1,4 +1,4 @@
-// All that a service can use. docs/services.md describes it.
+// All that a service can use. docs/reference/services.md describes it.
 
 #ifndef AE_AMBIENCE_AMBIENCE_HPP
 #define AE_AMBIENCE_AMBIENCE_HPP

@@ -1,4 +1,5 @@
-// How the members of a udp network find a board, and it them. docs/ethernet.md has the rules.
+// How the members of a udp network find a board, and it them.
+// docs/internals/protocols.md has the rules.
 
 #ifndef AE_NET_DIRECTORY_HPP
 #define AE_NET_DIRECTORY_HPP

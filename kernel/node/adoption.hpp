@@ -1,4 +1,5 @@
-// How a running node takes a new table and a new set of groups. docs/replacing.md has the rules.
+// How a running node takes a new table and a new set of groups.
+// docs/internals/rollouts.md has the rules.
 
 #ifndef AE_NODE_ADOPTION_HPP
 #define AE_NODE_ADOPTION_HPP

@@ -1,4 +1,4 @@
-// How a node that must restart lets no call fail for it. docs/replacing.md has the rules.
+// How a node that must restart lets no call fail for it. docs/internals/rollouts.md has the rules.
 
 #ifndef AE_NODE_DRAIN_HPP
 #define AE_NODE_DRAIN_HPP

@@ -1,5 +1,5 @@
 // The channel by which the studio or the command line calls a node and hears from it.
-// docs/protocol.md has the format.
+// docs/internals/protocols.md has the format.
 
 #ifndef AE_NODE_OWNER_CHANNEL_HPP
 #define AE_NODE_OWNER_CHANNEL_HPP

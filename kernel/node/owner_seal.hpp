@@ -1,4 +1,4 @@
-// What keeps the owner's channel to the owner. docs/protocol.md has the format.
+// What keeps the owner's channel to the owner. docs/internals/protocols.md has the format.
 
 #ifndef AE_NODE_OWNER_SEAL_HPP
 #define AE_NODE_OWNER_SEAL_HPP

@@ -1,5 +1,6 @@
 // The room after a table for revoked tokens, which fills from its start. The image builder leaves
-// what it does not fill as erased flash is. docs/keys.md says where each port keeps it.
+// what it does not fill as erased flash is.
+// docs/internals/formats.md says where each port keeps it.
 
 #ifndef AE_NODE_REVOCATION_SLOTS_HPP
 #define AE_NODE_REVOCATION_SLOTS_HPP

@@ -1,5 +1,5 @@
 // What the plan says about this node. The image builder stamps it in after the link, so a change
-// of placement or route needs no compiler. docs/images.md has the format.
+// of placement or route needs no compiler. docs/internals/formats.md has the format.
 
 #ifndef AE_NODE_TABLE_HPP
 #define AE_NODE_TABLE_HPP
@@ -89,7 +89,8 @@ struct forward_row {
   hop to_client;
 };
 
-// A board's link, other than its console. docs/images.md says what each kind's settings are.
+// A board's link, other than its console.
+// docs/internals/formats.md says what each kind's settings are.
 struct link_row {
   std::uint32_t id;
   std::uint32_t mtu;

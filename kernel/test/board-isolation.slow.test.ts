@@ -1,4 +1,4 @@
-// What contains a group on a board, with real images in Renode: docs/isolation.md.
+// What contains a group on a board, with real images in Renode: docs/internals/ports.md.
 
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";

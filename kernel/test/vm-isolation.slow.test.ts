@@ -1,4 +1,5 @@
-// What holds a group in the VM, and what a server sees of its client's memory: docs/vm.md.
+// What holds a group in the VM, and what a server sees of its client's memory:
+// docs/internals/ports.md.
 
 import { idOf } from "@ambience/manifest-model";
 import { describe, expect, test } from "vitest";

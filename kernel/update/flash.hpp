@@ -1,5 +1,5 @@
 // The flash that holds a board's images, as its loader and its updater see it.
-// docs/board-updates.md has the layout.
+// docs/internals/formats.md has the layout.
 
 #ifndef AE_UPDATE_FLASH_HPP
 #define AE_UPDATE_FLASH_HPP

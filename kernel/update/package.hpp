@@ -1,5 +1,5 @@
-// A sealed package: a header, and an image for each slot in pieces. docs/board-updates.md has the
-// format, and packages/rollout/src/boards makes it.
+// A sealed package: a header, and an image for each slot in pieces.
+// docs/internals/formats.md has the format, and packages/rollout/src/boards makes it.
 
 #ifndef AE_UPDATE_PACKAGE_HPP
 #define AE_UPDATE_PACKAGE_HPP

@@ -1,5 +1,5 @@
-// lidl messages. docs/lidl.md describes the format; packages/lidl-lang has the same codec in
-// TypeScript, and generates the types that use these descriptors.
+// lidl messages. docs/reference/lidl.md describes the format; packages/lidl-lang has the same codec
+// in TypeScript, and generates the types that use these descriptors.
 
 #ifndef AE_WIRE_WIRE_HPP
 #define AE_WIRE_WIRE_HPP

@@ -1,4 +1,4 @@
-// Fuzzes the kernel's parsers. docs/testing.md has the options.
+// Fuzzes the kernel's parsers. docs/internals/testing.md has the options.
 
 import { join } from "node:path";
 import { ensureToolchain } from "@ambience/toolchain";

@@ -1,4 +1,4 @@
-// Seeded simulations of the kernel under faults. docs/testing.md has the options.
+// Seeded simulations of the kernel under faults. docs/internals/testing.md has the options.
 
 import { describeFailure, runSeed } from "../../kernel/test/swarm/swarm.ts";
 import { Workbench } from "../../kernel/test/swarm/workbench.ts";

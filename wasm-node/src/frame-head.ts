@@ -1,4 +1,5 @@
-// What an onlooker needs of kernel/node/overlay/frame.hpp. docs/protocol.md has the format.
+// What an onlooker needs of kernel/node/overlay/frame.hpp.
+// docs/internals/protocols.md has the format.
 
 const VERSION = 2;
 export const FRAME_HEAD_BYTES = 40;

@@ -1,4 +1,4 @@
-// What ends an image's file, whatever its platform. docs/images.md has the format.
+// What ends an image's file, whatever its platform. docs/internals/formats.md has the format.
 
 const FORMAT = 1;
 const MAGIC = "AELN";

@@ -1,4 +1,5 @@
-// What it takes for a node to go from one image to another. docs/replacing.md describes each kind.
+// What it takes for a node to go from one image to another.
+// docs/internals/rollouts.md describes each kind.
 
 import type { Plan } from "@ambience/manifest-model";
 import { type ImageParts, trailerOf } from "./image-trailer.ts";

@@ -8,7 +8,7 @@ const saltOf = (epoch: number) => Buffer.alloc(16, epoch);
 const keyOf = (epoch: number) => hkdf(sha256, ownerKey(), saltOf(epoch), undefined, 32);
 let counter = 0n;
 
-/** As docs/protocol.md lays it out. Each byte of the image's identity is `fill`. */
+/** As docs/internals/protocols.md lays it out. Each byte of the image's identity is `fill`. */
 export function announcement({
   greeting = 0,
   epoch = 1,

@@ -1,5 +1,5 @@
 // The chip's own radio, in Nordic's 1 Mbit mode. It listens unless it is sending or asleep.
-// docs/links.md has the packet.
+// docs/internals/protocols.md has the packet.
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-// The start of each block. docs/library.md has the format.
+// The start of each block. docs/internals/formats.md has the format.
 
 #ifndef AE_LIBRARY_STORES_BLOCK_HEADER_HPP
 #define AE_LIBRARY_STORES_BLOCK_HEADER_HPP

@@ -1,4 +1,4 @@
-// What every kind of link is to a port. docs/links.md describes each.
+// What every kind of link is to a port. docs/reference/networks.md describes each.
 
 #ifndef AE_NODE_LINKS_LINK_HPP
 #define AE_NODE_LINKS_LINK_HPP

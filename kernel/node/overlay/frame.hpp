@@ -1,4 +1,4 @@
-// What crosses a link. docs/protocol.md has the format and the rules.
+// What crosses a link. docs/internals/protocols.md has the format and the rules.
 
 #ifndef AE_NODE_OVERLAY_FRAME_HPP
 #define AE_NODE_OVERLAY_FRAME_HPP

@@ -1,4 +1,4 @@
-// What protects frames from end to end. docs/protocol.md has the key exchange.
+// What protects frames from end to end. docs/internals/protocols.md has the key exchange.
 
 #ifndef AE_NODE_OVERLAY_SESSION_HPP
 #define AE_NODE_OVERLAY_SESSION_HPP

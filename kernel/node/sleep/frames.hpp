@@ -1,5 +1,5 @@
 // What a holder and the nodes on either side of it say to each other. Each of those shares a key
-// with it, which opens no session. docs/protocol.md has the rules.
+// with it, which opens no session. docs/internals/protocols.md has the rules.
 
 #ifndef AE_NODE_SLEEP_FRAMES_HPP
 #define AE_NODE_SLEEP_FRAMES_HPP

@@ -10,7 +10,7 @@
 namespace ae::kernel::sleeping {
 
 // Lies between an overlay and the links, in a node that sleeps, holds frames for one that does, or
-// calls one. Its table says which. docs/sleeping.md describes all three.
+// calls one. Its table says which. docs/guide/sleeping.md describes all three.
 class sleep_overlay final : public network {
  public:
   sleep_overlay(node& owner, std::unique_ptr<network> inner)

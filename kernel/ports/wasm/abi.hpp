@@ -1,4 +1,4 @@
-// How a module and wasm-node name each other's functions. docs/images.md lists them.
+// How a module and wasm-node name each other's functions. docs/internals/formats.md lists them.
 
 #ifndef AE_PORTS_WASM_ABI_HPP
 #define AE_PORTS_WASM_ABI_HPP

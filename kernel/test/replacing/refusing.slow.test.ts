@@ -12,7 +12,7 @@ const layout = (watchdog: string) => ({
 });
 const releases = async () => [await release(layout("1s")), await release(layout("2s"))];
 
-/** In words, as in docs/images.md. A list's offset is there, and its count next. */
+/** In words, as in docs/internals/formats.md. A list's offset is there, and its count next. */
 const head = { format: 0, memory: 10, groups: 16, locals: 18, grants: 20, remotes: 22, routes: 24 };
 
 /** The image with a changed table, and an identity that is right for it. */

@@ -1,4 +1,4 @@
-// docs/protocol.md's key exchange and sealing once more, on Node.js's own cryptography.
+// docs/internals/protocols.md's key exchange and sealing once more, on Node.js's own cryptography.
 
 import { createDecipheriv, hkdfSync } from "node:crypto";
 import { parseFrameHead } from "../../../wasm-node/src/frame-head.ts";

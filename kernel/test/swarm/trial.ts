@@ -142,7 +142,7 @@ export class Trial {
     if (word === "garbled") this.garbled.push(id);
   }
 
-  /** docs/protocol.md has the offsets. */
+  /** docs/internals/protocols.md has the offsets. */
   #noteFrame({ micros, network, from, to, bytes, lost }: SentFrame, senderId?: number): void {
     const text = `${micros} ${from} ${network} ${to}${lost ? " lost" : ""}`;
     this.#trace.update(text).update(bytes);

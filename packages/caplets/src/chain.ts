@@ -1,4 +1,4 @@
-// A token's frames, each of whose tags keys the next. docs/tokens.md has the format.
+// A token's frames, each of whose tags keys the next. docs/internals/protocols.md has the format.
 
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";

@@ -1,4 +1,4 @@
-// What a flasher needs to know of a board's image. docs/images.md has the format.
+// What a flasher needs to know of a board's image. docs/internals/formats.md has the format.
 
 import type { Board } from "./board.ts";
 import { hex, wordAt } from "./bytes.ts";

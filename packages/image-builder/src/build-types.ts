@@ -20,7 +20,7 @@ export interface BuildRequest {
   sim: boolean;
   /**
    * For images that will replace one another. Every kernel but a board's then has all of its
-   * optional parts, so that placement never changes its code (docs/replacing.md).
+   * optional parts, so that placement never changes its code (docs/internals/rollouts.md).
    */
   replaceable?: boolean | undefined;
   /**

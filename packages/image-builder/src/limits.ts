@@ -1,4 +1,4 @@
-// docs/sandbox.md has these as a table.
+// docs/limits.md has these as a table.
 
 const MIB = 1 << 20;
 

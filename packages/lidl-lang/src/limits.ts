@@ -1,4 +1,4 @@
-/** What the checker refuses. docs/lidl.md states the same numbers. */
+/** What the checker refuses. docs/limits.md states the same numbers. */
 export const limits = {
   /** Characters in one file. */
   fileLength: 1024 * 1024,

@@ -1,5 +1,5 @@
-// The compiler as the judge of layouts. Each type is written as the plain C that docs/lidl.md
-// describes, so unions and pointers are judged too.
+// The compiler as the judge of layouts. Each type is written as the plain C that
+// docs/reference/lidl.md describes, so unions and pointers are judged too.
 
 import { targets } from "@ambience/toolchain";
 import fc from "fast-check";

@@ -1,4 +1,5 @@
-// The tokens that a node's owner has revoked since its image was built. docs/keys.md has the format.
+// The tokens that a node's owner has revoked since its image was built.
+// docs/internals/formats.md has the format.
 
 import { fstatSync, readSync, writeSync } from "node:fs";
 import type { RevokedBacking } from "@ambience/wasm-node";

@@ -1,4 +1,5 @@
-// What a node takes for good as it boots, so that only a restart can change it (docs/replacing.md).
+// What a node takes for good as it boots, so that only a restart can change it
+// (docs/internals/rollouts.md).
 
 import type { Plan, PlannedGroup, PlannedNode } from "./plan-types.ts";
 

@@ -309,8 +309,9 @@ export interface PlannedExport {
 }
 
 /**
- * Marks a plan as one node's view in the middle of a rollout (docs/rollouts.md). Only that node's
- * groups, bindings and exports are in it. A wire may lead elsewhere though its server is there too.
+ * Marks a plan as one node's view in the middle of a rollout (docs/internals/rollouts.md). Only
+ * that node's groups, bindings and exports are in it. A wire may lead elsewhere though its server
+ * is there too.
  */
 export interface Bridge {
   node: string;

@@ -1,5 +1,5 @@
-// What each kind of machine draws. docs/observing.md says which figures have a source, and which are
-// assumptions.
+// What each kind of machine draws.
+// docs/guide/observing.md says which figures have a source, and which are assumptions.
 
 import type { Power } from "./plan-types.ts";
 

@@ -1,4 +1,4 @@
-// Which revoked tokens each node must refuse. docs/keys.md says where it keeps them.
+// Which revoked tokens each node must refuse. docs/internals/formats.md says where it keeps them.
 
 import type { Plan, Platform } from "./plan-types.ts";
 

@@ -1,4 +1,4 @@
-// Who does what for the nodes that sleep. docs/sleeping.md describes it.
+// Who does what for the nodes that sleep. docs/guide/sleeping.md describes it.
 
 import { groupBy } from "./collections.ts";
 import { compareNames, named } from "./names.ts";

@@ -63,7 +63,7 @@ test("a project's own key_value is not held to the library's rules", () => {
 });
 
 test("the manual's example is sound", () => {
-  const page = readFileSync(new URL("../../../docs/library.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../docs/reference/library.md", import.meta.url), "utf8");
   const [, manifest] = /```yaml\n(format.*?)```/s.exec(page);
   expect(planOf(manifest).bindings).toHaveLength(4);
 });

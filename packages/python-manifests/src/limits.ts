@@ -1,4 +1,4 @@
-/** What an import refuses. docs/importing.md states the same numbers. */
+/** What an import refuses. docs/limits.md states the same numbers. */
 export const limits = {
   fileBytes: 4 << 20,
   /** Of all files that are read. */

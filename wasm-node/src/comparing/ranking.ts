@@ -1,4 +1,4 @@
-// What each placement costs, and which costs least. docs/comparing.md defines the measures.
+// What each placement costs, and which costs least. docs/guide/simulating.md defines the measures.
 
 import type { EnergyEstimate } from "../observing/energy.ts";
 import type { Candidate } from "./comparison.ts";

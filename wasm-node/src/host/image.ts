@@ -1,5 +1,5 @@
 // A wasm image is the kernel's module, followed by custom sections that hold the node's table and
-// one module for each group. docs/images.md has the format.
+// one module for each group. docs/internals/formats.md has the format.
 
 import { idOf } from "@ambience/manifest-model";
 import { sha256 } from "@noble/hashes/sha2.js";

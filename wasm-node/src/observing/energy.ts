@@ -1,4 +1,5 @@
-// An estimate, from the currents in each platform's description. docs/observing.md has the model.
+// An estimate, from the currents in each platform's description.
+// docs/guide/observing.md has the model.
 
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
 

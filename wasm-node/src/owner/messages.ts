@@ -1,4 +1,4 @@
-// The owner's side of kernel/node/owner_channel.hpp. docs/protocol.md has the format.
+// The owner's side of kernel/node/owner_channel.hpp. docs/internals/protocols.md has the format.
 
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { FRAME_HEAD_BYTES, type FrameHead, parseFrameHead } from "../frame-head.ts";

@@ -1,4 +1,4 @@
-// The line tables at the end of an image's file. docs/images.md has the format.
+// The line tables at the end of an image's file. docs/internals/formats.md has the format.
 
 import type { SourceLine } from "../cluster.ts";
 import { trailerOf } from "../image-trailer.ts";

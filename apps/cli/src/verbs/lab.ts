@@ -34,7 +34,7 @@ export async function serve(dir: string | undefined, options: LabOptions): Promi
       "That address is for this computer only. For a class, use --host 0.0.0.0 or --url.",
     );
   } else if (address.protocol === "http:") {
-    console.log("Without HTTPS, browsers cannot flash or connect boards: see docs/lab.md.");
+    console.log("Without HTTPS, browsers cannot flash or connect boards: see docs/guide/lab.md.");
   }
   if (lab.teacherSecret) printTeacherLink(address, lab.teacherSecret);
 

@@ -1,6 +1,6 @@
 import { limits } from "@ambience/agent/protocol";
 
-/** docs/field.md states the same numbers. */
+/** docs/limits.md states the same numbers. */
 export const hubLimits = {
   agents: 256,
   /** Enrolment codes that are neither used nor expired. */

@@ -1,4 +1,4 @@
-// Where a lab keeps things. docs/lab.md has the layout.
+// Where a lab keeps things. docs/guide/lab.md has the layout.
 
 import { mkdirSync } from "node:fs";
 import { readdir } from "node:fs/promises";

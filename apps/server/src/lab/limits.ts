@@ -1,6 +1,6 @@
 import { liveLimits } from "./mesh/limits.ts";
 
-/** docs/lab.md has these as a table. */
+/** docs/limits.md has these as a table. */
 export const labLimits = {
   classesPerTeacher: 100,
   ownLessonsPerTeacher: 100,

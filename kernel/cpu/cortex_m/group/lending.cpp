@@ -1,4 +1,4 @@
-// A group's side of lending its buffers. docs/isolation.md describes the whole.
+// A group's side of lending its buffers. docs/internals/ports.md describes the whole.
 
 #include "group/lending.hpp"
 

@@ -12,7 +12,7 @@
 
 namespace ae::cortex_m {
 
-// The kernel's machine on any Cortex-M chip. docs/isolation.md says how it holds its groups.
+// The kernel's machine on any Cortex-M chip. docs/internals/ports.md says how it holds its groups.
 class board_port final : public kernel::port, call_server {
  public:
   board_port(const kernel::table& plan, board_links& links);

@@ -1,4 +1,4 @@
-// What the kernel knows of the image that it is in. docs/images.md has the format.
+// What the kernel knows of the image that it is in. docs/internals/formats.md has the format.
 
 #ifndef AE_CPU_CORTEX_M_KERNEL_IMAGE_HPP
 #define AE_CPU_CORTEX_M_KERNEL_IMAGE_HPP

@@ -10,7 +10,7 @@
 
 namespace ae::cortex_m {
 
-// The image builder fills it in for a flasher. docs/images.md has the format.
+// The image builder fills it in for a flasher. docs/internals/formats.md has the format.
 extern "C" [[gnu::used, gnu::section(".header")]] const std::array<std::uint32_t, 7>
     ae_image_header{};
 

@@ -13,7 +13,8 @@
 
 namespace ae::linux_port {
 
-// A node's executable: the kernel, each group and the table. docs/images.md has the format.
+// A node's executable: the kernel, each group and the table.
+// docs/internals/formats.md has the format.
 class node_image {
  public:
   static constexpr std::uint64_t size_limit = std::uint64_t{1} << 30U;

@@ -1,5 +1,5 @@
 // How a node's host hands it a new image: lines of text on the socket of `--orders DESCRIPTOR`.
-// docs/linux.md has the format.
+// docs/internals/protocols.md has the format.
 
 #ifndef AE_PORTS_LINUX_KERNEL_ORDER_CHANNEL_HPP
 #define AE_PORTS_LINUX_KERNEL_ORDER_CHANNEL_HPP

@@ -10,7 +10,7 @@
 namespace ae::linux_port {
 
 // The tokens that were revoked when the image was built, and those in the file of the option
-// `--revoked DESCRIPTOR`. docs/keys.md has the format.
+// `--revoked DESCRIPTOR`. docs/internals/formats.md has the format.
 class revoked_list {
  public:
   // With a negative descriptor, what is added lasts only until the node restarts.

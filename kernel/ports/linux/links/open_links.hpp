@@ -5,7 +5,7 @@
 
 namespace ae::linux_port {
 
-// Opens the links that the command line names. docs/links.md has the options.
+// Opens the links that the command line names. docs/guide/running.md has the options.
 std::unique_ptr<links> open_links(event_loop& loop, kernel::node& node,
                                   std::span<const char* const> options);
 

@@ -1,4 +1,4 @@
-// The one disk that the node keeps things on. docs/vm-devices.md has its format.
+// The one disk that the node keeps things on. docs/internals/formats.md has its format.
 
 #ifndef AE_PORTS_VM_DEVICES_NODE_DISK_HPP
 #define AE_PORTS_VM_DEVICES_NODE_DISK_HPP

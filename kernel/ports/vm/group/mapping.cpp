@@ -1,4 +1,4 @@
-// A group's side of lending pages. docs/vm.md describes the whole.
+// A group's side of lending pages. docs/internals/ports.md describes the whole.
 
 #include "group/mapping.hpp"
 

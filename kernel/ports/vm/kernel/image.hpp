@@ -1,4 +1,4 @@
-// What the image builder puts after the kernel. docs/images.md has the format.
+// What the image builder puts after the kernel. docs/internals/formats.md has the format.
 
 #ifndef AE_PORTS_VM_KERNEL_IMAGE_HPP
 #define AE_PORTS_VM_KERNEL_IMAGE_HPP

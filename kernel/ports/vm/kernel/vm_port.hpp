@@ -17,7 +17,8 @@
 
 namespace ae::vm {
 
-// The kernel's machine with no operating system under it. docs/vm.md says how it holds its groups.
+// The kernel's machine with no operating system under it.
+// docs/internals/ports.md says how it holds its groups.
 class vm_port final : public kernel::port {
  public:
   vm_port(const kernel::table& plan, machine_links& links, node_disk& disk);

@@ -1,4 +1,4 @@
-// What a hub and its agents say to each other. docs/agent.md describes it.
+// What a hub and its agents say to each other. docs/internals/protocols.md describes it.
 
 export * from "./basics.ts";
 export * from "./enrolment.ts";

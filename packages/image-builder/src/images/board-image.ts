@@ -1,5 +1,5 @@
 // A board's flash holds the kernel, each group, the table and the revoked tokens.
-// docs/images.md has the format.
+// docs/internals/formats.md has the format.
 
 import { toIntelHex } from "@ambience/flasher";
 import type { MemoryMap } from "@ambience/manifest-model";

@@ -1,4 +1,5 @@
-// Which of the project's lines each address of a group comes from. docs/images.md has the format.
+// Which of the project's lines each address of a group comes from.
+// docs/internals/formats.md has the format.
 
 import type { PlannedGroup, ProjectFiles } from "@ambience/manifest-model";
 import { type DebugSections, stretchesOf } from "../formats/dwarf.ts";

@@ -1,4 +1,5 @@
-// One static executable: the kernel, each group and the table. docs/images.md has the format.
+// One static executable: the kernel, each group and the table.
+// docs/internals/formats.md has the format.
 
 import { all } from "../build-failure.ts";
 import { readEntry } from "../compile/jobs.ts";

@@ -1,5 +1,5 @@
 // A board that has `updates`: its boot loader, its first boot record, and the node linked for each
-// slot. docs/board-updates.md has the layout and the record, and docs/images.md the files.
+// slot. docs/internals/formats.md has the layout, the record and the files.
 
 import { REVOCATION_BYTES } from "@ambience/caplets";
 import {

@@ -1,4 +1,5 @@
-// One ELF file to boot: the kernel, then each group and the table. docs/images.md has the format.
+// One ELF file to boot: the kernel, then each group and the table.
+// docs/internals/formats.md has the format.
 
 import { all } from "../build-failure.ts";
 import { readEntry } from "../compile/jobs.ts";

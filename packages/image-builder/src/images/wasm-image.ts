@@ -1,4 +1,4 @@
-// docs/images.md has the format.
+// docs/internals/formats.md has the format.
 
 import type { PlannedGroup } from "@ambience/manifest-model";
 import { all } from "../build-failure.ts";

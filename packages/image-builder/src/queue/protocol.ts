@@ -1,4 +1,4 @@
-// What a lab and its workers keep in Redis. docs/queue.md describes it.
+// What a lab and its workers keep in Redis. docs/internals/server.md describes it.
 
 import { z } from "zod";
 

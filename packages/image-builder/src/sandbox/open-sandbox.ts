@@ -29,7 +29,7 @@ const advice = [
   "  on Ubuntu 23.10 or later, give bwrap an AppArmor profile that allows `userns`;",
   "  elsewhere, see that the sysctl user.max_user_namespaces is above 0;",
   "  in a container, use the security options of toolchain-container/compose.yaml.",
-  "docs/sandbox.md has the steps.",
+  "docs/guide/lab.md has the steps.",
 ].join("\n");
 
 /** Throws a `SetupError` unless a program starts in the sandbox, and is confined there. */

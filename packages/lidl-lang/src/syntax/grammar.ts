@@ -43,7 +43,7 @@ const bodies = {
   parameters: { open: "(", separator: ",", close: ")", afterName: ":" },
 } satisfies Record<string, Body>;
 
-/** The rules of docs/lidl.md, one method each, and where to go on after a mistake. */
+/** The rules of docs/reference/lidl.md, one method each, and where to go on after a mistake. */
 export class Grammar {
   readonly #tokens: Token[];
   #next = 0;

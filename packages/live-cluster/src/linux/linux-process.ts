@@ -30,7 +30,7 @@ export interface Launch {
   kept: KeptFiles;
 }
 
-/** The node's word on an order (docs/linux.md), or that it has `ended`. */
+/** The node's word on an order (docs/internals/protocols.md), or that it has `ended`. */
 export interface Answer {
   verb: "running" | "refused" | "restart" | "ended";
   /** An identity, or else the reason. */

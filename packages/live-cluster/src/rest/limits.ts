@@ -1,4 +1,4 @@
-/** docs/rest.md states the same numbers. */
+/** docs/limits.md states the same numbers. */
 export const exportLimits = {
   bodyBytes: 1 << 20,
   headerBytes: 16 << 10,

@@ -1,4 +1,4 @@
-// QEMU's command line. docs/vm-running.md says why each part is there.
+// QEMU's command line. docs/guide/running.md says why each part is there.
 
 import { requireQemu } from "@ambience/toolchain";
 import type { VmSettings } from "./settings.ts";

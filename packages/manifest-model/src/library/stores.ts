@@ -1,4 +1,4 @@
-// The interfaces of the library's stores. docs/library.md describes them.
+// The interfaces of the library's stores. docs/reference/library.md describes them.
 
 export const storesLidl = `namespace ambience;
 

@@ -1,4 +1,5 @@
-// An update package, as kernel/update/package.hpp reads it. docs/board-updates.md has the format.
+// An update package, as kernel/update/package.hpp reads it.
+// docs/internals/formats.md has the format.
 
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, concatBytes } from "@noble/hashes/utils.js";

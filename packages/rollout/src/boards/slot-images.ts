@@ -1,4 +1,5 @@
-// The part of a board's ELF that holds its image for each slot. docs/images.md has the format.
+// The part of a board's ELF that holds its image for each slot.
+// docs/internals/formats.md has the format.
 
 import { UpdateFormatError, wordAt } from "./package-format.ts";
 

@@ -148,7 +148,7 @@ export async function simulated({ from, first }: Prepared, seed: number) {
 
 export const clean = { failed: 0, twice: 0, unlogged: 0 };
 
-/** `ROLLOUT_COUNTS=1` prints the figures of docs/rollouts.md. */
+/** `ROLLOUT_COUNTS=1` prints the figures of docs/internals/testing.md. */
 export function note(title: string, runs: Awaited<ReturnType<Counter["count"]>>["counts"][]): void {
   if (!process.env.ROLLOUT_COUNTS) return;
   const total = (key: "calls" | "failed" | "twice") => runs.reduce((sum, run) => sum + run[key], 0);

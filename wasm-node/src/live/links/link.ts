@@ -1,4 +1,4 @@
-// What every kind of link is to a wasm node. docs/links.md describes each.
+// What every kind of link is to a wasm node. docs/reference/networks.md describes each.
 
 /** A node's end of one network. It carries whole frames, and may lose any. */
 export interface Link {

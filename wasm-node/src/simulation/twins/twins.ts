@@ -30,7 +30,7 @@ interface Equipment {
   report(): void;
 }
 
-/** docs/devices.md has the values of each kind. */
+/** docs/reference/library.md has the values of each kind. */
 export class Twins {
   readonly #world: World;
   readonly #nodes = new Map<string, Equipment>();

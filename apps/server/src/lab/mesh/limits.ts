@@ -1,4 +1,4 @@
-/** docs/class-mesh.md has these as a table. */
+/** docs/limits.md has these as a table. */
 export const liveLimits = {
   /** People's own clusters. Each person has one. */
   clusters: 40,

@@ -1,4 +1,5 @@
-// A frame's parts, as anyone on its network can read them. docs/protocol.md has the format.
+// A frame's parts, as anyone on its network can read them.
+// docs/internals/protocols.md has the format.
 
 import { callErrors, idOf, type Plan, sessionTerms } from "@ambience/manifest-model";
 import { FRAME_HEAD_BYTES, FRAME_TAG_BYTES, frameKinds } from "@ambience/wasm-node";
