@@ -12,7 +12,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { Simulation } from "@ambience/wasm-node";
 import { type Client, claim, enrol } from "../apps/server/test/lab/support.ts";
-import { bareBuilder } from "./floor.ts";
+import { bareBuilder } from "./turnaround/floor.ts";
 
 const EDITORS = 30;
 const IDLERS = 300;

@@ -1,7 +1,7 @@
 // Root on Debian, as in CI, may reach nothing but a package mirror. Others need no root.
 
 import { existsSync, readFileSync } from "node:fs";
-import { run } from "./task.ts";
+import { runAside } from "./task.ts";
 
 export const isRoot = process.getuid?.() === 0;
 
@@ -12,6 +12,6 @@ export function mayUseApt(): boolean {
 
 export async function aptInstall(...packages: string[]): Promise<void> {
   const apt = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=300"];
-  await run("env", ...apt, "update");
-  await run("env", ...apt, "install", "--no-install-recommends", ...packages);
+  await runAside("env", ...apt, "update");
+  await runAside("env", ...apt, "install", "--no-install-recommends", ...packages);
 }

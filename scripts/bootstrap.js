@@ -41,7 +41,7 @@ function installPackages() {
   const { status } = spawnSync("npm ci --include=dev --no-audit --no-fund", {
     cwd: root,
     shell: true,
-    stdio: "inherit",
+    stdio: ["inherit", process.stderr, "inherit"],
   });
   if (status !== 0)
     refuse("Could not install the npm packages. Fix what npm reports and run this again.");

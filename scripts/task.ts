@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { delimiter, join } from "node:path";
+import type { Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { SetupError } from "@ambience/toolchain";
 
@@ -12,12 +13,18 @@ export class CheckFailed extends Error {}
 export const withProgress = { onProgress: (message: string) => console.error(message) };
 
 /** Runs a program in the repository's root, where it prints for itself. */
-export async function run(program: string, ...args: string[]): Promise<void> {
+export const run = (program: string, ...args: string[]) => runTo(process.stdout, program, args);
+
+/** The same for set-up, whose words must stay out of a task's own output. */
+export const runAside = (program: string, ...args: string[]) =>
+  runTo(process.stderr, program, args);
+
+async function runTo(output: Writable, program: string, args: string[]): Promise<void> {
   const PATH = [join(root, "node_modules", ".bin"), process.env.PATH].join(delimiter);
   const child = spawn(program, args, {
     cwd: root,
     env: { ...process.env, PATH },
-    stdio: "inherit",
+    stdio: ["inherit", output, "inherit"],
   });
   const [status] = await once(child, "close");
   if (status !== 0) throw new CheckFailed(`Failed: ${[program, ...args.slice(0, 4)].join(" ")}`);

@@ -1,5 +1,4 @@
 // How the time to check and plan grows with a project.
-// docs/performance.md has the method and the figures.
 
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import {
@@ -8,6 +7,8 @@ import {
   loadSuite,
   type ProjectFiles,
 } from "@ambience/manifest-model";
+import { inTurns, median, ratios } from "../harness/rounds.ts";
+import type { Figure, Suite } from "../harness/suite.ts";
 import { meshes } from "./meshes.ts";
 
 const NODES = 1000;
@@ -29,14 +30,22 @@ function millisecondsFor(files: ProjectFiles, times: number): number {
   return (user + system) / 1000 / times;
 }
 
-/** By mesh. The first round only warms the engine up: cold, the small project would look slow. */
-export function measureScaling(): [mesh: string, rounds: { tenth: number; whole: number }[]][] {
-  return Object.entries(meshes).map(([name, make]) => {
-    const [tenth, whole] = [make(NODES / 10), make(NODES)];
-    const rounds = Array.from({ length: ROUNDS + 1 }, () => ({
-      tenth: millisecondsFor(tenth, 10),
-      whole: millisecondsFor(whole, 1),
-    }));
-    return [name, rounds.slice(1)];
-  });
-}
+export const measure: Suite = async () => {
+  const growths: Figure[] = [];
+  const times: Figure[] = [];
+  for (const [name, make] of Object.entries(meshes)) {
+    const [small, large] = [make(NODES / 10), make(NODES)];
+    const sides = {
+      tenth: () => millisecondsFor(small, 10),
+      whole: () => millisecondsFor(large, 1),
+    };
+    // On a cold engine, the small project would look slow.
+    await inTurns(1, sides);
+    const { tenth, whole } = await inTurns(ROUNDS, sides);
+    growths.push({ label: `${name}: 1,000 nodes over 100`, values: ratios(whole, tenth) });
+    times.push({ label: `${name}: 1,000 nodes`, unit: "ms", values: whole });
+  }
+  const { values } = growths.reduce((a, b) => (median(a.values) > median(b.values) ? a : b));
+  const label = "Checking and planning 1,000 nodes over 100, for the worst mesh";
+  return { figures: [{ key: "plan-1000-vs-100", label, values }, ...growths, ...times] };
+};

@@ -5,6 +5,8 @@ import { fileURLToPath } from "node:url";
 import { ImageBuilder } from "@ambience/image-builder";
 import { isProjectFile, loadProject, type ProjectFiles } from "@ambience/manifest-model";
 import { Simulation } from "@ambience/wasm-node";
+import { ratios } from "../harness/rounds.ts";
+import type { Suite } from "../harness/suite.ts";
 import { bareBuilder } from "./floor.ts";
 
 const ROUNDS = 9;
@@ -26,7 +28,7 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** From changed text to a checked answer from a new simulation, in milliseconds. */
-export async function measureTurnaround(scratch: string) {
+async function measureTurnaround(scratch: string) {
   const builder = await ImageBuilder.open({ cacheDirectory: join(scratch, "cache") });
   async function answer(files: ProjectFiles, expected: string) {
     const { plan } = loadProject(files);
@@ -63,3 +65,19 @@ export async function measureTurnaround(scratch: string) {
   }
   return rounds;
 }
+
+export const measure: Suite = async (scratch) => {
+  const rounds = await measureTurnaround(scratch);
+  const floor = rounds.map((round) => round.floor);
+  return {
+    figures: (["edit", "move"] as const).map((change) => ({
+      key: `${change}-vs-floor`,
+      label: `From the ${change} to an answer, over a bare compile and link`,
+      values: ratios(
+        rounds.map((round) => round[change]),
+        floor,
+      ),
+      target: { atMost: 2.5 },
+    })),
+  };
+};

@@ -1,29 +1,17 @@
 // The project beside this file, as `ambience build` makes it.
 
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Keyring } from "@ambience/caplets";
-import { ImageBuilder } from "@ambience/image-builder";
-import { formatDiagnostic } from "@ambience/lidl-lang";
-import { isProjectFile, loadProject } from "@ambience/manifest-model";
 import { LiveOwner, SerialLine } from "@ambience/wasm-node";
+import { buildProject, readProject } from "../harness/project.ts";
 import { type Image, launchQemu } from "./guest.ts";
 
-const root = fileURLToPath(new URL("project", import.meta.url));
-
-export async function ambienceImage(scratch: string): Promise<Image> {
-  const paths = readdirSync(root, { recursive: true, encoding: "utf8" }).filter(isProjectFile);
-  const files = new Map(paths.map((path) => [path, readFileSync(join(root, path), "utf8")]));
-  const { plan, diagnostics } = loadProject(files);
-  if (!plan) throw new Error(diagnostics.map(formatDiagnostic).join("\n"));
+export async function ambienceImage(outputDirectory: string): Promise<Image> {
   const projectKey = crypto.getRandomValues(new Uint8Array(32));
   const keyring = new Keyring(projectKey);
-  const builder = await ImageBuilder.open();
-  const request = { plan, files, projectKey, sim: false, outputDirectory: scratch };
-  const built = await builder.build(request);
-  const [image] = built.ok ? built.images : [];
-  if (!image) throw new Error(built.diagnostics.map(formatDiagnostic).join("\n"));
+  const files = await readProject("bench/vm/project");
+  const { plan, built } = await buildProject(files, { projectKey, sim: false, outputDirectory });
+  const [image] = built;
+  if (!image) throw new Error("The project has no node.");
   const { node, file, bytes } = image;
 
   return {
@@ -50,7 +38,6 @@ export async function ambienceImage(scratch: string): Promise<Image> {
         throw error;
       });
       return {
-        qemu,
         stop,
         async drive({ bytes, inFlight, whole }, batches) {
           const outcome = await owner.call({

@@ -5,9 +5,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { cacheDirectory } from "@ambience/toolchain";
-
-/** What fetching it takes. */
-export const DEBIAN_PROGRAMS = ["apt-cache", "apt-get", "dpkg-deb", "lz4"];
+import { ensureDebianPackages } from "../harness/debian.ts";
 
 const run = (cwd: string, [program = "", ...words]: string[], input?: Uint8Array) =>
   execFileSync(program, words, { cwd, input, stdio: "pipe", maxBuffer: 2 ** 28 });
@@ -20,6 +18,7 @@ function payloadOf(bzImage: Buffer) {
 
 /** `compressed` is the file that Debian ships, and `elf` the same kernel for booting by PVH. */
 export async function debianKernel(scratch: string) {
+  await ensureDebianPackages("lz4");
   const depends = run(scratch, ["apt-cache", "depends", "linux-image-cloud-amd64"]).toString();
   const [name, release] = /linux-image-(\d\S+)/.exec(depends) ?? [];
   if (!name) throw new Error("apt knows no linux-image-cloud-amd64. Run `apt-get update`.");

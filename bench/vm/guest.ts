@@ -2,7 +2,6 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
 import { qemuCommand } from "@ambience/live-cluster";
 
 /** Calls from the client to the server. project/services/server/work.hpp has the work. */
@@ -16,7 +15,6 @@ export interface Load {
 }
 
 export interface Guest {
-  qemu: Qemu;
   /** Asks over the serial console for that many batches, and gives the number of right answers. */
   drive(load: Load, batches: number): Promise<number>;
   stop(): Promise<void>;
@@ -32,8 +30,6 @@ const MEBIBYTES = 256;
 /** A guest that hangs fails the benchmark. */
 const LONGEST_MILLISECONDS = 600_000;
 
-export type Qemu = ReturnType<typeof launchQemu>;
-
 export function launchQemu(image: string, ...more: string[]) {
   const [program = "", ...words] = qemuCommand({ image, mebibytes: MEBIBYTES });
   const child = spawn(program, [...words, "-no-reboot", ...more], {
@@ -41,14 +37,9 @@ export function launchQemu(image: string, ...more: string[]) {
     timeout: LONGEST_MILLISECONDS,
   });
   const ended = once(child, "close");
-  const threads = `/proc/${child.pid}/task`;
-  const nanosecondsOf = (thread: string) =>
-    Number.parseInt(readFileSync(`${threads}/${thread}/schedstat`, "utf8"), 10);
   return {
     input: child.stdin,
     output: child.stdout,
-    processorMilliseconds: () =>
-      readdirSync(threads).reduce((total, thread) => total + nanosecondsOf(thread), 0) / 1e6,
     async stop() {
       child.kill("SIGKILL");
       await ended;

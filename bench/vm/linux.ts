@@ -72,7 +72,6 @@ export async function linuxImage(scratch: string): Promise<Image> {
       }
       await nextWord();
       return {
-        qemu,
         stop: qemu.stop,
         drive({ bytes, inFlight, whole, spliced = false }, batches) {
           const load = Uint32Array.of(bytes, inFlight, Number(whole), Number(spliced), batches);

@@ -1,48 +1,42 @@
-// Ambience beside Linux, in turns. docs/performance.md has the method and the figures.
+// Ambience beside Linux, each as a guest of the same emulator.
 
 import { strictEqual } from "node:assert";
-import { findProgram, requireQemu } from "@ambience/toolchain";
-import type { Row } from "../report.ts";
+import { debianPackages, findQemu, requireQemu } from "@ambience/toolchain";
+import { ensureDebianPackages } from "../harness/debian.ts";
+import { countLasting, inTurns, millisecondsOf, ratios } from "../harness/rounds.ts";
+import type { Figure, Suite } from "../harness/suite.ts";
 import { ambienceImage } from "./ambience.ts";
-import { DEBIAN_PROGRAMS } from "./debian-kernel.ts";
 import type { Guest, Image, Load } from "./guest.ts";
 import { linuxImage } from "./linux.ts";
 
 const BOOTS = 5;
 const ROUNDS = 9;
-const LOOP_MILLISECONDS = 150;
+const LOOP_MILLISECONDS = 100;
+
+type Comparison = Pick<Figure, "key" | "label" | "target">;
 
 const small = { bytes: 32, inFlight: 1, whole: false };
 const large = { ...small, bytes: 200_000 };
-const loads: Record<string, Load> = {
-  "vm-ipc-vs-linux": small,
-  "vm-ipc-200k-vs-linux": large,
-  "vm-ipc-x16-vs-linux": { ...small, inFlight: 16 },
-  "vm-ipc-200k-x16-vs-linux": { ...large, inFlight: 16 },
-  "vm-ipc-200k-rewritten-vs-linux": { ...large, whole: true },
-  "vm-ipc-200k-vs-vmsplice": { ...large, spliced: true },
-};
-
-/** What each side took in one round. */
-export interface Round {
-  ambience: number;
-  linux: number;
-}
-
-export interface Comparison {
-  key: string;
-  unit: string;
-  rounds: Round[];
-}
-
-export interface VmOptions {
-  /** Counts QEMU's processor time instead of the host's clock, for a machine that is busy. */
-  byProcessor?: boolean;
-  /** Leaves out the comparisons with other keys. */
-  only?: string[];
-}
-
-type Clock = (guest: Guest) => number;
+const calls: (Comparison & { load: Load })[] = [
+  { key: "vm-ipc-vs-linux", label: "A call of 32 B", load: small, target: { atLeast: 4 } },
+  { key: "vm-ipc-200k-vs-linux", label: "A call of 200 KB", load: large },
+  { key: "vm-ipc-x16-vs-linux", label: "32 B, 16 in flight", load: { ...small, inFlight: 16 } },
+  {
+    key: "vm-ipc-200k-x16-vs-linux",
+    label: "200 KB, 16 in flight",
+    load: { ...large, inFlight: 16 },
+  },
+  {
+    key: "vm-ipc-200k-rewritten-vs-linux",
+    label: "200 KB, rewritten and read whole",
+    load: { ...large, whole: true },
+  },
+  {
+    key: "vm-ipc-200k-vs-vmsplice",
+    label: "200 KB, against vmsplice",
+    load: { ...large, spliced: true },
+  },
+];
 
 async function driveChecked(guest: Guest, load: Load, batches: number) {
   strictEqual(await guest.drive(load, batches), batches * load.inFlight, "An answer was wrong.");
@@ -53,74 +47,57 @@ async function withGuest<T>(image: Image, use: (guest: Guest) => Promise<T>): Pr
   return use(guest).finally(guest.stop);
 }
 
-/** Warms the guest up while it sizes a loop. The function runs it, and gives µs a call. */
-async function timedLoop(guest: Guest, load: Load, clock: Clock) {
-  async function milliseconds(batches: number) {
-    const began = clock(guest);
-    await driveChecked(guest, load, batches);
-    return clock(guest) - began;
-  }
-  await milliseconds(1);
-  let batches = 1;
-  while ((await milliseconds(batches)) < LOOP_MILLISECONDS) batches *= 2;
-  return async () => ((await milliseconds(batches)) * 1000) / (batches * load.inFlight);
+function firstAnswer(image: Image): Promise<number> {
+  const began = performance.now();
+  return withGuest(image, async (guest) => {
+    await driveChecked(guest, small, 1);
+    return performance.now() - began;
+  });
 }
 
-async function inTurns(count: number, sides: Record<keyof Round, () => Promise<number>>) {
-  const rounds: Round[] = [];
-  while (rounds.length < count) {
-    rounds.push({ ambience: await sides.ambience(), linux: await sides.linux() });
-  }
-  return rounds;
+/** Sizes a loop. The function runs it, and gives µs a call. */
+async function timedLoop(guest: Guest, load: Load) {
+  const run = (batches: number) => driveChecked(guest, load, batches);
+  const batches = await countLasting(LOOP_MILLISECONDS, run);
+  return async () =>
+    ((await millisecondsOf(() => run(batches))) * 1000) / (batches * load.inFlight);
 }
 
-export async function measureVm(scratch: string, { byProcessor, only = [] }: VmOptions = {}) {
-  const missing = ["qemu-system-x86_64", ...DEBIAN_PROGRAMS].filter((name) => !findProgram(name));
-  if (missing.length > 0) {
-    console.error(`The VM is not measured. That needs ${missing.join(", ")}.`);
-    return [];
-  }
+function figuresOf(
+  { label, ...rest }: Comparison,
+  unit: string,
+  { ambience, linux }: Record<"ambience" | "linux", number[]>,
+): Figure[] {
+  return [
+    { ...rest, label: `${label}: a Linux guest over the VM`, values: ratios(linux, ambience) },
+    { label: `${label}: the VM`, unit, values: ambience },
+    { label: `${label}: Linux`, unit, values: linux },
+  ];
+}
+
+export const measure: Suite = async (scratch) => {
+  if (!findQemu()) await ensureDebianPackages(...debianPackages.qemu);
   requireQemu(); // Its first call probes QEMU, which must not count as a boot.
-  const isWanted = (key: string) => only.length === 0 || only.includes(key);
-  const clock: Clock = ({ qemu }) =>
-    byProcessor ? qemu.processorMilliseconds() : performance.now();
-  const firstAnswer = (image: Image) => () => {
-    const began = byProcessor ? 0 : performance.now();
-    return withGuest(image, async (guest) => {
-      await driveChecked(guest, small, 1);
-      return clock(guest) - began;
-    });
-  };
-
   const [ambience, linux] = [await ambienceImage(scratch), await linuxImage(scratch)];
-  const sizes = { ambience: ambience.bytes / 1024, linux: linux.bytes / 1024 };
-  const comparisons: Comparison[] = [{ key: "vm-size-vs-linux", unit: "KiB", rounds: [sizes] }];
-  if (isWanted("vm-boot-vs-linux")) {
-    const sides = { ambience: firstAnswer(ambience), linux: firstAnswer(linux) };
-    comparisons.push({ key: "vm-boot-vs-linux", unit: "ms", rounds: await inTurns(BOOTS, sides) });
-  }
+  const sizes = { ambience: [ambience.bytes / 1024], linux: [linux.bytes / 1024] };
+  const boots = await inTurns(BOOTS, {
+    ambience: () => firstAnswer(ambience),
+    linux: () => firstAnswer(linux),
+  });
+  const figures = [
+    ...figuresOf({ key: "vm-size-vs-linux", label: "Image" }, "KiB", sizes),
+    ...figuresOf({ key: "vm-boot-vs-linux", label: "Launch to first answer" }, "ms", boots),
+  ];
   await withGuest(ambience, (ours) =>
     withGuest(linux, async (theirs) => {
-      for (const [key, load] of Object.entries(loads).filter(([key]) => isWanted(key))) {
-        const rounds = await inTurns(ROUNDS, {
-          ambience: await timedLoop(ours, load, clock),
-          linux: await timedLoop(theirs, load, clock),
+      for (const { load, ...comparison } of calls) {
+        const times = await inTurns(ROUNDS, {
+          ambience: await timedLoop(ours, load),
+          linux: await timedLoop(theirs, load),
         });
-        comparisons.push({ key, unit: "µs", rounds });
+        figures.push(...figuresOf(comparison, "µs", times));
       }
     }),
   );
-  return comparisons;
-}
-
-/** How many times Linux takes what Ambience does, so more is better. */
-export const ratioRow = ({ key, rounds }: Comparison): Row => [
-  key,
-  rounds.map(({ ambience, linux }) => linux / ambience),
-];
-
-export const detailedRows = (comparison: Comparison): Row[] => [
-  ratioRow(comparison),
-  [`  Ambience (${comparison.unit})`, comparison.rounds.map(({ ambience }) => ambience)],
-  [`  Linux (${comparison.unit})`, comparison.rounds.map(({ linux }) => linux)],
-];
+  return { figures };
+};

@@ -1,0 +1,17 @@
+// Every benchmark, by the name that `npm run bench` takes. docs/performance.md has their methods.
+
+import type { Suite } from "./harness/suite.ts";
+
+type Suites = Record<string, () => Promise<{ measure: Suite }>>;
+
+/** What runs when no name is given. */
+export const standardSuites: Suites = {
+  turnaround: () => import("./turnaround/measure.ts"),
+
+  vm: () => import("./vm/measure.ts"),
+
+  planner: () => import("./planner/measure.ts"),
+};
+
+/** These take minutes each, or measure an example rather than the product. */
+export const furtherSuites: Suites = {};
