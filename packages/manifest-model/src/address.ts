@@ -1,6 +1,6 @@
 // What a link's `address` means on a network of sockets.
 
-import type { PlannedNode } from "./plan-types.ts";
+import type { PlannedNode } from "./plan/types.ts";
 import { hasOwnIpStack } from "./platforms.ts";
 
 /** Port 0 stands for any free one. */

@@ -5,10 +5,10 @@ import {
   nrf52840MdkPinout,
   nucleoPinout,
 } from "./devices/pinouts.ts";
-import type { NetworkKind, Platform, StorageLayout } from "./plan-types.ts";
-import { computerPower, nrf52Power, stm32f7Power } from "./power.ts";
+import { computerPower, nrf52Power, stm32f7Power } from "./hardware/power.ts";
+import { stm32Pin } from "./hardware/stm32f7.ts";
+import type { NetworkKind, Platform, StorageLayout } from "./plan/types.ts";
 import { KiB, MiB } from "./quantities.ts";
-import { stm32Pin } from "./stm32f7.ts";
 
 export const networkKinds: readonly NetworkKind[] = ["udp", "websocket", "serial", "radio", "xbee"];
 

@@ -1,11 +1,11 @@
 // A scenario's `fixed`: the site that it takes place on, which no manifest can edit away.
 
-import { conditionFields } from "../fault-steps.ts";
 import { namesOf } from "../names.ts";
-import type { Plan, PlannedNetwork, PlannedNode } from "../plan-types.ts";
+import type { Plan, PlannedNetwork, PlannedNode } from "../plan/types.ts";
 import { kindDefaults, mtus } from "../planner/topology.ts";
 import { networkKinds, platforms } from "../platforms.ts";
-import type { FixedLink, Scenario } from "../project-types.ts";
+import type { FixedLink, Scenario } from "../project/types.ts";
+import { conditionFields } from "../scenario/fault-steps.ts";
 import type { Fields, Reader } from "../yaml/reader.ts";
 import type { Entry } from "../yaml/tree.ts";
 import { claim, type PlanStep } from "./claim.ts";

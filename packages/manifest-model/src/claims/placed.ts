@@ -2,7 +2,7 @@
 
 import { decodeMessage, formatValue, valuesEqual } from "@ambience/lidl-lang";
 import { namesOf } from "../names.ts";
-import type { Plan, PlannedInstance } from "../plan-types.ts";
+import type { Plan, PlannedInstance } from "../plan/types.ts";
 import type { Fields, Reader } from "../yaml/reader.ts";
 import type { Entry } from "../yaml/tree.ts";
 import { readValue } from "../yaml/values.ts";

@@ -1,6 +1,6 @@
 // One node's pins, timers and buses, and who has taken each.
 
-import type { DevicePin, Pinout, PlannedNode } from "../plan-types.ts";
+import type { DevicePin, Pinout, PlannedNode } from "../plan/types.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Scalar } from "../yaml/tree.ts";

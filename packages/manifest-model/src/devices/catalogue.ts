@@ -3,9 +3,9 @@
 import type { Interface } from "@ambience/lidl-lang";
 import { driverServices } from "../library/library.ts";
 import { findNamed } from "../names.ts";
-import type { DeviceKind, Platform } from "../plan-types.ts";
+import type { DeviceKind, Platform } from "../plan/types.ts";
 import { platforms } from "../platforms.ts";
-import type { Manifest } from "../project-types.ts";
+import type { Manifest } from "../project/types.ts";
 import { suggest } from "../yaml/report.ts";
 import { deviceKinds, pinSettingsOf } from "./kinds.ts";
 

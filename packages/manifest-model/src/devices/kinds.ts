@@ -2,7 +2,7 @@
 
 import type { Value } from "@ambience/lidl-lang";
 import type { Driver } from "../library/library.ts";
-import type { DeviceKind, PlannedNode } from "../plan-types.ts";
+import type { DeviceKind, PlannedNode } from "../plan/types.ts";
 import { storageOf } from "../platforms.ts";
 import { parseDuration, type Quantity, wholeNumber } from "../quantities.ts";
 import type { Fields, Reader } from "../yaml/reader.ts";

@@ -2,9 +2,9 @@
 // are plain PGM files, scaled in whole numbers, so that every host gets the same pixels.
 
 import type { Diagnostic } from "@ambience/lidl-lang";
-import type { Plan } from "../plan-types.ts";
-import { pictureFiles } from "../project-files.ts";
-import type { ProjectFiles } from "../project-types.ts";
+import type { Plan } from "../plan/types.ts";
+import { pictureFiles } from "../project/files.ts";
+import type { ProjectFiles } from "../project/types.ts";
 import { quote, Report } from "../yaml/report.ts";
 
 /** As in kernel/library/hardware.hpp. */

@@ -1,6 +1,6 @@
 // Each board's pins and built-in devices. Pins are named as in the chip's manual.
 
-import type { Pinout } from "../plan-types.ts";
+import type { Pinout } from "../plan/types.ts";
 
 const list = (names: string) => names.split(" ");
 

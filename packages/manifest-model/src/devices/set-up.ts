@@ -3,7 +3,7 @@
 import { encodeMessage } from "@ambience/lidl-lang";
 import { driverServices } from "../library/library.ts";
 import { idOf } from "../names.ts";
-import type { DeviceKind, PlannedInstance, PlannedNode } from "../plan-types.ts";
+import type { DeviceKind, PlannedInstance, PlannedNode } from "../plan/types.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import { blankAt, type Entry, findEntry, type Scalar } from "../yaml/tree.ts";

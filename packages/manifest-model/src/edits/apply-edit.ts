@@ -1,8 +1,8 @@
 import type { Value } from "@ambience/lidl-lang";
 import { splitDevice } from "../devices/catalogue.ts";
-import { emptyManifest, readManifest } from "../manifest.ts";
-import { defaultDeployment } from "../project-files.ts";
-import type { ManifestEdit } from "../project-types.ts";
+import { defaultDeployment } from "../project/files.ts";
+import { emptyManifest, readManifest } from "../project/manifest.ts";
+import type { ManifestEdit } from "../project/types.ts";
 import { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import { findEntry, isNull, type YamlNode } from "../yaml/tree.ts";

@@ -1,8 +1,8 @@
 // Copy and paste. What is copied is a small manifest, so it can also be pasted into an editor.
 
 import { ownNode, splitDevice } from "../devices/catalogue.ts";
-import { emptyManifest } from "../manifest.ts";
-import type { Entity, EntityKind } from "../project-types.ts";
+import { emptyManifest } from "../project/manifest.ts";
+import type { Entity, EntityKind } from "../project/types.ts";
 import { editDraft, readDraft } from "./apply-edit.ts";
 import { EditError } from "./edit-error.ts";
 import { nextFree } from "./free-name.ts";

@@ -3,7 +3,7 @@
 import { builtInDevices, ownNode, serverFrom, splitDevice } from "../devices/catalogue.ts";
 import { kernelServices } from "../library/kernel-services.ts";
 import { platforms } from "../platforms.ts";
-import type { ManifestEdit } from "../project-types.ts";
+import type { ManifestEdit } from "../project/types.ts";
 import { quote } from "../yaml/report.ts";
 import { draftOfValue, textOf } from "./draft.ts";
 import { EditError, requireValidName } from "./edit-error.ts";

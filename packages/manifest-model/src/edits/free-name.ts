@@ -1,6 +1,6 @@
 import type { DrawnDevice } from "../devices/catalogue.ts";
 import { maxNameLength } from "../names.ts";
-import type { Manifest } from "../project-types.ts";
+import type { Manifest } from "../project/types.ts";
 
 /** `base`, `base2`, `base3` and so on: the first that nothing in the manifest is called. */
 export function freeName(manifest: Manifest, base: string): string {

@@ -2,8 +2,8 @@
 
 import type { Value } from "@ambience/lidl-lang";
 import { ownNode, splitCall, splitDevice } from "../devices/catalogue.ts";
-import { sections } from "../manifest.ts";
-import type { EntityKind } from "../project-types.ts";
+import { sections } from "../project/manifest.ts";
+import type { EntityKind } from "../project/types.ts";
 import { quote } from "../yaml/report.ts";
 import { type Draft, type DraftMap, draftOfValue, textOf } from "./draft.ts";
 import { EditError, requireValidName } from "./edit-error.ts";

@@ -1,6 +1,6 @@
 // Where a scenario names the things of a manifest.
 
-import type { EntityKind } from "../project-types.ts";
+import type { EntityKind } from "../project/types.ts";
 import { Reader } from "../yaml/reader.ts";
 import { type Entry, findEntry, type Scalar, type YamlNode } from "../yaml/tree.ts";
 

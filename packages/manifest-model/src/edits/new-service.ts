@@ -1,6 +1,6 @@
 import { checkLidl, hasErrors } from "@ambience/lidl-lang";
-import { checkInterfaces } from "../project.ts";
-import type { ProjectFiles } from "../project-types.ts";
+import { checkInterfaces } from "../project/project.ts";
+import type { ProjectFiles } from "../project/types.ts";
 import { quote } from "../yaml/report.ts";
 import { EditError, requireValidName } from "./edit-error.ts";
 import { firstFree } from "./free-name.ts";

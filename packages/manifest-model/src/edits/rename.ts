@@ -2,8 +2,8 @@
 // all of them.
 
 import { splitDevice } from "../devices/catalogue.ts";
-import { manifestFiles, scenarioFiles } from "../project-files.ts";
-import type { EntityKind, ProjectFiles } from "../project-types.ts";
+import { manifestFiles, scenarioFiles } from "../project/files.ts";
+import type { EntityKind, ProjectFiles } from "../project/types.ts";
 import { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import { findEntry } from "../yaml/tree.ts";

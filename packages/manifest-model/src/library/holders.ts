@@ -1,4 +1,4 @@
-import type { Manifest } from "../project-types.ts";
+import type { Manifest } from "../project/types.ts";
 import { kernelDefinitions } from "./library.ts";
 
 /** The registries that there could be, for drawing and completing. The manifest need not plan. */

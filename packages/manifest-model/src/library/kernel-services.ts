@@ -1,6 +1,6 @@
 // The instances that a node's kernel serves itself. Each is named `NODE.KIND`, as a device is.
 
-import type { PlannedNode } from "../plan-types.ts";
+import type { PlannedNode } from "../plan/types.ts";
 import { registry } from "./registry.ts";
 import { updaterLidl } from "./updater.ts";
 

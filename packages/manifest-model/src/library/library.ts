@@ -1,8 +1,8 @@
 // The library is a schema of its own, so no name of a project's can clash with one of its names.
 
 import { checkLidl, formatDiagnostic, type Schema } from "@ambience/lidl-lang";
-import type { ServiceDefinition } from "../plan-types.ts";
-import { readService, type Service } from "../services.ts";
+import type { ServiceDefinition } from "../plan/types.ts";
+import { readService, type Service } from "../project/services.ts";
 import { Reader } from "../yaml/reader.ts";
 import { anyInterface, balancerName, balancerService } from "./balancer.ts";
 import { drivers, libraryLidl } from "./contents.ts";

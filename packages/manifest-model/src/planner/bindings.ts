@@ -2,12 +2,12 @@
 
 import { groupBy } from "../collections.ts";
 import { compareNames } from "../names.ts";
-import type { Binding } from "../plan-types.ts";
+import type { Binding } from "../plan/types.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Placement } from "./placement.ts";
-import { routeAdvice } from "./route-advice.ts";
-import { Router } from "./router.ts";
+import { routeAdvice } from "./routes/advice.ts";
+import { Router } from "./routes/router.ts";
 import type { Topology } from "./topology.ts";
 import type { Wire } from "./wiring.ts";
 

@@ -2,17 +2,17 @@
 
 import { formatHost, isLoopback, loopback, parseListeningHost } from "../address.ts";
 import { ownNode, splitDevice } from "../devices/catalogue.ts";
-import { manifestKeys } from "../manifest.ts";
 import { compareNames } from "../names.ts";
-import type { PlannedExport } from "../plan-types.ts";
+import type { PlannedExport } from "../plan/types.ts";
+import { manifestKeys } from "../project/manifest.ts";
 import { wholeNumber } from "../quantities.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
 import { homeOf, type Placement } from "./placement.ts";
-import { routeAdvice } from "./route-advice.ts";
-import { Router } from "./router.ts";
-import type { Servers } from "./servers.ts";
+import { routeAdvice } from "./routes/advice.ts";
+import { Router } from "./routes/router.ts";
+import type { Servers } from "./servers/servers.ts";
 import { readVia, type Topology } from "./topology.ts";
 
 export function planExports(

@@ -1,8 +1,8 @@
 // Which group each instance is in, and which node each group is on.
 
 import { splitDevice } from "../devices/catalogue.ts";
-import type { WrittenInstance, WrittenManifest } from "../manifest.ts";
-import type { PlannedGroup, PlannedInstance } from "../plan-types.ts";
+import type { PlannedGroup, PlannedInstance } from "../plan/types.ts";
+import type { WrittenInstance, WrittenManifest } from "../project/manifest.ts";
 import { formatSize, MiB, shortDuration, size } from "../quantities.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";

@@ -1,16 +1,16 @@
 // A node's duty cycle, the nodes that hold its calls, and what its callers should know.
 
 import { groupBy } from "../collections.ts";
-import { manifestKeys, type WrittenManifest } from "../manifest.ts";
 import { findNamed } from "../names.ts";
-import type { DutyCycle, Plan, PlannedNode } from "../plan-types.ts";
-import type { ProjectFiles } from "../project-types.ts";
+import { deadlineFor, holderOf, sleepRolesOf, usualDeadlineMicros } from "../plan/sleep.ts";
+import type { DutyCycle, Plan, PlannedNode } from "../plan/types.ts";
+import { manifestKeys, type WrittenManifest } from "../project/manifest.ts";
+import type { ProjectFiles } from "../project/types.ts";
 import { durationBetween, formatDuration } from "../quantities.ts";
-import { deadlineFor, holderOf, sleepRolesOf, usualDeadlineMicros } from "../sleep.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
-import { type Routed, routesTo } from "./fallbacks.ts";
+import { type Routed, routesTo } from "./routes/fallbacks.ts";
 
 const periods = durationBetween("10ms", "7d", "10s");
 const wakings = durationBetween("1ms", "7d", "100ms");

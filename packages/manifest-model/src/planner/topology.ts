@@ -1,9 +1,9 @@
 // Networks and the nodes on them.
 
-import type { WrittenManifest, WrittenNetwork, WrittenNode } from "../manifest.ts";
 import { idOf } from "../names.ts";
-import type { NetworkKind, PlannedNetwork, PlannedNode, Security } from "../plan-types.ts";
+import type { NetworkKind, PlannedNetwork, PlannedNode, Security } from "../plan/types.ts";
 import { platforms } from "../platforms.ts";
+import type { WrittenManifest, WrittenNetwork, WrittenNode } from "../project/manifest.ts";
 import {
   anyNumber,
   bitRate,
@@ -17,7 +17,7 @@ import {
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
-import { readSecurity } from "./security.ts";
+import { readSecurity } from "./access/security.ts";
 import { readSleep } from "./sleep.ts";
 
 export interface Topology {

@@ -1,14 +1,14 @@
 // Which boards take new images through the mesh, from which node, and over which route.
 
-import type { WrittenNode } from "../manifest.ts";
 import { compareNames } from "../names.ts";
-import type { PlannedUpdates } from "../plan-types.ts";
-import { canBeGateway } from "../updates.ts";
+import type { PlannedUpdates } from "../plan/types.ts";
+import { canBeGateway } from "../plan/updates.ts";
+import type { WrittenNode } from "../project/manifest.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Scalar } from "../yaml/tree.ts";
-import { routeAdvice } from "./route-advice.ts";
-import { costOf, Router } from "./router.ts";
+import { routeAdvice } from "./routes/advice.ts";
+import { costOf, Router } from "./routes/router.ts";
 import type { Topology } from "./topology.ts";
 
 const gateways = "nodejs, linux or x86-64-vm node";

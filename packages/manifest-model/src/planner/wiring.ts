@@ -2,16 +2,16 @@
 
 import type { Interface } from "@ambience/lidl-lang";
 import { anyInterface } from "../library/balancer.ts";
-import type { WrittenDependency, WrittenInstance } from "../manifest.ts";
-import type { Binding, ServiceDefinition } from "../plan-types.ts";
-import type { Services } from "../services.ts";
+import type { Binding, ServiceDefinition } from "../plan/types.ts";
+import type { WrittenDependency, WrittenInstance } from "../project/manifest.ts";
+import type { Services } from "../project/services.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote, suggest } from "../yaml/report.ts";
 import type { Scalar } from "../yaml/tree.ts";
-import type { Facts } from "./facts.ts";
-import { readLimits } from "./limits.ts";
+import type { Facts } from "./access/facts.ts";
+import { readLimits } from "./access/limits.ts";
 import { homeOf, type Placement } from "./placement.ts";
-import type { Servers } from "./servers.ts";
+import type { Servers } from "./servers/servers.ts";
 
 export interface Wire extends Pick<Binding, "client" | "slot" | "limits"> {
   /** With the node of a `local` device spelled out. */

@@ -1,7 +1,7 @@
 import { deviceKinds } from "../devices/kinds.ts";
-import type { manifestKeys, sections } from "../manifest.ts";
-import { httpMethods } from "../planner/imports.ts";
+import { httpMethods } from "../planner/servers/imports.ts";
 import { networkKinds, platforms } from "../platforms.ts";
+import type { manifestKeys, sections } from "../project/manifest.ts";
 import { MiB } from "../quantities.ts";
 import {
   anyNumber,

@@ -1,6 +1,6 @@
 import { MiB } from "../quantities.ts";
-import { rolloutEnds } from "../rollout-step.ts";
-import { callErrors } from "../scenario.ts";
+import { rolloutEnds } from "../scenario/rollout-step.ts";
+import { callErrors } from "../scenario/scenario.ts";
 import { conditions, config, networkTraits, platform } from "./deployment.ts";
 import {
   duration,

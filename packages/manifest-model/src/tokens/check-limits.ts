@@ -2,7 +2,7 @@
 
 import { type Constraint, checkConstraint, type Limits } from "@ambience/caplets";
 import type { Field, Procedure } from "@ambience/lidl-lang";
-import type { Plan } from "../plan-types.ts";
+import type { Plan } from "../plan/types.ts";
 import { quote, suggest } from "../yaml/report.ts";
 import { LimitError, type TokenPart } from "./limit-error.ts";
 

@@ -1,0 +1,36 @@
+// Which of a project's files the compiler reads for a service.
+
+import type { ProjectFiles } from "./types.ts";
+
+/** A service's translation units, and all of the project that the compiler may read for them. */
+export function sourcesIn(folder: string, project: ProjectFiles) {
+  const units = [...project.keys()]
+    .filter((path) => path.startsWith(`${folder}/`) && path.endsWith(".cpp"))
+    .sort();
+  return { units, sources: withHeaders(units, folder, project) };
+}
+
+/** Adds the service's own headers, and those of other services that it includes by name. */
+function withHeaders(units: string[], folder: string, project: ProjectFiles): Map<string, string> {
+  const isOwnHeader = (path: string) => path.startsWith(`${folder}/`) && !/\.(yaml|md)$/.test(path);
+  const wanted = new Set([...units, ...[...project.keys()].filter(isOwnHeader).sort()]);
+  const sources = new Map<string, string>();
+  for (const path of wanted) {
+    const text = project.get(path)?.replace(/^\uFEFF/, "");
+    if (text === undefined) continue;
+    sources.set(path, text.replaceAll("\r\n", "\n"));
+    for (const [, included = ""] of text.matchAll(/^[ \t]*#[ \t]*include[ \t]*"(.+?)"/gm)) {
+      wanted.add(beside(path, included));
+    }
+  }
+  return sources;
+}
+
+function beside(path: string, relative: string): string {
+  const parts = path.split("/").slice(0, -1);
+  for (const part of relative.split("/")) {
+    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else if (part !== "." && part !== "") parts.push(part);
+  }
+  return parts.join("/");
+}

@@ -1,0 +1,93 @@
+// The inverse of `loadScenario`, in the style that a person would write.
+
+import type { Value } from "@ambience/lidl-lang";
+import type { FaultStep, Scenario, ScenarioStep } from "../project/types.ts";
+import { formatDuration } from "../quantities.ts";
+import { describeConditions } from "./fault-steps.ts";
+
+type Unlocated<Step> = Step extends unknown ? Omit<Step, "location"> : never;
+
+/** The steps that the user of a simulation can take. */
+export type RecordedStep = Unlocated<
+  Extract<ScenarioStep, { type: "call" | "wait" | "set" | "check" | FaultStep["type"] }>
+>;
+
+export interface RecordedScenario extends Pick<Scenario, "on" | "seed"> {
+  deployment: string;
+  steps: RecordedStep[];
+}
+
+/** Those with no text are left out. */
+type Line = [key: string, text: string | false | undefined];
+
+export function writeScenario({ deployment, on, seed, steps }: RecordedScenario): string {
+  const head: Line[] = [
+    ["format", "1"],
+    ["deployments", flow([deployment])],
+    ["on", on],
+    ["seed", seed?.toString()],
+  ];
+  const items = steps.map((step) => `  - ${written(linesOf(step)).join("\n    ")}`);
+  return [...written(head), "", "steps:", ...items, ""].join("\n");
+}
+
+function written(lines: Line[]): string[] {
+  return lines.flatMap(([key, text]) => (text ? `${key}: ${text}` : []));
+}
+
+function linesOf(step: RecordedStep): Line[] {
+  const background: Line = ["background", step.background && "true"];
+  switch (step.type) {
+    case "call":
+      return [
+        ["call", flow(`${step.instance}.${step.procedure}`)],
+        ["as", step.as && flow(step.as)],
+        ["with", Object.keys(step.with).length > 0 && flow(step.with)],
+        ["within", step.withinMicros !== undefined && formatDuration(step.withinMicros)],
+        ["repeat", step.repeat > 1 && String(step.repeat)],
+        background,
+        ["expect", step.expect !== undefined && flow(step.expect)],
+        ["error", step.error],
+      ];
+    case "wait":
+      return [["wait", formatDuration(step.micros)]];
+    case "set":
+      return [
+        ["set", flow(step.device)],
+        ["to", flow(step.to)],
+      ];
+    case "check":
+      return [
+        ["check", flow(step.device)],
+        ["expect", flow(step.expect)],
+      ];
+    case "cut":
+    case "heal":
+    case "degrade":
+      return [
+        [step.type, flow(step.network)],
+        ["at", step.at && flow(step.at)],
+        ...describeConditions(step.type === "degrade" ? step.conditions : {}),
+      ];
+    case "crash":
+      return [["crash", flow(step.group)]];
+    default:
+      return [[step.type, flow(step.node)], background];
+  }
+}
+
+/** A value on one line. */
+function flow(value: Value): string {
+  if (typeof value === "string") {
+    const isPlain = /^[A-Za-z_][\w.-]*$/.test(value) && !/^(null|true|false)$/i.test(value);
+    return isPlain ? value : JSON.stringify(value);
+  }
+  if (Array.isArray(value)) return `[${value.map(flow).join(", ")}]`;
+  if (typeof value === "object" && value !== null) {
+    const members = Object.entries(value).map(([key, member]) => `${flow(key)}: ${flow(member)}`);
+    return members.length === 0 ? "{}" : `{ ${members.join(", ")} }`;
+  }
+  if (Number.isNaN(value)) return ".nan";
+  if (value === Infinity || value === -Infinity) return value > 0 ? ".inf" : "-.inf";
+  return Object.is(value, -0) ? "-0.0" : String(value);
+}
