@@ -16,7 +16,7 @@ import { keepRunning } from "./run/control.ts";
 import { App } from "./shell/App.tsx";
 import { deploymentInAddress, followDeployment } from "./shell/address.ts";
 import { Breakdown } from "./shell/Breakdown.tsx";
-import { listenToKeys } from "./shell/keys.ts";
+import { listenToKeys } from "./shell/commands/keys.ts";
 import { followTheme } from "./shell/theme.ts";
 import { messageOf } from "./wording.ts";
 

@@ -2,12 +2,8 @@
 
 import type { Entity, ManifestEdit } from "@ambience/manifest-model";
 import { beforeEach, expect, test } from "vitest";
-import { canvasCommands } from "../src/canvas/commands.ts";
-import { useRemoval } from "../src/canvas/dialog.ts";
-import { add } from "../src/canvas/drag.ts";
-import { boxesOf } from "../src/canvas/drawing.ts";
-import { finishMove, nudgeSelection } from "../src/canvas/positions.ts";
-import { currentDrawing } from "../src/canvas/scene.ts";
+import { useRemoval } from "../src/canvas/actions/dialog.ts";
+import { finishMove, nudgeSelection } from "../src/canvas/actions/positions.ts";
 import {
   copyOfSelection,
   duplicateSelection,
@@ -17,7 +13,11 @@ import {
   selectAll,
   selectedPlace,
   selectedThings,
-} from "../src/canvas/selection.ts";
+} from "../src/canvas/actions/selection.ts";
+import { canvasCommands } from "../src/canvas/commands.ts";
+import { add } from "../src/canvas/dragging/drag.ts";
+import { boxesOf } from "../src/canvas/layout/drawing.ts";
+import { currentDrawing } from "../src/canvas/scene.ts";
 import { networkSections } from "../src/inspector/hardware-fields.ts";
 import { editManifest, rename } from "../src/project/actions.ts";
 import {

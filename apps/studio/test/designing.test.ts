@@ -1,6 +1,6 @@
 import { type ManifestEdit, platforms } from "@ambience/manifest-model";
 import { describe, expect, test } from "vitest";
-import { connectionOf, type Origin, takersOf } from "../src/canvas/connections.ts";
+import { connectionOf, type Origin, takersOf } from "../src/canvas/dragging/connections.ts";
 import { litBy } from "../src/canvas/lighting.ts";
 import { forecast } from "../src/project/forecast.ts";
 import { missingLinks } from "../src/project/missing-links.ts";

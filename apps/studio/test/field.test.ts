@@ -2,7 +2,7 @@ import { applyEdits, loadProject, type ManifestEdit } from "@ambience/manifest-m
 import { type Design, type Journal, previewOf } from "@ambience/rollout";
 import type { AgentStatus, FieldState, NodeStatus, RolloutStatus } from "@ambience/studio-api";
 import { describe, expect, test } from "vitest";
-import { cardsOf, metrics } from "../src/canvas/cards.ts";
+import { cardsOf, metrics } from "../src/canvas/layout/cards.ts";
 import { unhostedIn } from "../src/field/hosting.ts";
 import { compare, likenessOf, standingOf } from "../src/field/standing.ts";
 import {

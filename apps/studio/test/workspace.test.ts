@@ -3,8 +3,8 @@ import { planMove } from "../src/files/moves.ts";
 import { rowsOf } from "../src/files/tree.ts";
 import { diffOf } from "../src/history/diff.ts";
 import { boxSize, sketchOf, sketchSize } from "../src/home/sketch.ts";
-import { isPressOf } from "../src/shell/key-names.ts";
-import { findText, matching } from "../src/shell/search.ts";
+import { isPressOf } from "../src/shell/commands/key-names.ts";
+import { findText, matching } from "../src/shell/commands/search.ts";
 
 describe("moving files", () => {
   const holdings = {

@@ -1,5 +1,5 @@
 import type { Binding, Manifest, Plan, PlannedExport } from "@ambience/manifest-model";
-import { reveal } from "../canvas/reveal.ts";
+import { reveal } from "../canvas/actions/reveal.ts";
 import { CopyButton } from "../controls/CopyButton.tsx";
 import { useProject } from "../project/project.ts";
 import { useRun } from "../run/state.ts";

@@ -1,4 +1,4 @@
-import type { Command } from "../shell/commands.ts";
+import type { Command } from "../shell/commands/commands.ts";
 import { showDialog } from "../shell/view.ts";
 
 export function accessCommands(): Command[] {

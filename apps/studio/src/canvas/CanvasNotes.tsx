@@ -6,7 +6,7 @@ import { missingLinks } from "../project/missing-links.ts";
 import { useProblems } from "../project/problems.ts";
 import { isReadOnly, useProject } from "../project/project.ts";
 import { showProblem } from "../shell/view.ts";
-import { arrangeAll } from "./positions.ts";
+import { arrangeAll } from "./actions/positions.ts";
 import { scrollTo } from "./scene.ts";
 
 const legend = { direct: "direct call", ipc: "IPC", network: "over a network" };

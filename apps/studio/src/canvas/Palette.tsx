@@ -21,9 +21,9 @@ import { IconButton } from "../controls/IconButton.tsx";
 import { useProject } from "../project/project.ts";
 import { showDialog } from "../shell/view.ts";
 import { isBoard, platformNamed } from "../wording.ts";
-import { askNewName } from "./dialog.ts";
-import { add, startDrag } from "./drag.ts";
-import type { NewThing } from "./drops.ts";
+import { askNewName } from "./actions/dialog.ts";
+import { add, startDrag } from "./dragging/drag.ts";
+import type { NewThing } from "./dragging/drops.ts";
 import { type Offer, type Shelf, shelvesOf } from "./shelves.ts";
 
 const networkIcons = {

@@ -1,15 +1,15 @@
 import { openSource } from "../project/actions.ts";
 import { useProject } from "../project/project.ts";
-import type { Command } from "../shell/commands.ts";
-import { ifWritable } from "../shell/if-writable.ts";
+import type { Command } from "../shell/commands/commands.ts";
+import { ifWritable } from "../shell/commands/if-writable.ts";
 import { isEntity, select, showDialog, soleSelection, useView } from "../shell/view.ts";
-import { copySelection, pasteClipboard } from "./clipboard.ts";
-import { askNewName } from "./dialog.ts";
-import { add, useDrag } from "./drag.ts";
-import { gridStep } from "./drawing.ts";
-import { arrangeAll, nudgeSelection } from "./positions.ts";
+import { copySelection, pasteClipboard } from "./actions/clipboard.ts";
+import { askNewName } from "./actions/dialog.ts";
+import { arrangeAll, nudgeSelection } from "./actions/positions.ts";
+import { duplicateSelection, removeSelection, selectAll } from "./actions/selection.ts";
+import { add, useDrag } from "./dragging/drag.ts";
+import { gridStep } from "./layout/drawing.ts";
 import { scrollTo } from "./scene.ts";
-import { duplicateSelection, removeSelection, selectAll } from "./selection.ts";
 import { shelvesOf } from "./shelves.ts";
 
 const directions = { Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] } as const;

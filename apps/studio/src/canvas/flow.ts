@@ -6,10 +6,10 @@ import type { Point } from "../project/layout.ts";
 import type { Model } from "../project/project.ts";
 import { bindingOf } from "../project/wiring.ts";
 import { keyOf, type Selection } from "../shell/view.ts";
-import { type Card, metrics } from "./cards.ts";
-import { type Drawing, type Move, type Network, withMove } from "./drawing.ts";
-import { type Rect, shifted } from "./geometry.ts";
-import { linkLine, routeAll, routeQuickly, type Terminal, wireLine } from "./routes.ts";
+import { type Card, metrics } from "./layout/cards.ts";
+import { type Drawing, type Move, type Network, withMove } from "./layout/drawing.ts";
+import { type Rect, shifted } from "./layout/geometry.ts";
+import { linkLine, routeAll, routeQuickly, type Terminal, wireLine } from "./layout/routes.ts";
 
 /** What a slot shows of its wire. */
 export interface SlotWire {

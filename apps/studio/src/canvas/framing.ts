@@ -2,10 +2,10 @@ import { useReactFlow } from "@xyflow/react";
 import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
 import { useProject } from "../project/project.ts";
 import { keyOf, type Selection } from "../shell/view.ts";
-import type { Drawing } from "./drawing.ts";
+import { partsOf } from "./dragging/hit-test.ts";
 import type { FlowEdge } from "./flow.ts";
-import { boundsOf, centre, encloses, type Rect, type Size } from "./geometry.ts";
-import { partsOf } from "./hit-test.ts";
+import type { Drawing } from "./layout/drawing.ts";
+import { boundsOf, centre, encloses, type Rect, type Size } from "./layout/geometry.ts";
 import { scrollTo, useScene } from "./scene.ts";
 
 /** The bottom leaves room for the legend. */

@@ -5,7 +5,7 @@ import { isDeployed } from "../field/state.ts";
 import type { Point } from "../project/layout.ts";
 import { useProject } from "../project/project.ts";
 import type { Selection } from "../shell/view.ts";
-import { type Drawing, draw } from "./drawing.ts";
+import { type Drawing, draw } from "./layout/drawing.ts";
 
 interface Scene {
   /** By `keyOf`. A wire runs from client to server, and a link from card to network. */

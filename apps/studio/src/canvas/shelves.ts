@@ -7,7 +7,7 @@ import {
   type ServiceDefinition,
 } from "@ambience/manifest-model";
 import { networkTitles } from "../wording.ts";
-import type { NewThing } from "./drops.ts";
+import type { NewThing } from "./dragging/drops.ts";
 
 export interface Offer {
   label: string;

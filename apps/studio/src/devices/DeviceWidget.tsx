@@ -16,7 +16,7 @@ import {
   Thermometer as ThermometerIcon,
 } from "lucide-react";
 import { type ComponentType, useState } from "react";
-import { ExportMark } from "../canvas/box.tsx";
+import { ExportMark } from "../canvas/parts/box.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
 import { useProject } from "../project/project.ts";
 import { useRun } from "../run/state.ts";

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { isReadOnly, useProject } from "../project/project.ts";
-import type { Command } from "../shell/commands.ts";
-import { ifWritable } from "../shell/if-writable.ts";
+import type { Command } from "../shell/commands/commands.ts";
+import { ifWritable } from "../shell/commands/if-writable.ts";
 import { openFile, useView } from "../shell/view.ts";
 import { findReferences, formatFile, renameAtCursor } from "./language/code-actions.ts";
 import { restartClangd } from "./language/connection.ts";

@@ -1,4 +1,4 @@
-import type { Command } from "../shell/commands.ts";
+import type { Command } from "../shell/commands/commands.ts";
 import { showDeploying } from "./deploying.ts";
 import { canDeploy, useField } from "./state.ts";
 

@@ -1,8 +1,8 @@
 import { defaultDeployment, manifestFiles } from "@ambience/manifest-model";
 import { isReferencePath } from "@ambience/studio-api";
 import { chooseDeployment, useProject } from "../project/project.ts";
-import type { Command } from "../shell/commands.ts";
-import { ifWritable } from "../shell/if-writable.ts";
+import type { Command } from "../shell/commands/commands.ts";
+import { ifWritable } from "../shell/commands/if-writable.ts";
 import { closeFile, showDialog, useView } from "../shell/view.ts";
 import { askNewFile, askNewFolder, askRename, exportZip, remove, upload } from "./actions.ts";
 import {

@@ -1,5 +1,5 @@
-import type { Command } from "../shell/commands.ts";
-import { ifWritable } from "../shell/if-writable.ts";
+import type { Command } from "../shell/commands/commands.ts";
+import { ifWritable } from "../shell/commands/if-writable.ts";
 import { openFlashing } from "./flashing.ts";
 import { boardNodes, platformOf, probedBoardOf } from "./known-boards.ts";
 

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { useAnswer } from "../controls/use-answer.ts";
-import { Brand } from "../shell/Brand.tsx";
+import { Brand } from "../shell/bars/Brand.tsx";
+import { ThemeMenu } from "../shell/bars/ThemeMenu.tsx";
 import { Alert } from "../shell/Notices.tsx";
-import { ThemeMenu } from "../shell/ThemeMenu.tsx";
 import { Gallery } from "./Gallery.tsx";
 import { fetchHome, folderKeeper } from "./projects.ts";
 

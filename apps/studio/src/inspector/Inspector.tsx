@@ -2,15 +2,15 @@ import type { Binding, Entity, Manifest } from "@ambience/manifest-model";
 import { CopyPlus, ShieldCheck, ShieldOff, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { protectionOf } from "../access/protection.ts";
-import { selectedCargo } from "../canvas/drag.ts";
-import { dropOf } from "../canvas/drops.ts";
-import { reveal } from "../canvas/reveal.ts";
+import { reveal } from "../canvas/actions/reveal.ts";
 import {
   duplicateSelection,
   nameOfAll,
   removeSelection,
   selectedThings,
-} from "../canvas/selection.ts";
+} from "../canvas/actions/selection.ts";
+import { selectedCargo } from "../canvas/dragging/drag.ts";
+import { dropOf } from "../canvas/dragging/drops.ts";
 import { ChoiceField, SettingField } from "../controls/fields.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
 import { NodeInField } from "../field/NodeInField.tsx";
@@ -19,7 +19,7 @@ import { editManifest, rename } from "../project/actions.ts";
 import { useProblemsOf } from "../project/problems.ts";
 import { isReadOnly, type Model, useProject } from "../project/project.ts";
 import { bindingOf } from "../project/wiring.ts";
-import { keyName } from "../shell/key-names.ts";
+import { keyName } from "../shell/commands/key-names.ts";
 import { keyOf, type Selection, useView } from "../shell/view.ts";
 import { factsSection, limitsSection, securitySection } from "./access-fields.ts";
 import { DeviceSettings } from "./DeviceSettings.tsx";

@@ -1,8 +1,8 @@
 import type { Me } from "@ambience/studio-api";
 import { type ReactNode, useEffect } from "react";
-import { Brand } from "../shell/Brand.tsx";
+import { Brand } from "../shell/bars/Brand.tsx";
+import { ThemeMenu } from "../shell/bars/ThemeMenu.tsx";
 import { Notice } from "../shell/Notices.tsx";
-import { ThemeMenu } from "../shell/ThemeMenu.tsx";
 import { AccountMenu } from "./entering/AccountMenu.tsx";
 
 export type Member = Exclude<Me, { role: "visitor" }>;

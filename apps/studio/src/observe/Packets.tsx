@@ -2,7 +2,7 @@
 // one, so that a busy mesh draws no card again.
 
 import { ViewportPortal } from "@xyflow/react";
-import { bottom, contains, distance, type Rect, right } from "../canvas/geometry.ts";
+import { bottom, contains, distance, type Rect, right } from "../canvas/layout/geometry.ts";
 import { currentDrawing, useScene } from "../canvas/scene.ts";
 import type { Point } from "../project/layout.ts";
 import { useObserved } from "../run/observed.ts";

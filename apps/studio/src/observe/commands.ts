@@ -1,6 +1,6 @@
 import { clearLogs } from "../run/observed.ts";
 import { useRun } from "../run/state.ts";
-import type { Command } from "../shell/commands.ts";
+import type { Command } from "../shell/commands/commands.ts";
 import { tabOpeners } from "../shell/panes.ts";
 import { exportTrace } from "./export-trace.ts";
 import { filterBy, show } from "./timeline/state.ts";

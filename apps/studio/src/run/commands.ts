@@ -1,5 +1,5 @@
-import type { Command } from "../shell/commands.ts";
-import { ifWritable } from "../shell/if-writable.ts";
+import type { Command } from "../shell/commands/commands.ts";
+import { ifWritable } from "../shell/commands/if-writable.ts";
 import { showDialog, soleSelection } from "../shell/view.ts";
 import { restart, setMode } from "./control.ts";
 import { breakablesOf } from "./faults/breakables.ts";

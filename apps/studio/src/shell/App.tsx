@@ -3,7 +3,7 @@ import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panel
 import { AccessPanel } from "../access/AccessPanel.tsx";
 import { CallPanel } from "../call/CallPanel.tsx";
 import { Canvas } from "../canvas/Canvas.tsx";
-import { DragGhost } from "../canvas/DragGhost.tsx";
+import { DragGhost } from "../canvas/dragging/DragGhost.tsx";
 import { Palette } from "../canvas/Palette.tsx";
 import { EditorPane } from "../editor/EditorPane.tsx";
 import { FileTree } from "../files/FileTree.tsx";
@@ -21,11 +21,11 @@ import { ProblemCount, ProblemsPanel } from "../panels/ProblemsPanel.tsx";
 import { isReadOnly } from "../project/project.ts";
 import { Stage } from "../run/controls/Stage.tsx";
 import { FailedCount, TestsPanel } from "../scenarios/TestsPanel.tsx";
+import { StatusBar } from "./bars/StatusBar.tsx";
+import { TopBar } from "./bars/TopBar.tsx";
 import { Dialogs } from "./Dialogs.tsx";
 import { Notice, OfflineAlert, SaveAlerts } from "./Notices.tsx";
 import { Pane, PaneTabs } from "./Pane.tsx";
-import { StatusBar } from "./StatusBar.tsx";
-import { TopBar } from "./TopBar.tsx";
 import { useView } from "./view.ts";
 
 function LeftTabs() {

@@ -6,9 +6,9 @@ import { HistoryDialog } from "../history/HistoryDialog.tsx";
 import { createService } from "../project/actions.ts";
 import { SaveScenarioDialog } from "../run/controls/SaveScenarioDialog.tsx";
 import { DegradeDialog } from "../run/faults/DegradeDialog.tsx";
-import { CommandPalette } from "./CommandPalette.tsx";
 import { ConflictDialog } from "./ConflictDialog.tsx";
-import { KeysDialog } from "./KeysDialog.tsx";
+import { CommandPalette } from "./commands/CommandPalette.tsx";
+import { KeysDialog } from "./commands/KeysDialog.tsx";
 import { showDialog, useView } from "./view.ts";
 
 export function Dialogs() {

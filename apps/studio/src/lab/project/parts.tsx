@@ -1,7 +1,7 @@
 import { Share2 } from "lucide-react";
 import { IconButton } from "../../controls/IconButton.tsx";
 import type { LabParts } from "../../shell/App.tsx";
-import { addCommands, type Command } from "../../shell/commands.ts";
+import { addCommands, type Command } from "../../shell/commands/commands.ts";
 import { fetchMe } from "../api.ts";
 import { AccountMenu } from "../entering/AccountMenu.tsx";
 import { followSigningOut } from "../entering/traces.ts";

@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { forecast } from "../../project/forecast.ts";
+
+expose(forecast);

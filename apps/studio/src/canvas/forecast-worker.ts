@@ -1,4 +1,0 @@
-import { expose } from "comlink";
-import { forecast } from "../project/forecast.ts";
-
-expose(forecast);
