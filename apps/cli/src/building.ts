@@ -7,9 +7,9 @@ import {
   type PlannedProject,
   projectKey,
 } from "@ambience/server/project";
+import { type ProjectOptions, printProblems } from "./arguments/project.ts";
 import { interruptibly, ProjectFault } from "./exit.ts";
 import { printProgress } from "./output.ts";
-import { type ProjectOptions, printProblems } from "./project.ts";
 
 export interface BuildOptions extends ProjectOptions {
   runner?: string;

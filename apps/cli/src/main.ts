@@ -1,12 +1,12 @@
 // The command line's grammar. Each verb is loaded only when it runs, so `check` starts quickly.
 
 import { Command, CommanderError, Option } from "commander";
-import { addAgentVerb } from "./agent-grammar.ts";
-import { collect } from "./collect.ts";
 import { exitOnFailure, exitStatus } from "./exit.ts";
-import { addFieldVerbs, addListenerOptions } from "./field-grammar.ts";
-import { addLabVerbs } from "./lab-grammar.ts";
-import { wholeNumber } from "./whole-number.ts";
+import { addAgentVerb } from "./grammar/agent.ts";
+import { collect } from "./grammar/collect.ts";
+import { addFieldVerbs, addListenerOptions } from "./grammar/field.ts";
+import { addLabVerbs } from "./grammar/lab.ts";
+import { wholeNumber } from "./grammar/whole-number.ts";
 
 function seedOption(): Option {
   const description = "the simulation's seed (default: the scenario's, or 1)";

@@ -1,7 +1,7 @@
 import { cp } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { edit, scratchFolder } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { succeeds } from "./command.ts";
+import { succeeds } from "./support/command.ts";
 
 const project = new URL("../../../kernel/test/board-project", import.meta.url);
 

@@ -7,7 +7,7 @@ import {
   copyGreenhouseWithoutBoard,
   edit,
 } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { ambience, fails, succeeds } from "./command.ts";
+import { ambience, fails, succeeds } from "./support/command.ts";
 
 async function readTrace(file: string): Promise<Record<string, unknown>[]> {
   const lines = (await readFile(file, "utf8")).trimEnd().split("\n");

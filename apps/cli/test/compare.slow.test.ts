@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { copyGreenhouse, edit } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { ambience, fails, succeeds } from "./command.ts";
+import { ambience, fails, succeeds } from "./support/command.ts";
 
 const thermostat = ["compare", "--move", "thermostat"];
 

@@ -2,8 +2,8 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { edit } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { fails, succeeds } from "./command.ts";
-import { copyExample } from "./examples.ts";
+import { fails, succeeds } from "./support/command.ts";
+import { copyExample } from "./support/examples.ts";
 
 test("remote-blink passes, as does a scenario for a device that nothing is wired to", async () => {
   const root = await copyExample("remote-blink");

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { copyGreenhouse } from "../../../packages/live-cluster/test/support/greenhouse.ts";
 import { shared, site } from "../../../packages/python-manifests/test/support/orchard.ts";
-import { ambience, fails, succeeds } from "./command.ts";
+import { ambience, fails, succeeds } from "./support/command.ts";
 
 async function write(root: string, texts: Record<string, string>): Promise<void> {
   for (const [path, text] of Object.entries(texts)) {

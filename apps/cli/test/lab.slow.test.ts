@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { scratchFolder } from "../../../packages/live-cluster/test/support/greenhouse.ts";
 import { type Client, claim, enrol } from "../../server/test/lab/support.ts";
-import { fails, program, start, succeeds } from "./command.ts";
+import { fails, program, start, succeeds } from "./support/command.ts";
 
 async function serve(cwd: string, ...args: string[]) {
   const server = start(cwd, "lab", "data", "--port", "0", ...args);

@@ -1,8 +1,8 @@
 import { cp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ambience, fails, succeeds } from "./command.ts";
-import { copyExample } from "./examples.ts";
+import { ambience, fails, succeeds } from "./support/command.ts";
+import { copyExample } from "./support/examples.ts";
 
 test("an author is told whether the starter fails and the solution passes", async () => {
   const root = await copyExample("lessons/01-first-service");

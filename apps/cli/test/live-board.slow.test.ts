@@ -10,7 +10,7 @@ import {
   expectAllToEnd,
   hostsUnder,
 } from "../../../packages/live-cluster/test/support/processes.ts";
-import { start, succeeds } from "./command.ts";
+import { start, succeeds } from "./support/command.ts";
 
 test.each(["tab", "hub", "shed", "drivers"])(
   "the greenhouse passes live with thermostat in %s",

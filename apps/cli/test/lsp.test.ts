@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, test } from "vitest";
 import * as lsp from "vscode-languageserver";
-import { startEditor } from "./lsp-client.ts";
+import { startEditor } from "./support/lsp-client.ts";
 
 const root = mkdtempSync(join(tmpdir(), "ambience lsp é "));
 const uriOf = (path: string) => pathToFileURL(join(root, path)).href;

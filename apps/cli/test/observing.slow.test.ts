@@ -5,7 +5,7 @@ import {
   copyGreenhouseWithoutBoard,
   edit,
 } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { ambience, fails, start, succeeds } from "./command.ts";
+import { ambience, fails, start, succeeds } from "./support/command.ts";
 
 const probe = "services/probe/probe.cpp";
 

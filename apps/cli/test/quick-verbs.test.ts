@@ -7,7 +7,7 @@ import {
   greenhouse,
   scratchFolder,
 } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { ambience, fails, succeeds } from "./command.ts";
+import { ambience, fails, succeeds } from "./support/command.ts";
 
 test("new makes projects that check, and overwrites nothing", async () => {
   const folder = await scratchFolder();

@@ -10,7 +10,7 @@ import {
   hostsUnder,
   processOf,
 } from "../../../packages/live-cluster/test/support/processes.ts";
-import { fails, start, succeeds } from "./command.ts";
+import { fails, start, succeeds } from "./support/command.ts";
 
 async function run(root: string) {
   const running = start(root, "run");

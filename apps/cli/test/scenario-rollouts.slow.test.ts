@@ -1,8 +1,8 @@
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ambience, succeeds } from "./command.ts";
-import { copyExample } from "./examples.ts";
+import { ambience, succeeds } from "./support/command.ts";
+import { copyExample } from "./support/examples.ts";
 
 async function resolverThatOnlyMoves(): Promise<string> {
   const root = await copyExample("resolver");

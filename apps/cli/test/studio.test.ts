@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { start } from "./command.ts";
+import { start } from "./support/command.ts";
 
 /** Opens the studio, and stops it again as a user does. Gives the paths of the project's files. */
 async function visit(cwd: string, ...args: string[]): Promise<string[]> {

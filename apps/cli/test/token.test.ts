@@ -5,7 +5,7 @@ import {
   copyGreenhouse,
   scratchFolder,
 } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { fails, start, succeeds } from "./command.ts";
+import { fails, start, succeeds } from "./support/command.ts";
 
 test("token mints, narrows with no project, and explains", async () => {
   const [root, elsewhere] = [await copyGreenhouse(), await scratchFolder()];

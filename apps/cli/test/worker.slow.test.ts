@@ -10,7 +10,7 @@ import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { planOf, projectKey, scratchFolder } from "../../../kernel/test/support/projects.ts";
 import { greenhouse, THERMOSTAT } from "../../../packages/image-builder/test/greenhouse.ts";
-import { fails, start } from "./command.ts";
+import { fails, start } from "./support/command.ts";
 
 const PASSWORD = "open/sesame";
 const limits = { ...labLimits, timeMs: 120_000 };

@@ -2,7 +2,7 @@ import { request as httpRequest } from "node:http";
 import { json } from "node:stream/consumers";
 import { ProjectFolder } from "@ambience/server/project";
 import type { NodeMetrics, RevocationReceipt, Trace } from "@ambience/wasm-node";
-import { findDeployment, type ProjectOptions } from "../project.ts";
+import { findDeployment, type ProjectOptions } from "../arguments/project.ts";
 import { type Control, readControl } from "./file.ts";
 
 /** A call as it was typed. `run` reads it, since only it knows the plan that is running. */

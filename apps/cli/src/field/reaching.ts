@@ -1,6 +1,6 @@
 import { HubClient } from "@ambience/server/hub";
 import { ProjectFolder } from "@ambience/server/project";
-import { requireProject } from "../project.ts";
+import { requireProject } from "../arguments/project.ts";
 
 export async function openProject(dir = "."): Promise<ProjectFolder> {
   const folder = await ProjectFolder.open(dir);

@@ -6,7 +6,7 @@ import { type Diagnostic, isYamlForm, loadImports } from "@ambience/lidl-lang";
 import { isManifestFile, isProjectFile } from "@ambience/manifest-model";
 import { ProjectFolder } from "@ambience/server/project";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { searchPathsOf } from "../lidl-file.ts";
+import { searchPathsOf } from "../arguments/lidl-file.ts";
 import { entriesOf, foldersUnder, lidlFilesIn, readText } from "./disk.ts";
 import { fileUri, pathOf } from "./paths.ts";
 

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { type AgentLog, runAgent, systemdUnit } from "@ambience/agent";
 import { maxCodeCharacters, parseCode } from "@ambience/agent/protocol";
-import { dataDirectory } from "../data-directory.ts";
+import { dataDirectory } from "../arguments/data-directory.ts";
 import { interruptibly } from "../exit.ts";
 import { escapeControls, formatEvent } from "../output.ts";
 

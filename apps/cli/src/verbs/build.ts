@@ -6,9 +6,9 @@ import {
   writeIso,
 } from "@ambience/image-builder";
 import { isoAdvice } from "@ambience/toolchain";
+import { planProject } from "../arguments/project.ts";
 import { type BuildOptions, buildImages } from "../building.ts";
 import { printJson, printTable } from "../output.ts";
-import { planProject } from "../project.ts";
 
 export async function build(
   dir: string | undefined,

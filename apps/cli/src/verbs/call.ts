@@ -1,8 +1,8 @@
+import type { ProjectOptions } from "../arguments/project.ts";
 import { requireRunning, sendCall } from "../control/client.ts";
 import { ProjectFault } from "../exit.ts";
 import { traceRows } from "../observing.ts";
 import { printProgress, printTable } from "../output.ts";
-import type { ProjectOptions } from "../project.ts";
 
 /** A device or a registry is named after its node, as in `gate.registry.list`. */
 const isTarget = (word = "") => /^[A-Za-z][\w-]*(\.[\w-]+)?\.\w+$/.test(word);

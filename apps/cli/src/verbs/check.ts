@@ -1,7 +1,7 @@
-import { loadLidlFile, statOf } from "../lidl-file.ts";
+import { loadLidlFile, statOf } from "../arguments/lidl-file.ts";
+import { type ProjectOptions, planProject, report } from "../arguments/project.ts";
 import { counted } from "../output.ts";
-import { type ProjectOptions, planProject, report } from "../project.ts";
-import { loadScenarios } from "../scenarios.ts";
+import { loadScenarios } from "../scenarios/load.ts";
 
 interface CheckOptions extends ProjectOptions {
   include?: string[];

@@ -29,11 +29,11 @@ import {
   rank,
   requestsIn,
 } from "@ambience/wasm-node";
+import { planProject, report } from "../arguments/project.ts";
 import { type BuildOptions, bytesByNode, showStatus } from "../building.ts";
 import { interruptibly, ProjectFault } from "../exit.ts";
 import { printJson, printProgress, printTable } from "../output.ts";
-import { planProject, report } from "../project.ts";
-import { loadScenarios } from "../scenarios.ts";
+import { loadScenarios } from "../scenarios/load.ts";
 
 interface CompareOptions extends BuildOptions {
   move: string[];

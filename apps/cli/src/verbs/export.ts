@@ -1,8 +1,8 @@
 import { exportedManifest, exportManifests } from "@ambience/python-manifests";
+import { fillFolder, requireVacant } from "../arguments/new-folder.ts";
+import { type ProjectOptions, planProject } from "../arguments/project.ts";
 import { ProjectFault } from "../exit.ts";
-import { fillFolder, requireVacant } from "../new-folder.ts";
 import { printProgress } from "../output.ts";
-import { type ProjectOptions, planProject } from "../project.ts";
 
 export async function exportProject(
   dir: string | undefined,

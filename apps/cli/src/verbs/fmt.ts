@@ -11,9 +11,9 @@ import {
   revisionOf,
   unreadable,
 } from "@ambience/server/project";
+import { printProblems } from "../arguments/project.ts";
 import { ProjectFault } from "../exit.ts";
 import { counted } from "../output.ts";
-import { printProblems } from "../project.ts";
 
 /** Other YAML, such as a CI's, is formatted only when it is named. */
 const ownFile = /\.lidl$|[\\/](deployment(-[^\\/]+)?|service|tests[\\/][^\\/]+)\.ya?ml$/i;

@@ -8,7 +8,7 @@ import {
   typeLayouts,
   typeScriptModule,
 } from "@ambience/lidl-lang/bindings";
-import { loadLidlFile } from "../lidl-file.ts";
+import { loadLidlFile } from "../arguments/lidl-file.ts";
 
 const kernel = new URL("../../../../kernel/", import.meta.url);
 

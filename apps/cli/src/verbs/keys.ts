@@ -1,7 +1,7 @@
 import { abandonField, HubClient, isDeployed } from "@ambience/server/hub";
 import { ProjectFolder, rotateKey } from "@ambience/server/project";
+import { requireProject } from "../arguments/project.ts";
 import { findRunning } from "../control/client.ts";
-import { requireProject } from "../project.ts";
 
 const fieldWarning = [
   "This project is deployed, and its agents and boards trust only the present key.",

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import * as labs from "@ambience/server/lab";
-import { dataDirectory } from "../data-directory.ts";
+import { dataDirectory } from "../arguments/data-directory.ts";
 import { interruptibly, whenAborted } from "../exit.ts";
 import { printProgress } from "../output.ts";
 

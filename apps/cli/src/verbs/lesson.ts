@@ -3,10 +3,10 @@ import { ImageBuilder } from "@ambience/image-builder";
 import { type Lesson, pathInLesson } from "@ambience/lessons";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { gradeWork, readLesson, simulateHere } from "@ambience/server/grading";
+import { printProblems, report } from "../arguments/project.ts";
 import { showStatus } from "../building.ts";
 import { interruptibly, ProjectFault } from "../exit.ts";
 import { printProgress } from "../output.ts";
-import { printProblems, report } from "../project.ts";
 
 interface LessonOptions {
   runner?: string;

@@ -1,5 +1,5 @@
+import { type ProjectOptions, planProject } from "../arguments/project.ts";
 import { printJson, printTable } from "../output.ts";
-import { type ProjectOptions, planProject } from "../project.ts";
 
 export async function plan(
   dir: string | undefined,

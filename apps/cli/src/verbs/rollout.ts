@@ -8,13 +8,13 @@ import {
   type PreviewEvent,
   type RolloutStatus,
 } from "@ambience/studio-api";
+import { findDeployment, type ProjectOptions, printProblems } from "../arguments/project.ts";
 import { showStatus } from "../building.ts";
 import { interruptibly, ProjectFault } from "../exit.ts";
 import { type Ended, follow } from "../field/following.ts";
 import { openProject, requireHub } from "../field/reaching.ts";
 import { describeRollout, nodeProblems } from "../field/status.ts";
 import { escapeControls, printJson } from "../output.ts";
-import { findDeployment, type ProjectOptions, printProblems } from "../project.ts";
 
 interface RolloutOptions extends ProjectOptions {
   yes?: boolean;

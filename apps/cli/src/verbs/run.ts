@@ -1,12 +1,12 @@
 import { checkLive, LiveCluster } from "@ambience/live-cluster";
 import { followRevoked, type PlannedProject } from "@ambience/server/project";
 import { type NodeEvent, TraceBuffer } from "@ambience/wasm-node";
+import { planProject, report } from "../arguments/project.ts";
 import { type BuildOptions, buildImages, bytesByNode, keyringOf } from "../building.ts";
 import { findRunning } from "../control/client.ts";
 import { serveCalls } from "../control/server.ts";
 import { interruptibly, whenAborted } from "../exit.ts";
 import { formatEvent, printProgress } from "../output.ts";
-import { planProject, report } from "../project.ts";
 import { staleBoards } from "../stale-boards.ts";
 
 export async function run(

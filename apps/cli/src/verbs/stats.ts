@@ -1,7 +1,7 @@
+import type { ProjectOptions } from "../arguments/project.ts";
 import { askForStats, requireRunning } from "../control/client.ts";
 import { metricsRows, traceRows } from "../observing.ts";
 import { printJson, printTable } from "../output.ts";
-import type { ProjectOptions } from "../project.ts";
 
 export async function stats(
   dir: string | undefined,

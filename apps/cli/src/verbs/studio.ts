@@ -3,12 +3,12 @@ import { startServer } from "@ambience/server";
 import { HubClient } from "@ambience/server/hub";
 import { isVacant, ProjectFolder, writeTemplate } from "@ambience/server/project";
 import open from "open";
+import { dataDirectory } from "../arguments/data-directory.ts";
+import { findDeployment } from "../arguments/project.ts";
 import type { BuildOptions } from "../building.ts";
-import { dataDirectory } from "../data-directory.ts";
 import { interruptibly, whenAborted } from "../exit.ts";
 import { type HubPrefixed, listenerWishes, withoutPrefix } from "../field/listener-options.ts";
 import { printProgress } from "../output.ts";
-import { findDeployment } from "../project.ts";
 
 interface StudioOptions extends BuildOptions, HubPrefixed {
   port?: number;

@@ -23,16 +23,16 @@ import {
   watchLive,
   watchSimulation,
 } from "@ambience/wasm-node";
+import { planProject, printProblems, report } from "../arguments/project.ts";
 import { type BuildOptions, buildImages, bytesByNode, keyringOf } from "../building.ts";
 import { interruptibly, ProjectFault } from "../exit.ts";
 import { formatCrash } from "../observing.ts";
 import { formatEvent, printProgress } from "../output.ts";
-import { PerfettoFile } from "../perfetto.ts";
-import { planProject, printProblems, report } from "../project.ts";
-import { prepareRollouts, ScenarioRollouts } from "../scenario-rollouts.ts";
-import { loadScenarios } from "../scenarios.ts";
+import { loadScenarios } from "../scenarios/load.ts";
+import { PerfettoFile } from "../scenarios/perfetto.ts";
+import { prepareRollouts, ScenarioRollouts } from "../scenarios/rollouts.ts";
+import { Trace } from "../scenarios/trace.ts";
 import { staleBoards } from "../stale-boards.ts";
-import { Trace } from "../trace.ts";
 
 interface TestOptions extends BuildOptions {
   on: "sim" | "live";

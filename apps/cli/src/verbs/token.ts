@@ -12,10 +12,10 @@ import {
 } from "@ambience/caplets";
 import { LimitError, tokenLimits, type WrittenLimits } from "@ambience/manifest-model";
 import { listRevoked, ProjectFolder, projectKey } from "@ambience/server/project";
+import { findDeployment, type ProjectOptions, planProject } from "../arguments/project.ts";
+import { readToken } from "../arguments/read-token.ts";
 import { ProjectFault } from "../exit.ts";
 import { printTable } from "../output.ts";
-import { findDeployment, type ProjectOptions, planProject } from "../project.ts";
-import { readToken } from "../read-token.ts";
 import { revoke } from "../revoking.ts";
 
 interface TokenOptions extends ProjectOptions, Omit<WrittenLimits, "node" | "address"> {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { limits, parseCode, pinOf, routes } from "@ambience/agent/protocol";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { selfSigned } from "../../../../packages/live-cluster/test/support/certificate.ts";
-import { fieldProject } from "../../../cli/test/field.ts";
+import { fieldProject } from "../../../cli/test/support/field.ts";
 import { urlOf } from "../../src/hub/agents/address.ts";
 import { Questions } from "../../src/hub/agents/questions.ts";
 import { News } from "../../src/hub/news.ts";

@@ -4,7 +4,7 @@ import { sha256Of } from "@ambience/agent/protocol";
 import type { ReleaseDetail } from "@ambience/studio-api";
 import { expect, onTestFinished, test } from "vitest";
 import { edit } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
-import { draw, fieldProject, manifestWithProbeOn } from "../../../cli/test/field.ts";
+import { draw, fieldProject, manifestWithProbeOn } from "../../../cli/test/support/field.ts";
 import { hubLimits } from "../../src/hub/limits.ts";
 import { rotateKey } from "../../src/project/index.ts";
 import { refusal, standIn, studioOn } from "./support.ts";

@@ -4,16 +4,16 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { formatToken, mint } from "@ambience/caplets";
 import { expect, test } from "vitest";
-import { keyring } from "../../../kernel/test/support/projects.ts";
-import { pair } from "../../../packages/agent/test/support/agents.ts";
-import { StandInHub } from "../../../packages/agent/test/support/stand-in-hub.ts";
-import { scratchFolder } from "../../../packages/live-cluster/test/support/greenhouse.ts";
+import { keyring } from "../../../../kernel/test/support/projects.ts";
+import { pair } from "../../../../packages/agent/test/support/agents.ts";
+import { StandInHub } from "../../../../packages/agent/test/support/stand-in-hub.ts";
+import { scratchFolder } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
 import {
   expectAllToEnd,
   hostsUnder,
   processOf,
-} from "../../../packages/live-cluster/test/support/processes.ts";
-import { fails, start } from "./command.ts";
+} from "../../../../packages/live-cluster/test/support/processes.ts";
+import { fails, start } from "../support/command.ts";
 
 async function enrolled() {
   const [hub, folder] = [await StandInHub.start(), await scratchFolder()];

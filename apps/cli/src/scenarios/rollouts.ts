@@ -21,9 +21,9 @@ import {
 } from "@ambience/rollout";
 import type { PlannedProject } from "@ambience/server/project";
 import type { NodeEvent } from "@ambience/wasm-node";
-import { type BuildOptions, openBuilder } from "./building.ts";
-import { interruptibly, ProjectFault } from "./exit.ts";
-import { printProblems } from "./project.ts";
+import { printProblems } from "../arguments/project.ts";
+import { type BuildOptions, openBuilder } from "../building.ts";
+import { interruptibly, ProjectFault } from "../exit.ts";
 
 export interface PreparedRollouts {
   byStep: Map<RolloutStep, Rollout>;

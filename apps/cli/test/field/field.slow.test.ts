@@ -4,8 +4,8 @@ import { sha256Of } from "@ambience/agent/protocol";
 import { readRelease } from "@ambience/server/hub";
 import type { FieldState } from "@ambience/studio-api";
 import { expect, test } from "vitest";
-import { edit, scratchFolder } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { fails, start, succeeds } from "./command.ts";
+import { edit, scratchFolder } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
+import { fails, start, succeeds } from "../support/command.ts";
 import {
   allRun,
   draw,
@@ -17,7 +17,7 @@ import {
   quickly,
   startAgent,
   startHub,
-} from "./field.ts";
+} from "../support/field.ts";
 
 const sample = async (root: string) =>
   JSON.parse(await succeeds(root, "call", "--field", "probe.sample")).number;

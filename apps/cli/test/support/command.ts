@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
 
-export const program = fileURLToPath(new URL("../bin/ambience.js", import.meta.url));
+export const program = fileURLToPath(new URL("../../bin/ambience.js", import.meta.url));
 
 /** Starts the real command in `cwd`. Whatever it does, it must print no stack trace. */
 export function start(cwd: string, ...args: string[]) {

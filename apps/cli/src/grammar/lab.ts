@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { wholeNumber } from "./whole-number.ts";
 
-const verbs = () => import("./verbs/lab.ts");
+const verbs = () => import("../verbs/lab.ts");
 
 function siteAddress(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;

@@ -11,7 +11,7 @@ import {
   type PlannedProject,
   ProjectFolder,
 } from "@ambience/server/project";
-import { ProjectFault } from "./exit.ts";
+import { ProjectFault } from "../exit.ts";
 
 export interface ProjectOptions {
   deployment?: string;

@@ -7,7 +7,7 @@ import type { Enrolment, FieldState } from "@ambience/studio-api";
 import {
   copyGreenhouse,
   scratchFolder,
-} from "../../../packages/live-cluster/test/support/greenhouse.ts";
+} from "../../../../packages/live-cluster/test/support/greenhouse.ts";
 import { start, succeeds } from "./command.ts";
 
 /** The greenhouse's services on two nodes. The thermostat is on `south`. */

@@ -4,12 +4,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { readRelease } from "@ambience/server/hub";
 import type { FieldState } from "@ambience/studio-api";
 import { expect, onTestFinished, test } from "vitest";
-import { edit } from "../../../packages/live-cluster/test/support/greenhouse.ts";
+import { edit } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
 import {
   expectAllToEnd,
   hostsUnder,
-} from "../../../packages/live-cluster/test/support/processes.ts";
-import { start, succeeds } from "./command.ts";
+} from "../../../../packages/live-cluster/test/support/processes.ts";
+import { start, succeeds } from "../support/command.ts";
 import {
   allRun,
   draw,
@@ -20,7 +20,7 @@ import {
   quickly,
   startAgent,
   startHub,
-} from "./field.ts";
+} from "../support/field.ts";
 
 const manifestWithThermostatOn = (node: string) => `format: 1
 networks:

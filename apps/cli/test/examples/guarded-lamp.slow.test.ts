@@ -7,9 +7,9 @@ import { accessOf } from "@ambience/manifest-model";
 import { projectKey } from "@ambience/server/project";
 import { cacheDirectory } from "@ambience/toolchain";
 import { expect, test } from "vitest";
-import { planOf, readProject } from "../../../kernel/test/support/projects.ts";
-import { fails, start, succeeds } from "./command.ts";
-import { copyExample } from "./examples.ts";
+import { planOf, readProject } from "../../../../kernel/test/support/projects.ts";
+import { fails, start, succeeds } from "../support/command.ts";
+import { copyExample } from "../support/examples.ts";
 
 async function run(root: string) {
   const { child, ended, prints } = start(root, "run");

@@ -1,5 +1,5 @@
 import { cp } from "node:fs/promises";
-import { scratchFolder } from "../../../kernel/test/support/projects.ts";
+import { scratchFolder } from "../../../../kernel/test/support/projects.ts";
 
 /** Into a folder that goes when the test ends. */
 export async function copyExample(name: string): Promise<string> {

@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { collect } from "./collect.ts";
 import { wholeNumber } from "./whole-number.ts";
 
-const verbs = () => import("./verbs/hub.ts");
+const verbs = () => import("../verbs/hub.ts");
 const releaseNumber = wholeNumber(2 ** 31 - 1);
 
 function ipAddress(text: string): string {
@@ -55,7 +55,7 @@ export function addFieldVerbs(
       }),
     )
     .hook("preAction", (command) => checkRunner(command.opts().runner))
-    .action(async (dir, options) => (await import("./verbs/serve-hub.ts")).serveHub(dir, options));
+    .action(async (dir, options) => (await import("../verbs/serve-hub.ts")).serveHub(dir, options));
 
   hub
     .command("enrol [dir]")
@@ -132,5 +132,5 @@ export function addFieldVerbs(
     .addOption(new Option("--follow", "follow the one that is running").conflicts(starting))
     .addOption(new Option("--cancel", "roll back the one that is running").conflicts(starting))
     .option("--json", "print JSON, once it is over")
-    .action(async (dir, options) => (await import("./verbs/rollout.ts")).rollout(dir, options));
+    .action(async (dir, options) => (await import("../verbs/rollout.ts")).rollout(dir, options));
 }

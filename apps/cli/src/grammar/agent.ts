@@ -15,5 +15,5 @@ export function addAgentVerb(program: Command): void {
         [...["enrol", "enrolFile", "state", "emulateBoards"]],
       ),
     )
-    .action(async (options) => (await import("./verbs/agent.ts")).agent(options));
+    .action(async (options) => (await import("../verbs/agent.ts")).agent(options));
 }

@@ -2,9 +2,9 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { readField } from "@ambience/server/hub";
 import { expect, test } from "vitest";
-import { standIn } from "../../server/test/hub/support.ts";
-import { fails, start, succeeds } from "./command.ts";
-import { fieldProject, kill, startHub } from "./field.ts";
+import { standIn } from "../../../server/test/hub/support.ts";
+import { fails, start, succeeds } from "../support/command.ts";
+import { fieldProject, kill, startHub } from "../support/field.ts";
 
 test("a deployed project has one hub, tells of what it could not revoke, and guards its key", async () => {
   const root = await fieldProject();

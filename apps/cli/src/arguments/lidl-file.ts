@@ -5,7 +5,7 @@ import { dirname, sep } from "node:path";
 import { checkLidl, type Diagnostic, isYamlForm, loadImports } from "@ambience/lidl-lang";
 import { lidlFromYaml } from "@ambience/manifest-model";
 import { decodeText, maxFileBytes, mebibytes } from "@ambience/server/project";
-import { ProjectFault } from "./exit.ts";
+import { ProjectFault } from "../exit.ts";
 import { report } from "./project.ts";
 
 /** Prints the problems of the file and its imports, and fails if any is an error. */
