@@ -1,10 +1,10 @@
 import type { FastifyInstance } from "fastify";
 import { Builds } from "./builds/builds.ts";
 import { History } from "./history/history.ts";
+import { addGuards } from "./http/guards.ts";
+import { page } from "./http/page.ts";
+import { plainApp } from "./http/plain-app.ts";
 import type { Hubs } from "./hub/hubs.ts";
-import { plainApp } from "./plain-app.ts";
-import { addGuards } from "./plugins/guards.ts";
-import { page } from "./plugins/page.ts";
 import { Changes } from "./project/changes.ts";
 import { defaultDeployment, ProjectFolder } from "./project/index.ts";
 import { watchDisk } from "./project/watcher.ts";

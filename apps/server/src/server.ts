@@ -6,11 +6,11 @@ import type { FastifyInstance } from "fastify";
 import { type AppOptions, buildApp } from "./app.ts";
 import { Home } from "./home/home.ts";
 import { OpenProjects } from "./home/open-projects.ts";
+import { objectionTo } from "./http/guards.ts";
+import { listen } from "./http/listen.ts";
 import type { ListenerWishes } from "./hub/agents/address.ts";
 import { Hubs } from "./hub/hubs.ts";
-import { listen } from "./listen.ts";
 import { ensurePageBuilt } from "./page-build.ts";
-import { objectionTo } from "./plugins/guards.ts";
 import { ProjectFolder } from "./project/index.ts";
 import { homeRoutes } from "./routes/home.ts";
 

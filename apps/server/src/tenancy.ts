@@ -3,7 +3,7 @@ import type { ImageBuilder } from "@ambience/image-builder";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import type { Seat } from "@ambience/studio-api";
 import type { HistoryLimits } from "./history/version-store.ts";
-import type { Venue, Wishes } from "./live-venue.ts";
+import type { Venue, Wishes } from "./live/venue.ts";
 import type { ChangeListeners } from "./project/changes.ts";
 import type { CheckedProject, ProjectFolder } from "./project/index.ts";
 

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { copyGreenhouse, edit } from "../../../packages/live-cluster/test/support/greenhouse.ts";
 import { Builds } from "../src/builds/builds.ts";
 import { ProjectFolder } from "../src/project/index.ts";
-import { serve } from "./studio.ts";
+import { serve } from "./support/studio.ts";
 
 const probe = "services/probe/probe.cpp";
 

@@ -5,7 +5,7 @@ import { cacheDirectory, ensureToolchain } from "@ambience/toolchain";
 import { afterEach, expect, test, vi } from "vitest";
 import { scratchFolder } from "../../../packages/live-cluster/test/support/greenhouse.ts";
 import { labLanguageLimits } from "../src/language/limits.ts";
-import { clangds, serveLanguage, type Tab, thermostat } from "./editing.ts";
+import { clangds, serveLanguage, type Tab, thermostat } from "./support/editing.ts";
 
 const patiently = { timeout: 60_000 };
 afterEach(() => void vi.unstubAllEnvs());

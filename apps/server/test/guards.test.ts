@@ -6,7 +6,7 @@ import {
   scratchFolder,
 } from "../../../packages/live-cluster/test/support/greenhouse.ts";
 import { startServer } from "../src/index.ts";
-import { serve } from "./studio.ts";
+import { serve } from "./support/studio.ts";
 
 /** Not `fetch`, which sets Host itself and tidies the path. */
 async function statusOf(url: string, path: string, headers: Record<string, string> = {}) {

@@ -6,7 +6,7 @@ import { copyGreenhouse } from "../../../packages/live-cluster/test/support/gree
 import { History } from "../src/history/history.ts";
 import { ProjectFolder } from "../src/project/index.ts";
 import { maxProjectAssetBytes } from "../src/project/limits.ts";
-import { serve } from "./studio.ts";
+import { serve } from "./support/studio.ts";
 
 const picture = Buffer.from([0x89, 0, 0xff, 13, 10]);
 

@@ -10,8 +10,8 @@ import { introductionOf } from "../src/home/cards.ts";
 import { OpenProjects } from "../src/home/open-projects.ts";
 import { unzipFolder } from "../src/home/zip.ts";
 import { projectKey } from "../src/project/index.ts";
-import { serve } from "./studio.ts";
-import { zipOf } from "./zip-of.ts";
+import { serve } from "./support/studio.ts";
+import { zipOf } from "./support/zip-of.ts";
 
 const manifest = { "deployment.yaml": "format: 1\n" };
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { clangds, serveLanguage, thermostat } from "./editing.ts";
+import { clangds, serveLanguage, thermostat } from "./support/editing.ts";
 
 const lidl = "interfaces/greenhouse.lidl";
 const header = "generated/services/thermostat/service.hpp";

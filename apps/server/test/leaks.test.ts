@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } from "@zip.js/zip.js";
 import { expect, test } from "vitest";
 import { copyGreenhouseWithoutBoard } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { keysIn, keysOfGreenhouse } from "./secrets.ts";
-import { serve } from "./studio.ts";
+import { keysIn, keysOfGreenhouse } from "./support/secrets.ts";
+import { serve } from "./support/studio.ts";
 
 async function filesUnder(folder: string): Promise<Buffer[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });

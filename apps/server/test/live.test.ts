@@ -12,8 +12,8 @@ import {
   hostsUnder,
   processOf,
 } from "../../../packages/live-cluster/test/support/processes.ts";
-import { keysIn, keysOfGreenhouse } from "./secrets.ts";
-import { serve } from "./studio.ts";
+import { keysIn, keysOfGreenhouse } from "./support/secrets.ts";
+import { serve } from "./support/studio.ts";
 
 type Studio = Awaited<ReturnType<typeof serve>>;
 

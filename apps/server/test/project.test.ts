@@ -13,7 +13,7 @@ import { dirname, join } from "node:path";
 import type { FileChange } from "@ambience/studio-api";
 import { describe, expect, test } from "vitest";
 import { copyGreenhouse } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { serve } from "./studio.ts";
+import { serve } from "./support/studio.ts";
 
 const path = "deployment.yaml";
 

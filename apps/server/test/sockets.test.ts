@@ -1,6 +1,6 @@
 import type { WebSocket } from "@fastify/websocket";
 import { expect, test } from "vitest";
-import { sendOrHangUp } from "../src/sockets.ts";
+import { sendOrHangUp } from "../src/http/sockets.ts";
 
 test("a change that many tabs follow is held in memory once", () => {
   const sent: unknown[] = [];

@@ -10,7 +10,7 @@ import {
 import { expect, test } from "vitest";
 import { copyGreenhouse, edit } from "../../../packages/live-cluster/test/support/greenhouse.ts";
 import { listRevoked, projectKey } from "../src/project/index.ts";
-import { serve } from "./studio.ts";
+import { serve } from "./support/studio.ts";
 
 async function start() {
   const root = await copyGreenhouse();

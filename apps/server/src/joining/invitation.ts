@@ -3,7 +3,7 @@ import type { InvitedHost } from "@ambience/live-cluster";
 import type { Plan } from "@ambience/manifest-model";
 import { type JoinEvent, joinRequest, type Membership } from "@ambience/studio-api";
 import type { WebSocket } from "@fastify/websocket";
-import { dismiss, readMessage, sendUnlessBehind, toBase64 } from "../sockets.ts";
+import { dismiss, readMessage, sendUnlessBehind, toBase64 } from "../http/sockets.ts";
 
 /** Each click costs the owner a call, so those that come sooner than this are dropped. */
 const clickMillis = 50;

@@ -1,10 +1,10 @@
 import { joinGreeting } from "@ambience/studio-api";
 import fastifyWebsocket from "@fastify/websocket";
 import Fastify from "fastify";
-import { addFailureHandlers } from "../plugins/failures.ts";
-import { addGuards } from "../plugins/guards.ts";
-import { page } from "../plugins/page.ts";
-import { dismiss, readMessage } from "../sockets.ts";
+import { addFailureHandlers } from "../http/failures.ts";
+import { addGuards } from "../http/guards.ts";
+import { page } from "../http/page.ts";
+import { dismiss, readMessage } from "../http/sockets.ts";
 import type { Invitation } from "./invitation.ts";
 
 /** The largest frame, in base64, with room to spare. */

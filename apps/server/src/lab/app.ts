@@ -1,11 +1,11 @@
 import { createServer } from "node:https";
 import type { FastifyInstance } from "fastify";
-import { plainApp } from "../plain-app.ts";
-import { addGuards } from "../plugins/guards.ts";
-import { addGate, forFiles } from "./gate.ts";
+import { addGuards } from "../http/guards.ts";
+import { plainApp } from "../http/plain-app.ts";
+import { addGate, forFiles } from "./gate/gate.ts";
+import { objectionTo } from "./gate/origin.ts";
 import type { Lab } from "./lab.ts";
 import { meshRoutes } from "./mesh/routes.ts";
-import { objectionTo } from "./origin.ts";
 import { deskRoutes } from "./routes/desk.ts";
 import { enteringRoutes } from "./routes/entering.ts";
 import { learningRoutes } from "./routes/learning.ts";

@@ -9,7 +9,7 @@ import { unzipFolder, type ZipKind } from "../home/zip.ts";
 import { createFolder } from "../project/create.ts";
 import { Refusal } from "../refusal.ts";
 import { Turns } from "../turns.ts";
-import { folderNames } from "./data-folder.ts";
+import { folderNames } from "./disk/data-folder.ts";
 import type { LabSettings } from "./lab.ts";
 import { newId } from "./secrets.ts";
 

@@ -1,20 +1,20 @@
 import { join } from "node:path";
 import type { ImageBuilder } from "@ambience/image-builder";
 import { Catalogue } from "./catalogue.ts";
-import { Connections } from "./connections.ts";
-import { databaseName, folderNames } from "./data-folder.ts";
+import { databaseName, folderNames } from "./disk/data-folder.ts";
+import { Workspace } from "./disk/workspace.ts";
+import { Connections } from "./gate/connections.ts";
+import { objectionTo } from "./gate/origin.ts";
+import { Rates } from "./gate/rates.ts";
 import type { LabLimits } from "./limits.ts";
 import { Meshes } from "./mesh/meshes.ts";
-import { objectionTo } from "./origin.ts";
 import { ProjectApps } from "./project-apps.ts";
-import { Rates } from "./rates.ts";
 import { Classes } from "./store/classes.ts";
 import { Database } from "./store/database.ts";
 import { Gradebook } from "./store/gradebook.ts";
 import { People, type Person } from "./store/people.ts";
 import { type Project, Projects } from "./store/projects.ts";
 import { Sessions } from "./store/sessions.ts";
-import { Workspace } from "./workspace.ts";
 
 export interface LabSettings {
   directory: string;

@@ -5,7 +5,7 @@ import { buildApp } from "../app.ts";
 import { OpenProjects } from "../home/open-projects.ts";
 import type { ChangeListeners } from "../project/changes.ts";
 import type { Tenancy } from "../tenancy.ts";
-import type { Access, ReachedProject } from "./access.ts";
+import type { Access, ReachedProject } from "./gate/access.ts";
 import type { Lab } from "./lab.ts";
 import type { Project } from "./store/projects.ts";
 

@@ -3,11 +3,11 @@ import { labLimits as compilerLimits, ImageBuilder } from "@ambience/image-build
 import { requireSandbox } from "@ambience/image-builder/sandbox";
 import { readTls } from "@ambience/live-cluster";
 import type { FastifyInstance } from "fastify";
-import { listen } from "../listen.ts";
+import { listen } from "../http/listen.ts";
 import { ensurePageBuilt } from "../page-build.ts";
 import { addressesOf, isLoopback } from "./addresses.ts";
 import { buildLabApp } from "./app.ts";
-import { lockDataFolder, makePrivateFolder } from "./data-folder.ts";
+import { lockDataFolder, makePrivateFolder } from "./disk/data-folder.ts";
 import { Lab } from "./lab.ts";
 import { type LabLimits, labLimits } from "./limits.ts";
 

@@ -1,4 +1,4 @@
-import { openExistingDatabase } from "./data-folder.ts";
+import { openExistingDatabase } from "./disk/data-folder.ts";
 import { labLimits } from "./limits.ts";
 import { People } from "./store/people.ts";
 import { Sessions } from "./store/sessions.ts";

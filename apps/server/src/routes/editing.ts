@@ -1,7 +1,7 @@
 import { assetMove, maxAssetBytes, saveRequest } from "@ambience/studio-api";
 import type { FastifyInstance } from "fastify";
 import type { History } from "../history/history.ts";
-import { acceptBytes, bytesOf } from "../plugins/bytes.ts";
+import { acceptBytes, bytesOf } from "../http/bytes.ts";
 import { Assets } from "../project/assets.ts";
 import type { Changes } from "../project/changes.ts";
 import type { ProjectFolder } from "../project/folder.ts";

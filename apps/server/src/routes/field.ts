@@ -1,10 +1,10 @@
 import type { FieldState } from "@ambience/studio-api";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
+import { sendOrHangUp } from "../http/sockets.ts";
 import type { Hubs } from "../hub/hubs.ts";
 import { HubClient, readField, readImage, readRelease, watchField } from "../hub/index.ts";
 import type { ProjectFolder } from "../project/index.ts";
-import { sendOrHangUp } from "../sockets.ts";
 
 const ofRelease = z.object({ number: z.coerce.number().int(), name: z.string().default("") });
 

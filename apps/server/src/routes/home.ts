@@ -2,8 +2,8 @@ import { maxZipBytes, newProjectRequest, projectName } from "@ambience/studio-ap
 import type { FastifyInstance } from "fastify";
 import type { Home } from "../home/home.ts";
 import type { OpenProjects } from "../home/open-projects.ts";
+import { acceptBytes, bytesOf } from "../http/bytes.ts";
 import type { Hubs } from "../hub/hubs.ts";
-import { acceptBytes, bytesOf } from "../plugins/bytes.ts";
 
 type Named = { Params: { name: string } };
 

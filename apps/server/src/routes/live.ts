@@ -1,9 +1,9 @@
 import { buildRequest } from "@ambience/studio-api";
 import type { FastifyInstance } from "fastify";
 import type { Builds } from "../builds/builds.ts";
-import { LiveSession } from "../live-session.ts";
-import { ownMachine, type Venue, type Wishes } from "../live-venue.ts";
-import { dismiss } from "../sockets.ts";
+import { dismiss } from "../http/sockets.ts";
+import { LiveSession } from "../live/session.ts";
+import { ownMachine, type Venue, type Wishes } from "../live/venue.ts";
 
 interface LiveOptions {
   builds: Builds;

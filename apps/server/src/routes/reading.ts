@@ -1,10 +1,10 @@
 import { assetTypeOf, type FileChange, type ProjectSnapshot } from "@ambience/studio-api";
 import type { FastifyInstance } from "fastify";
+import { sendOrHangUp } from "../http/sockets.ts";
 import { Assets } from "../project/assets.ts";
 import type { Changes } from "../project/changes.ts";
 import { revisionOf } from "../project/disk.ts";
 import type { ProjectFolder } from "../project/folder.ts";
-import { sendOrHangUp } from "../sockets.ts";
 import type { Tenancy } from "../tenancy.ts";
 
 interface ReadingOptions {

@@ -10,7 +10,7 @@ import { Questions } from "../../src/hub/agents/questions.ts";
 import { News } from "../../src/hub/news.ts";
 import { startHub } from "../../src/index.ts";
 import { ProjectFolder } from "../../src/project/index.ts";
-import { keysIn, keysOfGreenhouse } from "../secrets.ts";
+import { keysIn, keysOfGreenhouse } from "../support/secrets.ts";
 import { refusal, standIn, studioOn } from "./support.ts";
 
 test("looking at a project's field starts no hub, and writes nothing", async () => {

@@ -2,7 +2,7 @@ import { describeUpdate } from "@ambience/rollout/boards";
 import type { ReleaseDetail } from "@ambience/studio-api";
 import { expect, test, vi } from "vitest";
 import { copyGreenhouse, edit } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
-import { keysIn, keysOfGreenhouse } from "../secrets.ts";
+import { keysIn, keysOfGreenhouse } from "../support/secrets.ts";
 import { standIn, studioOn } from "./support.ts";
 
 /** The stand-in opens no port. */

@@ -3,7 +3,7 @@ import * as protocol from "@ambience/agent/protocol";
 import type { BuiltPreview, Enrolment, FieldState } from "@ambience/studio-api";
 import { expect, onTestFinished } from "vitest";
 import { HubClient } from "../../../../packages/agent/src/hub-client.ts";
-import { serve } from "../studio.ts";
+import { serve } from "../support/studio.ts";
 
 const { routes, limits, PROTOCOL_VERSION: version } = protocol;
 const machine = "0".repeat(32);

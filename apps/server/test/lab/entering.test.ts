@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { clientOf } from "../../src/lab/gate.ts";
+import { clientOf } from "../../src/lab/gate/gate.ts";
 import { newTeacherLink, startLab } from "../../src/lab/index.ts";
 import { Client, claim, enrol, openLab, type TestLab } from "./support.ts";
 

@@ -1,9 +1,9 @@
 import { Keyring } from "@ambience/caplets";
 import type { MeshState } from "@ambience/studio-api";
 import { afterAll, expect, test } from "vitest";
+import { toBase64 } from "../../src/http/sockets.ts";
 import { startLab } from "../../src/lab/index.ts";
-import { toBase64 } from "../../src/sockets.ts";
-import { keysIn } from "../secrets.ts";
+import { keysIn } from "../support/secrets.ts";
 import { type Client, openLab, type TestLab } from "./support.ts";
 import { edit, goLive, openTab, textOf } from "./tab.ts";
 

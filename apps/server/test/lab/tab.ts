@@ -3,7 +3,7 @@ import type { LiveEvent, LiveRequest } from "@ambience/studio-api";
 import { BrowserWiring, Links, LiveNode, LiveOwner } from "@ambience/wasm-node";
 import { expect, onTestFinished } from "vitest";
 import { SeatLink } from "../../../studio/src/mesh/seat-link.ts";
-import { toBase64 } from "../../src/sockets.ts";
+import { toBase64 } from "../../src/http/sockets.ts";
 import type { Client } from "./support.ts";
 
 export async function goLive(client: Client, project: string, query = "start=key") {

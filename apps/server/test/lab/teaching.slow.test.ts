@@ -7,7 +7,7 @@ import { lessonsDirectory } from "../../src/grading/index.ts";
 import { Catalogue } from "../../src/lab/catalogue.ts";
 import { gradesCsv } from "../../src/lab/grades-csv.ts";
 import { newTeacherLink } from "../../src/lab/index.ts";
-import { zipOf } from "../zip-of.ts";
+import { zipOf } from "../support/zip-of.ts";
 import { claim, openLab, type TestLab } from "./support.ts";
 
 const lesson = "01-first-service";

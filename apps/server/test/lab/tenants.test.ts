@@ -2,11 +2,11 @@ import { readdir, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { Connections } from "../../src/lab/connections.ts";
+import { Connections } from "../../src/lab/gate/connections.ts";
+import { Rates } from "../../src/lab/gate/rates.ts";
 import { labLimits } from "../../src/lab/index.ts";
-import { Rates } from "../../src/lab/rates.ts";
 import { withinPlanningTime } from "../../src/planning-time.ts";
-import { zipOf } from "../zip-of.ts";
+import { zipOf } from "../support/zip-of.ts";
 import { Client, openLab, type TestLab } from "./support.ts";
 
 const kibibytes = (count: number) => "x".repeat(count << 10);

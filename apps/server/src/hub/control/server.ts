@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { listen } from "../../listen.ts";
-import { plainApp } from "../../plain-app.ts";
+import { listen } from "../../http/listen.ts";
+import { plainApp } from "../../http/plain-app.ts";
 import type { ProjectFolder } from "../../project/index.ts";
 import { withSaveLock } from "../../project/save-lock.ts";
 import { Refusal } from "../../refusal.ts";

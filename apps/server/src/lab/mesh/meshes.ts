@@ -3,7 +3,7 @@ import { PROJECT_KEY_BYTES } from "@ambience/caplets";
 import type { ProjectFiles } from "@ambience/manifest-model";
 import type { MeshState, Seat } from "@ambience/studio-api";
 import { LRUCache } from "lru-cache";
-import type { Stay, Venue, Wishes } from "../../live-venue.ts";
+import type { Stay, Venue, Wishes } from "../../live/venue.ts";
 import { Refusal } from "../../refusal.ts";
 import type { SeatTerms } from "../../tenancy.ts";
 import { Turns } from "../../turns.ts";

@@ -1,5 +1,5 @@
 import { browserSideOf, ConfinedNodes, checkConfined, withRelays } from "@ambience/live-cluster";
-import type { Stay, Venue, Wishes } from "../../live-venue.ts";
+import type { Stay, Venue, Wishes } from "../../live/venue.ts";
 import type { LiveLimits } from "./limits.ts";
 
 /** The live clusters that people start from their own projects. */

@@ -1,8 +1,8 @@
 import { type MeshState, startMeshRequest, takeSeatRequest } from "@ambience/studio-api";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { Refusal } from "../../refusal.ts";
-import { classOf } from "../access.ts";
-import { forMembers, forTeachers, personOf } from "../gate.ts";
+import { classOf } from "../gate/access.ts";
+import { forMembers, forTeachers, personOf } from "../gate/gate.ts";
 import type { Lab } from "../lab.ts";
 
 type Change = (classId: string, request: FastifyRequest) => unknown;

@@ -4,12 +4,12 @@ import { type NewLabProject, newProjectRequest, projectName } from "@ambience/st
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { startingFiles } from "../../home/examples.ts";
 import { unzipFolder } from "../../home/zip.ts";
-import { acceptBytes, bytesOf } from "../../plugins/bytes.ts";
+import { acceptBytes, bytesOf } from "../../http/bytes.ts";
 import { copyOf, type NewFiles } from "../../project/create.ts";
 import { ProjectFolder } from "../../project/folder.ts";
 import { Refusal } from "../../refusal.ts";
-import { ownProjectOf, projectOf } from "../access.ts";
-import { forMembers, personOf } from "../gate.ts";
+import { ownProjectOf, projectOf } from "../gate/access.ts";
+import { forMembers, personOf } from "../gate/gate.ts";
 import type { Lab } from "../lab.ts";
 import { addressOf } from "../store/projects.ts";
 import { deskOf, lessonOf } from "../views.ts";

@@ -7,8 +7,8 @@ import {
 } from "@ambience/studio-api";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { Refusal } from "../../refusal.ts";
-import { sessionOf, setSession } from "../cookie.ts";
-import { clientOf, forAnyone, forMembers, personOf } from "../gate.ts";
+import { sessionOf, setSession } from "../gate/cookie.ts";
+import { clientOf, forAnyone, forMembers, personOf } from "../gate/gate.ts";
 import type { Lab } from "../lab.ts";
 import type { Person } from "../store/people.ts";
 

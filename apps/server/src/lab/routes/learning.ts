@@ -6,8 +6,8 @@ import { forStudent, gradeWork } from "../../grading/index.ts";
 import { ProjectFolder } from "../../project/folder.ts";
 import { Refusal } from "../../refusal.ts";
 import { sendJsonLines } from "../../routes/json-lines.ts";
-import { ownProjectOf, projectOf } from "../access.ts";
-import { forAnyone, forMembers, personOf } from "../gate.ts";
+import { ownProjectOf, projectOf } from "../gate/access.ts";
+import { forAnyone, forMembers, personOf } from "../gate/gate.ts";
 import type { Lab } from "../lab.ts";
 import { lessonOf } from "../views.ts";
 

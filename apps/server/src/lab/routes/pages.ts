@@ -1,10 +1,10 @@
 import fastifyStatic from "@fastify/static";
 import type { FastifyInstance } from "fastify";
-import { staticOptions } from "../../plugins/page.ts";
+import { staticOptions } from "../../http/page.ts";
 import { Refusal } from "../../refusal.ts";
 import { addSchemaRoute } from "../../routes/schemas.ts";
-import { projectOf } from "../access.ts";
-import { forAnyone, forFiles } from "../gate.ts";
+import { projectOf } from "../gate/access.ts";
+import { forAnyone, forFiles } from "../gate/gate.ts";
 import type { Lab } from "../lab.ts";
 
 export async function pageRoutes(

@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { projectOf } from "../access.ts";
-import { askerOf, forAnyone, pathOf } from "../gate.ts";
+import { projectOf } from "../gate/access.ts";
+import { askerOf, forAnyone, pathOf } from "../gate/gate.ts";
 import type { Lab } from "../lab.ts";
 
 /** Hands each request for one of the studio's own routes to the app that its asker may have. */

@@ -9,12 +9,12 @@ import {
   studentChange,
 } from "@ambience/studio-api";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { acceptBytes, bytesOf } from "../../plugins/bytes.ts";
+import { acceptBytes, bytesOf } from "../../http/bytes.ts";
+import { sendOrHangUp } from "../../http/sockets.ts";
 import { Refusal } from "../../refusal.ts";
-import { sendOrHangUp } from "../../sockets.ts";
-import { classOf, studentOf } from "../access.ts";
 import { lessonCard } from "../catalogue.ts";
-import { forTeachers, personOf } from "../gate.ts";
+import { classOf, studentOf } from "../gate/access.ts";
+import { forTeachers, personOf } from "../gate/gate.ts";
 import { gradesCsv } from "../grades-csv.ts";
 import type { Lab } from "../lab.ts";
 import { classCard, newClassCode } from "../store/classes.ts";

@@ -4,7 +4,8 @@ import { createHash } from "node:crypto";
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
-import { errorCode, lstatIfPresent, readBytes } from "../project/disk.ts";
+import { errorCode, lstatIfPresent, readBytes } from "../../project/disk.ts";
+import { Database } from "../store/database.ts";
 import {
   databaseName,
   folderNames,
@@ -12,7 +13,6 @@ import {
   makePrivateFolder,
   openExistingDatabase,
 } from "./data-folder.ts";
-import { Database } from "./store/database.ts";
 
 const format = 1;
 const folders = Object.values(folderNames);

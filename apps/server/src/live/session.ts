@@ -11,13 +11,13 @@ import {
 } from "@ambience/studio-api";
 import { isOpen, serveKeptSocket } from "@ambience/wasm-node";
 import type { WebSocket } from "@fastify/websocket";
-import type { Builds, Built } from "./builds/builds.ts";
-import { Invitation } from "./joining/invitation.ts";
-import { type JoinServer, startJoinServer } from "./joining/join-server.ts";
-import { LiveFaults } from "./live-faults.ts";
-import type { Venue, VenueHosting } from "./live-venue.ts";
-import { followRevoked } from "./project/index.ts";
-import { dismiss, readMessage, sendOrHangUp, sendUnlessBehind, toBase64 } from "./sockets.ts";
+import type { Builds, Built } from "../builds/builds.ts";
+import { dismiss, readMessage, sendOrHangUp, sendUnlessBehind, toBase64 } from "../http/sockets.ts";
+import { Invitation } from "../joining/invitation.ts";
+import { type JoinServer, startJoinServer } from "../joining/join-server.ts";
+import { followRevoked } from "../project/index.ts";
+import { LiveFaults } from "./faults.ts";
+import type { Venue, VenueHosting } from "./venue.ts";
 
 /** How long a cluster waits for a tab that has gone without a goodbye. */
 const absenceLimitMillis = 5 * 60_000;

@@ -4,7 +4,7 @@ import { mkdirSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
-import { Database } from "./store/database.ts";
+import { Database } from "../store/database.ts";
 
 export const databaseName = "lab.sqlite";
 export const folderNames = { projects: "projects", lessons: "lessons", uploads: "uploads" };

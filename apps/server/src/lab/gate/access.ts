@@ -2,12 +2,12 @@
 
 import type { ProjectInLab } from "@ambience/studio-api";
 import type { FastifyRequest } from "fastify";
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Lab } from "../lab.ts";
+import type { Class } from "../store/classes.ts";
+import type { Person } from "../store/people.ts";
+import type { Project } from "../store/projects.ts";
 import { personOf } from "./gate.ts";
-import type { Lab } from "./lab.ts";
-import type { Class } from "./store/classes.ts";
-import type { Person } from "./store/people.ts";
-import type { Project } from "./store/projects.ts";
 
 export type Access = ProjectInLab["access"];
 

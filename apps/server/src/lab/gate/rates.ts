@@ -1,6 +1,6 @@
 import { RateLimiter } from "@ambience/live-cluster";
-import { Refusal } from "../refusal.ts";
-import type { LabLimits } from "./limits.ts";
+import { Refusal } from "../../refusal.ts";
+import type { LabLimits } from "../limits.ts";
 
 const limiterOf = ({ perSecond, burst }: LabLimits["requests"]) =>
   new RateLimiter(perSecond, burst);

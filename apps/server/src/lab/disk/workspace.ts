@@ -1,13 +1,13 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { createFolder, type NewFiles } from "../project/create.ts";
-import { lstatIfPresent } from "../project/disk.ts";
-import { mebibytes } from "../project/limits.ts";
-import { Refusal } from "../refusal.ts";
-import { Turns } from "../turns.ts";
-import type { LabLimits } from "./limits.ts";
-import { newId } from "./secrets.ts";
-import type { Project, Projects } from "./store/projects.ts";
+import { createFolder, type NewFiles } from "../../project/create.ts";
+import { lstatIfPresent } from "../../project/disk.ts";
+import { mebibytes } from "../../project/limits.ts";
+import { Refusal } from "../../refusal.ts";
+import { Turns } from "../../turns.ts";
+import type { LabLimits } from "../limits.ts";
+import { newId } from "../secrets.ts";
+import type { Project, Projects } from "../store/projects.ts";
 
 /** What a file takes of a disk, however short it is. */
 const blockBytes = 4096;

@@ -1,5 +1,5 @@
 import { Keyring } from "@ambience/caplets";
-import { projectKey } from "../src/project/index.ts";
+import { projectKey } from "../../src/project/index.ts";
 
 /** The greenhouse's real keys, by name. */
 export async function keysOfGreenhouse(

@@ -1,11 +1,11 @@
 // Every request passes here first: who asks, whether such a person may, and whether they ask too much.
 
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Lab } from "../lab.ts";
+import type { Person } from "../store/people.ts";
 import type { Connection } from "./connections.ts";
 import { sessionOf } from "./cookie.ts";
-import type { Lab } from "./lab.ts";
-import type { Person } from "./store/people.ts";
 
 /** `files` are the page's own, which are public and are not counted. */
 export type Audience = "files" | "anyone" | "members" | "teachers";

@@ -1,6 +1,6 @@
 import fastifyWebsocket from "@fastify/websocket";
 import Fastify, { type FastifyInstance, type FastifyServerOptions } from "fastify";
-import { addFailureHandlers } from "./plugins/failures.ts";
+import { addFailureHandlers } from "./failures.ts";
 
 const maxSocketMessageBytes = 4 << 20;
 

@@ -13,10 +13,10 @@ import fastifyWebsocket from "@fastify/websocket";
 import Fastify from "fastify";
 import { onTestFinished } from "vitest";
 import { WebSocket } from "ws";
-import { type LanguageLimits, languageLimits } from "../src/language/limits.ts";
-import { Seats } from "../src/language/seats.ts";
-import { ProjectFolder } from "../src/project/index.ts";
-import { languageRoutes } from "../src/routes/language.ts";
+import { type LanguageLimits, languageLimits } from "../../src/language/limits.ts";
+import { Seats } from "../../src/language/seats.ts";
+import { ProjectFolder } from "../../src/project/index.ts";
+import { languageRoutes } from "../../src/routes/language.ts";
 
 export const thermostat = "services/thermostat/thermostat.cpp";
 

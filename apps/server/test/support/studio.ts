@@ -4,8 +4,8 @@ import { join } from "node:path";
 import type { ProjectSnapshot, SaveRequest } from "@ambience/studio-api";
 import { onTestFinished } from "vitest";
 import { WebSocket } from "ws";
-import { scratchFolder } from "../../../packages/live-cluster/test/support/greenhouse.ts";
-import { startServer } from "../src/index.ts";
+import { scratchFolder } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
+import { startServer } from "../../src/index.ts";
 
 /** A real server on a free port, with a page of one line, and a client for it. */
 export async function serve(directory: string) {

@@ -1,6 +1,6 @@
 import type { Writable } from "node:stream";
-import { Refusal } from "../refusal.ts";
-import type { LabLimits } from "./limits.ts";
+import { Refusal } from "../../refusal.ts";
+import type { LabLimits } from "../limits.ts";
 
 /** A socket, or a request that has not been answered in full. */
 export interface Connection {
