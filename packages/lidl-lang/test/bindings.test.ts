@@ -1,4 +1,4 @@
-// The clients themselves are compiled and run in packages/live-cluster/test/clients.slow.test.ts.
+// The clients themselves are compiled and run in packages/live-cluster/test/rest/clients.slow.test.ts.
 
 import { expect, test } from "vitest";
 import { contentsOf } from "../src/bindings/contents.ts";

@@ -5,10 +5,10 @@ export { checkConfined, withRelays } from "./confined/check.ts";
 export { ConfinedNodes } from "./confined/confined-nodes.ts";
 export { Throttle } from "./confined/throttle.ts";
 export { cardsOf } from "./ethernet/cards.ts";
-export type { NodeVersion } from "./host.ts";
-export { HostedNodes } from "./hosted-nodes.ts";
-export type { Hosting, HostingOptions } from "./hosting.ts";
-export type { InvitedHost } from "./invited-host.ts";
+export type { NodeVersion } from "./hosting/host.ts";
+export { HostedNodes } from "./hosting/hosted-nodes.ts";
+export type { Hosting, HostingOptions } from "./hosting/hosting.ts";
+export type { InvitedHost } from "./hosting/invited-host.ts";
 export { LiveCluster } from "./live-cluster.ts";
 export {
   Failure as HttpFailure,

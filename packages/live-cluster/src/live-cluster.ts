@@ -11,9 +11,9 @@ import {
   type RevocationReceipt,
 } from "@ambience/wasm-node";
 import type { EmulatedBoard } from "./board/emulated-board.ts";
-import type { NodeVersion } from "./host.ts";
-import { HostedNodes } from "./hosted-nodes.ts";
-import type { HostingOptions } from "./hosting.ts";
+import type { NodeVersion } from "./hosting/host.ts";
+import { HostedNodes } from "./hosting/hosted-nodes.ts";
+import type { HostingOptions } from "./hosting/hosting.ts";
 import { oneAtATime } from "./one-at-a-time.ts";
 import type { ServedExport } from "./rest/export-server.ts";
 

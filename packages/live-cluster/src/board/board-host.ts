@@ -1,7 +1,7 @@
 import type { Duplex } from "node:stream";
 import { BoardConsole } from "@ambience/wasm-node";
-import { byteStreamOf } from "../byte-stream.ts";
-import type { Host, HostListener } from "../host.ts";
+import type { Host, HostListener } from "../hosting/host.ts";
+import { byteStreamOf } from "../wires/byte-stream.ts";
 import { openSerialDevice } from "../wires/serial-device.ts";
 import type { EmulatedBoard } from "./emulated-board.ts";
 

@@ -1,5 +1,5 @@
 import type { PlannedNode } from "@ambience/manifest-model";
-import type { NodeVersion } from "../host.ts";
+import type { NodeVersion } from "../hosting/host.ts";
 import { EmulatedBoard } from "./emulated-board.ts";
 import { machineOf } from "./emulation.ts";
 

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { keepUntilClosed } from "../keeper.ts";
+import { keepUntilClosed } from "../hosting/keeper.ts";
 import { withDeadline } from "../waiting.ts";
 
 interface RenodeInstallation {

@@ -4,7 +4,7 @@ import type { Duplex } from "node:stream";
 import { ethernetPinsOf, type Platform } from "@ambience/manifest-model";
 import type { EmulatedBoard } from "../board/emulated-board.ts";
 import type { Extra } from "../board/machine.ts";
-import { byteStreamOf } from "../byte-stream.ts";
+import { byteStreamOf } from "../wires/byte-stream.ts";
 import { openTerminal, terminalStream } from "../wires/serial-device.ts";
 
 /** As a switch's queue is. A frame that waited long would only be a repeat. */

@@ -1,9 +1,9 @@
 import type { Duplex } from "node:stream";
 import { formatAddress, lanAddressOf, loopback, type Plan } from "@ambience/manifest-model";
-import type { Addresses } from "../addresses.ts";
 import type { EmulatedBoard } from "../board/emulated-board.ts";
+import type { Addresses } from "../hosting/addresses.ts";
+import type { Placed } from "../hosting/residents.ts";
 import { cannotListen } from "../process/listening.ts";
-import type { Placed } from "../residents.ts";
 import { withDeadline } from "../waiting.ts";
 import { cableOf } from "./cable.ts";
 import { cardsOf } from "./cards.ts";

@@ -1,8 +1,8 @@
 import { verifyImage } from "@ambience/image-builder";
 import { replacementOf } from "@ambience/wasm-node";
-import { stayDown } from "../downtime.ts";
-import type { HostListener, Replacement, SocketHost } from "../host.ts";
-import type { KeptFiles } from "../kept-files.ts";
+import type { KeptFiles } from "../files/kept-files.ts";
+import { stayDown } from "../hosting/downtime.ts";
+import type { HostListener, Replacement, SocketHost } from "../hosting/host.ts";
 import { oneAtATime } from "../one-at-a-time.ts";
 import { listenAtEach } from "../process/listening.ts";
 import type { Endpoint, NodeSetup, Peer } from "../process/messages.ts";

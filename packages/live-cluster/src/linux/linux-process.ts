@@ -3,17 +3,17 @@ import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { formatAddress } from "@ambience/manifest-model";
 import { SerialLine } from "@ambience/wasm-node";
-import { byteStreamOf } from "../byte-stream.ts";
+import type { KeptFiles } from "../files/kept-files.ts";
 import {
   Child,
   childOptions,
   firstLineDescriptor,
   revokedDescriptor,
   storageDescriptor,
-} from "../child.ts";
-import type { HostListener } from "../host.ts";
-import type { KeptFiles } from "../kept-files.ts";
+} from "../hosting/child.ts";
+import type { HostListener } from "../hosting/host.ts";
 import type { NodeSetup, Peer } from "../process/messages.ts";
+import { byteStreamOf } from "../wires/byte-stream.ts";
 import { kindOf } from "../wiring.ts";
 
 const cutsDescriptor = 3;

@@ -2,7 +2,7 @@ import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync, writeSync } fr
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { idOf } from "@ambience/manifest-model";
-import { openNamelessFile } from "../nameless-file.ts";
+import { openNamelessFile } from "../files/nameless-file.ts";
 
 // A Linux node's files are open but have no names, so even a SIGKILL leaves none.
 

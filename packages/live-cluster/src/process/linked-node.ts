@@ -1,11 +1,11 @@
 import { Socket } from "node:net";
 import { Links, LiveNode, type Replacement, SerialLink, XBeeLink } from "@ambience/wasm-node";
-import { byteStreamOf } from "../byte-stream.ts";
-import { firstLineDescriptor, revokedDescriptor, storageDescriptor } from "../child.ts";
+import { revokedBacking } from "../files/revoked-file.ts";
+import { fileBacking } from "../files/storage-file.ts";
+import { firstLineDescriptor, revokedDescriptor, storageDescriptor } from "../hosting/child.ts";
 import { ExportServers } from "../rest/export-server.ts";
 import { importClient } from "../rest/import-client.ts";
-import { revokedBacking } from "../revoked-file.ts";
-import { fileBacking } from "../storage-file.ts";
+import { byteStreamOf } from "../wires/byte-stream.ts";
 import { kindOf, neighboursOf } from "../wiring.ts";
 import type { Listening, NextSetup, NodeSetup, Peer } from "./messages.ts";
 import { Sockets } from "./sockets.ts";

@@ -1,5 +1,5 @@
 import type { PlannedExport } from "@ambience/manifest-model";
-import type { Replacement } from "../host.ts";
+import type { Replacement } from "../hosting/host.ts";
 import type { NextSetup, NodeSetup } from "./messages.ts";
 
 /** Where a port is left to the system, and the node has one from it already, that one stays. */

@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { Child, childOptions } from "../child.ts";
-import type { HostListener } from "../host.ts";
-import type { KeptFiles } from "../kept-files.ts";
+import type { KeptFiles } from "../files/kept-files.ts";
+import { Child, childOptions } from "../hosting/child.ts";
+import type { HostListener } from "../hosting/host.ts";
 import type { FromNode, Listening, NodeSetup, Request, ToNode } from "./messages.ts";
 
 const program = fileURLToPath(new URL("../../bin/node-process.js", import.meta.url));

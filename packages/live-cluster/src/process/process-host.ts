@@ -1,6 +1,6 @@
 import type { PlannedExport } from "@ambience/manifest-model";
-import type { HostListener, Replacement, SocketHost } from "../host.ts";
-import type { KeptFiles } from "../kept-files.ts";
+import type { KeptFiles } from "../files/kept-files.ts";
+import type { HostListener, Replacement, SocketHost } from "../hosting/host.ts";
 import { oneAtATime } from "../one-at-a-time.ts";
 import type { Endpoint, NodeSetup, Peer } from "./messages.ts";
 import { nextSetup } from "./next-setup.ts";

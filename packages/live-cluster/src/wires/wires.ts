@@ -1,7 +1,7 @@
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
-import { byteStreamOf } from "../byte-stream.ts";
-import type { HostListener } from "../host.ts";
+import type { HostListener } from "../hosting/host.ts";
 import { deviceOf, kindOf, linesOf, neighboursOf, xbeeOfBoard } from "../wiring.ts";
+import { byteStreamOf } from "./byte-stream.ts";
 import { openSerialDevice } from "./serial-device.ts";
 import { XBeeAir, type XBeeModule } from "./xbee-air.ts";
 

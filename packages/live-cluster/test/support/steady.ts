@@ -51,7 +51,7 @@ export async function buildSteady(...layouts: Layout[]) {
     const lines = entries.flatMap(([name, value]) => (value ? `${name}: { ${value} }` : []));
     return `${section}: { ${lines.join(", ")} }\n`;
   });
-  const files = readProject(new URL("../steady-project", import.meta.url), {
+  const files = readProject(new URL("../replacing/project", import.meta.url), {
     "deployment.yaml": `format: 1\n${text.join("")}`,
   });
   const revoked = layouts.flatMap((each) => each.revoked ?? []);

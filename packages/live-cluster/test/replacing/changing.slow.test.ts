@@ -1,10 +1,10 @@
 // Nodes that come, go and change their fittings. How each platform takes an image has its own tests.
 
 import { expect, onTestFinished, test } from "vitest";
-import { imagesOf, keyring, planOf } from "../../../kernel/test/support/projects.ts";
-import { pair } from "../../agent/test/support/agents.ts";
-import { LiveCluster } from "../src/index.ts";
-import { hostsUnder } from "./support/processes.ts";
+import { imagesOf, keyring, planOf } from "../../../../kernel/test/support/projects.ts";
+import { pair } from "../../../agent/test/support/agents.ts";
+import { LiveCluster } from "../../src/index.ts";
+import { hostsUnder } from "../support/processes.ts";
 
 async function versionsOf(options: Parameters<typeof pair>[0]) {
   const files = pair(options);

@@ -12,8 +12,8 @@ import {
   ownerKey,
   planOf,
   readProject,
-} from "../../../kernel/test/support/projects.ts";
-import { HostedNodes } from "../src/hosted-nodes.ts";
+} from "../../../../kernel/test/support/projects.ts";
+import { HostedNodes } from "../../src/hosting/hosted-nodes.ts";
 
 interface Layout {
   network?: string;
@@ -26,7 +26,7 @@ interface Layout {
 async function release(layout: Layout) {
   const { network = "lan: { kind: udp }", far = "edge", more = "", exports = "" } = layout;
   const [name] = network.split(":");
-  const files = readProject(new URL("rest-project", import.meta.url), {
+  const files = readProject(new URL("../rest/project", import.meta.url), {
     "deployment.yaml": `format: 1
 networks: { ${network} }
 nodes:

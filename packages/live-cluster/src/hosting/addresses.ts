@@ -8,10 +8,10 @@ import {
   type PlannedNode,
   parseAddress,
 } from "@ambience/manifest-model";
-import { cardsOf } from "./ethernet/cards.ts";
-import type { Admission, Endpoint, Peer } from "./process/messages.ts";
-import { linkUrl } from "./process/websocket-listener.ts";
-import { dials, isVm, kindOf, listeningLinks, neighboursOf } from "./wiring.ts";
+import { cardsOf } from "../ethernet/cards.ts";
+import type { Admission, Endpoint, Peer } from "../process/messages.ts";
+import { linkUrl } from "../process/websocket-listener.ts";
+import { dials, isVm, kindOf, listeningLinks, neighboursOf } from "../wiring.ts";
 
 /** Below those that the system hands out. */
 const derivedPorts = { first: 20_000, count: 12_000 };

@@ -10,7 +10,7 @@ import { loadProject, stm32Pin } from "@ambience/manifest-model";
 import { ProjectFolder } from "@ambience/server/project";
 import type { NodeEvent } from "@ambience/wasm-node";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { LiveCluster } from "../src/index.ts";
+import { LiveCluster } from "../../src/index.ts";
 
 const manifest = `format: 1
 networks:
@@ -51,7 +51,7 @@ let cluster: LiveCluster;
 let onEvent = (_event: NodeEvent) => {};
 
 beforeAll(async () => {
-  const folder = await ProjectFolder.open(fileURLToPath(new URL("board-project", import.meta.url)));
+  const folder = await ProjectFolder.open(fileURLToPath(new URL("project", import.meta.url)));
   const files = new Map((await folder.read()).files.map(({ path, text }) => [path, text]));
   const { plan, diagnostics } = loadProject(files.set("deployment.yaml", manifest));
   expect(diagnostics).toEqual([]);

@@ -9,16 +9,16 @@ import { fileURLToPath } from "node:url";
 import { compileNative } from "@ambience/toolchain";
 import { LiveOwner, SerialLine } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
-import { EmulatedBoard, LiveCluster } from "../src/index.ts";
-import { openSerialDevice } from "../src/wires/serial-device.ts";
-import { buildBetween, readAcross, startBetween } from "./support/clusters.ts";
-import { scratchFolder } from "./support/greenhouse.ts";
-import { hostsUnder } from "./support/processes.ts";
-import { buildTrial, expectToPass, pairOn } from "./support/scenarios.ts";
+import { EmulatedBoard, LiveCluster } from "../../src/index.ts";
+import { openSerialDevice } from "../../src/wires/serial-device.ts";
+import { buildBetween, readAcross, startBetween } from "../support/clusters.ts";
+import { scratchFolder } from "../support/greenhouse.ts";
+import { hostsUnder } from "../support/processes.ts";
+import { buildTrial, expectToPass, pairOn } from "../support/scenarios.ts";
 
 async function plugInCable() {
   const output = join(await scratchFolder(), "null-modem");
-  const source = fileURLToPath(new URL("support/null-modem.cpp", import.meta.url));
+  const source = fileURLToPath(new URL("../support/null-modem.cpp", import.meta.url));
   await compileNative({ sources: [source], output });
   const cable = spawn(output);
   const ended = once(cable, "close");

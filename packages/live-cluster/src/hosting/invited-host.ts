@@ -1,9 +1,9 @@
 import { Links, SerialLink, WebSocketLink, XBeeLink } from "@ambience/wasm-node";
 import { WebSocket } from "ws";
+import type { NodeSetup, Peer } from "../process/messages.ts";
+import { maxFrameBytes } from "../process/websocket-listener.ts";
+import { kindOf, neighboursOf } from "../wiring.ts";
 import type { HostListener, SocketHost } from "./host.ts";
-import type { NodeSetup, Peer } from "./process/messages.ts";
-import { maxFrameBytes } from "./process/websocket-listener.ts";
-import { kindOf, neighboursOf } from "./wiring.ts";
 
 /** A kernel that runs in someone else's tab, or in a sandbox. */
 export interface RemoteKernel {

@@ -1,17 +1,17 @@
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
-import { hostBoard, pluggedInBoard, withXBee } from "./board/board-host.ts";
-import type { EmulatedBoard } from "./board/emulated-board.ts";
-import type { Lans } from "./ethernet/lans.ts";
+import { hostBoard, pluggedInBoard, withXBee } from "../board/board-host.ts";
+import type { EmulatedBoard } from "../board/emulated-board.ts";
+import type { Lans } from "../ethernet/lans.ts";
+import { KeptFiles } from "../files/kept-files.ts";
+import { LinuxHost } from "../linux/linux-host.ts";
+import type { Admission, Endpoint } from "../process/messages.ts";
+import { ProcessHost } from "../process/process-host.ts";
+import { VmHost } from "../vm/vm-host.ts";
+import type { Wires } from "../wires/wires.ts";
+import { isLinux, linesOf, xbeeOfBoard } from "../wiring.ts";
 import type { Host, HostListener, SocketHost } from "./host.ts";
 import type { HostingOptions } from "./hosting.ts";
 import { InvitedHost } from "./invited-host.ts";
-import { KeptFiles } from "./kept-files.ts";
-import { LinuxHost } from "./linux/linux-host.ts";
-import type { Admission, Endpoint } from "./process/messages.ts";
-import { ProcessHost } from "./process/process-host.ts";
-import { VmHost } from "./vm/vm-host.ts";
-import type { Wires } from "./wires/wires.ts";
-import { isLinux, linesOf, xbeeOfBoard } from "./wiring.ts";
 
 /** A node, as one plan has it. In the middle of a rollout each node has a plan of its own. */
 export interface Placed {

@@ -10,15 +10,15 @@ import { loadProject } from "@ambience/manifest-model";
 import { ProjectFolder } from "@ambience/server/project";
 import type { NodeEvent } from "@ambience/wasm-node";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { keyring, projectKey } from "../../../kernel/test/support/projects.ts";
-import { LiveCluster } from "../src/index.ts";
+import { keyring, projectKey } from "../../../../kernel/test/support/projects.ts";
+import { LiveCluster } from "../../src/index.ts";
 
 const FIRST_COUNT = 101;
 /** The hub keeps a deadline by the wall clock, however slowly the emulator runs. */
 const withinMicros = 120_000_000;
 
 async function buildFor(platform: string) {
-  const folder = await ProjectFolder.open(fileURLToPath(new URL("board-project", import.meta.url)));
+  const folder = await ProjectFolder.open(fileURLToPath(new URL("project", import.meta.url)));
   const files = new Map(
     (await folder.read()).files.map(({ path, text }) => [
       path,

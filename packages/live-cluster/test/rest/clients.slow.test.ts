@@ -12,9 +12,14 @@ import { promisify } from "node:util";
 import { formatToken, mint, mintIdentity } from "@ambience/caplets";
 import { ensureToolchain } from "@ambience/toolchain";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { gen } from "../../../apps/cli/src/verbs/gen.ts";
-import { imagesOf, keyring, planOf, readProject } from "../../../kernel/test/support/projects.ts";
-import { LiveCluster } from "../src/index.ts";
+import { gen } from "../../../../apps/cli/src/verbs/gen.ts";
+import {
+  imagesOf,
+  keyring,
+  planOf,
+  readProject,
+} from "../../../../kernel/test/support/projects.ts";
+import { LiveCluster } from "../../src/index.ts";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const interfaces = here("clients-project/interfaces");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { readAcross, startBetween } from "./support/clusters.ts";
-import { hostsUnder } from "./support/processes.ts";
+import { readAcross, startBetween } from "../support/clusters.ts";
+import { hostsUnder } from "../support/processes.ts";
 
 test("an emulated board answers a hosted tab on its serial line, which can be cut, and restarts", async () => {
   const cluster = await startBetween(`

@@ -4,8 +4,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { imagesOf, keyring, planOf } from "../../../kernel/test/support/projects.ts";
-import { LiveCluster } from "../src/index.ts";
+import { imagesOf, keyring, planOf } from "../../../../kernel/test/support/projects.ts";
+import { LiveCluster } from "../../src/index.ts";
 
 const manifest = `format: 1
 nodes:

@@ -1,21 +1,21 @@
 import { randomBytes } from "node:crypto";
 import { drivenNetwork, type Plan, type PlannedNode } from "@ambience/manifest-model";
+import type { EmulatedBoard } from "../board/emulated-board.ts";
+import { Emulator } from "../board/emulator.ts";
+import { isEmulated, isInBrowser } from "../browser-side.ts";
+import { Lans } from "../ethernet/lans.ts";
+import type { Peer } from "../process/messages.ts";
+import { type ServedExport, servedAt } from "../rest/export-server.ts";
+import { Wires } from "../wires/wires.ts";
+import { isBoard, isVm, kindOf, nodeOf } from "../wiring.ts";
 import { Addresses } from "./addresses.ts";
-import type { EmulatedBoard } from "./board/emulated-board.ts";
-import { Emulator } from "./board/emulator.ts";
-import { isEmulated, isInBrowser } from "./browser-side.ts";
 import { stayDown } from "./downtime.ts";
-import { Lans } from "./ethernet/lans.ts";
 import { fittingsOf } from "./fittings.ts";
 import type { NodeVersion, Replacement } from "./host.ts";
 import type { Hosting, HostingOptions } from "./hosting.ts";
 import { InvitedHost } from "./invited-host.ts";
 import { type Boot, prepare } from "./launching.ts";
-import type { Peer } from "./process/messages.ts";
 import { type Placed, Residents } from "./residents.ts";
-import { type ServedExport, servedAt } from "./rest/export-server.ts";
-import { Wires } from "./wires/wires.ts";
-import { isBoard, isVm, kindOf, nodeOf } from "./wiring.ts";
 
 /** Nodes as processes and emulators, with the links between them. */
 export class HostedNodes implements Hosting {

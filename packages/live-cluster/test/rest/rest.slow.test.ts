@@ -17,11 +17,11 @@ import {
   planOf,
   readProject,
   simulate,
-} from "../../../kernel/test/support/projects.ts";
-import { LiveCluster } from "../src/index.ts";
-import { selfSigned } from "./support/certificate.ts";
+} from "../../../../kernel/test/support/projects.ts";
+import { LiveCluster } from "../../src/index.ts";
+import { selfSigned } from "../support/certificate.ts";
 
-const files = readProject(new URL("rest-project", import.meta.url));
+const files = readProject(new URL("project", import.meta.url));
 const { certificate, key } = selfSigned();
 const logs: string[] = [];
 let cluster: LiveCluster;

@@ -10,7 +10,7 @@ import { compileNative } from "@ambience/toolchain";
 import { type ByteStream, SerialLine, SerialLink, XBeeLine, XBeeLink } from "@ambience/wasm-node";
 import fc from "fast-check";
 import { beforeAll, expect, test, vi } from "vitest";
-import { XBeeAir } from "../src/wires/xbee-air.ts";
+import { XBeeAir } from "../../src/wires/xbee-air.ts";
 
 /** Names whose addresses, 137D and 7E11, are made of bytes that must be escaped. */
 const [alice, bob] = ["n27949", "n47873"];
@@ -43,7 +43,7 @@ beforeAll(async () => {
   const unit = join(folder, "unit.cpp");
   await writeFile(unit, parts.map((part) => `#include "${part}.cpp"\n`).join(""));
   echoProgram = join(folder, "link-echo");
-  const includes = [near("../../../kernel"), near("support")];
+  const includes = [near("../../../../kernel"), near("support")];
   await compileNative({ sources: [unit], includes, output: echoProgram });
   return () => rm(folder, { recursive: true });
 });

@@ -2,10 +2,10 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { readdirSync, readlinkSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { eventually, procFile } from "../../../kernel/test/support/linux-node.ts";
-import { sha256 } from "../../image-builder/src/cache.ts";
-import { HEAD_BYTES, IDENTITY_OFFSET } from "../../image-builder/src/images/table.ts";
-import { hostsUnder } from "./support/processes.ts";
+import { eventually, procFile } from "../../../../kernel/test/support/linux-node.ts";
+import { sha256 } from "../../../image-builder/src/cache.ts";
+import { HEAD_BYTES, IDENTITY_OFFSET } from "../../../image-builder/src/images/table.ts";
+import { hostsUnder } from "../support/processes.ts";
 import {
   buildSteady,
   client,
@@ -17,7 +17,7 @@ import {
   server,
   startSteady,
   withLog,
-} from "./support/steady.ts";
+} from "../support/steady.ts";
 
 const inKernel: Layout = { groups: { back: "node: box, kernel: true" } };
 

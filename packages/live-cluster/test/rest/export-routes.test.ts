@@ -3,10 +3,10 @@
 import { formatToken, Keyring, mint, mintIdentity } from "@ambience/caplets";
 import { loadProject } from "@ambience/manifest-model";
 import { expect, onTestFinished, test } from "vitest";
-import { guardedFiles } from "../../manifest-model/test/support/guarded.ts";
-import { exportRoutes } from "../src/rest/export-routes.ts";
-import { listenForHttp } from "../src/rest/http-server.ts";
-import { exportLimits } from "../src/rest/limits.ts";
+import { guardedFiles } from "../../../manifest-model/test/support/guarded.ts";
+import { exportRoutes } from "../../src/rest/export-routes.ts";
+import { listenForHttp } from "../../src/rest/http-server.ts";
+import { exportLimits } from "../../src/rest/limits.ts";
 
 test("a 403 says whether the service or a token is the cause", async () => {
   const { plan } = loadProject(guardedFiles());

@@ -1,9 +1,9 @@
 import type { ChildProcess, SpawnOptions } from "node:child_process";
 import type { Duplex } from "node:stream";
 import type { ByteStream } from "@ambience/wasm-node";
-import { byteStreamOf } from "./byte-stream.ts";
+import type { KeptFiles } from "../files/kept-files.ts";
+import { byteStreamOf } from "../wires/byte-stream.ts";
 import type { HostListener } from "./host.ts";
-import type { KeptFiles } from "./kept-files.ts";
 
 const keptOutput = 500;
 

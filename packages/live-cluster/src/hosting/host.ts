@@ -1,5 +1,5 @@
 import type { Plan, PlannedExport } from "@ambience/manifest-model";
-import type { Endpoint, Peer } from "./process/messages.ts";
+import type { Endpoint, Peer } from "../process/messages.ts";
 
 /** What a node is to run next. The image was built from the plan. */
 export interface NodeVersion {

@@ -1,6 +1,6 @@
 import { BrowserWiring, Links, SerialLine, XBeeLink } from "@ambience/wasm-node";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { XBeeAir } from "../src/wires/xbee-air.ts";
+import { XBeeAir } from "../../src/wires/xbee-air.ts";
 
 const bytes = (text: string) => new TextEncoder().encode(text);
 

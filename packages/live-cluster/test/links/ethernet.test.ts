@@ -4,17 +4,17 @@ import { Duplex, PassThrough } from "node:stream";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import { type Address, everyHost, loopback } from "@ambience/manifest-model";
 import { expect, onTestFinished, test } from "vitest";
-import { openCable } from "../src/ethernet/cable.ts";
-import { Gateway } from "../src/ethernet/gateway.ts";
+import { openCable } from "../../src/ethernet/cable.ts";
+import { Gateway } from "../../src/ethernet/gateway.ts";
 import {
   datagramFrame,
   everyCard,
   readDatagram,
   readFrame,
   writeFrame,
-} from "../src/ethernet/packets.ts";
-import { checkLive, HostedNodes } from "../src/index.ts";
-import { planBetween } from "./support/plans.ts";
+} from "../../src/ethernet/packets.ts";
+import { checkLive, HostedNodes } from "../../src/index.ts";
+import { planBetween } from "../support/plans.ts";
 
 const browser = { plugged: ["far"], lines: [], onLine() {} };
 const planWith = (near: string, far = "{}") =>

@@ -3,8 +3,8 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { requireQemu } from "@ambience/toolchain";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { scratchFolder } from "../../../kernel/test/support/projects.ts";
-import { hostsUnder } from "./support/processes.ts";
+import { scratchFolder } from "../../../../kernel/test/support/projects.ts";
+import { hostsUnder } from "../support/processes.ts";
 import {
   buildSteady,
   farWitness,
@@ -13,7 +13,7 @@ import {
   secondServer,
   startSteady,
   withLog,
-} from "./support/steady.ts";
+} from "../support/steady.ts";
 
 const layouts = [{ nodes: { box: "platform: x86-64-vm, networks: [lan]" } }, farWitness, withLog];
 const outsider = { workers: 4, size: 100 };

@@ -2,10 +2,10 @@
 
 import { Keyring } from "@ambience/caplets";
 import { expect, onTestFinished, test } from "vitest";
-import { imagesOf, keyring, planOf } from "../../../kernel/test/support/projects.ts";
-import { trial } from "../../../kernel/test/support/trial.ts";
-import { checkLive, LiveCluster } from "../src/index.ts";
-import { expectScenario } from "./support/scenarios.ts";
+import { imagesOf, keyring, planOf } from "../../../../kernel/test/support/projects.ts";
+import { trial } from "../../../../kernel/test/support/trial.ts";
+import { checkLive, LiveCluster } from "../../src/index.ts";
+import { expectScenario } from "../support/scenarios.ts";
 
 /** `front` on `near` calls `worker` on `far`. The strangers are flashed from a copy of the project. */
 async function start(topology: string, more: string, strangers: string[] = []) {

@@ -1,10 +1,10 @@
 // A node starts in two steps, so that its neighbours can learn its addresses in between.
 
+import type { Emulator } from "../board/emulator.ts";
+import type { Lans } from "../ethernet/lans.ts";
+import { isBoard, isVm, portOfBoard } from "../wiring.ts";
 import type { Addresses } from "./addresses.ts";
-import type { Emulator } from "./board/emulator.ts";
-import type { Lans } from "./ethernet/lans.ts";
 import type { Placed, Residents } from "./residents.ts";
-import { isBoard, isVm, portOfBoard } from "./wiring.ts";
 
 export type Boot = () => Promise<void>;
 

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
-import { imagesOf, keyring, planOf } from "../../../kernel/test/support/projects.ts";
-import { trial } from "../../../kernel/test/support/trial.ts";
-import { checkLive, LiveCluster } from "../src/index.ts";
-import { expectScenario } from "./support/scenarios.ts";
+import { imagesOf, keyring, planOf } from "../../../../kernel/test/support/projects.ts";
+import { trial } from "../../../../kernel/test/support/trial.ts";
+import { checkLive, LiveCluster } from "../../src/index.ts";
+import { expectScenario } from "../support/scenarios.ts";
 
 const boards = ["disco", "nucleo"];
 const nodes = [...boards, "hub", "box"];

@@ -7,8 +7,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
-import { scratchFolder } from "../../../kernel/test/support/projects.ts";
-import { buildSteady, secondServer, withLog } from "./support/steady.ts";
+import { scratchFolder } from "../../../../kernel/test/support/projects.ts";
+import { buildSteady, secondServer, withLog } from "../support/steady.ts";
 
 async function startByHand() {
   const folder = await scratchFolder();
