@@ -1,13 +1,13 @@
 import type { NodeEvent } from "@ambience/wasm-node";
-import { Contents } from "./contents.ts";
-import { type Enrolment, enrol } from "./enrol.ts";
-import { HubClient } from "./hub-client.ts";
-import { HubLink } from "./hub-link.ts";
+import { HubClient } from "./hub/client.ts";
+import { Contents } from "./hub/contents.ts";
+import { type Enrolment, enrol } from "./hub/enrol.ts";
+import { HubLink } from "./hub/link.ts";
+import { OrderBook } from "./hub/order-book.ts";
 import type { AgentLog } from "./log.ts";
 import { machineId } from "./machine.ts";
-import { OrderBook } from "./order-book.ts";
+import { Site } from "./nodes/site.ts";
 import type { Invitation } from "./protocol/index.ts";
-import { Site } from "./site.ts";
 import { StateFolder } from "./state-folder.ts";
 
 export interface AgentOptions {

@@ -2,7 +2,7 @@ import type { BoardCall } from "@ambience/rollout/boards";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { planOf } from "../../../kernel/test/support/projects.ts";
 import { trial } from "../../../kernel/test/support/trial.ts";
-import { BoardCourier, type CourierSurroundings } from "../src/board-courier.ts";
+import { BoardCourier, type CourierSurroundings } from "../src/nodes/board-courier.ts";
 import { contentOf } from "../src/protocol/index.ts";
 
 const slot = { state: "confirmed", sequence: 0, trials: 0, size: 0, received: 0, culprit: 0 };

@@ -2,8 +2,8 @@ import { LiveOwner } from "@ambience/wasm-node";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { planOf } from "../../../kernel/test/support/projects.ts";
 import { trial } from "../../../kernel/test/support/trial.ts";
-import { NodeLife } from "../src/node-life.ts";
-import { NodeRunner, type RunnerSurroundings } from "../src/node-runner.ts";
+import { NodeLife } from "../src/nodes/node-life.ts";
+import { NodeRunner, type RunnerSurroundings } from "../src/nodes/node-runner.ts";
 import { contentOf } from "../src/protocol/index.ts";
 
 const plan = planOf(

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import * as protocol from "@ambience/agent/protocol";
 import type { BuiltPreview, Enrolment, FieldState } from "@ambience/studio-api";
 import { expect, onTestFinished } from "vitest";
-import { HubClient } from "../../../../packages/agent/src/hub-client.ts";
+import { HubClient } from "../../../../packages/agent/src/hub/client.ts";
 import { serve } from "../support/studio.ts";
 
 const { routes, limits, PROTOCOL_VERSION: version } = protocol;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { SourceLine } from "@ambience/wasm-node";
-import { millisSince, now } from "./pacing.ts";
-import { type Crash, clipped, limits, type NodeReport } from "./protocol/index.ts";
+import { millisSince, now } from "../pacing.ts";
+import { type Crash, clipped, limits, type NodeReport } from "../protocol/index.ts";
 
 type Group = NodeReport["groups"][number];
 

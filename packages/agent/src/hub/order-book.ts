@@ -1,8 +1,5 @@
-import type { Contents } from "./contents.ts";
-import type { Enrolment } from "./enrol.ts";
-import { HubAway } from "./hub-client.ts";
-import { type AgentLog, messageOf } from "./log.ts";
-import { Backoff, pause } from "./pacing.ts";
+import { type AgentLog, messageOf } from "../log.ts";
+import { Backoff, pause } from "../pacing.ts";
 import {
   type Content,
   clipped,
@@ -15,8 +12,11 @@ import {
   type Signed,
   signed,
   version,
-} from "./protocol/index.ts";
-import type { StateFolder } from "./state-folder.ts";
+} from "../protocol/index.ts";
+import type { StateFolder } from "../state-folder.ts";
+import { HubAway } from "./client.ts";
+import type { Contents } from "./contents.ts";
+import type { Enrolment } from "./enrol.ts";
 
 const longestPauseMillis = 30_000;
 const orderRecord = signed.extend({ version });

@@ -4,7 +4,7 @@ import { Agent, request } from "node:https";
 import type { Duplex } from "node:stream";
 import { type ConnectionOptions, connect } from "node:tls";
 import type { z } from "zod";
-import { messageOf } from "./log.ts";
+import { messageOf } from "../log.ts";
 import {
   type Content,
   clipped,
@@ -14,7 +14,7 @@ import {
   parseMessage,
   pinOf,
   routes,
-} from "./protocol/index.ts";
+} from "../protocol/index.ts";
 
 const connectMillis = 10_000;
 /** A NAT may drop a connection without a word. */

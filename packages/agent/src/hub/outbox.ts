@@ -1,5 +1,5 @@
-import { millisSince, now } from "./pacing.ts";
-import { clipped, type LogLine, limits, type Report } from "./protocol/index.ts";
+import { millisSince, now } from "../pacing.ts";
+import { clipped, type LogLine, limits, type Report } from "../protocol/index.ts";
 
 /** While the hub is away, or a service is loud, the oldest lines past this many are dropped. */
 const keptLines = 5 * limits.logLines;

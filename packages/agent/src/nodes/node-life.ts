@@ -7,8 +7,8 @@ import {
   LiveOwner,
   type NodeEvent,
 } from "@ambience/wasm-node";
-import { pause } from "./pacing.ts";
-import type { NodeOrder } from "./protocol/index.ts";
+import { pause } from "../pacing.ts";
+import type { NodeOrder } from "../protocol/index.ts";
 
 /** A board that is asked faster than it answers falls ever further behind, and its link with it. */
 const boardPace = { repeatMillis: 3000, probeMillis: 5000 };

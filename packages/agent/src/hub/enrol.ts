@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import type { z } from "zod";
-import { HubAway, HubClient, HubRefusal } from "./hub-client.ts";
-import { type AgentLog, messageOf } from "./log.ts";
-import { machineId } from "./machine.ts";
+import { type AgentLog, messageOf } from "../log.ts";
+import { machineId } from "../machine.ts";
 import {
   agentId,
   type EnrolRequest,
@@ -14,8 +13,9 @@ import {
   PROTOCOL_VERSION,
   routes,
   version,
-} from "./protocol/index.ts";
-import type { StateFolder } from "./state-folder.ts";
+} from "../protocol/index.ts";
+import type { StateFolder } from "../state-folder.ts";
+import { HubAway, HubClient, HubRefusal } from "./client.ts";
 
 const attemptRecord = invitation.extend({ version, credential: hex(32) });
 const enrolmentRecord = attemptRecord.extend({ agent: agentId });

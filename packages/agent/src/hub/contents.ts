@@ -1,8 +1,8 @@
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
 import { z } from "zod";
-import type { HubClient } from "./hub-client.ts";
-import { type Content, ProtocolError, parseMessage, sha256Of } from "./protocol/index.ts";
-import type { StateFolder } from "./state-folder.ts";
+import { type Content, ProtocolError, parseMessage, sha256Of } from "../protocol/index.ts";
+import type { StateFolder } from "../state-folder.ts";
+import type { HubClient } from "./client.ts";
 
 const list = z.array(z.looseObject({}));
 /** The project's key vouches for the rest. */

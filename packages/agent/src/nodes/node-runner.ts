@@ -13,11 +13,11 @@ import {
   type Revocation,
   SilentNodeError,
 } from "@ambience/wasm-node";
-import type { Contents } from "./contents.ts";
-import { type AgentLog, messageOf } from "./log.ts";
+import type { Contents } from "../hub/contents.ts";
+import { type AgentLog, messageOf } from "../log.ts";
+import { Backoff, Bell, millisSince, now, pause } from "../pacing.ts";
+import { clipped, type NodeOrder, type NodeReport } from "../protocol/index.ts";
 import { NodeLife } from "./node-life.ts";
-import { Backoff, Bell, millisSince, now, pause } from "./pacing.ts";
-import { clipped, type NodeOrder, type NodeReport } from "./protocol/index.ts";
 import { describeAssignment, Sightings } from "./sightings.ts";
 
 const longestPauseMillis = 30_000;

@@ -5,10 +5,10 @@ import {
   boardStatus,
   updateBoard,
 } from "@ambience/rollout/boards";
-import type { Contents } from "./contents.ts";
-import { type AgentLog, messageOf } from "./log.ts";
-import { Backoff, millisSince, now, pause } from "./pacing.ts";
-import { type BoardOrder, clipped, limits, type NodeReport } from "./protocol/index.ts";
+import type { Contents } from "../hub/contents.ts";
+import { type AgentLog, messageOf } from "../log.ts";
+import { Backoff, millisSince, now, pause } from "../pacing.ts";
+import { type BoardOrder, clipped, limits, type NodeReport } from "../protocol/index.ts";
 import { describeAssignment, Sightings } from "./sightings.ts";
 
 const longestPauseMillis = 60_000;

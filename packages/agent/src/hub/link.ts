@@ -1,9 +1,6 @@
 import { randomBytes } from "node:crypto";
-import type { HubClient } from "./hub-client.ts";
-import { type AgentLog, messageOf } from "./log.ts";
-import type { OrderBook } from "./order-book.ts";
-import { Outbox } from "./outbox.ts";
-import { Backoff, Bell, pause } from "./pacing.ts";
+import { type AgentLog, messageOf } from "../log.ts";
+import { Backoff, Bell, pause } from "../pacing.ts";
 import {
   clipped,
   limits,
@@ -19,7 +16,10 @@ import {
   request as requestSchema,
   routes,
   type Signed,
-} from "./protocol/index.ts";
+} from "../protocol/index.ts";
+import type { HubClient } from "./client.ts";
+import type { OrderBook } from "./order-book.ts";
+import { Outbox } from "./outbox.ts";
 
 const longestPauseMillis = 10_000;
 /** Log lines wait this long for company, and a hub that holds no poll is not asked more often. */

@@ -3,16 +3,16 @@ import { HostedNodes } from "@ambience/live-cluster";
 import { emptyPlan } from "@ambience/manifest-model";
 import type { BoardCall } from "@ambience/rollout/boards";
 import type { CallRequest } from "@ambience/wasm-node";
-import { BoardCourier } from "./board-courier.ts";
-import { NodeRunner, type RunnerSurroundings } from "./node-runner.ts";
 import {
   limits,
   type NodeReport,
   type Order,
   type Question,
   type Reply,
-} from "./protocol/index.ts";
-import type { StateFolder } from "./state-folder.ts";
+} from "../protocol/index.ts";
+import type { StateFolder } from "../state-folder.ts";
+import { BoardCourier } from "./board-courier.ts";
+import { NodeRunner, type RunnerSurroundings } from "./node-runner.ts";
 
 interface SiteOptions extends Omit<RunnerSurroundings, "hosts" | "folder"> {
   state: StateFolder;
