@@ -3,7 +3,7 @@ export { readableSources } from "./generate/readable.ts";
 export { serviceHeader } from "./generate/service-header.ts";
 export { type BuilderOptions, ImageBuilder } from "./image-builder.ts";
 export { verifyImage } from "./images/verify.ts";
-export { vmMebibytes } from "./images/vm-memory.ts";
+export { vmMebibytes } from "./images/vm/memory.ts";
 export { writeIso } from "./iso.ts";
 export { type BuildLimits, labLimits } from "./limits.ts";
 export { runnerNames } from "./runners/open-runner.ts";

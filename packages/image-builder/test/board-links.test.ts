@@ -3,7 +3,7 @@ import type { PlannedNetwork } from "@ambience/manifest-model";
 import { expect, test } from "vitest";
 import { build, planOf } from "../../../kernel/test/support/projects.ts";
 import { trial } from "../../../kernel/test/support/trial.ts";
-import { radioSettings } from "../src/images/radio-settings.ts";
+import { radioSettings } from "../src/images/board/radio-settings.ts";
 
 /** `front` on `middle` calls over `first`, and `back` over `second`. */
 const between = (first: string, second: string) =>

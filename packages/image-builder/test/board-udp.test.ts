@@ -3,7 +3,7 @@ import { idOf, named } from "@ambience/manifest-model";
 import { expect, test } from "vitest";
 import { planBetween } from "../../live-cluster/test/support/plans.ts";
 import type { BuildFailure } from "../src/build-failure.ts";
-import { boardLinksOf, checkBoardLinks } from "../src/images/board-links.ts";
+import { boardLinksOf, checkBoardLinks } from "../src/images/board/links.ts";
 import type { NodeBuild } from "../src/images/node-parts.ts";
 
 const member = (name: string, platform: string, link = "{}") =>

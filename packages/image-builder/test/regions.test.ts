@@ -1,8 +1,8 @@
 import { type PlannedGroup, type PlannedNode, platforms } from "@ambience/manifest-model";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { fitAbove, type Range, regionWords } from "../src/images/board/regions.ts";
 import { divideRam } from "../src/images/memory.ts";
-import { fitAbove, type Range, regionWords } from "../src/images/regions.ts";
 
 const KiB = 1024;
 const boards = platforms.filter(({ memory }) => memory);

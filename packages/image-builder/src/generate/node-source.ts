@@ -10,7 +10,7 @@ import {
 } from "@ambience/manifest-model";
 import type { Target } from "@ambience/toolchain";
 import { systemOf } from "../compile/kernel-parts.ts";
-import { drivenLinksOf } from "../images/board-links.ts";
+import { drivenLinksOf } from "../images/board/links.ts";
 import { kernelInstancesOf, kernelServicesSource } from "./kernel-services.ts";
 
 /** What the linker must know of a node. All else is in its table. */

@@ -6,6 +6,7 @@ import { readEntry } from "../compile/jobs.ts";
 import { readProgram, words, writableBytes } from "../formats/elf.ts";
 import { elfSections } from "../formats/elf-sections.ts";
 import { toWholePages } from "../formats/pvh-elf.ts";
+import { roundUp } from "./board/regions.ts";
 import { adopts, imageParts } from "./image-parts.ts";
 import { linesOf, lineTrailer } from "./line-tables.ts";
 import { divideRam } from "./memory.ts";
@@ -19,7 +20,6 @@ import {
   link,
   type NodeBuild,
 } from "./node-parts.ts";
-import { roundUp } from "./regions.ts";
 import { revokedList } from "./revoked.ts";
 import { sum } from "./sum.ts";
 import { stampTable } from "./table.ts";

@@ -9,7 +9,7 @@ import {
   slotLayoutOf,
 } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../build-failure.ts";
-import { fitBelow, GRAIN, type Range, roundDown, roundUp } from "./regions.ts";
+import { fitBelow, GRAIN, type Range, roundDown, roundUp } from "./board/regions.ts";
 import { sum } from "./sum.ts";
 
 const KiB = 1024;

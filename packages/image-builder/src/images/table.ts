@@ -18,7 +18,7 @@ import {
 } from "@ambience/manifest-model";
 import { sha256 } from "../cache.ts";
 import { words } from "../formats/elf.ts";
-import type { BoardLinks, LinkRow } from "./board-links.ts";
+import type { BoardLinks, LinkRow } from "./board/links.ts";
 import type { Limits } from "./memory.ts";
 import { hopWords, innerHopWords, sleepRowsOf, toMillis } from "./sleep-rows.ts";
 

@@ -7,7 +7,7 @@ import { systemOf } from "../compile/kernel-parts.ts";
 import { segmentsOf } from "../formats/elf.ts";
 import { writePvhElf } from "../formats/pvh-elf.ts";
 import { HEAD_BYTES, IDENTITY_BYTES, IDENTITY_OFFSET } from "./table.ts";
-import { entryOf, GROUP_ROW_BYTES, HEADER_BYTES } from "./vm-image.ts";
+import { entryOf, GROUP_ROW_BYTES, HEADER_BYTES } from "./vm/image.ts";
 
 const FORMAT = 1;
 const PAGE = 4096;

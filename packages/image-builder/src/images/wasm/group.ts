@@ -1,14 +1,14 @@
 // What a group's wasm module needs after its link: a way to suspend fibers, and fuel.
 
 import type { PlannedGroup } from "@ambience/manifest-model";
-import { BuildFailure, errorAt } from "../build-failure.ts";
-import { USE_A_DEVICE } from "../compile/common-mistakes.ts";
-import type { Compiler } from "../compile/compiler.ts";
-import { readEntry, sizeIn } from "../compile/jobs.ts";
-import { whyStopped } from "../compile/stopped-steps.ts";
-import { exportsOf, importsOf, UnknownInstruction } from "../formats/wasm-code.ts";
-import { addFuel, type Fuelled } from "../formats/wasm-fuel.ts";
-import { withoutTailCalls } from "../formats/wasm-tail-calls.ts";
+import { BuildFailure, errorAt } from "../../build-failure.ts";
+import { USE_A_DEVICE } from "../../compile/common-mistakes.ts";
+import type { Compiler } from "../../compile/compiler.ts";
+import { readEntry, sizeIn } from "../../compile/jobs.ts";
+import { whyStopped } from "../../compile/stopped-steps.ts";
+import { exportsOf, importsOf, UnknownInstruction } from "../../formats/wasm-code.ts";
+import { addFuel, type Fuelled } from "../../formats/wasm-fuel.ts";
+import { withoutTailCalls } from "../../formats/wasm-tail-calls.ts";
 
 const features = [
   "bulk-memory",

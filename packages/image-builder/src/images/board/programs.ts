@@ -1,9 +1,9 @@
 // Links one of a board's programs at its addresses: the kernel, a group or the boot loader.
 
 import type { MemoryMap } from "@ambience/manifest-model";
-import { readEntry } from "../compile/jobs.ts";
-import { readProgram } from "../formats/elf.ts";
-import { type Linkable, link, type NodeBuild } from "./node-parts.ts";
+import { readEntry } from "../../compile/jobs.ts";
+import { readProgram } from "../../formats/elf.ts";
+import { type Linkable, link, type NodeBuild } from "../node-parts.ts";
 
 const KERNEL_STACK = 3 * 1024;
 

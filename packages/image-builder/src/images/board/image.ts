@@ -3,13 +3,11 @@
 
 import { toIntelHex } from "@ambience/flasher";
 import type { MemoryMap } from "@ambience/manifest-model";
-import { all } from "../build-failure.ts";
-import { type Program, words, writeElf } from "../formats/elf.ts";
-import { elfSections } from "../formats/elf-sections.ts";
-import { boardLinksOf, checkBoardLinks } from "./board-links.ts";
-import { linkKernel, linkProgram } from "./board-programs.ts";
-import { linesOf, lineTrailer } from "./line-tables.ts";
-import { checkFlash, divideRam } from "./memory.ts";
+import { all } from "../../build-failure.ts";
+import { type Program, words, writeElf } from "../../formats/elf.ts";
+import { elfSections } from "../../formats/elf-sections.ts";
+import { linesOf, lineTrailer } from "../line-tables.ts";
+import { checkFlash, divideRam } from "../memory.ts";
 import {
   groupParts,
   groupsOf,
@@ -17,10 +15,12 @@ import {
   kernelParts,
   type LinkedImage,
   type NodeBuild,
-} from "./node-parts.ts";
+} from "../node-parts.ts";
+import { revokedSlots } from "../revoked.ts";
+import { stampTable } from "../table.ts";
+import { boardLinksOf, checkBoardLinks } from "./links.ts";
+import { linkKernel, linkProgram } from "./programs.ts";
 import { fitAbove, GRAIN, regionWords, roundUp } from "./regions.ts";
-import { revokedSlots } from "./revoked.ts";
-import { stampTable } from "./table.ts";
 
 /** Of the header that follows the vectors. */
 export const HEADER_OFFSET = 0x200;

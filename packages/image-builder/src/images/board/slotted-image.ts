@@ -9,16 +9,16 @@ import {
   type SlotLayout,
   slotLayoutOf,
 } from "@ambience/manifest-model";
-import { all } from "../build-failure.ts";
-import { sha256 } from "../cache.ts";
-import { loaderObjects } from "../compile/updates.ts";
-import { words } from "../formats/elf.ts";
-import { boardFiles, HEADER_OFFSET, type PlacedImage, placeImage } from "./board-image.ts";
-import { linkKernel } from "./board-programs.ts";
-import { joinLines, lineTrailer } from "./line-tables.ts";
-import { REVOCATION_ROOM, roomForImage } from "./memory.ts";
-import { kernelParts, type LinkedImage, type NodeBuild } from "./node-parts.ts";
-import { IDENTITY_OFFSET } from "./table.ts";
+import { all } from "../../build-failure.ts";
+import { sha256 } from "../../cache.ts";
+import { loaderObjects } from "../../compile/updates.ts";
+import { words } from "../../formats/elf.ts";
+import { joinLines, lineTrailer } from "../line-tables.ts";
+import { REVOCATION_ROOM, roomForImage } from "../memory.ts";
+import { kernelParts, type LinkedImage, type NodeBuild } from "../node-parts.ts";
+import { IDENTITY_OFFSET } from "../table.ts";
+import { boardFiles, HEADER_OFFSET, type PlacedImage, placeImage } from "./image.ts";
+import { linkKernel } from "./programs.ts";
 
 const ERASED = 0xff;
 const LOADER_HEADER_FORMAT = 2;

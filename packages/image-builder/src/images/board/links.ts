@@ -8,10 +8,10 @@ import {
   type PlannedNetwork,
   routedNetworks,
 } from "@ambience/manifest-model";
-import { BuildFailure, errorAt } from "../build-failure.ts";
-import { udpSettings } from "./board-udp.ts";
-import type { NodeBuild } from "./node-parts.ts";
+import { BuildFailure, errorAt } from "../../build-failure.ts";
+import type { NodeBuild } from "../node-parts.ts";
 import { radioSettings } from "./radio-settings.ts";
+import { udpSettings } from "./udp.ts";
 
 interface Driver {
   /** For people. */

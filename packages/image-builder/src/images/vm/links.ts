@@ -1,8 +1,8 @@
 import { largestBoardDatagram, named } from "@ambience/manifest-model";
-import { BuildFailure, errorAt } from "../build-failure.ts";
-import type { BoardLinks } from "./board-links.ts";
-import { udpSettings } from "./board-udp.ts";
-import type { NodeBuild } from "./node-parts.ts";
+import { BuildFailure, errorAt } from "../../build-failure.ts";
+import type { BoardLinks } from "../board/links.ts";
+import { udpSettings } from "../board/udp.ts";
+import type { NodeBuild } from "../node-parts.ts";
 
 /** A row for each of a VM's networks, which are all `udp`. Its cards take them in this order. */
 export function vmLinksOf(build: NodeBuild): BoardLinks {

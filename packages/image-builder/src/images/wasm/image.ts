@@ -1,14 +1,14 @@
 // docs/internals/formats.md has the format.
 
 import type { PlannedGroup } from "@ambience/manifest-model";
-import { all } from "../build-failure.ts";
-import { readEntry } from "../compile/jobs.ts";
-import { codeStart, splitDebug } from "../formats/wasm-debug.ts";
-import { FUEL_GLOBAL } from "../formats/wasm-fuel.ts";
-import { customSection } from "../formats/wasm-sections.ts";
-import { adopts, imageParts } from "./image-parts.ts";
-import { linesOf, lineTrailer } from "./line-tables.ts";
-import { checkFlash, divideRam, likelyKernelStatic } from "./memory.ts";
+import { all } from "../../build-failure.ts";
+import { readEntry } from "../../compile/jobs.ts";
+import { codeStart, splitDebug } from "../../formats/wasm-debug.ts";
+import { FUEL_GLOBAL } from "../../formats/wasm-fuel.ts";
+import { customSection } from "../../formats/wasm-sections.ts";
+import { adopts, imageParts } from "../image-parts.ts";
+import { linesOf, lineTrailer } from "../line-tables.ts";
+import { checkFlash, divideRam, likelyKernelStatic } from "../memory.ts";
 import {
   groupParts,
   groupsOf,
@@ -18,11 +18,11 @@ import {
   type LinkedImage,
   link,
   type NodeBuild,
-} from "./node-parts.ts";
-import { revokedList } from "./revoked.ts";
-import { sum } from "./sum.ts";
-import { stampTable } from "./table.ts";
-import { finishGroup, hasFibers } from "./wasm-group.ts";
+} from "../node-parts.ts";
+import { revokedList } from "../revoked.ts";
+import { sum } from "../sum.ts";
+import { stampTable } from "../table.ts";
+import { finishGroup, hasFibers } from "./group.ts";
 
 const FORMAT = 1;
 const KERNEL_STACK = 4 * 1024;

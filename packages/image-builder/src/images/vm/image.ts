@@ -1,15 +1,16 @@
 // One ELF file to boot: the kernel, then each group and the table.
 // docs/internals/formats.md has the format.
 
-import { all } from "../build-failure.ts";
-import { readEntry } from "../compile/jobs.ts";
-import { segmentsOf, words } from "../formats/elf.ts";
-import { elfSections } from "../formats/elf-sections.ts";
-import { Malformed } from "../formats/malformed.ts";
-import { toWholePages, writePvhElf } from "../formats/pvh-elf.ts";
-import { linesOf, lineTrailer } from "./line-tables.ts";
-import { STACK_MARGIN } from "./linux-image.ts";
-import { divideRam } from "./memory.ts";
+import { all } from "../../build-failure.ts";
+import { readEntry } from "../../compile/jobs.ts";
+import { segmentsOf, words } from "../../formats/elf.ts";
+import { elfSections } from "../../formats/elf-sections.ts";
+import { Malformed } from "../../formats/malformed.ts";
+import { toWholePages, writePvhElf } from "../../formats/pvh-elf.ts";
+import { roundUp } from "../board/regions.ts";
+import { linesOf, lineTrailer } from "../line-tables.ts";
+import { STACK_MARGIN } from "../linux-image.ts";
+import { divideRam } from "../memory.ts";
 import {
   type GroupParts,
   groupParts,
@@ -19,12 +20,11 @@ import {
   type LinkedImage,
   link,
   type NodeBuild,
-} from "./node-parts.ts";
-import { roundUp } from "./regions.ts";
-import { revokedList } from "./revoked.ts";
-import { sum } from "./sum.ts";
-import { stampTable } from "./table.ts";
-import { vmLinksOf } from "./vm-links.ts";
+} from "../node-parts.ts";
+import { revokedList } from "../revoked.ts";
+import { sum } from "../sum.ts";
+import { stampTable } from "../table.ts";
+import { vmLinksOf } from "./links.ts";
 
 const FORMAT = 1;
 const PAGE = 4096;
