@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { edit, scratchFolder } from "../../../packages/live-cluster/test/support/greenhouse.ts";
 import { succeeds } from "./support/command.ts";
 
-const project = new URL("../../../kernel/test/board-project", import.meta.url);
+const project = new URL("../../../kernel/test/board/project", import.meta.url);
 
 test.each(["nrf52840-mdk", "stm32f746-nucleo"])(
   "a live scenario finds a group's faults contained on a %s",

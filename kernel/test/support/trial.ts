@@ -4,7 +4,7 @@ export const seconds = (count: number) => count * 1_000_000;
 
 /** The test project, with `front` on the node `near` and `worker` where the manifest says. */
 export function trial(manifest: string, changes: Record<string, string> = {}) {
-  const url = new URL("../project", import.meta.url);
+  const url = new URL("../trial-project", import.meta.url);
   return readProject(url, { "deployment.yaml": manifest, ...changes });
 }
 

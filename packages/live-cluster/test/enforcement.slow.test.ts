@@ -1,4 +1,4 @@
-// kernel/test/enforcement.test.ts has the rules. This shows that each port applies them.
+// kernel/test/access/enforcement.test.ts has the rules. This shows that each port applies them.
 
 import { expect, onTestFinished, test } from "vitest";
 import { guarded } from "../../../kernel/test/support/guarded.ts";

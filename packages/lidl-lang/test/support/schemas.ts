@@ -12,7 +12,7 @@ import {
 } from "../../src/index.ts";
 
 const zoo = new URL(
-  "../../../../kernel/test/constructs-project/interfaces/zoo.lidl",
+  "../../../../kernel/test/constructs/project/interfaces/zoo.lidl",
   import.meta.url,
 );
 export const zooText = readFileSync(zoo, "utf8");

@@ -10,10 +10,10 @@ import { accessOf, hostStorage, type ProjectFiles, vmDiskSize } from "@ambience/
 import { requireQemu } from "@ambience/toolchain";
 import { SerialLine } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
-import { startChildNode } from "./support/child-node.ts";
-import { eventually } from "./support/linux-node.ts";
-import { build, imagesOf, planOf, scratchFolder } from "./support/projects.ts";
-import { trial } from "./support/trial.ts";
+import { startChildNode } from "../support/child-node.ts";
+import { eventually } from "../support/linux-node.ts";
+import { build, imagesOf, planOf, scratchFolder } from "../support/projects.ts";
+import { trial } from "../support/trial.ts";
 
 const machines = {
   microvm: "-M microvm",

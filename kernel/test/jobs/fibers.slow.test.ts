@@ -3,9 +3,9 @@
 import { LiveCluster } from "@ambience/live-cluster";
 import type { NodeEvent } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
-import { jobsProject } from "./support/jobs.ts";
-import { startLinuxNode } from "./support/linux-node.ts";
-import { imagesOf, keyring, planOf } from "./support/projects.ts";
+import { jobsProject } from "../support/jobs.ts";
+import { startLinuxNode } from "../support/linux-node.ts";
+import { imagesOf, keyring, planOf } from "../support/projects.ts";
 
 /** The hub keeps a deadline by the wall clock, however slowly the emulator runs. */
 const withinMicros = 120_000_000;

@@ -1,8 +1,8 @@
 // The VM as a node. vm-isolation.slow.test.ts has what a group cannot do.
 
 import { expect, test } from "vitest";
-import { expectUsualAnswers, oneNode } from "./support/one-node.ts";
-import { startVmNode } from "./support/vm-node.ts";
+import { expectUsualAnswers, oneNode } from "../support/one-node.ts";
+import { startVmNode } from "../support/vm-node.ts";
 
 const layout = (frontIn: string, workerIn: string) => oneNode("x86-64-vm", frontIn, workerIn);
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { eventually, procFile, startLinuxNode } from "./support/linux-node.ts";
-import { expectUsualAnswers, oneNode } from "./support/one-node.ts";
+import { eventually, procFile, startLinuxNode } from "../support/linux-node.ts";
+import { expectUsualAnswers, oneNode } from "../support/one-node.ts";
 
 const layout = (frontIn: string, workerIn: string) => oneNode("linux", frontIn, workerIn);
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { simulate, wasmImagesOf } from "./support/projects.ts";
-import { placed, seconds, trial } from "./support/trial.ts";
+import { simulate, wasmImagesOf } from "../support/projects.ts";
+import { placed, seconds, trial } from "../support/trial.ts";
 
 const stormy = placed("far", { faults: "loss: 0.15, duplicate: 0.2, jitter: 150ms" });
 const seeds = [...Array(20).keys()];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { build, simulate } from "./support/projects.ts";
-import { seconds } from "./support/trial.ts";
+import { build, simulate } from "../support/projects.ts";
+import { seconds } from "../support/trial.ts";
 
 /** The body of a round, and the least that it must cost in nanoseconds. */
 const loops: [name: string, round: string, nanos: number][] = [

@@ -1,8 +1,8 @@
 import type { SentFrame } from "@ambience/wasm-node";
 import { Simulation } from "@ambience/wasm-node";
 import { expect, test } from "vitest";
-import { planOf, wasmImagesOf } from "./support/projects.ts";
-import { seconds, trial } from "./support/trial.ts";
+import { planOf, wasmImagesOf } from "../support/projects.ts";
+import { seconds, trial } from "../support/trial.ts";
 
 /** `front` on n0 reaches `worker` at the end of a chain of networks. */
 function chain(...networks: string[]) {

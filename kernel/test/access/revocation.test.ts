@@ -1,9 +1,9 @@
 import { mint, narrow, revocationOf, type Token } from "@ambience/caplets";
 import { expect, test } from "vitest";
-import { readProject, simulate } from "./support/projects.ts";
+import { readProject, simulate } from "../support/projects.ts";
 
 /** Its `probe` is on a micro:bit. */
-const greenhouse = readProject(new URL("../../examples/greenhouse", import.meta.url));
+const greenhouse = readProject(new URL("../../../examples/greenhouse", import.meta.url));
 
 async function start() {
   const { simulation, logs } = await simulate(greenhouse);

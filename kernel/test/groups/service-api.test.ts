@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { simulate } from "./support/projects.ts";
-import { placed, seconds } from "./support/trial.ts";
+import { simulate } from "../support/projects.ts";
+import { placed, seconds } from "../support/trial.ts";
 
 describe.each([
   { kind: "direct", place: "shared" },

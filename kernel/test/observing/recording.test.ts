@@ -9,8 +9,8 @@ import {
   transmissionOfFrame,
 } from "@ambience/wasm-node";
 import { expect, test } from "vitest";
-import { planOf, wasmImagesOf } from "./support/projects.ts";
-import { placed, seconds } from "./support/trial.ts";
+import { planOf, wasmImagesOf } from "../support/projects.ts";
+import { placed, seconds } from "../support/trial.ts";
 
 /** `reported` has only what the kernels say, which is all that a live cluster gives. */
 async function record(files, payloadLimit = 1024) {

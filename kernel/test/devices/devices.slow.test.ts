@@ -3,8 +3,8 @@ import { cppArgumentType, cppOwnedType, typeName } from "@ambience/lidl-lang";
 import { libraryDefinitions, loadScenario } from "@ambience/manifest-model";
 import { runScenario, Simulation } from "@ambience/wasm-node";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Board } from "../../wasm-node/src/simulation/twins/board.ts";
-import { build, imagesOf, planOf, simulate, wasmImagesOf } from "./support/projects.ts";
+import { Board } from "../../../wasm-node/src/simulation/twins/board.ts";
+import { build, imagesOf, planOf, simulate, wasmImagesOf } from "../support/projects.ts";
 
 const slots = "led button motion thermometer display storage gpio adc pwm i2c".split(" ");
 

@@ -6,9 +6,9 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { compileNative } from "@ambience/toolchain";
 import { expect, test } from "vitest";
-import { scratchFolder } from "./support/projects.ts";
+import { scratchFolder } from "../support/projects.ts";
 
-const kernel = fileURLToPath(new URL("..", import.meta.url));
+const kernel = fileURLToPath(new URL("../..", import.meta.url));
 const sourcesIn = (folder: string) =>
   readdirSync(join(kernel, folder), { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith(".cpp"))

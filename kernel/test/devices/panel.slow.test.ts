@@ -2,7 +2,7 @@ import { LiveCluster } from "@ambience/live-cluster";
 import { loadScenario } from "@ambience/manifest-model";
 import { runScenario } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
-import { imagesOf, keyring, planOf, simulate } from "./support/projects.ts";
+import { imagesOf, keyring, planOf, simulate } from "../support/projects.ts";
 
 const files = new Map([
   ["deployment.yaml", "format: 1\nnodes: { tab: { platform: browser, devices: [panel] } }"],

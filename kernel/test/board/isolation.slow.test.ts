@@ -5,12 +5,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { idOf, platforms } from "@ambience/manifest-model";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { startBoardNode } from "./support/board-node.ts";
-import { clumsyProject, mishaps, reportOf } from "./support/mishaps.ts";
-import { readProject } from "./support/projects.ts";
+import { startBoardNode } from "../support/board-node.ts";
+import { clumsyProject, mishaps, reportOf } from "../support/mishaps.ts";
+import { readProject } from "../support/projects.ts";
 
 const ROGUE = "services/rogue/rogue.cpp";
-const project = readProject(new URL("board-project", import.meta.url));
+const project = readProject(new URL("project", import.meta.url));
 
 /** With the service whose crashes every platform must report alike. */
 function projectOn(platform: string) {

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { idOf } from "@ambience/manifest-model";
 import { expect, test } from "vitest";
-import { eventually, procFile, startLinuxNode } from "./support/linux-node.ts";
-import { readProject, scratchFolder } from "./support/projects.ts";
+import { eventually, procFile, startLinuxNode } from "../support/linux-node.ts";
+import { readProject, scratchFolder } from "../support/projects.ts";
 
 const MiB = 2 ** 20;
 /** Of `lane` in ports/linux/lanes.hpp. */
 const [LANE_HEAD_BYTES, LANE_BYTES] = [69_632, 69_632 + 32 * MiB];
 
-const project = readProject(new URL("linux-project", import.meta.url));
+const project = readProject(new URL("project", import.meta.url));
 
 async function start() {
   const node = await startLinuxNode(project);

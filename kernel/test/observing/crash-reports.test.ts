@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { startLinuxNode } from "./support/linux-node.ts";
-import { clumsyProject, mishaps, reportOf } from "./support/mishaps.ts";
-import { imagesOf, simulate } from "./support/projects.ts";
+import { startLinuxNode } from "../support/linux-node.ts";
+import { clumsyProject, mishaps, reportOf } from "../support/mishaps.ts";
+import { imagesOf, simulate } from "../support/projects.ts";
 
 test.each(mishaps)("%s in wasm is reported with its line", async (what) => {
   const { call, events } = await simulate(clumsyProject("nodejs"));

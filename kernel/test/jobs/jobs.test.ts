@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { jobsProject } from "./support/jobs.ts";
-import { build, simulate, wasmImagesOf } from "./support/projects.ts";
-import { seconds } from "./support/trial.ts";
+import { jobsProject } from "../support/jobs.ts";
+import { build, simulate, wasmImagesOf } from "../support/projects.ts";
+import { seconds } from "../support/trial.ts";
 
 describe.each(["shared", "near", "far"])("with the helper in %s", (place) => {
   const files = jobsProject({ "helper, in: near": `helper, in: ${place}` });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { simulate } from "./support/projects.ts";
-import { seconds, trial } from "./support/trial.ts";
+import { simulate } from "../support/projects.ts";
+import { seconds, trial } from "../support/trial.ts";
 
 /** The cheap way is quick and wide. The other goes through `relay`, slowly, in small frames. */
 const diamond = (latency = "40ms") =>

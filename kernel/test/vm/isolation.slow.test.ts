@@ -3,11 +3,11 @@
 
 import { idOf } from "@ambience/manifest-model";
 import { describe, expect, test } from "vitest";
-import { eventually } from "./support/linux-node.ts";
-import { readProject } from "./support/projects.ts";
-import { startVmNode } from "./support/vm-node.ts";
+import { eventually } from "../support/linux-node.ts";
+import { readProject } from "../support/projects.ts";
+import { startVmNode } from "../support/vm-node.ts";
 
-const project = () => readProject(new URL("vm-project", import.meta.url));
+const project = () => readProject(new URL("project", import.meta.url));
 const start = (options = {}) => startVmNode(project(), options);
 
 const kernelCode = 0x10_0000n;

@@ -1,7 +1,7 @@
 import { TraceBuffer, traceLimits } from "@ambience/wasm-node";
 import { expect, test } from "vitest";
-import { simulate } from "./support/projects.ts";
-import { seconds, trial } from "./support/trial.ts";
+import { simulate } from "../support/projects.ts";
+import { seconds, trial } from "../support/trial.ts";
 
 /** `front` calls `relay`, which calls `worker`. */
 const chain = (relayIn: string, workerIn: string) =>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { simulate } from "./support/projects.ts";
-import { placed, seconds } from "./support/trial.ts";
+import { simulate } from "../support/projects.ts";
+import { placed, seconds } from "../support/trial.ts";
 
 test.each([
   ["trap", /^worker trapped/],

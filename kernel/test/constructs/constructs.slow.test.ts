@@ -5,15 +5,15 @@ import { findProcedure, loadScenario } from "@ambience/manifest-model";
 import { runScenario } from "@ambience/wasm-node";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { messagesOf, seed } from "../../packages/lidl-lang/test/support/arbitraries.ts";
-import { planOf, readProject, simulate } from "./support/projects.ts";
+import { messagesOf, seed } from "../../../packages/lidl-lang/test/support/arbitraries.ts";
+import { planOf, readProject, simulate } from "../support/projects.ts";
 
 test.each([
   ["direct", "shared"],
   ["ipc", "near"],
   ["network", "far"],
 ])("%s calls carry every construct", async (kind, group) => {
-  const files = readProject(new URL("constructs-project", import.meta.url));
+  const files = readProject(new URL("project", import.meta.url));
   const manifest = files.get("deployment.yaml");
   files.set("deployment.yaml", manifest.replace("mirror, in: shared", `mirror, in: ${group}`));
   const plan = planOf(files);

@@ -3,9 +3,9 @@
 
 import { accessOf, idOf, sessionTerms } from "@ambience/manifest-model";
 import { describe, expect, test } from "vitest";
-import { eavesdrop, kindOf } from "./support/eavesdropper.ts";
-import { keyring, planOf, simulate, wasmImagesOf } from "./support/projects.ts";
-import { seconds, trial } from "./support/trial.ts";
+import { eavesdrop, kindOf } from "../support/eavesdropper.ts";
+import { keyring, planOf, simulate, wasmImagesOf } from "../support/projects.ts";
+import { seconds, trial } from "../support/trial.ts";
 
 const secret = "meet me at noon";
 

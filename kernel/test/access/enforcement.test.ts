@@ -2,9 +2,9 @@
 
 import { type Limits, mint } from "@ambience/caplets";
 import { describe, expect, test } from "vitest";
-import { guarded } from "./support/guarded.ts";
-import { simulate } from "./support/projects.ts";
-import { seconds } from "./support/trial.ts";
+import { guarded } from "../support/guarded.ts";
+import { simulate } from "../support/projects.ts";
+import { seconds } from "../support/trial.ts";
 
 describe.each([
   { remoteIn: "near", lampIn: "far", client: "near" },

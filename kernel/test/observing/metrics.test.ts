@@ -1,7 +1,7 @@
 import type { Simulation } from "@ambience/wasm-node";
 import { expect, test } from "vitest";
-import { simulate } from "./support/projects.ts";
-import { placed, seconds } from "./support/trial.ts";
+import { simulate } from "../support/projects.ts";
+import { placed, seconds } from "../support/trial.ts";
 
 async function metricsOf(simulation: Simulation, name: string) {
   const groups = (await simulation.metrics()).flatMap((node) => node.groups);
