@@ -1,5 +1,5 @@
-import { expect, test } from "./support/fixtures.ts";
-import { patiently } from "./support/studio.ts";
+import { expect, test } from "../support/fixtures.ts";
+import { patiently } from "../support/studio.ts";
 
 const probe = "services/probe/probe.cpp";
 

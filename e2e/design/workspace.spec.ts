@@ -1,8 +1,8 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { TextReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
-import { shared, site } from "../packages/python-manifests/test/support/orchard.ts";
-import { expect, test } from "./support/fixtures.ts";
+import { shared, site } from "../../packages/python-manifests/test/support/orchard.ts";
+import { expect, test } from "../support/fixtures.ts";
 
 const picture = {
   name: "plan.svg",

@@ -1,8 +1,8 @@
 import type { Page } from "@playwright/test";
-import { expect, test } from "./support/fixtures.ts";
-import { meshFiles } from "./support/mesh.ts";
-import { patiently, type Studio } from "./support/studio.ts";
-import { hide, show, unthrottlingArguments } from "./support/visibility.ts";
+import { expect, test } from "../support/fixtures.ts";
+import { meshFiles } from "../support/mesh.ts";
+import { patiently, type Studio } from "../support/studio.ts";
+import { hide, show, unthrottlingArguments } from "../support/visibility.ts";
 
 test.use({
   launchOptions: ({ launchOptions }, use) =>

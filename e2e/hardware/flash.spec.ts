@@ -9,10 +9,10 @@ import {
   openQuietly,
   press,
   test,
-} from "./support/bench.ts";
-import { expect } from "./support/fixtures.ts";
-import { patiently } from "./support/studio.ts";
-import { hide, show, unthrottlingArguments } from "./support/visibility.ts";
+} from "../support/bench.ts";
+import { expect } from "../support/fixtures.ts";
+import { patiently } from "../support/studio.ts";
+import { hide, show, unthrottlingArguments } from "../support/visibility.ts";
 
 test.use({
   launchOptions: ({ launchOptions }, use) =>

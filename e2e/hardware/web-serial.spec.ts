@@ -1,7 +1,7 @@
 import { EmulatedBoard } from "@ambience/live-cluster";
 import { platforms } from "@ambience/manifest-model";
 import type { Page } from "@playwright/test";
-import { XBeeAir } from "../packages/live-cluster/src/wires/xbee-air.ts";
+import { XBeeAir } from "../../packages/live-cluster/src/wires/xbee-air.ts";
 import {
   dialogOf,
   download,
@@ -13,11 +13,11 @@ import {
   press,
   test,
   wire,
-} from "./support/bench.ts";
-import { expect } from "./support/fixtures.ts";
-import { patiently, type Studio } from "./support/studio.ts";
-import { hide, show, unthrottlingArguments } from "./support/visibility.ts";
-import { SerialPortModel } from "./support/web-serial.ts";
+} from "../support/bench.ts";
+import { expect } from "../support/fixtures.ts";
+import { patiently, type Studio } from "../support/studio.ts";
+import { hide, show, unthrottlingArguments } from "../support/visibility.ts";
+import { SerialPortModel } from "../support/web-serial.ts";
 
 test.use({
   launchOptions: ({ launchOptions }, use) =>

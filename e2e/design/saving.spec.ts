@@ -1,5 +1,5 @@
-import { expect, test } from "./support/fixtures.ts";
-import { Studio } from "./support/studio.ts";
+import { expect, test } from "../support/fixtures.ts";
+import { Studio } from "../support/studio.ts";
 
 const manifest = "deployment.yaml";
 

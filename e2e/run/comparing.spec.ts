@@ -1,5 +1,5 @@
-import { expect, test } from "./support/fixtures.ts";
-import { patiently } from "./support/studio.ts";
+import { expect, test } from "../support/fixtures.ts";
+import { patiently } from "../support/studio.ts";
 
 test.use({ viewport: { width: 1366, height: 768 } });
 

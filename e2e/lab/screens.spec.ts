@@ -2,10 +2,10 @@ import { readdir, readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { expect } from "@playwright/test";
 import { TextReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
-import { audit } from "./support/audit.ts";
-import { type Computer, test } from "./support/lab.ts";
-import { repository } from "./support/project.ts";
-import { patiently } from "./support/studio.ts";
+import { audit } from "../support/audit.ts";
+import { type Computer, test } from "../support/lab.ts";
+import { repository } from "../support/project.ts";
+import { patiently } from "../support/studio.ts";
 
 test.use({ viewport: { width: 1366, height: 768 } });
 

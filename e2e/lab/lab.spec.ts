@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
-import { test } from "./support/lab.ts";
-import { patiently } from "./support/studio.ts";
+import { test } from "../support/lab.ts";
+import { patiently } from "../support/studio.ts";
 
 test.use({ viewport: { width: 1366, height: 768 } });
 

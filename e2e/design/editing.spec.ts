@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { expect, test } from "./support/fixtures.ts";
-import type { ServedProject } from "./support/project.ts";
-import { patiently, type Studio } from "./support/studio.ts";
+import { expect, test } from "../support/fixtures.ts";
+import type { ServedProject } from "../support/project.ts";
+import { patiently, type Studio } from "../support/studio.ts";
 
 test.use({ viewport: { width: 1366, height: 768 } });
 

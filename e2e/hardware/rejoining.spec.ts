@@ -1,10 +1,10 @@
 // The tab's node serves a Node.js node, which counts the calls to it that go unanswered.
 
 import type { Page, Worker } from "@playwright/test";
-import { expect, test } from "./support/fixtures.ts";
-import type { ServedProject } from "./support/project.ts";
-import { patiently, type Studio } from "./support/studio.ts";
-import { freeze, hide, show, unthrottlingArguments } from "./support/visibility.ts";
+import { expect, test } from "../support/fixtures.ts";
+import type { ServedProject } from "../support/project.ts";
+import { patiently, type Studio } from "../support/studio.ts";
+import { freeze, hide, show, unthrottlingArguments } from "../support/visibility.ts";
 
 const deployment = `format: 1
 networks:

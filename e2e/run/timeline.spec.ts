@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Locator } from "@playwright/test";
-import { expect, test } from "./support/fixtures.ts";
+import { expect, test } from "../support/fixtures.ts";
 
 const barIn = (timeline: Locator, lane: string, name: string | RegExp) =>
   timeline.getByRole("region", { name: `Lane of ${lane}` }).getByRole("button", { name });
