@@ -5,7 +5,7 @@ import { scratchFolder } from "../../../../kernel/test/support/projects.ts";
 export async function copyExample(name: string): Promise<string> {
   const root = await scratchFolder();
   const filter = (path: string) => !path.endsWith(".ambience");
-  await cp(new URL(`../../../examples/${name}`, import.meta.url), root, {
+  await cp(new URL(`../../../../examples/${name}`, import.meta.url), root, {
     recursive: true,
     filter,
   });

@@ -46,7 +46,7 @@ export async function serveLanguage(
   const url = await app.listen({ host: "127.0.0.1", port: 0 });
   onTestFinished(() => app.close());
   return async (example = "greenhouse") => {
-    const directory = fileURLToPath(new URL(`../../../examples/${example}`, import.meta.url));
+    const directory = fileURLToPath(new URL(`../../../../examples/${example}`, import.meta.url));
     const { files } = await (await ProjectFolder.open(directory)).read();
     const tab = new Tab(new WebSocket(`${url}/api/language`));
     await once(tab.socket, "open");

@@ -43,7 +43,7 @@ beforeAll(async () => {
   const unit = join(folder, "unit.cpp");
   await writeFile(unit, parts.map((part) => `#include "${part}.cpp"\n`).join(""));
   echoProgram = join(folder, "link-echo");
-  const includes = [near("../../../../kernel"), near("support")];
+  const includes = [near("../../../../kernel"), near("../support")];
   await compileNative({ sources: [unit], includes, output: echoProgram });
   return () => rm(folder, { recursive: true });
 });

@@ -58,7 +58,7 @@ afterAll(async () => {
 /** names.lidl gains a struct for each capitalised word of the runtime, which any could hide. */
 async function generate(to: "ts" | "python" | "cpp", extension: string, runtime?: string) {
   const text = runtime
-    ? await readFile(here(`../../lidl-lang/src/bindings/${runtime}`), "utf8")
+    ? await readFile(here(`../../../lidl-lang/src/bindings/${runtime}`), "utf8")
     : "";
   const structs = [...new Set(text.match(/\b[A-Z]\w*/g))].map((name) => `struct ${name} {}\n`);
   const names = join(folder, `${to}.lidl`);
@@ -90,7 +90,7 @@ async function expectCallsToPass(program: string, ...args: string[]) {
 
 test("TypeScript", async () => {
   await generate("ts", "ts", "runtime/client.ts");
-  const modules = here("../../../node_modules");
+  const modules = here("../../../../node_modules");
   await writeFile(join(folder, "package.json"), '{ "type": "module" }');
   await run(
     ...[process.execPath, join(modules, "typescript/bin/tsc"), "caller.ts", "--skipLibCheck"],
