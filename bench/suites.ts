@@ -11,6 +11,8 @@ export const standardSuites: Suites = {
   vm: () => import("./vm/measure.ts"),
 
   planner: () => import("./planner/measure.ts"),
+  resolver: () => import("./resolver/measure.ts"),
+  tokens: () => import("./tokens/measure.ts"),
 };
 
 /** These take minutes each, or measure an example rather than the product. */

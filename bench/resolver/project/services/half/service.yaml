@@ -1,0 +1,3 @@
+implements: bench::half
+config:
+  hosts: vector<names::host>
