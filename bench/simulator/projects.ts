@@ -11,7 +11,11 @@ export function filesOf(folder: URL): Map<string, string> {
   return new Map(paths.map((path) => [path, readFileSync(join(root, path), "utf8")]));
 }
 
-export async function buildForSimulator(builder: ImageBuilder, files: ProjectFiles, outputDirectory?: string) {
+export async function buildForSimulator(
+  builder: ImageBuilder,
+  files: ProjectFiles,
+  outputDirectory?: string,
+) {
   const { plan, diagnostics } = loadProject(files);
   if (!plan) throw new Error(diagnostics.map(formatDiagnostic).join("\n"));
   const built = await builder.build({ plan, files, outputDirectory, sim: true });

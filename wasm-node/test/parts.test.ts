@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadImage } from "../src/host/image.ts";
+import { Memory } from "../src/host/memory.ts";
 import { SerialLine } from "../src/live/serial-line.ts";
 import { Medium } from "../src/simulation/medium.ts";
 import { Random } from "../src/simulation/random.ts";
-import { Timeline } from "../src/simulation/timeline.ts";
+import { Alarm, Timeline } from "../src/simulation/timeline.ts";
 
 const seeded = { seed: 1 };
 
@@ -17,6 +18,53 @@ test("the timeline runs events by time, and ties in the order given", () => {
     expect(ran).toEqual([...times.keys()].sort((a, b) => times[a] - times[b]));
   });
   fc.assert(property, seeded);
+});
+
+test("an alarm rings once, at the soonest time that it was given since it was cancelled", () => {
+  const change = fc.tuple(fc.nat(30), fc.option(fc.nat(20), { nil: undefined }));
+  const property = fc.property(fc.array(change, { maxLength: 200, size: "max" }), (changes) => {
+    const timeline = new Timeline();
+    const rang: number[][] = [];
+    const alarms = Array.from(
+      { length: 31 },
+      (_, which) => new Alarm(() => rang.push([which, timeline.now])),
+    );
+    const due = new Map<number, number>();
+    for (const [which, micros] of changes) {
+      if (micros === undefined) timeline.cancel(alarms[which]);
+      else timeline.ringBy(micros, alarms[which]);
+      if (micros >= due.get(which)) continue;
+      due.delete(which);
+      if (micros !== undefined) due.set(which, micros);
+    }
+    while (timeline.step());
+    expect(rang).toEqual([...due].sort(([, a], [, b]) => a - b));
+  });
+  fc.assert(property, seeded);
+});
+
+test("a copy between memories is whole or nothing, at any alignment, also after they grow", () => {
+  const PAGE = 65_536;
+  const [wasm, source, target] = [
+    new WebAssembly.Memory({ initial: 0 }),
+    new Memory(),
+    new Memory(),
+  ];
+  source.moveTo(wasm);
+  wasm.grow(1);
+  new Uint8Array(wasm.buffer).set(Array.from({ length: PAGE }, (_, at) => 1 + (at % 251)));
+  const near = (edge: number) => fc.integer({ min: -8, max: 8 }).map((by) => edge + by);
+  const address = fc.oneof(near(0), near(PAGE - 256));
+  const size = fc.oneof(near(0), near(256));
+  const property = fc.property(address, address, size, (from, to, count) => {
+    target.moveTo(new ArrayBuffer(PAGE));
+    const fits = count >= 0 && [from, to].every((at) => at >= 0 && at + count <= PAGE);
+    const expected = Buffer.alloc(PAGE);
+    if (fits) expected.set(new Uint8Array(wasm.buffer, from, count), to);
+    expect(source.copyTo(target, from, to, count)).toBe(fits);
+    expect(expected.equals(target.bytes)).toBe(true);
+  });
+  fc.assert(property, { ...seeded, numRuns: 2000 });
 });
 
 test("a serial line gives back each packet, whatever noise came before it", () => {

@@ -20,8 +20,8 @@ function world(seed: number) {
   const clock = { micros: 0 };
   const twins = new Twins(plan, { seed, now: () => clock.micros });
   const memory = new Memory();
-  memory.moveTo(new Uint8Array(128 * 96));
-  const { read_frame } = twins.hardwareOf("trap").imports({ memory: () => memory, spend() {} });
+  memory.moveTo(new ArrayBuffer(128 * 96));
+  const { read_frame } = twins.hardwareOf("trap").imports({ memory, spend() {} });
   return {
     twins,
     frameAt(micros: number) {

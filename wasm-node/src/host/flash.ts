@@ -32,7 +32,7 @@ export class Flash implements Hardware {
     const { times = { word: 0, erase: 0 } } = this.#options;
     return {
       read_flash: (address: number, into: number, size: number) =>
-        memory().range(into, size)?.set(this.#range(address, size)),
+        memory.range(into, size)?.set(this.#range(address, size)),
       write_flash: (address: number, word: number) => {
         spend(times.word);
         return this.#change(address, WORD, ({ buffer, byteOffset }) => {

@@ -4,7 +4,7 @@ import type { Memory } from "./memory.ts";
 
 export interface HardwareHost {
   /** The memory of the group that is calling. */
-  memory(): Memory;
+  memory: Memory;
   spend(micros: number): void;
 }
 

@@ -35,7 +35,6 @@ export async function loadImage(bytes: Uint8Array): Promise<WasmImage> {
   const [list] = named("ambience.revoked");
   if (!list) throw new Error("This image is from an earlier Ambience. Build it again.");
   const slots = new DataView(list.buffer, list.byteOffset).getUint32(0, true);
-  // Compiled without what follows it, every node's kernel is the same module to the engine.
   const kernelEnd = sections.find(({ name }) => name === "ambience.format")?.start;
   const [kernel, groups] = await Promise.all([
     compileSwappable(bytes.subarray(0, kernelEnd)),

@@ -43,38 +43,33 @@ export interface KernelExports {
 
 /** What belongs to one life of the kernel. */
 interface Life {
-  /** It is made after the imports are. */
-  memory(): Memory;
+  memory: Memory;
   sendOwner(message: Uint8Array): void;
   answerGuest(ticket: number, answer: HostAnswer): void;
   onSwitch(): void;
 }
 
-type Parts = [head: number, headSize: number, body: number, bodySize: number];
-
 /** The module `ae` that it imports. */
 export function kernelImports(surroundings: Surroundings, groups: GroupSet, life: Life) {
-  const inKernel = (address: number, size: number) => life.memory().range(address, size);
-  const inGroup = (group: number, address: number, size: number) =>
-    groups.at(group)?.memory.range(address, size);
+  const { memory } = life;
   const read = (address: number, size: number) => join(address, size, 0, 0);
 
-  function join(...[head, headSize, body, bodySize]: Parts): Uint8Array {
+  function join(head: number, headSize: number, body: number, bodySize: number): Uint8Array {
     const joined = new Uint8Array(headSize + bodySize);
-    joined.set(inKernel(head, headSize) ?? []);
-    joined.set(inKernel(body, bodySize) ?? [], headSize);
+    memory.read(head, headSize, joined, 0);
+    memory.read(body, bodySize, joined, headSize);
     return joined;
   }
 
   return {
-    now: () => surroundings.now(),
+    now: surroundings.now,
     random: () => surroundings.random(),
     reboot: () => surroundings.reboot(),
     keep_revoked: (id: number) => surroundings.revoked.add(read(id, REVOCATION_BYTES)),
-    send_frame: (link: number, neighbour: number, ...parts: Parts) =>
+    send_frame: (link: number, neighbour: number, ...parts: Parameters<typeof join>) =>
       surroundings.sendFrame(link >>> 0, neighbour >>> 0, join(...parts)),
     switch_receivers: (on: number) => surroundings.switchReceivers?.(on !== 0),
-    send_owner: (...parts: Parts) => life.sendOwner(join(...parts)),
+    send_owner: (...parts: Parameters<typeof join>) => life.sendOwner(join(...parts)),
     answer_guest: (ticket: number, status: number, result: number, size: number) =>
       life.answerGuest(ticket, answerOf(status, read(result, size))),
     call_import: (
@@ -100,17 +95,13 @@ export function kernelImports(surroundings: Surroundings, groups: GroupSet, life
     run_group: (group: number) => groups.at(group)?.runTurn() ?? false,
     crash_site: (group: number, to: number) => {
       const site = groups.at(group)?.crashSite;
-      if (site) copy(site, inKernel(to, site.length));
+      if (site) memory.range(to, site.length)?.set(site);
     },
     read_group: (group: number, address: number, to: number, size: number) =>
-      copy(inGroup(group, address, size), inKernel(to, size)),
-    write_group: (group: number, address: number, from: number, size: number) =>
-      copy(inKernel(from, size), inGroup(group, address, size)),
+      groups.at(group)?.memory.copyTo(memory, address, to, size) ?? false,
+    write_group: (group: number, address: number, from: number, size: number) => {
+      const target = groups.at(group)?.memory;
+      return target !== undefined && memory.copyTo(target, from, address, size);
+    },
   };
-}
-
-function copy(from: Uint8Array | undefined, to: Uint8Array | undefined): boolean {
-  if (!from || !to) return false;
-  to.set(from);
-  return true;
 }

@@ -3,7 +3,7 @@ import { type GuestCall, guestMessage, type HostAnswer, statusOf } from "./gatew
 import { GroupSet } from "./group-set.ts";
 import type { WasmImage } from "./image.ts";
 import { type KernelExports, kernelImports, type Surroundings } from "./kernel-abi.ts";
-import type { Memory } from "./memory.ts";
+import { Memory } from "./memory.ts";
 import type { MemoryPool } from "./memory-pool.ts";
 import { Program } from "./program.ts";
 import type { RevokedList } from "./revoked-list.ts";
@@ -27,7 +27,7 @@ const refusals = [
 /** One life of one node: the kernel's wasm instance and those of its groups. */
 export class KernelInstance {
   readonly #program: Program<KernelExports>;
-  readonly #memory: Memory;
+  readonly #memory = new Memory();
   readonly #groups: GroupSet;
   readonly #revoked: RevokedList;
   #slotsAt = 0;
@@ -43,7 +43,7 @@ export class KernelInstance {
     this.#groups = new GroupSet(image, surroundings, pool);
     this.#revoked = surroundings.revoked;
     const ae = kernelImports(surroundings, this.#groups, {
-      memory: () => this.#memory,
+      memory: this.#memory,
       sendOwner: (message) => {
         if (this.#overheard) this.#overheard.push(message);
         else surroundings.sendOwner(message);
@@ -51,8 +51,7 @@ export class KernelInstance {
       answerGuest: (ticket, answer) => this.#answerGuest(ticket, answer),
       onSwitch: () => this.#adoption?.onSwitch?.(),
     });
-    this.#program = new Program(image.kernel, { ae }, pool);
-    this.#memory = this.#program.memory;
+    this.#program = new Program(image.kernel, this.#memory, { ae }, pool);
     this.#run(({ reserve_table, boot }) => {
       const [{ table }, { slots }] = [image, surroundings.revoked];
       const address = reserve_table(table.length + slots.length);
@@ -65,11 +64,14 @@ export class KernelInstance {
 
   /** Does what is due. Returns when to poll again, unless input comes first: perhaps never. */
   poll(): number {
-    return this.#run(({ poll, is_adopting }) => {
-      const next = poll();
-      if (this.#adoption && !is_adopting()) this.#endAdoption();
+    const exports = this.#program.enter();
+    try {
+      const next = exports.poll();
+      if (this.#adoption && !exports.is_adopting()) this.#endAdoption();
       return next;
-    });
+    } finally {
+      this.#leave();
+    }
   }
 
   /** Its polls do the rest. It throws if the kernel refuses the image, and nothing has changed. */
@@ -95,11 +97,13 @@ export class KernelInstance {
   }
 
   receiveFrame(link: number, neighbour: number, frame: Uint8Array): FrameVerdict {
-    let verdict: FrameVerdict | undefined;
-    this.#offer(frame, ({ receive_frame }) => {
-      verdict = frameVerdicts[receive_frame(link, neighbour)];
-    });
-    return verdict ?? "no memory";
+    const exports = this.#program.enter();
+    try {
+      if (!this.#putInput(exports, frame)) return "no memory";
+      return frameVerdicts[exports.receive_frame(link, neighbour)] ?? "no memory";
+    } finally {
+      this.#leave();
+    }
   }
 
   /** `onAnswer` hears once, perhaps from within the kernel, which it must not call. */
@@ -161,26 +165,37 @@ export class KernelInstance {
     onAnswer?.(answer);
   }
 
+  /** The two entries that every call takes, `poll` and `receiveFrame`, spare themselves its closure. */
   #run<T>(work: (exports: KernelExports) => T): T {
+    const exports = this.#program.enter();
     try {
-      return this.#program.run(work);
+      return work(exports);
     } finally {
-      if (this.#hasEnded) this.end();
+      this.#leave();
     }
   }
 
-  /** A kernel with no room for its input loses it, as a real link would. */
+  #leave(): void {
+    this.#program.leave();
+    if (this.#hasEnded) this.end();
+  }
+
   #offer(input: Uint8Array, receive: (exports: KernelExports) => void): boolean {
     return this.#run((exports) => {
-      const address = exports.reserve_input(input.length);
-      if (address === 0) return false;
-      this.#write(address, input);
-      receive(exports);
-      return true;
+      const hasRoom = this.#putInput(exports, input);
+      if (hasRoom) receive(exports);
+      return hasRoom;
     });
   }
 
+  /** A kernel with no room for its input loses it, as a real link would. */
+  #putInput(exports: KernelExports, input: Uint8Array): boolean {
+    const address = exports.reserve_input(input.length);
+    if (address !== 0) this.#write(address, input);
+    return address !== 0;
+  }
+
   #write(address: number, bytes: Uint8Array): void {
-    this.#memory.range(address, bytes.length)?.set(bytes);
+    this.#memory.bytes.set(bytes, address >>> 0);
   }
 }

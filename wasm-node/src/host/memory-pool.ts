@@ -4,6 +4,8 @@ export const PAGE_BYTES = 65_536;
 export interface Tenant {
   readonly isRunning: boolean;
   readonly pages: number;
+  /** When it last ran, by the pool's `tick`. */
+  readonly usedAt: number;
   /** Saves what is in the memory, and lets go of it. */
   evict(): void;
 }
@@ -21,7 +23,7 @@ export class MemoryPool {
   readonly counts = { made: 0, evictions: 0 };
   #capacity: number;
   readonly #free: WebAssembly.Memory[] = [];
-  readonly #lent = new Map<Tenant, { memory: WebAssembly.Memory; usedAt: number }>();
+  readonly #lent = new Map<Tenant, WebAssembly.Memory>();
   #clock = 0;
 
   /** It takes two to run a node: one for the kernel, and one for the group whose turn it is. */
@@ -33,22 +35,25 @@ export class MemoryPool {
     return this.#lent.size;
   }
 
-  /** The memory may hold anything. */
-  lend(tenant: Tenant): WebAssembly.Memory {
+  /** The memory holds `bytes`, or else zeros. */
+  lend(tenant: Tenant, bytes?: Uint8Array): WebAssembly.Memory {
+    const { made } = this.counts;
     const memory = this.#find(tenant.pages);
-    this.#lent.set(tenant, { memory, usedAt: this.#clock++ });
+    if (bytes) new Uint8Array(memory.buffer).set(bytes);
+    // A new one's pages cost nothing until they are touched.
+    else if (this.counts.made === made) new Uint8Array(memory.buffer).fill(0);
+    this.#lent.set(tenant, memory);
     return memory;
   }
 
-  noteUse(tenant: Tenant): void {
-    const loan = this.#lent.get(tenant);
-    if (loan) loan.usedAt = this.#clock++;
+  tick(): number {
+    return this.#clock++;
   }
 
   takeBack(tenant: Tenant): void {
-    const loan = this.#lent.get(tenant);
+    const memory = this.#lent.get(tenant);
     this.#lent.delete(tenant);
-    if (loan) this.#free.push(loan.memory);
+    if (memory) this.#free.push(memory);
   }
 
   #find(pages: number): WebAssembly.Memory {
@@ -78,10 +83,9 @@ export class MemoryPool {
 
   /** Of the idle tenants whose memories fit best, the one that has been idle for longest. */
   #evictFor(pages: number): void {
-    const [tenant] =
-      least(this.#lent, ([each, { usedAt }]) =>
-        each.isRunning ? Infinity : misfit(each.pages, pages) * this.#clock + usedAt,
-      ) ?? [];
+    const tenant = least(this.#lent.keys(), (each) =>
+      each.isRunning ? Infinity : misfit(each.pages, pages) * this.#clock + each.usedAt,
+    );
     if (!tenant) throw new Error("Every wasm memory is in use.");
     tenant.evict();
     this.takeBack(tenant);

@@ -1,24 +1,66 @@
-/** A program's memory as bytes, whether it is in a wasm memory or swapped out. */
+/** Up to this size, a loop copies sooner than a view of the range can be made. */
+const SHORT_COPY_BYTES = 256;
+
+/**
+ * A program's memory as bytes, whether it is in a wasm memory or swapped out. Wasm passes its
+ * unsigned addresses and sizes as signed ones.
+ */
 export class Memory {
   #memory: WebAssembly.Memory | undefined;
   #bytes: Uint8Array = new Uint8Array();
+  #words: Int32Array = new Int32Array();
 
   get bytes(): Uint8Array {
-    // Growing detaches a view.
-    if (this.#bytes.length === 0 && this.#memory) this.#bytes = new Uint8Array(this.#memory.buffer);
+    this.#followGrowth();
     return this.#bytes;
   }
 
-  moveTo(place: WebAssembly.Memory | Uint8Array): void {
-    this.#memory = place instanceof Uint8Array ? undefined : place;
-    this.#bytes = place instanceof Uint8Array ? place : new Uint8Array(place.buffer);
+  moveTo(place: WebAssembly.Memory | ArrayBuffer): void {
+    const isWasm = place instanceof WebAssembly.Memory;
+    const buffer = isWasm ? place.buffer : place;
+    this.#memory = isWasm ? place : undefined;
+    this.#bytes = new Uint8Array(buffer);
+    this.#words = new Int32Array(buffer);
   }
 
-  /** Undefined if the range is not all inside. Wasm passes its unsigned numbers as signed ones. */
-  range(address: number, length: number): Uint8Array | undefined {
-    const { bytes } = this;
+  /** Undefined if the range is not all inside. */
+  range(address: number, size: number): Uint8Array | undefined {
+    if (!this.#has(address, size)) return undefined;
     const start = address >>> 0;
-    const end = start + (length >>> 0);
-    return end <= bytes.length ? bytes.subarray(start, end) : undefined;
+    return this.#bytes.subarray(start, start + (size >>> 0));
+  }
+
+  /** Into bytes that have room. They stay as they are if the range is not all inside. */
+  read(address: number, size: number, into: Uint8Array, offset: number): void {
+    if (!this.#has(address, size)) return;
+    const bytes = this.#bytes;
+    const start = address >>> 0;
+    if (size > SHORT_COPY_BYTES) into.set(bytes.subarray(start, start + size), offset);
+    else for (let at = 0; at < size; at++) into[offset + at] = bytes[start + at] ?? 0;
+  }
+
+  /** False, and nothing is copied, unless both ranges are all inside. */
+  copyTo(target: Memory, from: number, to: number, size: number): boolean {
+    if (!this.#has(from, size) || !target.#has(to, size)) return false;
+    if (size >>> 0 > SHORT_COPY_BYTES || ((from | to | size) & 3) !== 0) {
+      target.#bytes.set(this.range(from, size) ?? [], to >>> 0);
+      return true;
+    }
+    const source = this.#words;
+    const destination = target.#words;
+    for (let word = 0; word < size >>> 2; word++) {
+      destination[(to >>> 2) + word] = source[(from >>> 2) + word] ?? 0;
+    }
+    return true;
+  }
+
+  #has(address: number, size: number): boolean {
+    this.#followGrowth();
+    return (address >>> 0) + (size >>> 0) <= 4 * this.#words.length;
+  }
+
+  /** Growing detaches the views. */
+  #followGrowth(): void {
+    if (this.#words.length === 0 && this.#memory) this.moveTo(this.#memory);
   }
 }

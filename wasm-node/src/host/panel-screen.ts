@@ -27,10 +27,10 @@ export class PanelScreen implements Hardware {
   imports({ memory }: HardwareHost) {
     return {
       draw_panel: (contents: number, size: number) => {
-        this.#drawn = memory().range(contents, size)?.slice();
+        this.#drawn = memory.range(contents, size)?.slice();
       },
       draw_panel_picture: (width: number, from: number, size: number) => {
-        const pixels = size > 0 ? memory().range(from, size)?.slice() : undefined;
+        const pixels = size > 0 ? memory.range(from, size)?.slice() : undefined;
         this.#picture = pixels && { width, height: size / width, pixels };
       },
     };

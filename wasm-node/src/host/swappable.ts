@@ -1,15 +1,22 @@
 // Between two turns a program is only its memory and its globals. A linked module keeps both to
-// itself, so it is rewritten to take its memory from the host, and to export the globals.
+// itself, so it is rewritten to take its memory from the host, and to export the globals. The host
+// also writes its data, so that programs which differ only in their wiring share their code.
 
+import { concatBytes } from "@noble/hashes/utils.js";
 import { Cursor, encodeNumber, encodeSized, sectionsOf } from "./sections.ts";
 
 const sectionId = { imports: 2, memory: 5, globals: 6, exports: 7 };
+const DATA_SECTION = 11;
 const kind = { memory: 2, global: 3 };
 const NO_MAXIMUM = 0;
+/** How a segment begins that is written at a fixed address. */
+const [ACTIVE, I32_CONST] = [0, 0x41];
+const NOT_OURS = "This image holds a module that is neither a kernel nor a group.";
+const REMEMBERED_MODULES = 64;
 /** Of the constants of `f32.const` and `f64.const`. Any other starts a global with a LEB128. */
 const floatBytes: Record<number, number> = { 67: 4, 68: 8 };
 
-export interface SwappableModule {
+interface Code {
   /** It imports `host.memory`. */
   module: WebAssembly.Module;
   /** How large its memory starts. */
@@ -20,16 +27,43 @@ export interface SwappableModule {
   codeShift: number;
 }
 
+export interface SwappableModule extends Code {
+  /** What its memory starts with. */
+  data: { address: number; bytes: Uint8Array }[];
+}
+
+/** The latest last. Code that is shared is compiled once, and stays in the processor's caches. */
+const remembered: { bytes: Uint8Array; code: Promise<Code> }[] = [];
+
 const nameBytes = (name: string) => encodeSized(new TextEncoder().encode(name));
 
 export async function compileSwappable(linked: Uint8Array): Promise<SwappableModule> {
+  const section = [...sectionsOf(linked)].find(({ id }) => id === DATA_SECTION);
+  const { start = linked.length, end = linked.length } = section ?? {};
+  const code = await compileOnce(concatBytes(linked.subarray(0, start), linked.subarray(end)));
+  return { ...code, data: section ? segmentsOf(section.content) : [] };
+}
+
+function compileOnce(bytes: Uint8Array): Promise<Code> {
+  const index = remembered.findLastIndex((each) => isSame(each.bytes, bytes));
+  const [entry = { bytes, code: compile(bytes) }] = index < 0 ? [] : remembered.splice(index, 1);
+  if (remembered.push(entry) > REMEMBERED_MODULES) remembered.shift();
+  return entry.code;
+}
+
+/** Unlike a library's, which is for secrets, it stops at the first difference. */
+function isSame(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
+}
+
+async function compile(linked: Uint8Array): Promise<Code> {
   const sections = [...sectionsOf(linked)];
   const [imports, memory, globals, exports] = Object.values(sectionId).map((id) =>
     sections.find((section) => section.id === id),
   );
-  if (!imports || !memory || !globals || !exports) {
-    throw new Error("This image holds a module that is neither a kernel nor a group.");
-  }
+  if (!imports || !memory || !globals || !exports) throw new Error(NOT_OURS);
   const pages = initialPages(memory.content);
   const mutable = mutableGlobals(globals.content);
   const nameOf = (index: number) => `global ${index}`;
@@ -64,6 +98,16 @@ function extended({ id, content }: { id: number; content: Uint8Array }, items: n
   const cursor = new Cursor(content);
   const count = cursor.number() + items.length;
   return [id, ...encodeSized([...encodeNumber(count), ...cursor.rest, ...items.flat()])];
+}
+
+function segmentsOf(section: Uint8Array): SwappableModule["data"] {
+  const cursor = new Cursor(section);
+  return Array.from({ length: cursor.number() }, () => {
+    if (cursor.number() !== ACTIVE || cursor.number() !== I32_CONST) throw new Error(NOT_OURS);
+    const address = cursor.number();
+    cursor.offset++;
+    return { address, bytes: cursor.sized() };
+  });
 }
 
 function initialPages(section: Uint8Array): number {

@@ -1,4 +1,4 @@
-import type { Plan, PlannedInstance } from "@ambience/manifest-model";
+import { findNamed, type Plan, type PlannedInstance } from "@ambience/manifest-model";
 import type { CallRequest } from "../cluster.ts";
 import { Names } from "../names.ts";
 import { type NodeTarget, summaryOf } from "../replacement.ts";
@@ -50,18 +50,18 @@ export class ClusterView {
   find(name: string): { plan: Plan; instance: PlannedInstance } | undefined {
     const home = this.#homes.get(name)?.at(-1);
     const plan = home === undefined ? this.#latest : this.planOf(home);
-    const instance = plan.instances.find((each) => each.name === name);
+    const instance = findNamed(plan.instances, name);
     return instance && { plan, instance };
   }
 
   /** In whose name, and so from which node, a call goes. Undefined if it enters at its instance's. */
   clientFor(request: CallRequest): { id: number; node: string } | undefined {
     if (request.as !== undefined) return this.find(request.as)?.instance;
-    const couriers = this.nodes.flatMap((node) => {
-      const courier = courierFor(this.planOf(node), request);
-      return courier?.node === node ? courier : [];
-    });
-    return couriers[0];
+    for (const plan of new Set(Array.from(this.#running.values(), (each) => each.plan))) {
+      const courier = courierFor(plan, request);
+      if (courier && this.#running.get(courier.node)?.plan === plan) return courier;
+    }
+    return undefined;
   }
 
   /** The other nodes that call it. */

@@ -7,6 +7,8 @@ const BACKLOG_LIMIT_MICROS = 1_000_000;
 /** A cut, or what holds for now in place of the manifest's conditions. */
 export type Impairment = "cut" | Partial<LinkConditions>;
 
+type Sender = { idleAt: number; lastArrival: number };
+
 /** One simulated network: it decides when a frame arrives, and how many times. */
 export class Medium {
   /** By the id of the node whose link it is. That of the whole network is under `undefined`. */
@@ -14,7 +16,7 @@ export class Medium {
   /** As the manifest has it. A rollout may change it. */
   network: PlannedNetwork;
   readonly #random: Random;
-  readonly #senders = new Map<number, { idleAt: number; lastArrival: number }>();
+  readonly #senders = new Map<number, Sender>();
 
   constructor(network: PlannedNetwork, random: Random) {
     this.network = network;
@@ -32,18 +34,27 @@ export class Medium {
     const conditions = this.conditionsBetween(senderId, receiverId);
     if (!conditions) return [];
     const { kind, mtu, bitsPerSecond, latencyMicros, jitterMicros, loss, duplicate } = conditions;
-    const sender = this.#senders.get(senderId) ?? { idleAt: 0, lastArrival: 0 };
-    this.#senders.set(senderId, sender);
+    const sender = this.#senderWith(senderId);
     if (bytes > mtu || sender.idleAt - now > BACKLOG_LIMIT_MICROS) return [];
 
     sender.idleAt = Math.max(sender.idleAt, now) + (bytes * 8e6) / bitsPerSecond;
     if (this.#random.fraction() < loss) return [];
+    const copies = this.#random.fraction() < duplicate ? 2 : 1;
     const keepsOrder = kind === "serial" || kind === "websocket";
-    const arrive = () => {
+    const arrivals: number[] = [];
+    while (arrivals.length < copies) {
       const due = Math.ceil(sender.idleAt + latencyMicros + jitterMicros * this.#random.fraction());
       sender.lastArrival = keepsOrder ? Math.max(sender.lastArrival, due) : due;
-      return sender.lastArrival;
-    };
-    return this.#random.fraction() < duplicate ? [arrive(), arrive()] : [arrive()];
+      arrivals.push(sender.lastArrival);
+    }
+    return arrivals;
+  }
+
+  #senderWith(id: number): Sender {
+    const known = this.#senders.get(id);
+    if (known) return known;
+    const sender = { idleAt: 0, lastArrival: 0 };
+    this.#senders.set(id, sender);
+    return sender;
   }
 }

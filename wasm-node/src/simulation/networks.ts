@@ -117,13 +117,15 @@ export class Networks {
     });
     const followed = this.#followed;
     const onJudged = followed && equalBytes(followed.frame, frame) ? followed.onJudged : undefined;
-    const lose = () => onJudged?.({ node: this.#names.of(to), verdict: "lost" });
     // Not at once, as the forwarder's own verdict comes first.
-    if (onJudged && arrivals.length === 0) this.#options.timeline.at(micros, lose);
+    if (onJudged && arrivals.length === 0) {
+      this.#options.timeline.at(micros, () => this.#judge(hop, "lost", onJudged));
+    }
     for (const arrival of arrivals) {
-      this.#options.timeline.at(arrival, () =>
-        medium?.conditionsBetween(from, to) ? this.#deliver(hop, frame, onJudged) : lose(),
-      );
+      this.#options.timeline.at(arrival, () => {
+        if (medium?.conditionsBetween(from, to)) this.#deliver(hop, frame, onJudged);
+        else this.#judge(hop, "lost", onJudged);
+      });
     }
   }
 
@@ -135,6 +137,10 @@ export class Networks {
     this.#followed = onJudged && { frame, onJudged };
     const verdict = this.#options.receive(hop, frame) ?? "lost";
     this.#followed = undefined;
-    onJudged?.({ node: this.#names.of(hop.to), verdict });
+    this.#judge(hop, verdict, onJudged);
+  }
+
+  #judge({ to }: Hop, verdict: Judgement["verdict"], onJudged?: Judge): void {
+    onJudged?.({ node: this.#names.of(to), verdict });
   }
 }

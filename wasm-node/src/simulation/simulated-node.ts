@@ -9,7 +9,7 @@ import { RevokedList } from "../host/revoked-list.ts";
 import type { NodeWork } from "../observing/energy.ts";
 import { SleepClock } from "../observing/sleep-clock.ts";
 import type { Random } from "./random.ts";
-import type { Timeline } from "./timeline.ts";
+import { Alarm, type Timeline } from "./timeline.ts";
 
 /** How long a node is down when it restarts: `least_downtime` in kernel/node/port.hpp. */
 const REBOOT_MICROS = 100_000;
@@ -42,12 +42,10 @@ export class SimulatedNode {
   #bootedAt = 0;
   #haltedAt = 0;
   #busyUntil = 0;
-  #pollAt = Infinity;
   #computedMicros = 0;
   /** Of the lives that have ended. */
   #livedMicros = 0;
-  /** Polls already on the timeline, which cannot be taken off it. */
-  readonly #scheduledPolls = new Set<number>();
+  readonly #nextPoll = new Alarm(() => this.#poll());
 
   constructor(image: WasmImage, timeline: Timeline, random: Random, wiring: SimulatedWiring) {
     this.#image = image;
@@ -197,23 +195,15 @@ export class SimulatedNode {
     };
     this.#kernel = new KernelInstance(this.#image, surroundings, this.#wiring.memories);
     // A little later, so that the owner can answer the announcement before any group runs.
-    this.#pollAt = Infinity;
+    this.#timeline.cancel(this.#nextPoll);
     this.#pollBy(this.#now + POLL_MICROS);
   }
 
   #pollBy(micros: number): void {
-    if (micros >= this.#pollAt) return;
-    this.#pollAt = micros;
-    if (this.#scheduledPolls.has(micros)) return;
-    this.#scheduledPolls.add(micros);
-    this.#timeline.at(micros, () => {
-      this.#scheduledPolls.delete(micros);
-      if (micros === this.#pollAt) this.#poll();
-    });
+    this.#timeline.ringBy(micros, this.#nextPoll);
   }
 
   #poll(): void {
-    this.#pollAt = Infinity;
     if (!this.#kernel) return;
     const next = this.#bootedAt + this.#kernel.poll();
     this.#spend(POLL_MICROS);

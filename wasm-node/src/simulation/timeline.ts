@@ -1,12 +1,21 @@
-interface Scheduled {
-  micros: number;
-  order: number;
-  action(): void;
+const UNSCHEDULED = -1;
+
+/** Something that can be put on a timeline again and again, though at one time at once. */
+export class Alarm {
+  readonly action: () => void;
+  /** These three are the timeline's. */
+  micros = 0;
+  order = 0;
+  index = UNSCHEDULED;
+
+  constructor(action: () => void) {
+    this.action = action;
+  }
 }
 
 /** Virtual time: a binary heap of what happens next. Ties keep the order of scheduling. */
 export class Timeline {
-  readonly #heap: Scheduled[] = [];
+  readonly #heap: Alarm[] = [];
   #order = 0;
   #now = 0;
 
@@ -15,16 +24,27 @@ export class Timeline {
   }
 
   at(micros: number, action: () => void): void {
-    const event = { micros: Math.max(micros, this.#now), order: this.#order++, action };
-    let index = this.#heap.length;
-    while (index > 0) {
-      const parentIndex = (index - 1) >> 1;
-      const parent = this.#heap[parentIndex];
-      if (!parent || precedes(parent, event)) break;
-      this.#heap[index] = parent;
-      index = parentIndex;
-    }
-    this.#heap[index] = event;
+    this.ringBy(micros, new Alarm(action));
+  }
+
+  /** Sets the alarm for that time, unless it is set for no later one. */
+  ringBy(micros: number, alarm: Alarm): void {
+    const due = Math.max(micros, this.#now);
+    const isSet = alarm.index !== UNSCHEDULED;
+    if (due >= (isSet ? alarm.micros : Infinity)) return;
+    alarm.micros = due;
+    alarm.order = this.#order++;
+    this.#raise(alarm, isSet ? alarm.index : this.#heap.length);
+  }
+
+  cancel(alarm: Alarm): void {
+    const { index } = alarm;
+    if (index === UNSCHEDULED) return;
+    alarm.index = UNSCHEDULED;
+    const last = this.#heap.pop();
+    if (!last || last === alarm) return;
+    this.#sink(last, index);
+    if (last.index === index) this.#raise(last, index);
   }
 
   /** When the next event is due: perhaps never. */
@@ -41,28 +61,45 @@ export class Timeline {
   /** Jumps to the next event and runs it. False if there is none. */
   step(): boolean {
     const next = this.#heap[0];
-    const last = this.#heap.pop();
-    if (!next || !last) return false;
-    if (next !== last) this.#sink(last);
+    if (!next) return false;
+    this.cancel(next);
     this.#now = next.micros;
     next.action();
     return true;
   }
 
-  #sink(event: Scheduled): void {
-    let index = 0;
+  #raise(alarm: Alarm, from: number): void {
+    let index = from;
+    while (index > 0) {
+      const parentIndex = (index - 1) >> 1;
+      const parent = this.#heap[parentIndex];
+      if (!parent || precedes(parent, alarm)) break;
+      this.#put(parent, index);
+      index = parentIndex;
+    }
+    this.#put(alarm, index);
+  }
+
+  #sink(alarm: Alarm, from: number): void {
+    let index = from;
     for (;;) {
       const left = this.#heap[2 * index + 1];
       const right = this.#heap[2 * index + 2];
       const child = left && right && precedes(right, left) ? right : left;
-      if (!child || precedes(event, child)) break;
-      this.#heap[index] = child;
-      index = 2 * index + (child === left ? 1 : 2);
+      if (!child || precedes(alarm, child)) break;
+      const childIndex = child.index;
+      this.#put(child, index);
+      index = childIndex;
     }
-    this.#heap[index] = event;
+    this.#put(alarm, index);
+  }
+
+  #put(alarm: Alarm, index: number): void {
+    this.#heap[index] = alarm;
+    alarm.index = index;
   }
 }
 
-function precedes(a: Scheduled, b: Scheduled): boolean {
+function precedes(a: Alarm, b: Alarm): boolean {
   return a.micros === b.micros ? a.order < b.order : a.micros < b.micros;
 }

@@ -82,10 +82,7 @@ export class Board implements Hardware {
         this.#onOutput();
       },
       transfer_i2c: (unit: number, address: number, ...parts: [number, number, number, number]) => {
-        const [out, into] = [
-          memory().range(parts[0], parts[1]),
-          memory().range(parts[2], parts[3]),
-        ];
+        const [out, into] = [memory.range(parts[0], parts[1]), memory.range(parts[2], parts[3])];
         if (!out || !into) return false;
         const isAnswered = this.bus(unit).transfer(address, out, into);
         spend(I2C_BYTE_MICROS * (1 + (isAnswered ? out.length + into.length : 0)));

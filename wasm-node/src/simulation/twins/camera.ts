@@ -35,7 +35,7 @@ export class Camera implements Hardware, Twin {
       read_frame: (into: number, size: number) => {
         const frame =
           pictureOf(this.#plan, this.#scene.view) ?? this.#scene.photograph(this.#frames);
-        const room = memory().range(into, size);
+        const room = memory.range(into, size);
         if (room?.length !== frame.pixels.length) return false;
         room.set(frame.pixels);
         this.#lastFrame = frame;
