@@ -16,4 +16,10 @@ export const standardSuites: Suites = {
 };
 
 /** These take minutes each, or measure an example rather than the product. */
-export const furtherSuites: Suites = {};
+export const furtherSuites: Suites = {
+  lab: () => import("./lab/measure.ts"),
+  dragging: () => import("./dragging/measure.ts"),
+  "tab-memory": () => import("./tab-memory/measure.ts"),
+  sleep: () => import("./sleep/measure.ts"),
+  "camera-trap": () => import("./camera-trap/measure.ts"),
+};

@@ -1,7 +1,10 @@
 // Measuring in rounds. Sides take turns, so that a change in the machine's load meets them all.
 
-export const median = (values: number[]) =>
-  values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [below = NaN, above = NaN] = [sorted[(values.length - 1) >> 1], sorted[values.length >> 1]];
+  return (below + above) / 2;
+}
 
 /** What each side measured, round by round. */
 export async function inTurns<Side extends string>(

@@ -4,10 +4,11 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ensureToolchain, SetupError } from "@ambience/toolchain";
+import { record } from "../../bench/harness/record.ts";
 import type { Findings } from "../../bench/harness/suite.ts";
 import { asJson, asText, plotAsFigures } from "../../bench/harness/tables.ts";
 import { furtherSuites, standardSuites } from "../../bench/suites.ts";
-import { CheckFailed, stage, withProgress } from "../task.ts";
+import { CheckFailed, root, stage, withProgress } from "../task.ts";
 
 const suites = { ...standardSuites, ...furtherSuites };
 const words = process.argv.slice(2);
@@ -37,5 +38,6 @@ if (words.includes("--json")) {
     for (const plot of plots) console.log(`\n${plot.title}\n${asText(plotAsFigures(plot))}`);
   }
 }
+if (words.includes("--record")) await record(findings, join(root, "docs"));
 const failed = chosen.filter((name) => !findings.has(name));
 if (failed.length > 0) throw new CheckFailed(`Not measured: ${failed.join(", ")}`);

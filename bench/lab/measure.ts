@@ -1,30 +1,27 @@
-// `npx tsx bench/lab.ts`: a class that edits at once, and a school that sits idle, against a real
-// `ambience lab` on loopback. docs/performance.md has the method and the figures.
+// A class that edits at once, and a school that sits idle, against a real lab on loopback.
 
 import { ok, strictEqual } from "node:assert";
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
-import { availableParallelism, tmpdir } from "node:os";
+import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { Simulation } from "@ambience/wasm-node";
-import { type Client, claim, enrol } from "../apps/server/test/lab/support.ts";
-import { bareBuilder } from "./turnaround/floor.ts";
+import { type Client, claim, enrol } from "../../apps/server/test/lab/support.ts";
+import { median } from "../harness/rounds.ts";
+import type { Suite } from "../harness/suite.ts";
+import { bareBuilder } from "../turnaround/floor.ts";
 
 const EDITORS = 30;
 const IDLERS = 300;
 const ROUNDS = 3;
-const TARGET_SECONDS = 10;
-const TARGET_BYTES = 1e9;
 const SOURCE = "services/thermostat/thermostat.cpp";
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
-
 async function serve(directory: string) {
-  const program = fileURLToPath(new URL("../apps/cli/bin/ambience.js", import.meta.url));
+  const program = fileURLToPath(new URL("../../apps/cli/bin/ambience.js", import.meta.url));
   const server = spawn(process.execPath, [program, "lab", directory, "--port", "0"], {
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -111,37 +108,42 @@ async function measureEdits(students: Student[], scratch: string) {
   return rounds;
 }
 
-const scratch = await mkdtemp(join(tmpdir(), "ambience-bench-"));
-const { server, url, secret } = await serve(join(scratch, "lab"));
-try {
-  const teacher = await claim(url, secret);
-  const { id, code } = await teacher.ask("POST", "classes", { name: "Bench" });
-  await teacher.connect(`classes/${id}/changes`);
-  const empty = await memoryOf(server.pid);
-  const students: Student[] = [];
-  while (students.length < EDITORS) students.push(await seatStudent(url, code));
-  const rounds = await measureEdits(students, scratch);
-  while (students.length < IDLERS) students.push(await seatStudent(url, code));
-  const full = await memoryOf(server.pid);
+export const measure: Suite = async (scratch) => {
+  const { server, url, secret } = await serve(join(scratch, "lab"));
+  try {
+    const teacher = await claim(url, secret);
+    const { id, code } = await teacher.ask("POST", "classes", { name: "Bench" });
+    await teacher.connect(`classes/${id}/changes`);
+    const students: Student[] = [];
+    while (students.length < EDITORS) students.push(await seatStudent(url, code));
+    const rounds = await measureEdits(students, scratch);
+    while (students.length < IDLERS) students.push(await seatStudent(url, code));
+    const megabytes = (await memoryOf(server.pid)) / 1e6;
 
-  const of = (key: keyof (typeof rounds)[number]) => median(rounds.map((round) => round[key]));
-  const figures = {
-    "last-student-vs-floor": median(rounds.map(({ last, floor }) => last / floor)),
-    "last-student-vs-target": of("last") / TARGET_SECONDS,
-    "idle-memory-vs-empty": full / empty,
-    "idle-memory-vs-target": full / TARGET_BYTES,
-    "first student (s)": of("first"),
-    "middle student (s)": of("middle"),
-    "last student (s)": of("last"),
-    "floor (s)": of("floor"),
-    "idle memory (MB)": full / 1e6,
-  };
-  if (process.argv.includes("--json")) console.log(JSON.stringify(figures));
-  else
-    for (const [key, value] of Object.entries(figures))
-      console.log(key.padEnd(24), value.toPrecision(3));
-} finally {
-  server.kill("SIGINT");
-  await once(server, "close");
-  await rm(scratch, { recursive: true });
-}
+    const seconds = (key: keyof (typeof rounds)[number]) => ({
+      unit: "s",
+      values: rounds.map((round) => round[key]),
+    });
+    return {
+      figures: [
+        { label: "The first of 30 students is running again", ...seconds("first") },
+        { label: "Half of them are", ...seconds("middle") },
+        { label: "All of them are", ...seconds("last"), target: { atMost: 10 } },
+        {
+          key: "last-student-vs-floor",
+          label: "That over 30 bare compiles and links",
+          values: rounds.map(({ last, floor }) => last / floor),
+        },
+        {
+          label: "Memory with 300 idle students",
+          unit: "MB",
+          values: [megabytes],
+          target: { atMost: 1000 },
+        },
+      ],
+    };
+  } finally {
+    server.kill("SIGINT");
+    await once(server, "close");
+  }
+};

@@ -1,16 +1,15 @@
-// `npx tsx bench/memory.ts`: whether a tab's memory is flat over an hour of virtual time.
-// docs/performance.md has the method and the figures.
+// Whether a tab's memory is flat over an hour of virtual time.
 
 import { execFileSync } from "node:child_process";
 import { type Browser, type CDPSession, chromium, expect } from "@playwright/test";
-import { meshFiles } from "../e2e/support/mesh.ts";
-import { ServedProject } from "../e2e/support/project.ts";
-import { Studio } from "../e2e/support/studio.ts";
-import { ensureChromium } from "../scripts/chromium.ts";
+import { meshFiles } from "../../e2e/support/mesh.ts";
+import { ServedProject } from "../../e2e/support/project.ts";
+import { Studio } from "../../e2e/support/studio.ts";
+import { ensureChromium } from "../../scripts/chromium.ts";
+import type { Suite } from "../harness/suite.ts";
 
 /** Enough that kernels and groups are swapped in and out. */
 const nodeCount = 15;
-const minutes = [10, 20, 30, 40, 50, 60];
 
 type HeapUsage = { usedSize: number; backingStorageSize: number };
 
@@ -57,42 +56,41 @@ async function weigh(browser: Browser) {
   return { page, workers, process: Math.max(...residentKiB) / 1024 };
 }
 
-const project = await ServedProject.create("empty");
-const browser = await chromium.launch({ executablePath: await ensureChromium() });
-try {
-  for (const [path, text] of Object.entries(meshFiles(nodeCount))) await project.write(path, text);
-  await project.serve();
-  const studio = new Studio(await browser.newPage(), project.url);
-  await studio.open();
-  await studio.running();
-  await studio.field("Speed").selectOption("1000×");
-
-  const weights: Record<string, Awaited<ReturnType<typeof weigh>>> = {};
-  for (const minute of minutes) {
-    await expect.poll(() => studio.seconds(), { timeout: 0 }).toBeGreaterThan(minute * 60);
-    await studio.button("Pause").click();
-    weights[`${minute} min`] = await weigh(browser);
-    await studio.button("Resume").click();
-  }
-  const [first, ...later] = Object.values(weights);
-  const growthOf = (part: "page" | "workers" | "process") =>
-    (later.at(-1)?.[part] ?? NaN) / (first?.[part] ?? NaN);
-  const ratios = {
-    "page-heap-60-vs-10-min": growthOf("page"),
-    "worker-heap-60-vs-10-min": growthOf("workers"),
-    "process-60-vs-10-min": growthOf("process"),
-  };
-  if (process.argv.includes("--json")) {
-    console.log(JSON.stringify(ratios));
-  } else {
-    for (const [time, parts] of Object.entries(weights)) {
-      const figures = Object.entries(parts).map(([part, size]) => `${part} ${size.toFixed(1)} MiB`);
-      console.log(`${time}  ${figures.join("  ")}`);
-    }
-    for (const [key, ratio] of Object.entries(ratios))
-      console.log(key.padEnd(28) + ratio.toFixed(2));
-  }
-} finally {
-  await browser.close();
-  await project.remove();
+async function weighAt(minute: number, studio: Studio, browser: Browser) {
+  await expect.poll(() => studio.seconds(), { timeout: 0 }).toBeGreaterThan(minute * 60);
+  await studio.button("Pause").click();
+  const weights = await weigh(browser);
+  await studio.button("Resume").click();
+  return weights;
 }
+
+const parts = [
+  { part: "page", key: "page-heap-60-vs-10-min", label: "The page's heap" },
+  { part: "workers", key: "worker-heap-60-vs-10-min", label: "The workers' heaps" },
+  { part: "process", key: "process-60-vs-10-min", label: "The whole process" },
+] as const;
+
+export const measure: Suite = async () => {
+  const project = await ServedProject.create("empty");
+  const browser = await chromium.launch({ executablePath: await ensureChromium() });
+  try {
+    for (const [path, text] of Object.entries(meshFiles(nodeCount)))
+      await project.write(path, text);
+    await project.serve();
+    const studio = new Studio(await browser.newPage(), project.url);
+    await studio.open();
+    await studio.running();
+    await studio.field("Speed").selectOption("1000×");
+    const early = await weighAt(10, studio, browser);
+    const late = await weighAt(60, studio, browser);
+    return {
+      figures: parts.flatMap(({ part, key, label }) => [
+        { label: `${label} at 10 minutes`, unit: "MiB", values: [early[part]] },
+        { key, label: "At 60, over that", values: [late[part] / early[part]] },
+      ]),
+    };
+  } finally {
+    await browser.close();
+    await project.remove();
+  }
+};
