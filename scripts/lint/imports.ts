@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { CheckFailed, root } from "../task.ts";
 
-const models = ["lidl-lang", "caplets", "manifest-model"];
+const models = ["basics", "lidl-lang", "caplets", "manifest-model"];
 const inBrowser = [
   ...models,
   "language-service",
@@ -18,11 +18,12 @@ const packages = [...inBrowser, "toolchain", "image-builder", "live-cluster", "a
 
 /** For each workspace, the `@ambience` packages that its `src` may import. */
 const mayImport: Record<string, readonly string[]> = {
+  "packages/basics": [],
   "packages/lidl-lang": [],
   "packages/flasher": [],
   "toolchain-container": [],
   "packages/caplets": ["lidl-lang"],
-  "packages/manifest-model": ["lidl-lang", "caplets"],
+  "packages/manifest-model": ["basics", "lidl-lang", "caplets"],
   "packages/language-service": models,
   "packages/python-manifests": models,
   "packages/rollout": [...models, "wasm-node"],

@@ -1,3 +1,5 @@
+import { messageOf } from "@ambience/basics";
+
 export const exitStatus = { projectAtFault: 1, usage: 2, interrupted: 130 } as const;
 
 /** The project or a test is at fault. With no message, the reasons have been printed already. */
@@ -11,7 +13,7 @@ function statusOf(error: unknown): number {
 }
 
 export function exitOnFailure(error: unknown): void {
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   const status = statusOf(error);
   // A reader such as `head` that has seen enough is no failure worth a message.
   const silent = message === "" || (error as NodeJS.ErrnoException).code === "EPIPE";

@@ -21,10 +21,6 @@ export function printProgress(message: string): void {
   console.error(message);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** A log line or a crash, for people. Other events have no line. */
 export function formatEvent(event: NodeEvent): string | undefined {
   const origin = `[${(event.micros / 1e6).toFixed(3)}s ${event.node}]`;

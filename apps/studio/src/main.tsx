@@ -1,3 +1,4 @@
+import { messageOf } from "@ambience/basics";
 import "./no-eval.ts";
 import "./styles/index.css";
 import { createRoot } from "react-dom/client";
@@ -18,7 +19,6 @@ import { deploymentInAddress, followDeployment } from "./shell/address.ts";
 import { Breakdown } from "./shell/Breakdown.tsx";
 import { listenToKeys } from "./shell/commands/keys.ts";
 import { followTheme } from "./shell/theme.ts";
-import { messageOf } from "./wording.ts";
 
 const root = createRoot(document.getElementById("root") ?? document.body, {
   onUncaughtError: showBreakdown,

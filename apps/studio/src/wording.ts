@@ -66,18 +66,10 @@ export function formatClock(micros: number): string {
   return (micros / 1e6).toFixed(3);
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
 /** The first of a long list of lines, and how many are left out. */
 export function atMost(limit: number, lines: string[]): string[] {
   if (lines.length <= limit + 1) return lines;
   return [...lines.slice(0, limit), `and ${lines.length - limit} more`];
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 export const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);

@@ -1,18 +1,13 @@
 // Whether nodes can reach each other, once it is known which agent runs each.
 
 import type { Diagnostic } from "@ambience/lidl-lang";
-import {
-  cardsOf,
-  isBoard,
-  isTab,
-  isVm,
-  kindOf,
-  linesOf,
-  portOfBoard,
-} from "@ambience/live-cluster";
+import { cardsOf, kindOf, linesOf, portOfBoard } from "@ambience/live-cluster";
 import {
   allRoutes,
+  isBoard,
   isLoopback,
+  isTab,
+  isVm,
   type Plan,
   type PlannedNode,
   parseAddress,

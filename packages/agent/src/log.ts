@@ -7,7 +7,3 @@ export interface AgentLog {
   /** From a node, such as a line of a service's log. */
   event(event: NodeEvent): void;
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

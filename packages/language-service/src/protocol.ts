@@ -1,8 +1,9 @@
 // From the checkers' terms to those of the Language Server Protocol, and back.
 
+import { groupBy } from "@ambience/basics";
 import type { Diagnostic, Location, Position } from "@ambience/lidl-lang";
 import type { Edit, OutlineItem, Suggestion } from "@ambience/lidl-lang/editor";
-import { groupBy, type ProjectFiles } from "@ambience/manifest-model";
+import type { ProjectFiles } from "@ambience/manifest-model";
 import * as lsp from "vscode-languageserver-types";
 
 const { CompletionItemKind: Item, SymbolKind: Shown } = lsp;

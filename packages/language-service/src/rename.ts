@@ -1,6 +1,7 @@
 // A rename is tried on a copy of the project, and refused unless every name there keeps its meaning.
 
-import type { Diagnostic, Location } from "@ambience/lidl-lang";
+import { groupBy } from "@ambience/basics";
+import { type Diagnostic, isError, type Location } from "@ambience/lidl-lang";
 import {
   type Definition,
   describeDefinition,
@@ -13,7 +14,6 @@ import {
   requireFreeName,
   requireRenamable,
 } from "@ambience/lidl-lang/editor";
-import { groupBy } from "@ambience/manifest-model";
 import { Analysis, isServiceFile } from "./analysis.ts";
 import { librarySymbols } from "./library.ts";
 
@@ -51,7 +51,6 @@ export function renameEdits(analysis: Analysis, definition: Definition, name: st
   return edits;
 }
 
-const isError = ({ severity }: Diagnostic) => severity === "error";
 const hidesNames = /^(syntax|conflict-marker|encoding|file-too-large|too-deep|name-too-long)$/;
 
 /** An error that keeps some file's names from being found. */

@@ -1,14 +1,15 @@
 // A lesson's folder, checked: all but what needs the compiler.
 
 import { createHash } from "node:crypto";
-import { type Diagnostic, hasErrors } from "@ambience/lidl-lang";
+import { sum } from "@ambience/basics";
+import { type Diagnostic, hasErrors, isError } from "@ambience/lidl-lang";
 import { defaultDeployment, type ProjectFiles, readFixed } from "@ambience/manifest-model";
 import { findEntry, quote, Reader } from "@ambience/manifest-model/yaml";
 import { isFilePath } from "@ambience/studio-api";
 import { readDescription, readLine } from "./description.ts";
 import type { Lesson, LessonCheck, LoadedLesson } from "./lesson.ts";
 import { lessonLimits } from "./limits.ts";
-import { isError, problemIn } from "./problems.ts";
+import { problemIn } from "./problems.ts";
 import { type Site, siteText } from "./site.ts";
 import { isWithin, prepareWork } from "./work.ts";
 
@@ -82,7 +83,7 @@ function checkLayout(id: string, files: ProjectFiles): Diagnostic[] {
     const hint = "name its folder with up to 60 ASCII letters, digits, '_' and '-'";
     return whole(`${quote(id)} is not a valid name for a lesson`, hint);
   }
-  const size = [...files.values()].reduce((sum, text) => sum + text.length, 0);
+  const size = sum([...files.values()].map((text) => text.length));
   if (files.size > lessonLimits.files || size > lessonLimits.bytes) {
     const { files, bytes } = lessonLimits;
     return whole(`a lesson may have at most ${files} files, of ${bytes >> 20} MiB in all`);

@@ -6,5 +6,3 @@ const top = { line: 1, column: 1 };
 export function problemIn(file: string, code: string, message: string, hint?: string): Diagnostic {
   return { file, start: top, end: top, severity: "error", code, message, ...(hint && { hint }) };
 }
-
-export const isError = ({ severity }: Diagnostic) => severity === "error";

@@ -1,6 +1,6 @@
 // A student's files, as the lesson grades them.
 
-import type { Diagnostic } from "@ambience/lidl-lang";
+import { type Diagnostic, isError } from "@ambience/lidl-lang";
 import {
   defaultDeployment,
   extraDevices,
@@ -11,7 +11,7 @@ import {
   type Scenario,
 } from "@ambience/manifest-model";
 import type { Lesson, LessonCheck } from "./lesson.ts";
-import { isError, problemIn } from "./problems.ts";
+import { problemIn } from "./problems.ts";
 
 export interface PreparedCheck {
   check: LessonCheck;

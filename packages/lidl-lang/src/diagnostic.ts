@@ -24,6 +24,8 @@ export function formatDiagnostic({ file, start, severity, message, hint }: Diagn
   return hint === undefined ? line : `${line}\n  hint: ${hint}`;
 }
 
+export const isError = ({ severity }: Diagnostic) => severity === "error";
+
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
-  return diagnostics.some((diagnostic) => diagnostic.severity === "error");
+  return diagnostics.some(isError);
 }

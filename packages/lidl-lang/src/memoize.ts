@@ -1,4 +1,4 @@
-/** Types share subtrees and never change, so a fact about one is worked out once. */
+/** Works out a fact once for each object, which must never change, such as a type or a plan. */
 export function memoize<Key extends object, Result>(compute: (key: Key) => Result) {
   const known = new WeakMap<Key, Result>();
   return (key: Key): Result => {

@@ -1,8 +1,8 @@
 // Which parts of a live cluster are real, and which of them the studio's tab holds.
 
-import { type Plan, type PlannedNode, updateWires } from "@ambience/manifest-model";
+import { isBoard, isTab, type Plan, type PlannedNode, updateWires } from "@ambience/manifest-model";
 import type { BrowserLine, BrowserSide } from "@ambience/wasm-node";
-import { deviceOf, isBoard, isTab, kindOf, linesOf, neighboursOf, portOfBoard } from "./wiring.ts";
+import { deviceOf, kindOf, linesOf, neighboursOf, portOfBoard } from "./wiring.ts";
 
 /** Names that are not of boards, or of `browser` nodes, are left out: a tab may know an older plan. */
 export function browserSideOf(

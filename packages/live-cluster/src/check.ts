@@ -1,5 +1,8 @@
 import type { Diagnostic, Location } from "@ambience/lidl-lang";
 import {
+  isBoard,
+  isLinux,
+  isVm,
   type Plan,
   type PlannedNode,
   parseAddress,
@@ -13,17 +16,7 @@ import { checkSecrets } from "./rest/secrets.ts";
 import { readTls } from "./rest/tls.ts";
 import { isSerialDevice } from "./wires/serial-device.ts";
 import { maxXBeePayloadBytes } from "./wires/xbee-air.ts";
-import {
-  deviceOf,
-  isBoard,
-  isLinux,
-  isVm,
-  kindOf,
-  linesOf,
-  listeningLinks,
-  neighboursOf,
-  portOfBoard,
-} from "./wiring.ts";
+import { deviceOf, kindOf, linesOf, listeningLinks, neighboursOf, portOfBoard } from "./wiring.ts";
 
 // A node's process takes about 70 MB, and the emulator 330 MB or more.
 const maxNodes = 64;

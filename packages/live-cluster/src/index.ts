@@ -19,5 +19,4 @@ export {
 export { RateLimiter } from "./rest/rate-limiter.ts";
 export { readTls } from "./rest/tls.ts";
 export { type QemuOptions, qemuCommand } from "./vm/qemu.ts";
-export { unlessAborted } from "./waiting.ts";
-export { isBoard, isTab, isVm, kindOf, linesOf, neighboursOf, portOfBoard } from "./wiring.ts";
+export { kindOf, linesOf, neighboursOf, portOfBoard } from "./wiring.ts";

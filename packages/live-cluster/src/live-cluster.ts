@@ -1,3 +1,4 @@
+import { Turns } from "@ambience/basics";
 import type { Keyring } from "@ambience/caplets";
 import {
   type CallOutcome,
@@ -14,7 +15,6 @@ import type { EmulatedBoard } from "./board/emulated-board.ts";
 import type { NodeVersion } from "./hosting/host.ts";
 import { HostedNodes } from "./hosting/hosted-nodes.ts";
 import type { HostingOptions } from "./hosting/hosting.ts";
-import { oneAtATime } from "./one-at-a-time.ts";
 import type { ServedExport } from "./rest/export-server.ts";
 
 export interface LiveClusterOptions extends Omit<HostingOptions, "browser" | "onOwner"> {
@@ -32,7 +32,7 @@ export interface LiveClusterOptions extends Omit<HostingOptions, "browser" | "on
 export class LiveCluster implements Cluster {
   readonly #nodes: HostedNodes;
   readonly #owner: LiveOwner;
-  readonly #turns = new Map<string, ReturnType<typeof oneAtATime>>();
+  readonly #turns = new Map<string, Turns>();
 
   /** Resolves once every node answers. */
   static async start(options: LiveClusterOptions): Promise<LiveCluster> {
@@ -162,9 +162,9 @@ export class LiveCluster implements Cluster {
   }
 
   #inTurn(node: string, change: () => Promise<void>): Promise<void> {
-    const inTurn = this.#turns.get(node) ?? oneAtATime();
-    this.#turns.set(node, inTurn);
-    return this.#whileWhole(inTurn(change));
+    const turns = this.#turns.get(node) ?? new Turns();
+    this.#turns.set(node, turns);
+    return this.#whileWhole(turns.take(change));
   }
 
   /** A lost process must not pass for a service's `crashed`, which a scenario may expect. */

@@ -2,26 +2,13 @@
 
 import {
   drivenNetwork,
+  isBoard,
+  isTab,
+  isVm,
   type NetworkKind,
   type Plan,
   type PlannedNode,
 } from "@ambience/manifest-model";
-
-export function isBoard(node: PlannedNode): boolean {
-  return node.platform.memory !== undefined;
-}
-
-export function isLinux(node: PlannedNode): boolean {
-  return node.platform.name === "linux";
-}
-
-export function isVm(node: PlannedNode): boolean {
-  return node.platform.name === "x86-64-vm";
-}
-
-export function isTab(node: PlannedNode): boolean {
-  return node.platform.name === "browser";
-}
 
 export function nodeOf(plan: Plan, name: string): PlannedNode {
   const node = plan.nodes.find((each) => each.name === name);
@@ -58,7 +45,7 @@ export function xbeeOfBoard(plan: Plan, node: PlannedNode): string | undefined {
   return isBoard(node) ? drivenNetwork(plan, node, "xbee")?.name : undefined;
 }
 
-function addressOn(node: PlannedNode, network: string): string | undefined {
+export function addressOn(node: PlannedNode, network: string): string | undefined {
   return node.links.find((link) => link.network === network)?.address;
 }
 

@@ -1,7 +1,6 @@
 export * from "./address.ts";
 export { blanksIn, fillBlanks, hasBody } from "./blanks.ts";
 export { fixedKeys, planUnder, readFixed } from "./claims/fixed.ts";
-export { groupBy } from "./collections.ts";
 export {
   type DrawnDevice,
   devicesOf,
@@ -51,6 +50,7 @@ export { accessOf, type NodeAccess, sessionTerms } from "./plan/access.ts";
 export { drivenNetwork, greetedBy, routedNetworks } from "./plan/board-links.ts";
 export { emptyPlan } from "./plan/empty-plan.ts";
 export { canAdopt, fixedSettingsOf, isFixedGroup } from "./plan/fixed-settings.ts";
+export { isBoard, isLinux, isTab, isVm } from "./plan/nodes.ts";
 export { maxRevoked, type RevokedToken, revocationSlots, revokedOn } from "./plan/revoked.ts";
 export * from "./plan/routing.ts";
 export {

@@ -1,10 +1,11 @@
 // Builds every image of a rollout, with whatever builds images here.
 
+import { distinct } from "@ambience/basics";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { type ImageSummary, summaryOf } from "@ambience/wasm-node";
 import type { Design } from "./change-types.ts";
 import { areAlike, type Source, sketchOf } from "./changes/sketch.ts";
-import { distinct, nothing } from "./lookup.ts";
+import { nothing } from "./lookup.ts";
 import { describeOutline } from "./preview/preview.ts";
 import type { ImageName, Move, Rollout, Target } from "./rollout-types.ts";
 import { type Outline, type OutlinedMove, type OutlineOptions, outline } from "./waves/outline.ts";

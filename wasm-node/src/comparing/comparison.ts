@@ -1,6 +1,6 @@
 // One scenario under each placement of some instances. The caller supplies the compiler.
 
-import { type Diagnostic, formatDiagnostic } from "@ambience/lidl-lang";
+import { type Diagnostic, formatDiagnostic, isError } from "@ambience/lidl-lang";
 import {
   extraDevices,
   loadProject,
@@ -120,8 +120,6 @@ function boardsHolding(instances: string[], plan: Plan): string[] {
     platform.memory && hosts.includes(name) ? name : [],
   );
 }
-
-const isError = ({ severity }: Diagnostic) => severity === "error";
 
 function firstError(diagnostics: Diagnostic[]): Diagnostic {
   const error = diagnostics.find(isError);

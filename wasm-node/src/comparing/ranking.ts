@@ -1,5 +1,6 @@
 // What each placement costs, and which costs least. docs/guide/simulating.md defines the measures.
 
+import { sum } from "@ambience/basics";
 import type { EnergyEstimate } from "../observing/energy.ts";
 import type { Candidate } from "./comparison.ts";
 import type { Trial } from "./trial.ts";
@@ -16,8 +17,6 @@ export type Ranked = Candidate & {
   rank?: number;
   costs?: Costs;
 };
-
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 /** What a node's work adds. Its idling and listening are the same wherever services are, but for a sleeper's overtime. */
 export const workJoules = ({ parts, overtime }: EnergyEstimate) =>

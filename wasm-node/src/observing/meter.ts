@@ -1,3 +1,4 @@
+import { sum } from "@ambience/basics";
 import type { BindingKind, Plan } from "@ambience/manifest-model";
 import type { NodeEvent, SpanEvent } from "../cluster.ts";
 import { type EnergyEstimate, estimateEnergy, type NodeWork } from "./energy.ts";
@@ -86,5 +87,3 @@ export class Meter {
     };
   }
 }
-
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);

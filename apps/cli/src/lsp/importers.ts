@@ -1,5 +1,6 @@
 // Outside a project, a name is also used by files that the open one knows nothing of: its importers.
 
+import { firstOfEach } from "@ambience/basics";
 import type { Location, Position, TextEdit, WorkspaceEdit } from "vscode-languageserver";
 import type { Member, Workspace } from "./workspace.ts";
 
@@ -13,8 +14,8 @@ function viewsOf(workspace: Workspace, member: Member, position: Position) {
   return [{ ...member, position }, ...others];
 }
 
-function distinct<T>(items: T[]): T[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+function withoutRepeats<T>(items: T[]): T[] {
+  return firstOfEach(items, (item) => JSON.stringify(item));
 }
 
 export function allReferences(
@@ -24,7 +25,7 @@ export function allReferences(
   withDeclaration: boolean,
 ): Location[] {
   if (member.unit.service.references(member.path, at).length === 0) return [];
-  return distinct(
+  return withoutRepeats(
     viewsOf(workspace, member, at).flatMap(({ unit, path, position }) =>
       unit.service.references(path, position, withDeclaration),
     ),
@@ -42,7 +43,7 @@ export function renameInAll(
   );
   const changes: Record<string, TextEdit[]> = {};
   for (const [uri, edits] of results.flatMap(({ edit }) => Object.entries(edit.changes ?? {}))) {
-    changes[uri] = distinct([...(changes[uri] ?? []), ...edits]);
+    changes[uri] = withoutRepeats([...(changes[uri] ?? []), ...edits]);
   }
   return { edit: { changes }, note: results[0]?.note };
 }

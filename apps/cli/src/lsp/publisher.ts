@@ -1,3 +1,4 @@
+import { messageOf } from "@ambience/basics";
 import type { Connection, Diagnostic } from "vscode-languageserver";
 import { Watchers } from "./watchers.ts";
 import type { Member, Workspace } from "./workspace.ts";
@@ -84,6 +85,6 @@ export class Publisher {
 /** Such as a project over the limits on size. */
 function failure(error: unknown): Diagnostic {
   const top = { line: 0, character: 0 };
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   return { range: { start: top, end: top }, severity: 1, source: "ambience", message };
 }

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@ambience/lidl-lang";
+import { type Diagnostic, isError } from "@ambience/lidl-lang";
 import {
   extraDevices,
   loadProject,
@@ -26,7 +26,7 @@ export function loadScenarios(project: PlannedProject, on?: Scenario["on"]): Pro
   const running = scenariosOf(suite).filter((each) => !on || runsOn(each, on));
   const devices = extraDevices(running, plan);
   const widened = devices.length > 0 ? loadProject(files, { deployment, devices }) : undefined;
-  const clashes = widened?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
+  const clashes = widened?.diagnostics.filter(isError) ?? [];
   return {
     scenarios: scenariosOf(suite),
     plan: widened?.plan ?? plan,

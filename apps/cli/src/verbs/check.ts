@@ -1,6 +1,6 @@
+import { counted } from "@ambience/basics";
 import { loadLidlFile, statOf } from "../arguments/lidl-file.ts";
 import { type ProjectOptions, planProject, report } from "../arguments/project.ts";
-import { counted } from "../output.ts";
 import { loadScenarios } from "../scenarios/load.ts";
 
 interface CheckOptions extends ProjectOptions {

@@ -1,6 +1,7 @@
 import { constants } from "node:fs";
 import { access, readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { counted } from "@ambience/basics";
 import { type Diagnostic, formatLidl } from "@ambience/lidl-lang";
 import { formatYaml } from "@ambience/manifest-model";
 import {
@@ -13,7 +14,6 @@ import {
 } from "@ambience/server/project";
 import { printProblems } from "../arguments/project.ts";
 import { ProjectFault } from "../exit.ts";
-import { counted } from "../output.ts";
 
 /** Other YAML, such as a CI's, is formatted only when it is named. */
 const ownFile = /\.lidl$|[\\/](deployment(-[^\\/]+)?|service|tests[\\/][^\\/]+)\.ya?ml$/i;

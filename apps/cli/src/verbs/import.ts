@@ -1,10 +1,10 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, parse, relative, sep } from "node:path";
+import { counted } from "@ambience/basics";
 import { importManifests, type SourceTree } from "@ambience/python-manifests";
 import { fillFolder, requireVacant } from "../arguments/new-folder.ts";
 import { printProblems } from "../arguments/project.ts";
 import { ProjectFault } from "../exit.ts";
-import { counted } from "../output.ts";
 
 interface ImportOptions {
   out: string;

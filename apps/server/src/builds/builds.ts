@@ -1,3 +1,4 @@
+import { Turns } from "@ambience/basics";
 import type { Keyring } from "@ambience/caplets";
 import type { BuiltImage, ImageBuilder } from "@ambience/image-builder";
 import { type Diagnostic, hasErrors } from "@ambience/lidl-lang";
@@ -14,7 +15,6 @@ import {
 } from "../project/index.ts";
 import { Refusal } from "../refusal.ts";
 import type { Tenancy } from "../tenancy.ts";
-import { Turns } from "../turns.ts";
 import { readGenerated } from "./generated.ts";
 import { ImageStore } from "./image-store.ts";
 import { KeptOutputs } from "./kept-outputs.ts";

@@ -1,6 +1,6 @@
 import type { BuildProgress, ImageBuilder } from "@ambience/image-builder";
 import { type Lesson, type LessonCheck, prepareWork, problemIn } from "@ambience/lessons";
-import type { Diagnostic } from "@ambience/lidl-lang";
+import { type Diagnostic, isError } from "@ambience/lidl-lang";
 import type { ProjectFiles } from "@ambience/manifest-model";
 import type { CheckResult, Grade } from "@ambience/studio-api";
 import { withinPlanSize } from "../plan-size.ts";
@@ -21,8 +21,6 @@ export interface GradingRequest {
   /** By default the sandbox, with `gradingLimits`. */
   simulator?: Simulator;
 }
-
-const isError = ({ severity }: Diagnostic) => severity === "error";
 
 /** The teacher's view of the grade. If it is cancelled, it rejects with the signal's reason. */
 export async function gradeWork(request: GradingRequest): Promise<Grade> {

@@ -1,3 +1,4 @@
+import { Turns } from "@ambience/basics";
 import {
   type Asset,
   type Difference,
@@ -11,7 +12,6 @@ import { revisionOf } from "../project/disk.ts";
 import type { ProjectFolder } from "../project/folder.ts";
 import { maxAssets, maxProjectAssetBytes } from "../project/limits.ts";
 import { Refusal } from "../refusal.ts";
-import { Turns } from "../turns.ts";
 import { type HistoryLimits, type Version, VersionStore } from "./version-store.ts";
 
 const defaultLimits: HistoryLimits = { versions: 200, bytes: 256 << 20 };

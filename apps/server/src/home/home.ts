@@ -1,10 +1,10 @@
 import { mkdir, realpath, rename } from "node:fs/promises";
 import { join } from "node:path";
+import { Turns } from "@ambience/basics";
 import type { HomeListing, NewProject } from "@ambience/studio-api";
 import { createFolder, type NewFiles } from "../project/create.ts";
 import { lstatIfPresent } from "../project/disk.ts";
 import { Refusal } from "../refusal.ts";
-import { Turns } from "../turns.ts";
 import { cardOf, projectsIn } from "./cards.ts";
 import { exampleCards, startingFiles } from "./examples.ts";
 

@@ -1,6 +1,7 @@
 // A project as a zip: its files, and nothing of `.ambience`, so never its keys.
 
 import { basename, join, posix } from "node:path";
+import { sum } from "@ambience/basics";
 import { defaultDeployment, intendedPath } from "@ambience/manifest-model";
 import { isAssetPath, isFilePath, maxAssetBytes } from "@ambience/studio-api";
 import {
@@ -45,10 +46,7 @@ function refuseOversized(sizes: { path: string; size: number }[]): void {
       throw new Refusal(413, `${path} is over the limit of ${mebibytes(limit)} a file.`);
   }
   const texts = sizes.filter(({ path }) => !isAssetPath(path));
-  refuseOverLimits(
-    texts.length,
-    texts.reduce((sum, { size }) => sum + size, 0),
-  );
+  refuseOverLimits(texts.length, sum(texts.map(({ size }) => size)));
   refuseOverAssetLimits(sizes.filter(({ path }) => isAssetPath(path)));
 }
 

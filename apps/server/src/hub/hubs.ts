@@ -1,6 +1,6 @@
+import { Turns } from "@ambience/basics";
 import type { ProjectFolder } from "../project/index.ts";
 import { Refusal } from "../refusal.ts";
-import { Turns } from "../turns.ts";
 import { HubClient } from "./control/client.ts";
 import { type RunningHub, startHub } from "./control/server.ts";
 import { readField } from "./control/watching.ts";

@@ -1,5 +1,6 @@
 import { readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { Turns } from "@ambience/basics";
 import { isLessonPath, type Lesson } from "@ambience/lessons";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import { isPlainPath, type LessonCard } from "@ambience/studio-api";
@@ -8,7 +9,6 @@ import { lessonsDirectory, readLesson } from "../grading/index.ts";
 import { unzipFolder, type ZipKind } from "../home/zip.ts";
 import { createFolder } from "../project/create.ts";
 import { Refusal } from "../refusal.ts";
-import { Turns } from "../turns.ts";
 import { folderNames } from "./disk/data-folder.ts";
 import type { LabSettings } from "./lab.ts";
 import { newId } from "./secrets.ts";

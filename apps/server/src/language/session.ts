@@ -1,3 +1,4 @@
+import { Turns } from "@ambience/basics";
 import { type KernelSources, SourceTree } from "@ambience/image-builder/editing";
 import { defaultDeployment } from "@ambience/manifest-model";
 import {
@@ -10,7 +11,6 @@ import {
 import { prettifyError, ZodError } from "zod";
 import { withinPlanningTime } from "../planning-time.ts";
 import { maxFileBytes, maxFiles, mebibytes } from "../project/limits.ts";
-import { Turns } from "../turns.ts";
 import { answersAt, problems } from "./answers.ts";
 import { Supervisor, type SupervisorOptions } from "./supervisor.ts";
 

@@ -1,3 +1,4 @@
+import { Turns } from "@ambience/basics";
 import type { Hosting } from "@ambience/live-cluster";
 import type { Plan } from "@ambience/manifest-model";
 import type { FaultsEvent, LiveFault } from "@ambience/studio-api";
@@ -9,7 +10,7 @@ export class LiveFaults {
   readonly #plan: Plan;
   readonly #nodes: Hosting;
   readonly #cut = new Set<string>();
-  #last = Promise.resolve();
+  readonly #turns = new Turns();
   #waiting = 0;
 
   constructor(plan: Plan, nodes: Hosting) {
@@ -26,8 +27,7 @@ export class LiveFaults {
       return { ...this.state, refusal: `${maxWaiting} faults are waiting their turn already.` };
     }
     this.#waiting++;
-    const done = this.#last.then(() => this.#apply(fault)).finally(() => this.#waiting--);
-    this.#last = done.catch(() => {});
+    const done = this.#turns.take(() => this.#apply(fault)).finally(() => this.#waiting--);
     return done.then(
       () => this.state,
       (error: Error) => ({ ...this.state, refusal: error.message }),

@@ -1,10 +1,10 @@
 import { mkdir, realpath, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { Turns } from "@ambience/basics";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import type { FileChange, SaveRequest, SaveResult } from "@ambience/studio-api";
 import { isFilePath } from "@ambience/studio-api";
 import { Refusal } from "../refusal.ts";
-import { Turns } from "../turns.ts";
 import {
   firstLink,
   linkProblem,

@@ -1,5 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { sum } from "@ambience/basics";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { intendedPath } from "@ambience/manifest-model";
 import type { Asset, StoredFile } from "@ambience/studio-api";
@@ -33,7 +34,7 @@ export function refuseOverLimits(files: number, bytes: number): void {
 }
 
 export function refuseOverAssetLimits(assets: { size: number }[]): void {
-  const bytes = assets.reduce((sum, { size }) => sum + size, 0);
+  const bytes = sum(assets.map(({ size }) => size));
   if (assets.length <= maxAssets && bytes <= maxProjectAssetBytes) return;
   const limits = `${maxAssets} pictures and data files, of ${mebibytes(maxProjectAssetBytes)} in all`;
   throw new Refusal(413, `A project may have at most ${limits}.`);

@@ -1,8 +1,8 @@
+import { messageOf } from "@ambience/basics";
 import type { Interface } from "@ambience/lidl-lang";
 import { download } from "../controls/transfer.ts";
 import { useProject } from "../project/project.ts";
 import { notify } from "../shell/view.ts";
-import { messageOf } from "../wording.ts";
 
 const languages = [
   ["TypeScript", "ts"],

@@ -1,3 +1,4 @@
+import { isTab } from "@ambience/manifest-model";
 import { CopyButton } from "../controls/CopyButton.tsx";
 import { venue } from "../mesh/venue.ts";
 import { useProject } from "../project/project.ts";
@@ -32,7 +33,7 @@ function Invitation({ node }: { node: string }) {
 export function Invitations() {
   const isLive = useRun(({ mode }) => mode === "live");
   const plan = useProject(({ project }) => project.plan);
-  const nodes = plan?.nodes.filter(({ platform }) => platform.name === "browser") ?? [];
+  const nodes = plan?.nodes.filter(isTab) ?? [];
   if (!isLive || venue.isInLab || nodes.length === 0) return null;
   return (
     <>

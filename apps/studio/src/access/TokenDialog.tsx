@@ -1,3 +1,4 @@
+import { messageOf } from "@ambience/basics";
 import { explain, narrow, type Token, TokenError } from "@ambience/caplets";
 import { type LimitError, type Plan, tokenLimits } from "@ambience/manifest-model";
 import { Fragment, type SubmitEvent, useState } from "react";
@@ -7,7 +8,6 @@ import { Modal } from "../controls/Modal.tsx";
 import { useProject } from "../project/project.ts";
 import { tabOpeners } from "../shell/panes.ts";
 import { showDialog } from "../shell/view.ts";
-import { messageOf } from "../wording.ts";
 import { authority } from "./authority.ts";
 import { type HeldToken, hold } from "./held.ts";
 import { KeysNote } from "./KeysNote.tsx";

@@ -1,7 +1,8 @@
+import { counted } from "@ambience/basics";
 import type { BindingKind } from "@ambience/manifest-model";
 import type { Trace, TracedCall } from "@ambience/wasm-node";
 import { useState } from "react";
-import { bindingKinds, count, formatDuration } from "../wording.ts";
+import { bindingKinds, formatDuration } from "../wording.ts";
 
 /** How often each instance called each procedure. */
 function tally({ calls }: Trace) {
@@ -47,7 +48,7 @@ export function CallTrace({ trace }: { trace: Trace }) {
           <span className={`kind ${kind}`}>{bindingKinds[kind]}</span>
         </p>
       ))}
-      {dropped > 0 && <p className="caption">and {count(dropped, "earlier call")}</p>}
+      {dropped > 0 && <p className="caption">and {counted(dropped, "earlier call")}</p>}
       <details className="trace" onToggle={({ currentTarget }) => setIsOpen(currentTarget.open)}>
         <summary className="caption">Trace</summary>
         {isOpen && (

@@ -1,5 +1,6 @@
 // The form's state and past calls. Both outlive a rebuild, so that answers can be compared.
 
+import { messageOf } from "@ambience/basics";
 import { addressBytes } from "@ambience/caplets";
 import type { Procedure, Value } from "@ambience/lidl-lang";
 import { deadlineFor } from "@ambience/manifest-model";
@@ -9,7 +10,6 @@ import { call } from "../run/control.ts";
 import { useRun } from "../run/state.ts";
 import type { CallResult } from "../run/worker/reports.ts";
 import { soleSelection, useView } from "../shell/view.ts";
-import { messageOf } from "../wording.ts";
 
 export interface PastCall {
   id: number;

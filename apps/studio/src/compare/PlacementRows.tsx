@@ -1,3 +1,4 @@
+import { counted, sum } from "@ambience/basics";
 import { movesTo } from "@ambience/manifest-model";
 import {
   type Costs,
@@ -13,7 +14,7 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { isReadOnly, useProject } from "../project/project.ts";
 import { LastLogs, ProblemLink } from "../scenarios/Evidence.tsx";
-import { count, formatDuration } from "../wording.ts";
+import { formatDuration } from "../wording.ts";
 import { applyPlacement } from "./comparing.ts";
 
 export interface Yardsticks {
@@ -79,7 +80,7 @@ function Breakdown({ trial: { requests, figures, micros, crashes } }: { trial: T
           title="Requests, and their mean latency"
           facts={[...requests].map(([name, { calls, errors, totalMicros }]) => [
             name,
-            `${calls} × ${formatCost("latency", totalMicros / calls)}${errors > 0 ? `, ${count(errors, "error")}` : ""}`,
+            `${calls} × ${formatCost("latency", totalMicros / calls)}${errors > 0 ? `, ${counted(errors, "error")}` : ""}`,
           ])}
         />
         <Facts
@@ -129,7 +130,7 @@ export function PlacementRows({ row, scale }: { row: Ranked; scale: Yardsticks }
   const isCurrent = useProject(({ model }) => movesTo(placement, model.manifest).length === 0);
   const title = describePlacement(placement);
   const requests = row.verdict === "passed" ? [...row.trial.requests.values()] : [];
-  const failures = requests.reduce((sum, { errors }) => sum + errors, 0);
+  const failures = sum(requests.map(({ errors }) => errors));
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
     <tbody aria-label={title} aria-current={isCurrent}>
@@ -154,7 +155,7 @@ export function PlacementRows({ row, scale }: { row: Ranked; scale: Yardsticks }
               )}
               {failures > 0 && (
                 <span className="count warning" title="Their time counts in the latency">
-                  {count(failures, "request")} failed
+                  {counted(failures, "request")} failed
                 </span>
               )}
               {row.verdict === "passed" && row.trial.crashes.length > 0 && (

@@ -1,5 +1,5 @@
+import { messageOf } from "@ambience/basics";
 import { type SubmitEvent, useState } from "react";
-import { messageOf } from "../wording.ts";
 import { DialogFooter } from "./DialogFooter.tsx";
 import { TextField } from "./fields.tsx";
 import { Modal } from "./Modal.tsx";

@@ -1,5 +1,5 @@
+import { messageOf } from "@ambience/basics";
 import { useState } from "react";
-import { messageOf } from "../wording.ts";
 
 /** Runs what a control asks of the server, and keeps why that failed. */
 export function useAction() {

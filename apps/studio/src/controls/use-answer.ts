@@ -1,5 +1,5 @@
+import { messageOf } from "@ambience/basics";
 import { useEffect, useEffectEvent, useState } from "react";
-import { messageOf } from "../wording.ts";
 
 /** What `ask` gives, or why it fails. It is asked again whenever `key` changes. */
 export function useAnswer<T>(key: unknown, ask: () => Promise<T>): { value?: T; problem?: string } {

@@ -1,5 +1,6 @@
 // Any picture that the browser can read becomes a file of the project, as the camera's frame.
 
+import { messageOf } from "@ambience/basics";
 import { formatPicture, frameSize, maxPictures, type Picture } from "@ambience/manifest-model";
 import { type Asset, assetTypeOf } from "@ambience/studio-api";
 import { pickFiles } from "../controls/transfer.ts";
@@ -7,7 +8,6 @@ import { readAsset } from "../files/assets.ts";
 import { documents, isReadOnly, useProject } from "../project/project.ts";
 import { complain } from "../run/playback.ts";
 import { notify } from "../shell/view.ts";
-import { messageOf } from "../wording.ts";
 import { setInput } from "./inputs.ts";
 
 const maxFileMebibytes = 32;

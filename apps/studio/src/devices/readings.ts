@@ -1,5 +1,6 @@
 // A live board cannot be seen from here, but its devices can be asked.
 
+import { delay } from "@ambience/basics";
 import type { Value } from "@ambience/lidl-lang";
 import type { DeviceKind } from "@ambience/manifest-model";
 import type { DeviceState } from "@ambience/wasm-node";
@@ -36,7 +37,7 @@ export function useReading(device: string, kind: DeviceKind, isWanted: boolean) 
       while (!isOver) {
         const result = await call({ instance: device, procedure, with: {} }).catch(() => {});
         if (!isOver) setReading(result?.outcome.ok ? stateOf(result.outcome.value) : undefined);
-        await new Promise((resume) => setTimeout(resume, askingMillis));
+        await delay(askingMillis);
       }
     }
     void keepAsking();

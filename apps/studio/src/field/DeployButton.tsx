@@ -1,6 +1,6 @@
+import { counted } from "@ambience/basics";
 import { Rocket } from "lucide-react";
 import { useProject } from "../project/project.ts";
-import { count } from "../wording.ts";
 import { showDeploying } from "./deploying.ts";
 import { isDeployed, likenessIn, useField } from "./state.ts";
 import { briefProgress, isRunning } from "./wording.ts";
@@ -16,7 +16,8 @@ export function DeployButton() {
     const verdicts = [...nodes].map((node) => likenessIn(known, node).verdict);
     return verdicts.filter((each) => each === "differs" || each === "not drawn").length;
   });
-  const toDo = differing > 0 && `The field differs from the drawing in ${count(differing, "node")}`;
+  const toDo =
+    differing > 0 && `The field differs from the drawing in ${counted(differing, "node")}`;
   return (
     <button
       type="button"

@@ -1,9 +1,9 @@
 // What the canvas has to say of the field that belongs on no card.
 
+import { counted } from "@ambience/basics";
 import { CloudOff, FileDiff, TriangleAlert } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
 import { chooseDeployment, useProject } from "../project/project.ts";
-import { count } from "../wording.ts";
 import { showDeploying } from "./deploying.ts";
 import { StandingMark } from "./FieldRow.tsx";
 import { isDeployed, isWatched, useField } from "./state.ts";
@@ -60,7 +60,7 @@ function UndrawnNodes() {
   if (undrawn.length > maxUndrawnShown) {
     return (
       <li className="undrawn" title={undrawn.join(", ")}>
-        {count(undrawn.length, "node")} are deployed, but not drawn.
+        {counted(undrawn.length, "node")} are deployed, but not drawn.
         <button type="button" className="link" onClick={() => showDeploying("Changes")}>
           List them
         </button>

@@ -1,9 +1,10 @@
 // The inspector's account of a deployed node.
 
+import { messageOf } from "@ambience/basics";
 import type { FieldLogLine, NodeStatus } from "@ambience/studio-api";
 import { type ReactNode, useEffect, useState } from "react";
 import { SourceLink } from "../editor/SourceLink.tsx";
-import { messageOf, shortHash } from "../wording.ts";
+import { shortHash } from "../wording.ts";
 import { LikenessMark } from "./FieldRow.tsx";
 import { ImageLinks } from "./ImageLinks.tsx";
 import { fetchLogs } from "./requests.ts";

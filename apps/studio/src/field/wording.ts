@@ -1,8 +1,8 @@
 // How the studio speaks of the field. The sentences that the command shares are in @ambience/rollout.
 
+import { counted } from "@ambience/basics";
 import type { Journal, NodePreview, NodeProgress } from "@ambience/rollout";
 import type { NodeStatus, ReleaseSummary, RolloutStatus } from "@ambience/studio-api";
-import { count } from "../wording.ts";
 
 export const formatMoment = new Intl.DateTimeFormat(undefined, {
   dateStyle: "medium",
@@ -95,7 +95,7 @@ export function headlineOf({ from, to, progress: { journal, waves } }: RolloutSt
       return `${cause}. ${from === undefined ? "Stopping its nodes" : `Rolling back to release ${from}`}.`;
     case "rolled-back": {
       const end = from === undefined ? "its nodes were stopped" : `rolled back to release ${from}`;
-      const but = stranded.length > 0 ? `, but for ${count(stranded.length, "node")}` : "";
+      const but = stranded.length > 0 ? `, but for ${counted(stranded.length, "node")}` : "";
       return `${cause}, and ${from === undefined ? "" : "was "}${end}${but}.`;
     }
   }

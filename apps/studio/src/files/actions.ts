@@ -1,5 +1,6 @@
 // What the file tree does. Texts change in one step of the undo history, and assets on the server.
 
+import { counted, messageOf } from "@ambience/basics";
 import { normalizeText } from "@ambience/lidl-lang";
 import { EditError, intendedPath } from "@ambience/manifest-model";
 import {
@@ -16,7 +17,7 @@ import { isUnsaved } from "../documents/documents.ts";
 import { documents, sync, useProject } from "../project/project.ts";
 import { request } from "../server.ts";
 import { ask, closeFile, notify, openFile, useView } from "../shell/view.ts";
-import { count, formatBytes, messageOf } from "../wording.ts";
+import { formatBytes } from "../wording.ts";
 import { addAsset, moveAsset } from "./assets.ts";
 import { folderAdvice, type Holdings, isTaken, pathsOf, planMove, textAdvice } from "./moves.ts";
 import { isWithin } from "./tree.ts";
@@ -157,7 +158,7 @@ export async function addFiles(files: File[], folder = ""): Promise<void> {
   }
   await sync.refresh();
   if (added[0]) openFile(added[0]);
-  const others = refused.length > 1 ? ` ${count(refused.length, "file")} in all were not.` : "";
+  const others = refused.length > 1 ? ` ${counted(refused.length, "file")} in all were not.` : "";
   if (refused[0]) notify(refused[0] + others);
 }
 

@@ -1,6 +1,6 @@
+import { counted } from "@ambience/basics";
 import { Download, Zap } from "lucide-react";
 import { useProject } from "../project/project.ts";
-import { count } from "../wording.ts";
 import { openFlashing } from "./flashing.ts";
 import { useOutdatedCount } from "./freshness.ts";
 import { boardNodes, platformOf, probedBoardOf } from "./known-boards.ts";
@@ -31,7 +31,7 @@ export function FlashAllButton() {
       type="button"
       className="button"
       aria-label="Flash all"
-      title={outdated > 0 ? `${count(outdated, "board")} to flash` : "Flash all"}
+      title={outdated > 0 ? `${counted(outdated, "board")} to flash` : "Flash all"}
       onClick={() => openFlashing("Flash all")}
     >
       <Zap size={14} aria-hidden />

@@ -1,10 +1,10 @@
+import { messageOf } from "@ambience/basics";
 import { Download } from "lucide-react";
 import { useState } from "react";
 import { download } from "../controls/transfer.ts";
 import { buildForBoards } from "../run/builds.ts";
 import { fetchImage } from "../server.ts";
 import { notify } from "../shell/view.ts";
-import { messageOf } from "../wording.ts";
 
 async function downloadImage(node: string): Promise<void> {
   const [image] = await buildForBoards([node], new AbortController().signal);

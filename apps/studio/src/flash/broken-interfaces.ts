@@ -1,5 +1,6 @@
 // What a change to the lidl breaks on boards that were flashed before it.
 
+import { firstOfEach } from "@ambience/basics";
 import { type Diagnostic, findInterface, type Location, placesOf } from "@ambience/lidl-lang";
 import { libraryDefinitions, type Plan, type Project } from "@ambience/manifest-model";
 import { atMost } from "../wording.ts";
@@ -36,7 +37,7 @@ export function proceduresOn(plan: Plan, node: string): FlashedProcedure[] {
         .map(({ name, fingerprint }) => ({ role, interface: spoken.name, name, fingerprint })),
     );
   });
-  return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
+  return firstOfEach(all, (each) => JSON.stringify(each));
 }
 
 function breakageOf({ schema }: Project, flashed: FlashedProcedure, node: FlashedNode) {

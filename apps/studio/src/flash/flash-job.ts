@@ -1,5 +1,6 @@
 // One board's flashing, from finding it to hearing its node announce the image.
 
+import { messageOf } from "@ambience/basics";
 import {
   type Board,
   FlashError,
@@ -13,7 +14,6 @@ import { useProject } from "../project/project.ts";
 import type { BoardImage } from "../run/builds.ts";
 import { findPorts, releaseBoard } from "../run/serial/ports.ts";
 import { fetchImage } from "../server.ts";
-import { messageOf } from "../wording.ts";
 import { rememberImage } from "./flashed-interfaces.ts";
 import { nodeWithBoard, platformOf, probedBoardOf, recordOf, remember } from "./known-boards.ts";
 import { type Finding, findUsbDevice, inTurn } from "./usb-boards.ts";

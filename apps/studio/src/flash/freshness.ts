@@ -1,6 +1,7 @@
 // Whether a board holds the image that the project's text now gives. Identities are compared, so
 // an edit that changes no byte of a board's image, or that is undone, does not outdate it.
 
+import { delay } from "@ambience/basics";
 import { inspectBoard } from "@ambience/flasher";
 import { hasErrors } from "@ambience/lidl-lang";
 import { create, useStore } from "zustand";
@@ -76,7 +77,7 @@ async function runCheck(nodes: string[]): Promise<void> {
   const { signal } = mine.cancel;
   check = mine;
   try {
-    await new Promise((resume) => setTimeout(resume, settlingMillis));
+    await delay(settlingMillis);
     signal.throwIfAborted();
     await buildForBoards(nodes, signal);
     if (check === mine) check = undefined;

@@ -1,5 +1,5 @@
+import { counted } from "@ambience/basics";
 import { type Difference, isAssetPath } from "@ambience/studio-api";
-import { count } from "../wording.ts";
 import { diffOf } from "./diff.ts";
 
 const maxLines = 400;
@@ -18,7 +18,7 @@ function Lines({ earlier, now }: Difference) {
       {lines.length > maxLines && (
         <div data-kind="gap">
           <span>{signs.gap}</span>
-          {count(lines.length - maxLines, "more line")}
+          {counted(lines.length - maxLines, "more line")}
         </div>
       )}
     </pre>

@@ -1,9 +1,10 @@
+import { counted, messageOf } from "@ambience/basics";
 import type { Difference, VersionSummary } from "@ambience/studio-api";
 import { type SubmitEvent, useState } from "react";
 import { Modal } from "../controls/Modal.tsx";
 import { useAnswer } from "../controls/use-answer.ts";
 import { notify, showDialog } from "../shell/view.ts";
-import { count, messageOf, nameOf } from "../wording.ts";
+import { nameOf } from "../wording.ts";
 import { Changes } from "./Changes.tsx";
 import { fetchDifferences, fetchVersions, keepVersion, restore } from "./versions.ts";
 
@@ -53,7 +54,7 @@ export function HistoryDialog() {
     await restore(id, differences);
     showDialog();
     notify(
-      `Restored ${count(differences.length, "file")}. What was there before is in the history.`,
+      `Restored ${counted(differences.length, "file")}. What was there before is in the history.`,
     );
   };
 
@@ -94,7 +95,9 @@ export function HistoryDialog() {
               />
             ))}
             {since.value && since.value.length > maxFilesShown && (
-              <p className="muted">And {count(since.value.length - maxFilesShown, "more file")}.</p>
+              <p className="muted">
+                And {counted(since.value.length - maxFilesShown, "more file")}.
+              </p>
             )}
           </section>
         </div>

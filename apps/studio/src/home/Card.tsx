@@ -1,6 +1,6 @@
+import { counted } from "@ambience/basics";
 import type { ProjectCard } from "@ambience/studio-api";
 import type { ReactNode } from "react";
-import { count } from "../wording.ts";
 import { Thumbnail } from "./Thumbnail.tsx";
 
 interface Props {
@@ -13,8 +13,8 @@ interface Props {
 export function Card({ card: { about, outline, deployments }, opener, menu }: Props) {
   const services = outline?.nodes.flatMap(({ instances }) => instances).length ?? 0;
   const facts = [
-    ...(outline ? [count(outline.nodes.length, "node"), count(services, "service")] : []),
-    ...(deployments > 1 ? [count(deployments, "deployment")] : []),
+    ...(outline ? [counted(outline.nodes.length, "node"), counted(services, "service")] : []),
+    ...(deployments > 1 ? [counted(deployments, "deployment")] : []),
   ];
   return (
     <li className="project-card">

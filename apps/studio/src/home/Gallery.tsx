@@ -1,3 +1,4 @@
+import { counted, messageOf } from "@ambience/basics";
 import { maxZipBytes, type NewProject, type ProjectCard, projectName } from "@ambience/studio-api";
 import { Download, Ellipsis, FileCode, Plus, Trash2, Upload } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
@@ -5,7 +6,7 @@ import { IconButton } from "../controls/IconButton.tsx";
 import { Menu, MenuItem } from "../controls/Menu.tsx";
 import { Prompt, type Question } from "../controls/Prompt.tsx";
 import { pickFiles } from "../controls/transfer.ts";
-import { count, formatBytes, messageOf } from "../wording.ts";
+import { formatBytes } from "../wording.ts";
 import { Card } from "./Card.tsx";
 import { exportProject, freeName } from "./projects.ts";
 
@@ -78,7 +79,7 @@ export function Gallery<Project extends Listed>(props: Props<Project>) {
         if (skipped.length === 0) return enter(made);
         const some = skipped.slice(0, 5).join(", ") + (skipped.length > 5 ? "…" : ".");
         onNews(
-          `Imported ${name}, without ${count(skipped.length, "file")} that a project cannot hold: ${some}`,
+          `Imported ${name}, without ${counted(skipped.length, "file")} that a project cannot hold: ${some}`,
         );
         return undefined;
       },

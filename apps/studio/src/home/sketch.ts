@@ -1,5 +1,6 @@
 // A small picture of a manifest: nodes in two rows, and their networks between them.
 
+import { sum } from "@ambience/basics";
 import type { Outline } from "@ambience/studio-api";
 
 type OutlineNode = Outline["nodes"][number];
@@ -36,7 +37,7 @@ export function sketchOf(outline: Outline) {
   const joined = outline.networks
     .map((name) => {
       const members = nodes.filter(({ networks }) => networks.includes(name));
-      return { name, members, x: members.reduce((sum, { x }) => sum + x, 0) / members.length };
+      return { name, members, x: sum(members.map(({ x }) => x)) / members.length };
     })
     .filter(({ members }) => members.length > 0)
     .slice(0, maxNetworks)

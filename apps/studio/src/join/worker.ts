@@ -1,5 +1,6 @@
 // Runs the one node that a join link gives. A worker's timers are not slowed in a hidden tab.
 
+import { messageOf } from "@ambience/basics";
 import "../no-eval.ts";
 import type { JoinEvent, JoinRequest, Membership } from "@ambience/studio-api";
 import { isOpen, LiveNode } from "@ambience/wasm-node";
@@ -8,7 +9,6 @@ import { DeviceFeed } from "../devices/feed.ts";
 import { fromBase64, toBase64 } from "../run/worker/base64.ts";
 import { memories } from "../run/worker/memories.ts";
 import { openSocket } from "../server.ts";
-import { messageOf } from "../wording.ts";
 
 export interface Standing {
   node?: string;

@@ -1,7 +1,7 @@
 // What a student's progress comes to.
 
+import { counted } from "@ambience/basics";
 import type { Progress, Score, StudentRow } from "@ambience/studio-api";
-import { count } from "../wording.ts";
 
 export const stuckAfter = { attempts: 3, quietMinutes: 10 };
 
@@ -27,7 +27,7 @@ export function standingOf(student: StudentRow, lessons: string[], now: number):
   const [lesson, progress] = last;
   if (isDone(progress)) return { lesson };
   if (progress.attempts >= stuckAfter.attempts) {
-    return { lesson, stuck: count(progress.attempts, "failed attempt") };
+    return { lesson, stuck: counted(progress.attempts, "failed attempt") };
   }
   const minutes = Math.floor((now - activeAt(progress)) / 60_000);
   // After an hour they have more likely left a tab open, or have only just come back.

@@ -1,3 +1,4 @@
+import { counted } from "@ambience/basics";
 import { Eraser } from "lucide-react";
 import { memo } from "react";
 import { create } from "zustand";
@@ -6,7 +7,7 @@ import { SourceLink } from "../editor/SourceLink.tsx";
 import { clearLogs, type LogLine, useObserved } from "../run/observed.ts";
 import { useRun } from "../run/state.ts";
 import type { LogEvent } from "../run/worker/reports.ts";
-import { count, formatClock, shortHash } from "../wording.ts";
+import { formatClock, shortHash } from "../wording.ts";
 import { everything, matcherOf } from "./filter.ts";
 import { Choice, FilterBox } from "./Tools.tsx";
 
@@ -28,7 +29,7 @@ const Line = memo(function Line({ event }: { event: LogLine }) {
   return (
     <li className={event.type}>
       {event.skipped > 0 && (
-        <span className="skipped">({count(event.skipped, "line")} came too fast to keep)</span>
+        <span className="skipped">({counted(event.skipped, "line")} came too fast to keep)</span>
       )}
       <span className="time">{formatClock(event.micros)}</span>
       <span className="node clipped" title={event.node}>

@@ -1,3 +1,4 @@
+import { delay } from "@ambience/basics";
 import type { GroupMetrics, HeapUse, NodeMetrics } from "@ambience/wasm-node";
 import { useEffect, useState } from "react";
 import { readMetrics } from "../run/control.ts";
@@ -18,7 +19,7 @@ function useMetrics(): NodeMetrics[] {
       while (isShown) {
         const latest = await readMetrics().catch(() => []);
         if (isShown) setNodes(latest);
-        await new Promise((resume) => setTimeout(resume, refreshMillis));
+        await delay(refreshMillis);
       }
     })();
     return () => {

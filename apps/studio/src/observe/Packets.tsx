@@ -1,6 +1,7 @@
 // Dots that travel the canvas's wires and links. The browser animates them, and React never sees
 // one, so that a busy mesh draws no card again.
 
+import { clamp } from "@ambience/basics";
 import { ViewportPortal } from "@xyflow/react";
 import { bottom, contains, distance, type Rect, right } from "../canvas/layout/geometry.ts";
 import { currentDrawing, useScene } from "../canvas/scene.ts";
@@ -22,8 +23,8 @@ function leaving(box: Rect | undefined, points: Point[]): Point[] {
   const first = points.findIndex((point) => !box || !contains(box, point));
   const outside = points[first];
   if (!box || !outside || first === 0) return points;
-  const x = Math.min(Math.max(outside.x, box.x), right(box));
-  const y = Math.min(Math.max(outside.y, box.y), bottom(box));
+  const x = clamp(outside.x, box.x, right(box));
+  const y = clamp(outside.y, box.y, bottom(box));
   return [{ x, y }, ...points.slice(first)];
 }
 

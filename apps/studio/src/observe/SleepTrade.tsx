@@ -1,3 +1,4 @@
+import { counted } from "@ambience/basics";
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
 import {
   type EnergyEstimate,
@@ -5,7 +6,7 @@ import {
   type SleepChoice,
   sleepChoices,
 } from "@ambience/wasm-node";
-import { count, formatDuration } from "../wording.ts";
+import { formatDuration } from "../wording.ts";
 import { formatLife, formatSleep, rounded } from "./wording.ts";
 
 function Measure({ text, share, tone }: { text: string; share: number; tone: string }) {
@@ -50,8 +51,8 @@ function heldSoFar(held: HeldTally | undefined): string {
   if (!held) return "No call has been held for it yet.";
   const { delivered, totalMicros, worstMicros, expired } = held;
   const waits = `${formatDuration(totalMicros / delivered)} on average and ${formatDuration(worstMicros)} at most`;
-  const served = delivered > 0 ? `${count(delivered, "call")} waited for it, ${waits}.` : "";
-  return `${served} ${expired > 0 ? `${count(expired, "call")} ran out of time first.` : ""}`;
+  const served = delivered > 0 ? `${counted(delivered, "call")} waited for it, ${waits}.` : "";
+  return `${served} ${expired > 0 ? `${counted(expired, "call")} ran out of time first.` : ""}`;
 }
 
 interface Props {

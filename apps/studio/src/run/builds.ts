@@ -1,4 +1,4 @@
-import { formatDiagnostic } from "@ambience/lidl-lang";
+import { formatDiagnostic, isError } from "@ambience/lidl-lang";
 import type { ImageSummary } from "@ambience/studio-api";
 import { isUnsaved } from "../documents/documents.ts";
 import type { FlashedImage } from "../flash/board-memory.ts";
@@ -22,7 +22,7 @@ export async function saveForBuilding(): Promise<void> {
 }
 
 export function failureOf({ message, diagnostics }: Extract<BuildOutcome, { type: "failed" }>) {
-  const first = diagnostics.find(({ severity }) => severity === "error");
+  const first = diagnostics.find(isError);
   return message ?? (first ? formatDiagnostic(first) : "The build failed.");
 }
 

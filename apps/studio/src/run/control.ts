@@ -1,5 +1,6 @@
 // Keeps a cluster running: saves, builds and restarts as the project changes.
 
+import { delay, messageOf } from "@ambience/basics";
 import { hasErrors } from "@ambience/lidl-lang";
 import type { Plan, ProjectFiles } from "@ambience/manifest-model";
 import type { ImageSummary, LiveStart } from "@ambience/studio-api";
@@ -10,7 +11,6 @@ import { venue } from "../mesh/venue.ts";
 import { documents, isReadOnly, sync, useProject } from "../project/project.ts";
 import { type BuildOutcome, type BuildProgress, build, unreachable } from "../server.ts";
 import { notify } from "../shell/view.ts";
-import { messageOf } from "../wording.ts";
 import { failureOf, saveObstacle } from "./builds.ts";
 import { worker } from "./cluster-worker.ts";
 import {
@@ -158,7 +158,7 @@ async function goLive(live: LiveMemory, how: "start" | "rejoin", began: number) 
 }
 
 /** Builds the project and starts it afresh. A simulation runs on until its successor is built. */
-async function launch(delay = 0): Promise<void> {
+async function launch(waitMillis = 0): Promise<void> {
   attempt.abort();
   attempt = new AbortController();
   followsEdits = true;
@@ -179,7 +179,7 @@ async function launch(delay = 0): Promise<void> {
   if (mode === "live") stopCluster();
   useRun.setState({ build: { phase: "building" }, steps: [] });
   try {
-    await new Promise((resume) => setTimeout(resume, delay));
+    await delay(waitMillis);
     signal.throwIfAborted();
     const began = performance.now();
     await sync.flush();

@@ -1,8 +1,8 @@
 // What the user does to the cluster that is running.
 
+import { messageOf } from "@ambience/basics";
 import type { Action } from "@ambience/wasm-node";
 import { notify } from "../shell/view.ts";
-import { messageOf } from "../wording.ts";
 import { worker } from "./cluster-worker.ts";
 import { built, call, restart } from "./control.ts";
 import { settingsOf, usePlayback } from "./playback-state.ts";

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@ambience/lidl-lang";
+import { type Diagnostic, isError } from "@ambience/lidl-lang";
 import { rollsOut, runsOn, type Suite } from "@ambience/manifest-model";
 import {
   Circle,
@@ -64,7 +64,7 @@ export function ScenarioRow({ entry }: { entry: Suite[number] }) {
   const isStale = useProject((state) => result !== undefined && isOutOfDate(result, state));
   const comment = useProject(({ files }) => /^#(.*)/.exec(files.get(file) ?? "")?.[1]);
   const about = scenario?.title ?? comment;
-  const error = diagnostics.find(({ severity }) => severity === "error");
+  const error = diagnostics.find(isError);
   const Icon = icons[standing];
   return (
     <li aria-label={file} data-standing={standing} data-stale={isStale}>

@@ -1,7 +1,7 @@
+import { counted } from "@ambience/basics";
 import { Play, Plus, Square } from "lucide-react";
 import { isReadOnly, useProject } from "../project/project.ts";
 import { useView } from "../shell/view.ts";
-import { count } from "../wording.ts";
 import { askNewScenario } from "./commands.ts";
 import { stopJob, useActivity } from "./job.ts";
 import { ScenarioRow } from "./ScenarioRow.tsx";
@@ -65,7 +65,7 @@ function Tools() {
         {activity ? "Stop" : "Run all"}
       </button>
       <span role="status" aria-label="Results" className="muted clipped spacer">
-        {activity ? `${count(left, "scenario")} to go · ${activity}` : summary.join(", ")}
+        {activity ? `${counted(left, "scenario")} to go · ${activity}` : summary.join(", ")}
       </span>
       {!isReadOnly() && (
         <button type="button" className="button small" onClick={askNewScenario}>

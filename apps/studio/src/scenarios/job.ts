@@ -1,10 +1,10 @@
 // Tests and comparisons run one at a time, each in a worker of its own: a tab has few wasm memories.
 
+import { messageOf } from "@ambience/basics";
 import { proxy, type Remote, wrap } from "comlink";
 import { create } from "zustand";
 import { sync } from "../project/project.ts";
 import { saveObstacle } from "../run/builds.ts";
-import { messageOf } from "../wording.ts";
 import type { Runner } from "./worker.ts";
 
 export type JobKind = "tests" | "comparison";

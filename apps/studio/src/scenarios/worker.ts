@@ -1,7 +1,7 @@
 // The entry of the worker that runs scenarios, apart from the simulation on the canvas.
 
 import "../no-eval.ts";
-import { type Diagnostic, formatDiagnostic } from "@ambience/lidl-lang";
+import { formatDiagnostic, isError } from "@ambience/lidl-lang";
 import { type Scenario, seedOf } from "@ambience/manifest-model";
 import type { BuildRequest } from "@ambience/studio-api";
 import {
@@ -31,8 +31,6 @@ async function buildOrThrow(request: BuildRequest, tell: Tell) {
   if (outcome.type === "failed" && outcome.message !== undefined) throw new Error(outcome.message);
   return outcome;
 }
-
-const isError = ({ severity }: Diagnostic) => severity === "error";
 
 const runner = {
   async test(

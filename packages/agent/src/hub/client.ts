@@ -3,8 +3,8 @@ import type { ClientRequestArgs, IncomingMessage } from "node:http";
 import { Agent, request } from "node:https";
 import type { Duplex } from "node:stream";
 import { type ConnectionOptions, connect } from "node:tls";
+import { messageOf } from "@ambience/basics";
 import type { z } from "zod";
-import { messageOf } from "../log.ts";
 import {
   type Content,
   clipped,

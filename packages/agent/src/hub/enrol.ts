@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
+import { messageOf } from "@ambience/basics";
 import type { z } from "zod";
-import { type AgentLog, messageOf } from "../log.ts";
+import type { AgentLog } from "../log.ts";
 import { machineId } from "../machine.ts";
 import {
   agentId,

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { type AgentLog, messageOf } from "../log.ts";
+import { messageOf } from "@ambience/basics";
+import type { AgentLog } from "../log.ts";
 import { Backoff, Bell, pause } from "../pacing.ts";
 import {
   clipped,

@@ -1,4 +1,5 @@
-import { type AgentLog, messageOf } from "../log.ts";
+import { messageOf, sum } from "@ambience/basics";
+import type { AgentLog } from "../log.ts";
 import { Backoff, pause } from "../pacing.ts";
 import {
   type Content,
@@ -135,7 +136,7 @@ export class OrderBook {
   async #fetchAll(order: Order, signal: AbortSignal): Promise<void> {
     const { contents } = this.#options;
     const wanted = contentsOf(order);
-    const total = wanted.reduce((sum, { bytes }) => sum + bytes, 0);
+    const total = sum(wanted.map(({ bytes }) => bytes));
     let before = 0;
     try {
       for (const content of wanted) {

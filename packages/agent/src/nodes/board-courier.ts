@@ -1,3 +1,4 @@
+import { messageOf } from "@ambience/basics";
 import type { Plan } from "@ambience/manifest-model";
 import {
   type BoardCall,
@@ -6,7 +7,7 @@ import {
   updateBoard,
 } from "@ambience/rollout/boards";
 import type { Contents } from "../hub/contents.ts";
-import { type AgentLog, messageOf } from "../log.ts";
+import type { AgentLog } from "../log.ts";
 import { Backoff, millisSince, now, pause } from "../pacing.ts";
 import { type BoardOrder, clipped, limits, type NodeReport } from "../protocol/index.ts";
 import { describeAssignment, Sightings } from "./sightings.ts";

@@ -1,5 +1,5 @@
-import { type HostedNodes, isBoard, type NodeVersion } from "@ambience/live-cluster";
-import { type Plan, updaterOf } from "@ambience/manifest-model";
+import type { HostedNodes, NodeVersion } from "@ambience/live-cluster";
+import { isBoard, type Plan, updaterOf } from "@ambience/manifest-model";
 import {
   type CallOutcome,
   type CallRequest,

@@ -1,11 +1,6 @@
-import {
-  checkHosted,
-  type HostedNodes,
-  isBoard,
-  type NodeVersion,
-  unlessAborted,
-} from "@ambience/live-cluster";
-import type { PlannedNode } from "@ambience/manifest-model";
+import { messageOf, unlessAborted } from "@ambience/basics";
+import { checkHosted, type HostedNodes, type NodeVersion } from "@ambience/live-cluster";
+import { isBoard, type PlannedNode } from "@ambience/manifest-model";
 import {
   type CallOutcome,
   type CallRequest,
@@ -14,7 +9,7 @@ import {
   SilentNodeError,
 } from "@ambience/wasm-node";
 import type { Contents } from "../hub/contents.ts";
-import { type AgentLog, messageOf } from "../log.ts";
+import type { AgentLog } from "../log.ts";
 import { Backoff, Bell, millisSince, now, pause } from "../pacing.ts";
 import { clipped, type NodeOrder, type NodeReport } from "../protocol/index.ts";
 import { NodeLife } from "./node-life.ts";

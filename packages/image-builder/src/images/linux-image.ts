@@ -1,6 +1,7 @@
 // One static executable: the kernel, each group and the table.
 // docs/internals/formats.md has the format.
 
+import { sum } from "@ambience/basics";
 import { all } from "../build-failure.ts";
 import { readEntry } from "../compile/jobs.ts";
 import { readProgram, words, writableBytes } from "../formats/elf.ts";
@@ -21,7 +22,6 @@ import {
   type NodeBuild,
 } from "./node-parts.ts";
 import { revokedList } from "./revoked.ts";
-import { sum } from "./sum.ts";
 import { stampTable } from "./table.ts";
 
 const FORMAT = 1;

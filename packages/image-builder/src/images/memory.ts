@@ -1,5 +1,6 @@
 // How a node's RAM is divided, the same for a board and for its simulation.
 
+import { clamp, sum } from "@ambience/basics";
 import {
   drivenNetwork,
   type MemoryMap,
@@ -10,7 +11,6 @@ import {
 } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../build-failure.ts";
 import { fitBelow, GRAIN, type Range, roundDown, roundUp } from "./board/regions.ts";
-import { sum } from "./sum.ts";
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
@@ -50,9 +50,6 @@ export interface Need {
   group: PlannedGroup;
   bytes: number;
 }
-
-const clamp = (value: number, least: number, most: number) =>
-  Math.max(least, Math.min(value, most));
 
 /** A quarter of the group's memory, within bounds. It is needed before the link. */
 export function stackSize(node: PlannedNode, group: PlannedGroup, groupCount: number): number {

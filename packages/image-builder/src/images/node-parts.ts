@@ -1,5 +1,6 @@
 // The object files of one node, which every kind of image is linked from.
 
+import { sum } from "@ambience/basics";
 import type { Keyring } from "@ambience/caplets";
 import type { Diagnostic, Location } from "@ambience/lidl-lang";
 import {
@@ -25,7 +26,6 @@ import { groupSource } from "../generate/group-source.ts";
 import { nodeSource } from "../generate/node-source.ts";
 import type { JobResult, Step } from "../runners/runner.ts";
 import { stackSize } from "./memory.ts";
-import { sum } from "./sum.ts";
 
 export interface NodeBuild {
   plan: Plan;

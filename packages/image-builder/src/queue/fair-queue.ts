@@ -1,3 +1,5 @@
+import { sum } from "@ambience/basics";
+
 /** A tenant keeps its place for this much of the compiler's time, which is several edits' worth. */
 export const TURN_MS = 2000;
 
@@ -98,8 +100,8 @@ export class FairQueue {
   #mayStart(tenant: Tenant): boolean {
     const others = [...this.#line.values()].filter((each) => each !== tenant);
     if (tenant.slow > 0 && others.length > 0) return false;
-    const running = others.reduce((sum, each) => sum + each.running, tenant.running);
-    const lent = others.reduce((sum, each) => sum + each.slow, 0);
+    const running = others.reduce((total, each) => total + each.running, tenant.running);
+    const lent = sum(others.map((each) => each.slow));
     return running < this.#slots + Math.min(lent, this.#slots);
   }
 

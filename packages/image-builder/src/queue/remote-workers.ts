@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
+import { sum } from "@ambience/basics";
 import { Queue, QueueEvents } from "bullmq";
 import type { JobLimits } from "../limits.ts";
 import type { Job, JobResult } from "../runners/runner.ts";
@@ -135,7 +136,7 @@ export class RemoteWorkers {
   }
 
   #count(members: Member[] | undefined): void {
-    const slots = (members ?? []).reduce((sum, member) => sum + member.slots, 0);
+    const slots = sum((members ?? []).map((member) => member.slots));
     if (slots !== this.slots) {
       this.slots = slots;
       this.#options.onSlots(slots);

@@ -1,9 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
+import { unlessAborted } from "@ambience/basics";
 import { idOf } from "@ambience/manifest-model";
 import { ensureRenode } from "@ambience/toolchain";
-import { unlessAborted } from "../waiting.ts";
 import { openTerminal, terminalStream } from "../wires/serial-device.ts";
 import { Machine, type MachineOptions } from "./machine.ts";
 import { loadModels } from "./models.ts";

@@ -1,8 +1,8 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
-import { type Plan, type PlannedNode, routedNetworks } from "@ambience/manifest-model";
+import { isBoard, type Plan, type PlannedNode, routedNetworks } from "@ambience/manifest-model";
 import type { BrowserSide } from "@ambience/wasm-node";
 import { checkLinks, checkMix, problem } from "../check.ts";
-import { isBoard, kindOf, linesOf } from "../wiring.ts";
+import { kindOf, linesOf } from "../wiring.ts";
 
 export const confinedLimits = { nodes: 128, hosted: 16, linesOfNode: 8, frameBytes: 64 << 10 };
 

@@ -1,9 +1,9 @@
-import type { Plan, PlannedNode } from "@ambience/manifest-model";
+import { isBoard, type Plan, type PlannedNode } from "@ambience/manifest-model";
 import type { GuestCall, HostAnswer } from "@ambience/wasm-node";
 import type { Hosting } from "../hosting/hosting.ts";
 import { InvitedHost } from "../hosting/invited-host.ts";
 import { Wires } from "../wires/wires.ts";
-import { isBoard, linesOf } from "../wiring.ts";
+import { linesOf } from "../wiring.ts";
 import { ConfinedProcess } from "./confined-process.ts";
 
 export interface ConfinedOptions {

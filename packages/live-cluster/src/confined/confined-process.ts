@@ -1,9 +1,10 @@
 import type { Readable } from "node:stream";
+import { unlessAborted } from "@ambience/basics";
 import type { ProgramEnding, SandboxedProgram } from "@ambience/image-builder/sandbox";
 import type { Plan } from "@ambience/manifest-model";
 import type { GuestCall, HostAnswer } from "@ambience/wasm-node";
 import type { RemoteKernel } from "../hosting/invited-host.ts";
-import { unlessAborted, withDeadline } from "../waiting.ts";
+import { withDeadline } from "../waiting.ts";
 import { backlogLimitBytes, decode, encode, type FromProcess, type ToProcess } from "./messages.ts";
 import { Throttle } from "./throttle.ts";
 

@@ -1,10 +1,11 @@
 import {
   drivenNetwork,
+  isBoard,
+  isVm,
   largestBoardDatagram,
   type Plan,
   type PlannedNode,
 } from "@ambience/manifest-model";
-import { isBoard, isVm } from "../wiring.ts";
 
 /** The udp network that a board's image drives, if it has one. */
 export function ethernetOf(plan: Plan, node: PlannedNode): string | undefined {

@@ -1,7 +1,13 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
-import { isLoopback, type Plan, type PlannedNode, parseAddress } from "@ambience/manifest-model";
+import {
+  isBoard,
+  isLoopback,
+  isVm,
+  type Plan,
+  type PlannedNode,
+  parseAddress,
+} from "@ambience/manifest-model";
 import { isEmulated, partnersOf } from "../browser-side.ts";
-import { isBoard, isVm } from "../wiring.ts";
 import { ethernetOf } from "./cards.ts";
 
 /** A board that is plugged in is on a real LAN, which nothing on loopback can reach. */

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import {
   type Address,
   isLoopback,
+  isVm,
   lanAddressOf,
   loopback,
   type Plan,
@@ -11,7 +12,7 @@ import {
 import { cardsOf } from "../ethernet/cards.ts";
 import type { Admission, Endpoint, Peer } from "../process/messages.ts";
 import { linkUrl } from "../process/websocket-listener.ts";
-import { dials, isVm, kindOf, listeningLinks, neighboursOf } from "../wiring.ts";
+import { addressOn, dials, kindOf, listeningLinks, neighboursOf } from "../wiring.ts";
 
 /** Below those that the system hands out. */
 const derivedPorts = { first: 20_000, count: 12_000 };
@@ -51,7 +52,7 @@ export class Addresses {
   of(plan: Plan, node: PlannedNode, network: string): Address | undefined {
     const noted = this.#noted.get(keyOf(node, network));
     if (noted) return noted;
-    const written = writtenOn(node, network);
+    const written = addressOn(node, network);
     if (!cardsOf(plan, node).includes(network)) {
       const listens = listeningLinks(plan, node).some((link) => link.network === network);
       return listens ? this.#completed(node, network, written) : undefined;
@@ -98,9 +99,5 @@ export class Addresses {
   }
 }
 
-function writtenOn(node: PlannedNode, network: string): string | undefined {
-  return node.links.find((link) => link.network === network)?.address;
-}
-
 const keyOf = (node: PlannedNode, network: string) =>
-  `${node.name} ${network} ${writtenOn(node, network)}`;
+  `${node.name} ${network} ${addressOn(node, network)}`;

@@ -1,5 +1,5 @@
-import type { Plan, PlannedNode } from "@ambience/manifest-model";
-import { deviceOf, isBoard, kindOf, linesOf, neighboursOf, portOfBoard } from "../wiring.ts";
+import { isBoard, type Plan, type PlannedNode } from "@ambience/manifest-model";
+import { deviceOf, kindOf, linesOf, neighboursOf, portOfBoard } from "../wiring.ts";
 
 /** All that a node's host is made for, as a text. A node whose fittings change needs another host. */
 export function fittingsOf(plan: Plan, node: PlannedNode): string {

@@ -1,5 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { drivenNetwork, type Plan, type PlannedNode } from "@ambience/manifest-model";
+import {
+  drivenNetwork,
+  isBoard,
+  isVm,
+  type Plan,
+  type PlannedNode,
+} from "@ambience/manifest-model";
 import type { EmulatedBoard } from "../board/emulated-board.ts";
 import { Emulator } from "../board/emulator.ts";
 import { isEmulated, isInBrowser } from "../browser-side.ts";
@@ -7,7 +13,7 @@ import { Lans } from "../ethernet/lans.ts";
 import type { Peer } from "../process/messages.ts";
 import { type ServedExport, servedAt } from "../rest/export-server.ts";
 import { Wires } from "../wires/wires.ts";
-import { isBoard, isVm, kindOf, nodeOf } from "../wiring.ts";
+import { kindOf, nodeOf } from "../wiring.ts";
 import { Addresses } from "./addresses.ts";
 import { stayDown } from "./downtime.ts";
 import { fittingsOf } from "./fittings.ts";

@@ -1,8 +1,9 @@
 // A node starts in two steps, so that its neighbours can learn its addresses in between.
 
+import { isBoard, isVm } from "@ambience/manifest-model";
 import type { Emulator } from "../board/emulator.ts";
 import type { Lans } from "../ethernet/lans.ts";
-import { isBoard, isVm, portOfBoard } from "../wiring.ts";
+import { portOfBoard } from "../wiring.ts";
 import type { Addresses } from "./addresses.ts";
 import type { Placed, Residents } from "./residents.ts";
 

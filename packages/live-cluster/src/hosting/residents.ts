@@ -1,4 +1,4 @@
-import type { Plan, PlannedNode } from "@ambience/manifest-model";
+import { isLinux, type Plan, type PlannedNode } from "@ambience/manifest-model";
 import { hostBoard, pluggedInBoard, withXBee } from "../board/board-host.ts";
 import type { EmulatedBoard } from "../board/emulated-board.ts";
 import type { Lans } from "../ethernet/lans.ts";
@@ -8,7 +8,7 @@ import type { Admission, Endpoint } from "../process/messages.ts";
 import { ProcessHost } from "../process/process-host.ts";
 import { VmHost } from "../vm/vm-host.ts";
 import type { Wires } from "../wires/wires.ts";
-import { isLinux, linesOf, xbeeOfBoard } from "../wiring.ts";
+import { linesOf, xbeeOfBoard } from "../wiring.ts";
 import type { Host, HostListener, SocketHost } from "./host.ts";
 import type { HostingOptions } from "./hosting.ts";
 import { InvitedHost } from "./invited-host.ts";

@@ -1,9 +1,9 @@
+import { Turns } from "@ambience/basics";
 import { verifyImage } from "@ambience/image-builder";
 import { replacementOf } from "@ambience/wasm-node";
 import type { KeptFiles } from "../files/kept-files.ts";
 import { stayDown } from "../hosting/downtime.ts";
 import type { HostListener, Replacement, SocketHost } from "../hosting/host.ts";
-import { oneAtATime } from "../one-at-a-time.ts";
 import { listenAtEach } from "../process/listening.ts";
 import type { Endpoint, NodeSetup, Peer } from "../process/messages.ts";
 import { UdpLink } from "../process/udp-link.ts";
@@ -29,7 +29,7 @@ export class LinuxHost implements SocketHost {
   readonly #cuts = new CutsFile();
   /** They hold the node's ports until it starts. */
   readonly #placeholders: UdpLink[] = [];
-  readonly #inTurn = oneAtATime();
+  readonly #turns = new Turns();
   /** The last that ran. */
   #version: Version;
   #process: LinuxProcess | undefined;
@@ -77,7 +77,7 @@ export class LinuxHost implements SocketHost {
   }
 
   restart(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       await this.#powerOff();
       await this.boot(this.#version.peers);
     });
@@ -85,7 +85,7 @@ export class LinuxHost implements SocketHost {
 
   /** Resolves once the image runs. A node whose image does not start is down until it has another. */
   replace({ plan, image, drain }: Replacement, peers: Peer[]): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const identity = verifyImage(nodeOf(plan, this.#setup.node), image);
       const mustRestart = replacementOf(this.#version.file.image, image).kind === "restart";
       this.#requireInUse();

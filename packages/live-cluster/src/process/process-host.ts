@@ -1,7 +1,7 @@
+import { Turns } from "@ambience/basics";
 import type { PlannedExport } from "@ambience/manifest-model";
 import type { KeptFiles } from "../files/kept-files.ts";
 import type { HostListener, Replacement, SocketHost } from "../hosting/host.ts";
-import { oneAtATime } from "../one-at-a-time.ts";
 import type { Endpoint, NodeSetup, Peer } from "./messages.ts";
 import { nextSetup } from "./next-setup.ts";
 import { NodeProcess } from "./node-process.ts";
@@ -11,7 +11,7 @@ export class ProcessHost implements SocketHost {
   readonly #setup: NodeSetup;
   readonly #listener: HostListener;
   readonly #files: KeptFiles;
-  readonly #inTurn = oneAtATime();
+  readonly #turns = new Turns();
   #process: NodeProcess;
   #peers: Peer[] = [];
   #cut: string[] = [];
@@ -56,7 +56,7 @@ export class ProcessHost implements SocketHost {
 
   /** In the same process, whose sockets stay open even if the node must restart. */
   replace(replacement: Replacement, peers: Peer[]): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const next = nextSetup(this.#setup, replacement);
       this.#process.drain = replacement.drain;
       Object.assign(
@@ -69,7 +69,7 @@ export class ProcessHost implements SocketHost {
   }
 
   restart(): Promise<void> {
-    return this.#inTurn(() => this.#restart());
+    return this.#turns.take(() => this.#restart());
   }
 
   async #restart(): Promise<void> {

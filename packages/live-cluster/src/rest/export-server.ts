@@ -2,7 +2,8 @@
 
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { formatHost, groupBy, type PlannedExport } from "@ambience/manifest-model";
+import { groupBy } from "@ambience/basics";
+import { formatHost, type PlannedExport } from "@ambience/manifest-model";
 import { cannotListen } from "../process/listening.ts";
 import type { NodeSetup } from "../process/messages.ts";
 import { type CallAsGuest, exportRoutes } from "./export-routes.ts";

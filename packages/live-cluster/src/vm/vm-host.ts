@@ -1,11 +1,11 @@
 import type { Duplex } from "node:stream";
+import { Turns } from "@ambience/basics";
 import { verifyImage } from "@ambience/image-builder";
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
 import { replacementOf } from "@ambience/wasm-node";
 import type { KeptFiles } from "../files/kept-files.ts";
 import { stayDown } from "../hosting/downtime.ts";
 import type { Host, HostListener, Replacement } from "../hosting/host.ts";
-import { oneAtATime } from "../one-at-a-time.ts";
 import { withDeadline } from "../waiting.ts";
 import { nodeOf } from "../wiring.ts";
 import { type Machine, machineFor, RunningVm } from "./running-vm.ts";
@@ -23,7 +23,7 @@ export class VmHost implements Host {
   readonly name: string;
   readonly #listener: VmListener;
   readonly #kept: KeptFiles;
-  readonly #inTurn = oneAtATime();
+  readonly #turns = new Turns();
   /** The last that ran. */
   #machine: Machine;
   /** The latest, which may have ended. */
@@ -58,7 +58,7 @@ export class VmHost implements Host {
   receiveBytes(): void {}
 
   restart(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       await this.#powerOff();
       await stayDown();
       this.boot();
@@ -70,7 +70,7 @@ export class VmHost implements Host {
    * A VM finds its neighbours by their greetings, so it need not be told of them.
    */
   replace({ plan, image, drain }: Replacement): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const node = nodeOf(plan, this.name);
       verifyImage(node, image);
       this.#requireInUse();

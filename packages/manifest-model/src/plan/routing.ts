@@ -1,5 +1,6 @@
 // What one node has to know of the plan's routes.
 
+import { sum } from "@ambience/basics";
 import { idOf, named } from "../names.ts";
 import { allRoutes } from "../planner/routes/fallbacks.ts";
 import type { Plan, PlannedNode } from "./types.ts";
@@ -81,5 +82,4 @@ export function routeAlong(plan: Plan, path: string[]): Route {
   };
 }
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 const toWord = (micros: number) => Math.min(Math.ceil(micros), 0xffff_ffff);

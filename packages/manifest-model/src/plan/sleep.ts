@@ -1,6 +1,6 @@
 // Who does what for the nodes that sleep. docs/guide/sleeping.md describes it.
 
-import { groupBy } from "../collections.ts";
+import { groupBy } from "@ambience/basics";
 import { compareNames, named } from "../names.ts";
 import { allRoutes } from "../planner/routes/fallbacks.ts";
 import { type Route, routeAlong } from "./routing.ts";

@@ -1,6 +1,6 @@
 // How each wire's calls travel.
 
-import { groupBy } from "../collections.ts";
+import { groupBy } from "@ambience/basics";
 import { compareNames } from "../names.ts";
 import type { Binding } from "../plan/types.ts";
 import type { Reader } from "../yaml/reader.ts";

@@ -1,5 +1,5 @@
+import { groupBy } from "@ambience/basics";
 import { encodeMessage, type Interface, ValueError } from "@ambience/lidl-lang";
-import { groupBy } from "../collections.ts";
 import { deviceKinds } from "../devices/kinds.ts";
 import { driverServices, kernelDefinitions } from "../library/library.ts";
 import { idOf, inNameOrder } from "../names.ts";

@@ -1,6 +1,6 @@
 // A node's duty cycle, the nodes that hold its calls, and what its callers should know.
 
-import { groupBy } from "../collections.ts";
+import { groupBy } from "@ambience/basics";
 import { findNamed } from "../names.ts";
 import { deadlineFor, holderOf, sleepRolesOf, usualDeadlineMicros } from "../plan/sleep.ts";
 import type { DutyCycle, Plan, PlannedNode } from "../plan/types.ts";

@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "@ambience/basics";
 import { compareNames } from "../names.ts";
 
 interface Visit {

@@ -1,6 +1,6 @@
 // The shape of deployment.yaml. Whether its names and settings make sense is the planner's job.
 
-import { groupBy } from "../collections.ts";
+import { groupBy } from "@ambience/basics";
 import type { NetworkKind, Role } from "../plan/types.ts";
 import { networkKinds } from "../platforms.ts";
 import { type Fields, parseBoolean, type Reader } from "../yaml/reader.ts";

@@ -1,4 +1,4 @@
-import { recordOf } from "../collections.ts";
+import { recordOf } from "@ambience/basics";
 import type { Binding } from "../plan/types.ts";
 import type { Report } from "../yaml/report.ts";
 import { type Entry, findEntry, isNull } from "../yaml/tree.ts";

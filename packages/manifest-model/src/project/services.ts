@@ -1,3 +1,4 @@
+import { groupBy } from "@ambience/basics";
 import {
   type Diagnostic,
   type Field,
@@ -7,7 +8,6 @@ import {
   type Schema,
   type Value,
 } from "@ambience/lidl-lang";
-import { groupBy } from "../collections.ts";
 import { compareNames, isValidName, nameRule } from "../names.ts";
 import type { ServiceDefinition } from "../plan/types.ts";
 import { Reader } from "../yaml/reader.ts";

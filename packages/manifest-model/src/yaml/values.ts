@@ -1,5 +1,6 @@
 // YAML to lidl values. The type decides how a scalar is read, so `007` stays text in a string.
 
+import { recordOf } from "@ambience/basics";
 import {
   type Field,
   isOptional,
@@ -10,7 +11,6 @@ import {
   type Value,
   ValueError,
 } from "@ambience/lidl-lang";
-import { recordOf } from "../collections.ts";
 import { hasThousandsPoint, parseNumber } from "../quantities.ts";
 import { parseBoolean, type Reader } from "./reader.ts";
 import { quote } from "./report.ts";

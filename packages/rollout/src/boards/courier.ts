@@ -1,6 +1,7 @@
 // Carries a sealed package to its board. The board keeps all the state, and each step follows from
 // what it last said, so a courier that starts afresh goes on where another stopped.
 
+import { delay } from "@ambience/basics";
 import type { Value } from "@ambience/lidl-lang";
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
 import {
@@ -120,7 +121,7 @@ class Courier {
       if (answer === undefined) continue;
       const status = readStatus(this.#plan, answer);
       if (!status.isOnTrial && status.spare.state !== "ready") return status;
-      await pause();
+      await delay(PAUSE_MILLISECONDS);
     }
   }
 
@@ -189,7 +190,7 @@ class Courier {
       const seconds = Math.round(this.#silentMicros / 1e6);
       throw this.#unreachable("silent", `has not answered for ${seconds} s`);
     }
-    await pause();
+    await delay(PAUSE_MILLISECONDS);
     return undefined;
   }
 
@@ -201,5 +202,3 @@ class Courier {
     });
   }
 }
-
-const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));

@@ -1,6 +1,7 @@
 // What a node's image is made from, as texts that can be compared without a compiler. It follows
 // packages/image-builder, and a test holds the two together.
 
+import { memoize } from "@ambience/lidl-lang";
 import {
   accessOf,
   canAdopt,
@@ -11,6 +12,7 @@ import {
   fixedSettingsOf,
   greetedBy,
   hasOwnIpStack,
+  isBoard,
   isFixedGroup,
   lanAddressOf,
   named,
@@ -27,7 +29,7 @@ import {
 } from "@ambience/manifest-model";
 import type { ImageSummary } from "@ambience/wasm-node";
 import type { Design, ImagePart } from "../change-types.ts";
-import { isBoard, remembered, wiresOf } from "../lookup.ts";
+import { wiresOf } from "../lookup.ts";
 
 /** A release, or a bridging plan with the texts of both. */
 export type Source = Design & { earlierFiles?: ProjectFiles };
@@ -46,8 +48,8 @@ export interface Sketch {
 export const essenceOf = (value: unknown) =>
   JSON.stringify(value, (key, part) => (key === "location" || key === "doc" ? undefined : part));
 
-const codeIn = remembered((files: ProjectFiles) =>
-  remembered((service: ServiceDefinition) => {
+const codeIn = memoize((files: ProjectFiles) =>
+  memoize((service: ServiceDefinition) => {
     const { sources } = sourcesIn(service.folder, files);
     return essenceOf([service, [...sources]]);
   }),
@@ -58,8 +60,8 @@ export function codeOf({ plan, files, earlierFiles }: Source, instance: PlannedI
   return codeIn((instance.earlier && earlierFiles) || files)(definitionOf(plan, instance));
 }
 
-const sketchesOf = remembered((source: Source) =>
-  remembered((node: PlannedNode) => drawSketch(source, node)),
+const sketchesOf = memoize((source: Source) =>
+  memoize((node: PlannedNode) => drawSketch(source, node)),
 );
 
 /** Nothing if the plan lacks the node. */

@@ -1,7 +1,8 @@
 // Rollouts on a cluster that is at hand, under steady calls: a scenario's `rollout` steps.
 
+import { groupBy } from "@ambience/basics";
 import { formatValue, valuesEqual } from "@ambience/lidl-lang";
-import { groupBy, type RolloutStep } from "@ambience/manifest-model";
+import type { RolloutStep } from "@ambience/manifest-model";
 import { breachOf, type CallOutcome, type NodeEvent } from "@ambience/wasm-node";
 import type { NodeImage } from "../build-rollout.ts";
 import type { RolloutLimits } from "../engine/limits.ts";

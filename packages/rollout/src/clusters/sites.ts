@@ -1,5 +1,6 @@
 // The two kinds of cluster that a rollout can be tried on.
 
+import { delay } from "@ambience/basics";
 import type { Plan } from "@ambience/manifest-model";
 import type { Cluster, NodeMetrics, NodeTarget, Simulation } from "@ambience/wasm-node";
 import type { Site } from "./cluster-fleet.ts";
@@ -55,7 +56,7 @@ export function liveSite(cluster: ReplaceableCluster): Site {
   };
   return {
     now,
-    wait: (micros) => new Promise((resume) => setTimeout(resume, micros / 1000)),
+    wait: (micros) => delay(micros / 1000),
     call: (request) => cluster.call(request),
     begin: async (node, next) => ({
       done: next ? cluster.replace(node, next) : cluster.remove(node),

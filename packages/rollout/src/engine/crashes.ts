@@ -1,6 +1,6 @@
 // Which crashes are a rollout's fault.
 
-import { distinct } from "../lookup.ts";
+import { distinct } from "@ambience/basics";
 import type { Failure, Journal, NodeReport, Rollout } from "../rollout-types.ts";
 import type { Follower } from "./follower.ts";
 

@@ -1,5 +1,4 @@
-import { findNamed } from "@ambience/manifest-model";
-import { isBoard } from "../lookup.ts";
+import { findNamed, isBoard } from "@ambience/manifest-model";
 import type { Move } from "../rollout-types.ts";
 
 export interface RolloutLimits {

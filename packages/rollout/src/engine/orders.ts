@@ -1,6 +1,6 @@
 // The orders that follow from a rollout and a place in it.
 
-import { firstOfEach } from "../lookup.ts";
+import { firstOfEach } from "@ambience/basics";
 import type { Journal, Move, Order, Rollout } from "../rollout-types.ts";
 
 export interface Errand {

@@ -2,7 +2,7 @@
 // under way before any of its orders is given, and giving one again is harmless. So whoever has the
 // last journal can go on from there.
 
-import { distinct } from "../lookup.ts";
+import { distinct, messageOf } from "@ambience/basics";
 import type {
   Failure,
   Fleet,
@@ -162,7 +162,7 @@ class Run {
       try {
         await this.#fleet.tell(order);
       } catch (error) {
-        const why = error instanceof Error ? error.message : String(error);
+        const why = messageOf(error);
         const reason = `${order.node} could not be given its order. ${why}`;
         failures.push({ kind: "refused", node: order.node, reason });
       }

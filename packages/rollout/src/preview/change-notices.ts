@@ -1,8 +1,9 @@
 // What a rollout changes, and what state that costs.
 
+import { distinct } from "@ambience/basics";
 import { findNamed, named, type Plan } from "@ambience/manifest-model";
 import type { Changes, InstanceChange, Notice } from "../change-types.ts";
-import { distinct, wiresOf } from "../lookup.ts";
+import { wiresOf } from "../lookup.ts";
 import type { Outline } from "../waves/outline.ts";
 import { listed } from "./wording.ts";
 

@@ -1,11 +1,12 @@
 // What a rollout will do, in the sentences that the command and the studio both show.
 
-import { canAdopt, findNamed, groupBy, named } from "@ambience/manifest-model";
+import { distinct, groupBy } from "@ambience/basics";
+import { canAdopt, findNamed, isBoard, named } from "@ambience/manifest-model";
 import type { Replacement } from "@ambience/wasm-node";
 import type { Changes, Design, NodePreview, Notice, Preview, Stage } from "../change-types.ts";
 import { changesBetween } from "../changes/changes.ts";
 import { type Source, sketchOf } from "../changes/sketch.ts";
-import { distinct, isBoard, nothing } from "../lookup.ts";
+import { nothing } from "../lookup.ts";
 import { interruptedBy, replacementIn, type Summaries } from "../waves/interruptions.ts";
 import { type Outline, type OutlinedMove, type OutlineOptions, outline } from "../waves/outline.ts";
 import { changeNotices, notice } from "./change-notices.ts";

@@ -1,16 +1,17 @@
 // What a rollout cannot do, and where its calls may fail.
 
+import { distinct, groupBy } from "@ambience/basics";
 import {
   allRoutes,
   findNamed,
-  groupBy,
+  isBoard,
+  isTab,
   named,
   type Plan,
   type PlannedNode,
 } from "@ambience/manifest-model";
 import type { Design, NodePreview, Notice } from "../change-types.ts";
 import { essenceOf } from "../changes/sketch.ts";
-import { distinct, isBoard } from "../lookup.ts";
 import { lacking } from "../waves/lacking.ts";
 import type { Outline } from "../waves/outline.ts";
 import { isUnderstood, type Use, usesIn } from "../waves/uses.ts";
@@ -52,7 +53,7 @@ function lackers(use: Use, plan: Plan, other: Plan): string[] {
 function handiwork(name: string, before?: PlannedNode, after?: PlannedNode): string {
   const start = `${name} cannot be updated from here`;
   if (!after) return `${name} cannot be stopped from here. Switch it off, or close it, by hand.`;
-  if (after.platform.name === "browser") return `${start}, as it is a tab. Start it again there.`;
+  if (isTab(after)) return `${start}, as it is a tab. Start it again there.`;
   if (!isBoard(after)) return `${start}. Start its new image by hand.`;
   if (!after.updates) return `${start}, as it has no 'updates'. Flash it by hand.`;
   const why = before?.updates ? "its platform changes" : "no release has given it an updater yet";

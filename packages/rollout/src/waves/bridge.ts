@@ -1,13 +1,13 @@
 // The plan of one node that has taken some of its steps. Each instance in it is wholly of one
 // release, with that release's code and wires, and so is each group.
 
+import { firstOfEach, groupBy } from "@ambience/basics";
 import {
   allRoutes,
   type Binding,
   compareNames,
   definitionOf,
   findNamed,
-  groupBy,
   inNameOrder,
   named,
   type Plan,
@@ -20,7 +20,7 @@ import {
 } from "@ambience/manifest-model";
 import type { Design } from "../change-types.ts";
 import { codeOf } from "../changes/sketch.ts";
-import { firstOfEach, wiresOf } from "../lookup.ts";
+import { wiresOf } from "../lookup.ts";
 import type { Step } from "./steps.ts";
 import { endsOf, routesByEnds } from "./uses.ts";
 

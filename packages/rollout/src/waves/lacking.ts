@@ -1,14 +1,16 @@
 // What one release's calls need that the other release does not give.
 
+import { distinct } from "@ambience/basics";
+import { memoize } from "@ambience/lidl-lang";
 import {
   allRoutes,
   findNamed,
+  isBoard,
   lastHopOf,
   named,
   type Plan,
   sleepRolesOf,
 } from "@ambience/manifest-model";
-import { distinct, isBoard, remembered } from "../lookup.ts";
 import { isUnderstood, type Use } from "./uses.ts";
 
 /** The instances and the nodes on its routes that would not serve this use, were they as in `other`. */
@@ -33,7 +35,7 @@ export function lacking(use: Use, plan: Plan, other: Plan) {
   };
 }
 
-const routeNames = remembered((plan: Plan) => new Set(allRoutes(plan).map(String)));
+const routeNames = memoize((plan: Plan) => new Set(allRoutes(plan).map(String)));
 
 function isHeardAtItsEnd(route: string[], plan: Plan): boolean {
   const [neighbour = "", network = "", name = ""] = lastHopOf(route);

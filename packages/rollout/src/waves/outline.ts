@@ -1,8 +1,10 @@
 // The waves of a rollout, as plans. Nothing is built yet.
 
+import { groupBy } from "@ambience/basics";
 import {
   findNamed,
-  groupBy,
+  isBoard,
+  isTab,
   named,
   type Plan,
   type PlannedNode,
@@ -10,7 +12,7 @@ import {
 } from "@ambience/manifest-model";
 import type { Design, Stage } from "../change-types.ts";
 import { areAlike, type Source, sketchOf } from "../changes/sketch.ts";
-import { isBoard, namesIn } from "../lookup.ts";
+import { namesIn } from "../lookup.ts";
 import { bridgeFor } from "./bridge.ts";
 import { withoutDeadlocks } from "./interruptions.ts";
 import { schedule } from "./schedule.ts";
@@ -119,7 +121,7 @@ function needsTwoOfOneKind(from: Plan, to: Plan, name: string): boolean {
 
 function tabsIn(...designs: Design[]): string[] {
   const nodes = designs.flatMap(({ plan }) => plan.nodes);
-  return namesIn(nodes.filter(({ platform }) => platform.name === "browser"));
+  return namesIn(nodes.filter(isTab));
 }
 
 /** A board needs its updater before and after. */

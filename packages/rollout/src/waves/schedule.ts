@@ -1,8 +1,8 @@
 // Sorts the steps into waves, with as few images and restarts as the order allows.
 
-import { canAdopt, findNamed, groupBy, named } from "@ambience/manifest-model";
+import { groupBy } from "@ambience/basics";
+import { canAdopt, findNamed, isBoard, named } from "@ambience/manifest-model";
 import type { Stage } from "../change-types.ts";
-import { isBoard } from "../lookup.ts";
 import { type Need, type Sides, type Step, Steps } from "./steps.ts";
 
 const stages: Stage[] = ["start", "switch", "stop"];

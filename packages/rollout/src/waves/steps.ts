@@ -1,13 +1,7 @@
 // The steps that take each node from one release to the other, and which must come before which.
 
-import {
-  findNamed,
-  groupBy,
-  holderOf,
-  named,
-  type Plan,
-  sleepRolesOf,
-} from "@ambience/manifest-model";
+import { groupBy } from "@ambience/basics";
+import { findNamed, holderOf, named, type Plan, sleepRolesOf } from "@ambience/manifest-model";
 import { lacking } from "./lacking.ts";
 import { Precedence } from "./precedence.ts";
 import { type Use, usesIn } from "./uses.ts";

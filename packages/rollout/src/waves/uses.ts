@@ -1,15 +1,15 @@
 // Everything in a plan that makes calls: wires, exports, and the way to a board's updater.
 
+import { groupBy } from "@ambience/basics";
+import { memoize } from "@ambience/lidl-lang";
 import {
   allRoutes,
   type Binding,
   definitionOf,
-  groupBy,
   named,
   type Plan,
   updateWires,
 } from "@ambience/manifest-model";
-import { remembered } from "../lookup.ts";
 
 export interface Use {
   /** Where the calls begin. */
@@ -27,9 +27,9 @@ export interface Use {
 
 export const endsOf = (path: string[]) => `${path[0]} ${path.at(-1)}`;
 
-export const routesByEnds = remembered((plan: Plan) => groupBy(allRoutes(plan), endsOf));
+export const routesByEnds = memoize((plan: Plan) => groupBy(allRoutes(plan), endsOf));
 
-export const usesIn = remembered((plan: Plan): Use[] => {
+export const usesIn = memoize((plan: Plan): Use[] => {
   const along = (path: string[]) => ({
     node: path[0] ?? "",
     routes: routesByEnds(plan).get(endsOf(path)) ?? [],

@@ -1,5 +1,5 @@
 import type { NodeReport, Report } from "@ambience/agent/protocol";
-import { Turns } from "../../turns.ts";
+import { Turns } from "@ambience/basics";
 import { hubLimits } from "../limits.ts";
 import { KeptFile } from "./kept-file.ts";
 import { type Heard, type HeardAgent, type HeardNode, heard } from "./shapes.ts";

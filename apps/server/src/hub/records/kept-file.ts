@@ -2,12 +2,12 @@
 
 import { chmod, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { Turns } from "@ambience/basics";
 import type { ZodType } from "zod";
 import { errorCode, readBytes, replaceFile } from "../../project/disk.ts";
 import { ownerOnly } from "../../project/key.ts";
 import { makeStateFolder, stateFolder } from "../../project/state.ts";
 import { Refusal } from "../../refusal.ts";
-import { Turns } from "../../turns.ts";
 
 const format = 1;
 

@@ -1,8 +1,8 @@
 // Says what each node is to run. The agents' orders follow from it.
 
 import type { Content } from "@ambience/agent/protocol";
-import { isBoard, serverPortsOf } from "@ambience/live-cluster";
-import type { Plan } from "@ambience/manifest-model";
+import { serverPortsOf } from "@ambience/live-cluster";
+import { isBoard, type Plan } from "@ambience/manifest-model";
 import { sealUpdate } from "@ambience/rollout/boards";
 import { sequenceAfter } from "../agents/orders.ts";
 import type { HubContext } from "../context.ts";

@@ -2,8 +2,8 @@
 
 import { checkField } from "@ambience/agent";
 import { type Diagnostic, formatDiagnostic } from "@ambience/lidl-lang";
-import { isBoard, isTab, serverPortsOf } from "@ambience/live-cluster";
-import type { Plan } from "@ambience/manifest-model";
+import { serverPortsOf } from "@ambience/live-cluster";
+import { isBoard, isTab, type Plan } from "@ambience/manifest-model";
 import type { Notice, Preview } from "@ambience/rollout";
 import type { Blocker } from "@ambience/studio-api";
 import { watcherOf } from "../agents/orders.ts";

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { Turns } from "@ambience/basics";
 import type { BuildProgress, ImageBuilder } from "@ambience/image-builder";
 import {
   buildRollout,
@@ -11,7 +12,6 @@ import {
 import type { PreviewEvent, PreviewRequest } from "@ambience/studio-api";
 import { checkProject, defaultDeployment, type ProjectFolder } from "../../project/index.ts";
 import { Refusal } from "../../refusal.ts";
-import { Turns } from "../../turns.ts";
 import type { HubContext } from "../context.ts";
 import { hubLimits } from "../limits.ts";
 import type { Draft, Image, Release } from "../records/releases.ts";

@@ -1,4 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
+import { Turns } from "@ambience/basics";
 import {
   defaultLimits,
   type Journal,
@@ -7,7 +8,6 @@ import {
   runRollout,
 } from "@ambience/rollout";
 import { Refusal } from "../../refusal.ts";
-import { Turns } from "../../turns.ts";
 import { catchUp } from "../agents/orders.ts";
 import type { HubContext } from "../context.ts";
 import { prune } from "../records/pruning.ts";

@@ -1,10 +1,10 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { Turns } from "@ambience/basics";
 import { createFolder, type NewFiles } from "../../project/create.ts";
 import { lstatIfPresent } from "../../project/disk.ts";
 import { mebibytes } from "../../project/limits.ts";
 import { Refusal } from "../../refusal.ts";
-import { Turns } from "../../turns.ts";
 import type { LabLimits } from "../limits.ts";
 import { newId } from "../secrets.ts";
 import type { Project, Projects } from "../store/projects.ts";

@@ -1,5 +1,6 @@
 // The teacher's files, on their way into each sitter's project.
 
+import { sum } from "@ambience/basics";
 import type { ProjectFiles } from "@ambience/manifest-model";
 import { checkProject, defaultDeployment, mebibytes, ProjectFolder } from "../../project/index.ts";
 import { Refusal } from "../../refusal.ts";
@@ -11,7 +12,7 @@ export async function textsOf(lab: Lab, project: Project): Promise<ProjectFiles>
   const folder = await ProjectFolder.open(lab.workspace.folderOf(project));
   const { files, plan, diagnostics } = await checkProject(folder, defaultDeployment);
   const { meshBytes } = lab.settings.limits.live;
-  if ([...files.values()].reduce((sum, text) => sum + Buffer.byteLength(text), 0) > meshBytes) {
+  if (sum([...files.values()].map((text) => Buffer.byteLength(text))) > meshBytes) {
     throw new Refusal(413, `A class mesh's texts may total ${mebibytes(meshBytes)}.`);
   }
   if (!plan) throw refusalOf(diagnostics);

@@ -1,6 +1,6 @@
 // A mesh's drawing: the teacher's project as it was when the mesh was started.
 
-import { type Diagnostic, formatDiagnostic, hasErrors } from "@ambience/lidl-lang";
+import { type Diagnostic, formatDiagnostic, hasErrors, isError } from "@ambience/lidl-lang";
 import {
   defaultDeployment,
   loadProject,
@@ -23,7 +23,7 @@ export interface Drawing {
 
 /** One located error a line. */
 export function refusalOf(diagnostics: Diagnostic[]): Refusal {
-  const errors = diagnostics.filter(({ severity }) => severity === "error").slice(0, shownErrors);
+  const errors = diagnostics.filter(isError).slice(0, shownErrors);
   return new Refusal(422, errors.map((each) => formatDiagnostic(each)).join("\n"));
 }
 

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { Turns } from "@ambience/basics";
 import { PROJECT_KEY_BYTES } from "@ambience/caplets";
 import type { ProjectFiles } from "@ambience/manifest-model";
 import type { MeshState, Seat } from "@ambience/studio-api";
@@ -6,7 +7,6 @@ import { LRUCache } from "lru-cache";
 import type { Stay, Venue, Wishes } from "../../live/venue.ts";
 import { Refusal } from "../../refusal.ts";
 import type { SeatTerms } from "../../tenancy.ts";
-import { Turns } from "../../turns.ts";
 import type { Lab } from "../lab.ts";
 import type { Person } from "../store/people.ts";
 import type { Project } from "../store/projects.ts";

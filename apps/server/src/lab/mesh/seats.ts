@@ -4,13 +4,11 @@ import type { Diagnostic } from "@ambience/lidl-lang";
 import {
   browserSideOf,
   checkConfined,
-  isBoard,
-  isTab,
   linesOf,
   neighboursOf,
   withRelays,
 } from "@ambience/live-cluster";
-import type { Plan } from "@ambience/manifest-model";
+import { isBoard, isTab, type Plan } from "@ambience/manifest-model";
 import { maxSeats, type Seat } from "@ambience/studio-api";
 import type { BrowserSide } from "@ambience/wasm-node";
 

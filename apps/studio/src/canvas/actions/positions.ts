@@ -1,10 +1,10 @@
 // Actions that change only where things lie.
 
+import { messageOf } from "@ambience/basics";
 import { saveLayout } from "../../project/actions.ts";
 import type { Point } from "../../project/layout.ts";
 import { useProject } from "../../project/project.ts";
 import { keyOf, notify, useView } from "../../shell/view.ts";
-import { messageOf } from "../../wording.ts";
 import { arrange } from "../layout/arrange.ts";
 import { boxesOf, type Move, pin, settled } from "../layout/drawing.ts";
 import { clearance } from "../layout/room.ts";

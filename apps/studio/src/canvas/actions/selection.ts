@@ -1,5 +1,6 @@
 // What can be done to all that is selected.
 
+import { counted } from "@ambience/basics";
 import {
   copyEntities,
   type Entity,
@@ -13,7 +14,6 @@ import type { Layout } from "../../project/layout.ts";
 import { useProject } from "../../project/project.ts";
 import { dependentsOf, removalOf } from "../../project/removal.ts";
 import { isEntity, keyOf, type Selection, select, useView } from "../../shell/view.ts";
-import { count } from "../../wording.ts";
 import { boxesOf, type Drawing, pin } from "../layout/drawing.ts";
 import { shifted } from "../layout/geometry.ts";
 import { freeOffset } from "../layout/room.ts";
@@ -38,7 +38,7 @@ export function selectAll(): void {
 /** For the label of a step, or the title of a dialog. */
 export function nameOfAll(things: Selection[]): string {
   const [only] = things;
-  if (!only || things.length > 1) return count(things.length, "thing");
+  if (!only || things.length > 1) return counted(things.length, "thing");
   if (only.kind === "wire") return `the wire ${only.client}.${only.slot}`;
   return only.kind === "link" ? `the link from ${only.node} to ${only.network}` : only.name;
 }

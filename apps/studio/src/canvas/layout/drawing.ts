@@ -1,5 +1,6 @@
 // Puts every card and network somewhere, with none on top of another.
 
+import { sum } from "@ambience/basics";
 import type { Manifest, ServiceDefinition } from "@ambience/manifest-model";
 import type { Layout, Point } from "../../project/layout.ts";
 import { keyOf } from "../../shell/view.ts";
@@ -59,7 +60,7 @@ function networkPlace(size: Size, members: Rect[], index: number): Rect {
   const middle =
     members.length === 0
       ? (index + 0.5) * (metrics.cardWidth + columnGap) + metrics.cardWidth / 2
-      : members.reduce((sum, member) => sum + centre(member).x, 0) / members.length;
+      : sum(members.map((member) => centre(member).x)) / members.length;
   const y = Math.max(top + usualHeight, ...row.map(bottom)) + networkGap;
   return { x: Math.round(middle - size.width / 2), y, ...size };
 }

@@ -1,5 +1,7 @@
 // About how wide the canvas's fonts set a text, erring on the wide side.
 
+import { sum } from "@ambience/basics";
+
 /** In em, for Inter at its boldest here. */
 function advanceOf(character: string): number {
   if ("ijlI.,:;'|! ·".includes(character)) return 0.3;
@@ -9,7 +11,7 @@ function advanceOf(character: string): number {
 }
 
 export function textWidth(text: string, fontSize: number): number {
-  return [...text].reduce((sum, character) => sum + advanceOf(character), 0) * fontSize;
+  return sum([...text].map(advanceOf)) * fontSize;
 }
 
 export function codeWidth(text: string, fontSize: number): number {

@@ -1,3 +1,4 @@
+import { messageOf } from "@ambience/basics";
 import type { Platform } from "@ambience/manifest-model";
 import { type MouseEvent, useState } from "react";
 import { ModuleButton } from "../../flash/BoardRow.tsx";
@@ -8,7 +9,7 @@ import { isReadOnly } from "../../project/project.ts";
 import { buildForBoards } from "../../run/builds.ts";
 import { useRealImageOf, useRun } from "../../run/state.ts";
 import { notify } from "../../shell/view.ts";
-import { formatBytes, isBoard, messageOf } from "../../wording.ts";
+import { formatBytes, isBoard } from "../../wording.ts";
 
 function Gauge({ label, used, size }: { label: string; used: number; size?: number }) {
   return (

@@ -1,9 +1,9 @@
 // What every box on the canvas has in common.
 
+import { counted } from "@ambience/basics";
 import { CircleAlert } from "lucide-react";
 import { useProblemsOf } from "../../project/problems.ts";
 import { type Entity, keyOf, showProblem, useIsSelected } from "../../shell/view.ts";
-import { count } from "../../wording.ts";
 import { useDrag, useIsTarget } from "../dragging/drag.ts";
 import { useScene } from "../scene.ts";
 
@@ -31,7 +31,7 @@ export function ProblemMark({ entity }: { entity: Entity }) {
     <button
       type="button"
       className={`problem-mark nodrag ${first.severity}`}
-      aria-label={`${count(problems.length, "problem")} in ${entity.name}`}
+      aria-label={`${counted(problems.length, "problem")} in ${entity.name}`}
       title={problems.map(({ message }) => message).join("\n")}
       onClick={() => showProblem(first)}
     >

@@ -1,7 +1,7 @@
+import { messageOf } from "@ambience/basics";
 import type { PreviewEvent } from "@ambience/studio-api";
 import { useEffect, useState } from "react";
 import { useProject } from "../../project/project.ts";
-import { messageOf } from "../../wording.ts";
 import { preview } from "../deploying.ts";
 import { useField } from "../state.ts";
 

@@ -1,19 +1,19 @@
-import type { Diagnostic } from "@ambience/lidl-lang";
+import { counted } from "@ambience/basics";
+import { type Diagnostic, isError } from "@ambience/lidl-lang";
 import { CircleX, TriangleAlert } from "lucide-react";
-import { count } from "../../wording.ts";
 
 /** What tells that the folders above the deployment's were left out. */
 const missingAbove = ["no-ambience-folder", "missing-lidl", "unknown-implementation"];
 
 /** An import's errors, or if it has none, its warnings. */
 export function Findings({ diagnostics }: { diagnostics: Diagnostic[] }) {
-  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  const errors = diagnostics.filter(isError);
   const shown = errors.length > 0 ? errors : diagnostics;
   const Icon = errors.length > 0 ? CircleX : TriangleAlert;
   const verdict =
     errors.length > 0
-      ? `It cannot be imported: ${count(errors.length, "error")}.`
-      : `It can be imported${shown.length > 0 ? `, with ${count(shown.length, "warning")}` : ""}.`;
+      ? `It cannot be imported: ${counted(errors.length, "error")}.`
+      : `It can be imported${shown.length > 0 ? `, with ${counted(shown.length, "warning")}` : ""}.`;
   return (
     <>
       {diagnostics.some(({ code }) => missingAbove.includes(code)) && (

@@ -1,5 +1,6 @@
 // The files of a folder or a zip that an import may need, and the zip that its result travels in.
 
+import { sum } from "@ambience/basics";
 import { joinPath, limits } from "@ambience/python-manifests";
 import { maxZipBytes } from "@ambience/studio-api";
 import {
@@ -33,7 +34,7 @@ const options = { useWebWorkers: false };
 async function readWanted(candidates: Candidate[]): Promise<Map<string, Uint8Array>> {
   const needed = candidates.filter(({ path }) => wanted.test(path) && !ignored.test(path));
   const small = needed.filter(({ size }) => size <= limits.fileBytes);
-  const bytes = small.reduce((sum, { size }) => sum + size, 0);
+  const bytes = sum(small.map(({ size }) => size));
   if (needed.length > limits.files || bytes > limits.totalBytes) {
     const most = `${limits.files} files and ${formatBytes(limits.totalBytes)}`;
     throw new Error(`An import here reads at most ${most}. Use \`ambience import\` for this one.`);

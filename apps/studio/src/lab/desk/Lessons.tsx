@@ -1,7 +1,7 @@
+import { counted, messageOf } from "@ambience/basics";
 import type { Desk, Progress } from "@ambience/studio-api";
 import { Check } from "lucide-react";
 import { notify } from "../../shell/view.ts";
-import { count, messageOf } from "../../wording.ts";
 import { openLesson } from "../api.ts";
 import { isDone } from "../progress.ts";
 
@@ -9,7 +9,7 @@ function summaryOf(progress: Progress | undefined): string {
   if (!progress) return "Not started";
   const { best, step } = progress;
   if (isDone(progress)) return "Passed";
-  const score = best ? ` · ${best.passed} of ${count(best.total, "check")} passed` : "";
+  const score = best ? ` · ${best.passed} of ${counted(best.total, "check")} passed` : "";
   return `At step ${step + 1}${score}`;
 }
 

@@ -1,3 +1,4 @@
+import { delay } from "@ambience/basics";
 import type { ReturnCode } from "@ambience/studio-api";
 import { ChevronDown, CircleUser, KeyRound, LogOut } from "lucide-react";
 import { useState } from "react";
@@ -96,7 +97,7 @@ export function AccountMenu({ me, showsName }: { me: Member; showsName?: boolean
     <IconButton icon={CircleUser} label={label} />
   );
   const askSignOut = async () => {
-    await Promise.race([sync.flush(), new Promise((resume) => setTimeout(resume, savePatience))]);
+    await Promise.race([sync.flush(), delay(savePatience)]);
     setDialog("sign-out");
   };
   return (

@@ -1,4 +1,5 @@
-import type { Diagnostic } from "@ambience/lidl-lang";
+import { counted } from "@ambience/basics";
+import { type Diagnostic, isError } from "@ambience/lidl-lang";
 import type { CheckResult, LessonView } from "@ambience/studio-api";
 import { ArrowRight, Circle, CircleCheck, CircleX, ListChecks, Square } from "lucide-react";
 import { Problem } from "../../controls/Problem.tsx";
@@ -6,7 +7,6 @@ import { useAnswer } from "../../controls/use-answer.ts";
 import { withCode } from "../../panels/ProblemsPanel.tsx";
 import { useProject } from "../../project/project.ts";
 import { showProblem } from "../../shell/view.ts";
-import { count } from "../../wording.ts";
 import { deskPage, fetchDesk, openLesson } from "../api.ts";
 import { check, useChecking } from "./checking.ts";
 import { complain, useLab } from "./state.ts";
@@ -62,12 +62,12 @@ function Lines({ lesson }: { lesson: LessonView }) {
           .map((each) => (each.isHidden ? { ...each, title: `${each.title} (hidden)` } : each))
       : lesson.checks.map((title) => ({ title }));
   if (hidden.length > 0 && !isTeacher) {
-    const title = `${passed} of ${count(hidden.length, "hidden check")} passed`;
+    const title = `${passed} of ${counted(hidden.length, "hidden check")} passed`;
     lines.push({ title, passed: passed === hidden.length });
   } else if (results.length === 0 && lesson.hiddenChecks > 0) {
-    lines.push({ title: count(lesson.hiddenChecks, "hidden check") });
+    lines.push({ title: counted(lesson.hiddenChecks, "hidden check") });
   }
-  const errors = grade?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
+  const errors = grade?.diagnostics.filter(isError) ?? [];
   return (
     <>
       {errors.length > 0 && <p>The checks could not run:</p>}

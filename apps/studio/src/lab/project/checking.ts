@@ -1,12 +1,12 @@
 // Has the server grade the saved files.
 
+import { messageOf } from "@ambience/basics";
 import type { ProjectFiles } from "@ambience/manifest-model";
 import type { GradeEvent, ProjectInLab } from "@ambience/studio-api";
 import { create } from "zustand";
 import { sync, useProject } from "../../project/project.ts";
 import { failureOf, saveObstacle } from "../../run/builds.ts";
 import { type BuildProgress, outcomeOf } from "../../server.ts";
-import { messageOf } from "../../wording.ts";
 import { post, requestLab } from "../api.ts";
 import { projectRoute, useLab } from "./state.ts";
 

@@ -1,9 +1,9 @@
 // What the lab says of the open project.
 
+import { messageOf } from "@ambience/basics";
 import type { Me, NewLabProject, ProjectInLab } from "@ambience/studio-api";
 import { create } from "zustand";
 import { notify } from "../../shell/view.ts";
-import { messageOf } from "../../wording.ts";
 import { callLab, post } from "../api.ts";
 
 /** The project's id, or a share's. */

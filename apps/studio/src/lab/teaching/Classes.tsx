@@ -1,3 +1,4 @@
+import { counted } from "@ambience/basics";
 import type { ClassCard } from "@ambience/studio-api";
 import { Plus } from "lucide-react";
 import { useState } from "react";
@@ -5,7 +6,6 @@ import { Problem } from "../../controls/Problem.tsx";
 import { Prompt } from "../../controls/Prompt.tsx";
 import { useAnswer } from "../../controls/use-answer.ts";
 import { json } from "../../server.ts";
-import { count } from "../../wording.ts";
 import { callLab, classPage } from "../api.ts";
 import { HttpsNote } from "../HttpsNote.tsx";
 
@@ -40,7 +40,7 @@ export function Classes({ address }: { address: URL }) {
               </h3>
             </div>
             <p className="about muted">
-              {count(students, "student")} · {count(lessons.length, "lesson")}
+              {counted(students, "student")} · {counted(lessons.length, "lesson")}
             </p>
             <p className="caption">
               {isOpen ? `Open, with the code ${code}` : "Closed to newcomers"}

@@ -1,3 +1,4 @@
+import { counted, messageOf } from "@ambience/basics";
 import type { ClassCard } from "@ambience/studio-api";
 import { Presentation, TriangleAlert } from "lucide-react";
 import { useState } from "react";
@@ -5,7 +6,6 @@ import { Confirm } from "../../controls/Confirm.tsx";
 import { CopyButton } from "../../controls/CopyButton.tsx";
 import { Modal } from "../../controls/Modal.tsx";
 import { notify } from "../../shell/view.ts";
-import { count, messageOf } from "../../wording.ts";
 import { isLoopback } from "../address.ts";
 import { HttpsNote } from "../HttpsNote.tsx";
 import { changeClass } from "./class.ts";
@@ -73,7 +73,7 @@ export function JoinCode({ card, address }: { card: ClassCard; address: URL }) {
           <Directions address={address} code={code} />
           <footer>
             <output className="spacer" aria-label="Joined">
-              {count(students, "student")} joined
+              {counted(students, "student")} joined
             </output>
             <button type="button" className="button" onClick={close}>
               Close

@@ -1,3 +1,4 @@
+import { messageOf } from "@ambience/basics";
 import { type ClassCard, maxZipBytes, type OfferedLesson } from "@ambience/studio-api";
 import { ArrowDown, ArrowUp, Trash2, Upload } from "lucide-react";
 import { useEffect, useState } from "react";
@@ -8,7 +9,7 @@ import { Problem } from "../../controls/Problem.tsx";
 import { pickFiles } from "../../controls/transfer.ts";
 import { useAction } from "../../controls/use-action.ts";
 import { bytes } from "../../server.ts";
-import { formatBytes, messageOf } from "../../wording.ts";
+import { formatBytes } from "../../wording.ts";
 import { callLab, deletion, requestLab } from "../api.ts";
 import { changeClass } from "./class.ts";
 

@@ -1,7 +1,7 @@
+import { counted } from "@ambience/basics";
 import type { ClassView, LessonCard, Progress, StudentRow } from "@ambience/studio-api";
 import { Check, Hand } from "lucide-react";
 import { useEffect, useState } from "react";
-import { count } from "../../wording.ts";
 import { projectPage } from "../api.ts";
 import { isDone, namesakesAmong, type Standing, standingOf, stuckAfter } from "../progress.ts";
 import { StudentMenu } from "./StudentMenu.tsx";
@@ -40,7 +40,7 @@ function Mark({ student, lesson, progress, standing }: CellProps) {
   const score = best && `${best.passed}/${best.total}`;
   const at = `step ${step + 1}`;
   const text = state === "passed" ? score : [score, at].filter(Boolean).join(" · ");
-  const details = `${state}, ${text}, ${count(attempts, "attempt")}, ${count(hintsSeen, "hint")} at this step`;
+  const details = `${state}, ${text}, ${counted(attempts, "attempt")}, ${counted(hintsSeen, "hint")} at this step`;
   return (
     <a
       className="mark"
@@ -118,7 +118,7 @@ export function ProgressTable({ view: { card, lessons, students } }: { view: Cla
       <header className="row">
         <h2>Progress</h2>
         <output className="muted spacer" aria-label="Tally">
-          {count(students.length, "student")} · {online} online · {stuck} stuck
+          {counted(students.length, "student")} · {online} online · {stuck} stuck
         </output>
         <label className="row">
           <input

@@ -1,11 +1,11 @@
 // One class, as the server tells of it.
 
+import { messageOf } from "@ambience/basics";
 import type { ClassCard, ClassView, classChange } from "@ambience/studio-api";
 import { useEffect, useState } from "react";
 import type { z } from "zod";
 import { SignedOut } from "../../documents/sync.ts";
 import { json, openSocket } from "../../server.ts";
-import { messageOf } from "../../wording.ts";
 import { callLab, labAddress } from "../api.ts";
 
 const reconnectDelay = 2000;

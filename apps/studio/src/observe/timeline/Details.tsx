@@ -1,3 +1,4 @@
+import { counted } from "@ambience/basics";
 import {
   type BurstRecord,
   type CallRecord,
@@ -9,7 +10,7 @@ import {
 } from "@ambience/wasm-node";
 import { Binary, Focus, History, X } from "lucide-react";
 import { IconButton } from "../../controls/IconButton.tsx";
-import { bindingKinds, count, formatBytes, formatDuration } from "../../wording.ts";
+import { bindingKinds, formatBytes, formatDuration } from "../../wording.ts";
 import { examine } from "../packets/state.ts";
 import { frameTrace, goBackTo, selectRecord } from "./state.ts";
 
@@ -40,7 +41,7 @@ function callFacts(call: CallRecord, isLive: boolean): Fact[] {
 function burstFacts({ from, lane, to, frames, bytes, call }: BurstRecord): Fact[] {
   return [
     ["Hop", `${from} → ${lane} → ${to}`],
-    ["Size", `${formatBytes(bytes)} in ${count(frames, "packet")}`],
+    ["Size", `${formatBytes(bytes)} in ${counted(frames, "packet")}`],
     ...(call ? [["Call", titleOf(call), "code"] satisfies Fact] : []),
   ];
 }

@@ -1,3 +1,4 @@
+import { clamp } from "@ambience/basics";
 import { useEffect, useRef } from "react";
 import type { Bar } from "./layout.ts";
 import { frameTrace, selectRecord, useTimeline } from "./state.ts";
@@ -34,7 +35,7 @@ function BarButton({ bar, scale, isSelected, isDimmed }: BarProps) {
     if (isSelected) element.current?.scrollIntoView({ block: "nearest" });
   }, [isSelected]);
 
-  const within = (micros: number) => Math.min(Math.max(xOf(micros, scale), 0), scale.pixels);
+  const within = (micros: number) => clamp(xOf(micros, scale), 0, scale.pixels);
   const [left, right] = [within(bar.start), within(bar.end)];
   if (right === left) return null;
   const width = Math.max(right - left - 1, 3);

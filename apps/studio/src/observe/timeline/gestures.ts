@@ -1,5 +1,6 @@
 // The keys, the wheel and the drag that move the timeline.
 
+import { clamp } from "@ambience/basics";
 import type { Recorded } from "@ambience/wasm-node";
 import type { KeyboardEvent } from "react";
 import { useRun } from "../../run/state.ts";
@@ -43,7 +44,7 @@ export function listenForGestures(element: HTMLElement, signal: AbortSignal): vo
     const sideways = event.shiftKey ? deltaX + deltaY : deltaX;
     if (event.ctrlKey || event.metaKey) {
       const anchor = (clientX - element.getBoundingClientRect().left - nameWidth) / pixels();
-      zoom(Math.exp(-Math.max(-50, Math.min(deltaY, 50)) / 100), anchor);
+      zoom(Math.exp(-clamp(deltaY, -50, 50) / 100), anchor);
     } else if (event.shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) pan(sideways / pixels());
     else return;
     event.preventDefault();

@@ -1,3 +1,4 @@
+import { messageOf } from "@ambience/basics";
 import { isValidName, loadScenario, writeScenario } from "@ambience/manifest-model";
 import { type SubmitEvent, useEffect, useState } from "react";
 import { DialogFooter } from "../../controls/DialogFooter.tsx";
@@ -6,7 +7,6 @@ import { Modal } from "../../controls/Modal.tsx";
 import { createFile } from "../../files/actions.ts";
 import { useProject } from "../../project/project.ts";
 import { showDialog } from "../../shell/view.ts";
-import { messageOf } from "../../wording.ts";
 import { worker } from "../cluster-worker.ts";
 import { useRun } from "../state.ts";
 

@@ -1,3 +1,4 @@
+import { clamp } from "@ambience/basics";
 import { type CSSProperties, useRef, useState } from "react";
 import { formatClock } from "../../wording.ts";
 import { goTo, usePlayback } from "../playback.ts";
@@ -41,7 +42,7 @@ export function Scrubber() {
   const value = wanted ?? (isAtEnd ? horizon : now);
 
   const seek = (micros: number) => {
-    setWanted(Math.min(Math.max(0, micros), horizon));
+    setWanted(clamp(micros, 0, horizon));
     clearTimeout(latest.current);
     const mine = setTimeout(async () => {
       await goTo(micros);

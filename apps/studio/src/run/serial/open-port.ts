@@ -1,3 +1,5 @@
+import { delay } from "@ambience/basics";
+
 const settings: SerialOptions = {
   baudRate: 115_200,
   dataBits: 8,
@@ -83,7 +85,7 @@ async function openPatiently(port: SerialPort): Promise<void> {
       return await port.open(settings);
     } catch (error) {
       if (attempt === openAttempts) throw error;
-      await new Promise((resume) => setTimeout(resume, reopenMillis));
+      await delay(reopenMillis);
     }
   }
 }

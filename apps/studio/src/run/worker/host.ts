@@ -1,5 +1,6 @@
 // The worker's entry. It runs one cluster at a time.
 
+import { messageOf } from "@ambience/basics";
 import "../../no-eval.ts";
 import type { Plan } from "@ambience/manifest-model";
 import type { ImageSummary } from "@ambience/studio-api";
@@ -14,7 +15,6 @@ import type {
 import { expose } from "comlink";
 import { DeviceFeed } from "../../devices/feed.ts";
 import type { Question, Topic } from "../../observe/observer.ts";
-import { messageOf } from "../../wording.ts";
 import { loadImages } from "./images.ts";
 import { LiveCluster, type LiveNews, type Ticket } from "./live-cluster.ts";
 import { memories } from "./memories.ts";

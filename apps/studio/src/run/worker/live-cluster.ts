@@ -1,3 +1,4 @@
+import { delay, messageOf } from "@ambience/basics";
 import type { Plan } from "@ambience/manifest-model";
 import type {
   AnswerEvent,
@@ -23,7 +24,6 @@ import {
 } from "@ambience/wasm-node";
 import { SeatLink } from "../../mesh/seat-link.ts";
 import { openSocket } from "../../server.ts";
-import { messageOf } from "../../wording.ts";
 import { fromBase64, toBase64 } from "./base64.ts";
 import { loadImages } from "./images.ts";
 import { LiveFaults } from "./live-faults.ts";
@@ -114,7 +114,7 @@ export class LiveCluster implements Running {
     if (plan && this.#isAnothers(home)) return this.#seat.call(plan, request);
     const outcome = await this.#owner.call(request);
     // Each channel keeps its order, so a node that has answered has told all it had to tell.
-    const patience = new Promise((giveUp) => setTimeout(giveUp, stragglerMillis));
+    const patience = delay(stragglerMillis);
     await Promise.race([this.#hearFromAll().catch(() => {}), patience]);
     return outcome;
   };

@@ -1,3 +1,4 @@
+import { clamp } from "@ambience/basics";
 import {
   type Action,
   type Breakpoints,
@@ -107,7 +108,7 @@ export class PacedSimulation implements Running {
 
   /** Resolves once it is there, or wherever a later request has sent it. */
   goTo(micros: number): Promise<void> {
-    const toMicros = Math.min(Math.max(0, Math.round(micros)), this.player.horizonMicros);
+    const toMicros = clamp(Math.round(micros), 0, this.player.horizonMicros);
     // Set first, as the replay must pass the breakpoints of time 0 too.
     this.#errand = { kind: "seek", toMicros };
     if (toMicros < this.player.micros) {

@@ -1,3 +1,4 @@
+import { delay } from "@ambience/basics";
 import type { Plan } from "@ambience/manifest-model";
 import {
   type NodeEvent,
@@ -124,7 +125,7 @@ export class Reporting {
   /** Waits for the page each time, so that a service which floods the log cannot freeze it. */
   async #keepReporting(): Promise<void> {
     do {
-      await new Promise((resume) => setTimeout(resume, reportMillis));
+      await delay(reportMillis);
       await this.report();
     } while (!this.#hasEnded);
   }

@@ -1,3 +1,4 @@
+import { counted } from "@ambience/basics";
 import { PanelBottom, PanelLeft, PanelRight } from "lucide-react";
 import { useStore } from "zustand";
 import { IconButton } from "../../controls/IconButton.tsx";
@@ -6,7 +7,7 @@ import { useProblems } from "../../project/problems.ts";
 import { documents, isReadOnly, sync } from "../../project/project.ts";
 import { cancelBuild, restart } from "../../run/control.ts";
 import { type RunState, useRun } from "../../run/state.ts";
-import { count, formatDuration } from "../../wording.ts";
+import { formatDuration } from "../../wording.ts";
 import { keyName } from "../commands/key-names.ts";
 import { type PaneName, panes, showPane, tabOpeners, usePanes } from "../panes.ts";
 import { showDialog } from "../view.ts";
@@ -37,7 +38,7 @@ function summary({ build, images, mode }: RunState): string {
       return build.message.split("\n")[0] ?? "";
     case "built": {
       const rebuilt = images.filter((image) => image.rebuilt).length;
-      const what = `${rebuilt} of ${count(images.length, "image")} rebuilt`;
+      const what = `${rebuilt} of ${counted(images.length, "image")} rebuilt`;
       const time = formatDuration(build.millis * 1000);
       return `${mode === "live" ? "Live" : "Simulating"} · ${what} · started in ${time}`;
     }

@@ -1,3 +1,4 @@
+import { sum } from "@ambience/basics";
 import type { Position } from "@ambience/lidl-lang";
 import type { ProjectFiles } from "@ambience/manifest-model";
 
@@ -15,7 +16,7 @@ export function matching<T extends { title: string }>(candidates: T[], query: st
   return candidates
     .map((candidate) => {
       const title = candidate.title.toLowerCase();
-      return { candidate, rank: words.reduce((sum, word) => sum + rankOf(title, word), 0) };
+      return { candidate, rank: sum(words.map((word) => rankOf(title, word))) };
     })
     .filter(({ rank }) => Number.isFinite(rank))
     .sort((a, b) => a.rank - b.rank)

@@ -1,6 +1,7 @@
 // One ELF file to boot: the kernel, then each group and the table.
 // docs/internals/formats.md has the format.
 
+import { sum } from "@ambience/basics";
 import { all } from "../../build-failure.ts";
 import { readEntry } from "../../compile/jobs.ts";
 import { segmentsOf, words } from "../../formats/elf.ts";
@@ -22,7 +23,6 @@ import {
   type NodeBuild,
 } from "../node-parts.ts";
 import { revokedList } from "../revoked.ts";
-import { sum } from "../sum.ts";
 import { stampTable } from "../table.ts";
 import { vmLinksOf } from "./links.ts";
 

@@ -1,7 +1,7 @@
+import { sum } from "@ambience/basics";
 import type { Plan, PlannedNode } from "@ambience/manifest-model";
 import { divideRam } from "../memory.ts";
 import { groupsOf } from "../node-parts.ts";
-import { sum } from "../sum.ts";
 
 const SLACK_MEBIBYTES = 32;
 /** From 3 GiB, QEMU puts RAM above the 4 GiB that the kernel uses. */

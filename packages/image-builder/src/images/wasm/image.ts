@@ -1,5 +1,6 @@
 // docs/internals/formats.md has the format.
 
+import { sum } from "@ambience/basics";
 import type { PlannedGroup } from "@ambience/manifest-model";
 import { all } from "../../build-failure.ts";
 import { readEntry } from "../../compile/jobs.ts";
@@ -20,7 +21,6 @@ import {
   type NodeBuild,
 } from "../node-parts.ts";
 import { revokedList } from "../revoked.ts";
-import { sum } from "../sum.ts";
 import { stampTable } from "../table.ts";
 import { finishGroup, hasFibers } from "./group.ts";
 

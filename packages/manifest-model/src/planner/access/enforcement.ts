@@ -1,7 +1,7 @@
 // Where a narrowed dependency would promise more than a kernel can keep. A kernel tells groups
 // apart, and not the instances in one.
 
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "@ambience/basics";
 import type { Binding } from "../../plan/types.ts";
 import type { Reader } from "../../yaml/reader.ts";
 import { quote } from "../../yaml/report.ts";

@@ -1,5 +1,6 @@
+import { isTab } from "../../plan/nodes.ts";
 import type { PlannedNetwork, PlannedNode } from "../../plan/types.ts";
-import { isTab, Router } from "./router.ts";
+import { Router } from "./router.ts";
 
 type Networks = ReadonlyMap<string, PlannedNetwork>;
 

@@ -1,7 +1,7 @@
 // The routes that a node falls back on. Only a build needs them, so they are not in the plan, which
 // is made again at every keystroke.
 
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "@ambience/basics";
 import { compareNames } from "../../names.ts";
 import type { Plan } from "../../plan/types.ts";
 import { updateWires } from "../../plan/updates.ts";

@@ -1,8 +1,9 @@
 // Cheapest routes, by Dijkstra's search backwards from the server. Going backwards makes a tie
 // local: two routes from one node that agree on their first hop agree on the rest.
 
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "@ambience/basics";
 import { inNameOrder } from "../../names.ts";
+import { isTab } from "../../plan/nodes.ts";
 import type { PlannedNetwork, PlannedNode, Role } from "../../plan/types.ts";
 import { Branches } from "./branches.ts";
 import { Heap } from "./heap.ts";
@@ -66,10 +67,6 @@ export function costOf(networks: Iterable<PlannedNetwork>): (path: string[]) => 
   const costs = new Map([...networks].map(({ name, cost }) => [name, Math.round(cost * 1000)]));
   return (path) =>
     path.reduce((total, name, index) => total + (index % 2 ? (costs.get(name) ?? 0) : 0), 0);
-}
-
-export function isTab(node: PlannedNode): boolean {
-  return node.platform.name === "browser";
 }
 
 /** A network may have the name of a node. */

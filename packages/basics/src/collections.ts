@@ -13,3 +13,10 @@ export function groupBy<K, T>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 export function recordOf<T>(entries: Iterable<readonly [string, T]>): Record<string, T> {
   return Object.assign(Object.create(null), Object.fromEntries(entries));
 }
+
+export const distinct = <T>(items: Iterable<T>) => [...new Set(items)];
+
+/** Of those with one key, the first is kept. */
+export function firstOfEach<T>(items: T[], keyOf: (item: T) => string): T[] {
+  return [...groupBy(items, keyOf).values()].flatMap((alike) => alike.slice(0, 1));
+}

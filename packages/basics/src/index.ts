@@ -1,0 +1,5 @@
+export { distinct, firstOfEach, groupBy, recordOf } from "./collections.ts";
+export { clamp, sum } from "./numbers.ts";
+export { counted, messageOf } from "./text.ts";
+export { Turns } from "./turns.ts";
+export { delay, unlessAborted } from "./waiting.ts";
