@@ -3,6 +3,7 @@ import { clangFormat } from "./clang-format.ts";
 import { clangTidy } from "./clang-tidy.ts";
 import { listFiles } from "./files.ts";
 import { checkImports } from "./imports.ts";
+import { checkLinks } from "./links.ts";
 
 type Checks = Record<string, (paths: readonly string[]) => Promise<void>>;
 
@@ -11,6 +12,7 @@ export const quickChecks: Checks = {
     run("biome", "check", "--error-on-warnings", "--no-errors-on-unmatched", ...paths),
   Types: () => run("tsc"),
   "Import direction": async (paths) => checkImports(listFiles(paths)),
+  Links: async (paths) => checkLinks(listFiles(paths)),
   "clang-format": (paths) => clangFormat(listFiles(paths), "--dry-run", "--Werror"),
 };
 
