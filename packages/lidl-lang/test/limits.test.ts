@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkLidl, loadImports } from "../src/index.ts";
 import { limits } from "../src/limits.ts";
-import { check, manual } from "./support/schemas.ts";
+import { check } from "./support/schemas.ts";
 
 const repeat = (count: number, part: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => part(index)).join("");
@@ -89,6 +90,8 @@ test("an endless chain of imports ends", () => {
 });
 
 test("the manual states every limit", () => {
-  const stated = manual.match(/(?<=\| )[\d,]+(?= \|$)/gm);
+  const page = readFileSync(new URL("../../../docs/limits.md", import.meta.url), "utf8");
+  const section = page.split("\n## ").find((text) => text.startsWith("lidl\n"));
+  const stated = section?.match(/(?<=\| )[\d,]+(?= \|$)/gm);
   expect(stated).toEqual(Object.values(limits).map((limit) => limit.toLocaleString("en")));
 });

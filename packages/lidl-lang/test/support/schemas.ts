@@ -16,10 +16,7 @@ const zoo = new URL(
   import.meta.url,
 );
 export const zooText = readFileSync(zoo, "utf8");
-export const manual = readFileSync(
-  new URL("../../../../docs/reference/lidl.md", import.meta.url),
-  "utf8",
-);
+const manual = readFileSync(new URL("../../../../docs/reference/lidl.md", import.meta.url), "utf8");
 
 /** The manual's code blocks in one language. */
 export function examplesOf(language: string): string[] {
