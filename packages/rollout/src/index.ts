@@ -15,7 +15,7 @@ export { SteadyCalls } from "./clusters/steady-calls.ts";
 export { defaultLimits, type RolloutLimits } from "./engine/limits.ts";
 export { progressOf } from "./engine/progress.ts";
 export { type RunOptions, runRollout } from "./engine/run-rollout.ts";
-export { newJournal, readJournal, readRollout } from "./engine/stored.ts";
+export { isOver, newJournal, readJournal, readRollout } from "./engine/stored.ts";
 export { previewOf } from "./preview/preview.ts";
 export { describeDifference } from "./preview/wording.ts";
 export type * from "./rollout-types.ts";

@@ -1,9 +1,12 @@
+import { isOver } from "@ambience/rollout";
 import { watchField } from "@ambience/server/hub";
 import type { FieldState, RolloutStatus } from "@ambience/studio-api";
 import { showStatus } from "../building.ts";
 import { describeRollout } from "./status.ts";
 
 export type Ended = FieldState & { rollout: RolloutStatus };
+
+const advice = "Ctrl-C only stops watching. `ambience rollout --cancel` rolls it back.";
 
 /** Says how the rollout goes until it is over, under however many hubs. */
 export async function follow(
@@ -13,19 +16,22 @@ export async function follow(
   signal: AbortSignal,
 ): Promise<Ended> {
   const said = new Set<string>();
+  const sayOnce = (line: string) => {
+    if (!said.has(line)) say(line);
+    said.add(line);
+  };
   let hasHub = true;
   for await (const state of watchField(root, signal)) {
     const { hub, rollout, problems } = state;
     const isOurs = rollout?.progress.journal.id === id;
     showStatus("");
-    if (isOurs && /finished|rolled-back/.test(rollout.progress.journal.state)) {
-      return { ...state, rollout };
-    }
+    if (isOurs && isOver(rollout.progress.journal)) return { ...state, rollout };
     if (hub && !isOurs) {
       throw new Error(
         "The hub is not running this rollout. `ambience hub status` shows the field.",
       );
     }
+    sayOnce(advice);
     if (hasHub !== (hub !== undefined)) {
       say(
         hub ? "The hub is back." : "The hub has stopped. The rollout goes on when it starts again.",
@@ -33,8 +39,7 @@ export async function follow(
     }
     hasHub = hub !== undefined;
     for (const line of [...problems, ...(hub && rollout ? linesOf(rollout) : [])]) {
-      if (!said.has(line)) say(line);
-      said.add(line);
+      sayOnce(line);
     }
     if (hub && rollout) showStatus(nodesAtWork(rollout));
   }

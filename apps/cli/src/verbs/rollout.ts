@@ -138,7 +138,6 @@ async function isConfirmed(): Promise<boolean> {
 
 function followToTheEnd({ root }: ProjectFolder, id: string, say: Say): Promise<Ended> {
   return interruptibly((signal) => {
-    say("Ctrl-C only stops watching. `ambience rollout --cancel` rolls it back.");
     signal.addEventListener("abort", () =>
       say("The hub goes on with it. `ambience rollout --follow` watches again."),
     );

@@ -123,6 +123,7 @@ test("Ctrl-C leaves a rollout running, --cancel undoes it, and a hub from a back
   let hub = await startHub(root);
   await enrolAgent(root, ["north", "south"]);
   await succeeds(root, ...quickly);
+  expect(await succeeds(root, "rollout", "--follow")).toMatch(/^Release 1 is rolled out\./);
   const backup = join(await scratchFolder(), "hub");
   await cp(join(root, ".ambience/hub"), backup, { recursive: true });
 
@@ -132,7 +133,7 @@ test("Ctrl-C leaves a rollout running, --cancel undoes it, and a hub from a back
   watcher.child.kill("SIGINT");
   expect(await watcher.ended).toMatchObject({
     status: 130,
-    stdout: expect.stringContaining("goes on"),
+    stdout: expect.stringMatching(/Ctrl-C only stops watching.*goes on/s),
   });
   expect(await fails(2, root, ...quickly)).toContain("Release 2 is being rolled out");
   expect(await succeeds(root, "rollout", "--cancel")).toContain("rolled back, to release 1");

@@ -57,7 +57,10 @@ export function sleepDutiesOf(plan: Plan, node: PlannedNode) {
       lastHop: routeAlong(plan, last),
       everyMicros: sleep?.everyMicros ?? 0,
       quietMicros: Math.max(...sharing.map((path) => quietMicros(routeAlong(plan, path)))),
-      services: plan.instances.flatMap((each) => (each.node === name ? each.name : [])),
+      // A board's updater is for its gateway alone.
+      services: plan.instances.flatMap((each) =>
+        each.node === name && !each.inKernel ? each.name : [],
+      ),
     };
   });
   return { cycle: node.sleep, holders, sleepers, held, called };

@@ -5,6 +5,7 @@ import {
   knowsOfSleep,
   loadProject,
   loadScenario,
+  sleepDutiesOf,
   sleepRolesOf,
 } from "../../src/index.ts";
 import { filesOf, problemsOf } from "../support/project.ts";
@@ -50,6 +51,13 @@ test("the last awake node holds a sleeper's calls, and other boards know nothing
   expect(plan.instances.filter(({ inKernel }) => inKernel)).toMatchObject([
     { name: "hub.registry" },
   ]);
+});
+
+test("a holder's registry is not told of a sleeper's updater", () => {
+  const { plan } = load(field().replace("sleep:", "updates: true, sleep:"));
+  expect(plan.instances).toContainEqual(expect.objectContaining({ name: "shed.updater" }));
+  const hub = plan.nodes.find(({ name }) => name === "hub");
+  expect(sleepDutiesOf(plan, hub).sleepers).toMatchObject([{ name: "shed", services: ["probe"] }]);
 });
 
 describe("a route", () => {

@@ -81,3 +81,5 @@ function read<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
   const where = parsed.error.issues[0]?.path.join(".");
   throw new Error(`${what} is damaged${where ? ` at ${where}` : ""}.`);
 }
+
+export const isOver = ({ state }: Journal) => state === "finished" || state === "rolled-back";

@@ -1,4 +1,4 @@
-import { type Journal, type Rollout, readJournal, readRollout } from "@ambience/rollout";
+import { type Journal, type Rollout, readJournal, readRollout, isOver } from "@ambience/rollout";
 import { Refusal } from "../../refusal.ts";
 import { Hearing } from "./hearing.ts";
 import { damaged, hubFolder, Kept, KeptFile } from "./kept-file.ts";
@@ -14,7 +14,6 @@ export interface LastRollout {
   settleMicros: number;
 }
 
-export const isOver = ({ state }: Journal) => state === "finished" || state === "rolled-back";
 
 async function openFiles(folder: string, problems: Set<string>) {
   const ledgerFile = new KeptFile(folder, "ledger.json", shapes.ledger);
