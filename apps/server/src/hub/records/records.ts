@@ -1,4 +1,4 @@
-import { type Journal, type Rollout, readJournal, readRollout, isOver } from "@ambience/rollout";
+import { isOver, type Journal, type Rollout, readJournal, readRollout } from "@ambience/rollout";
 import { Refusal } from "../../refusal.ts";
 import { Hearing } from "./hearing.ts";
 import { damaged, hubFolder, Kept, KeptFile } from "./kept-file.ts";
@@ -13,7 +13,6 @@ export interface LastRollout {
   journal: Journal;
   settleMicros: number;
 }
-
 
 async function openFiles(folder: string, problems: Set<string>) {
   const ledgerFile = new KeptFile(folder, "ledger.json", shapes.ledger);

@@ -1,11 +1,18 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { Turns } from "@ambience/basics";
-import { defaultLimits, type Journal, newJournal, type Progress, runRollout, isOver } from "@ambience/rollout";
+import {
+  defaultLimits,
+  isOver,
+  type Journal,
+  newJournal,
+  type Progress,
+  runRollout,
+} from "@ambience/rollout";
 import { Refusal } from "../../refusal.ts";
 import { catchUp } from "../agents/orders.ts";
 import type { HubContext } from "../context.ts";
 import { prune } from "../records/pruning.ts";
-import { type LastRollout } from "../records/records.ts";
+import type { LastRollout } from "../records/records.ts";
 import { AgentFleet } from "./agent-fleet.ts";
 import { settleOn } from "./assigning.ts";
 import { blockersOf } from "./blockers.ts";
