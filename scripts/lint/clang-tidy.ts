@@ -1,58 +1,30 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { ensureLinter, ensureToolchain, forEachInParallel, shortHash } from "@ambience/toolchain";
+import {
+  ensureLinter,
+  ensureToolchain,
+  forEachInParallel,
+  type Linter,
+  shortHash,
+} from "@ambience/toolchain";
 import { CheckFailed, root, withProgress } from "../task.ts";
-import { compileFlags } from "./cpp-targets.ts";
+import { isCpp, ownFlags, sharedFlags } from "./cpp-targets.ts";
 import { isCHeader, isCSource } from "./files.ts";
+import { inputsIfPassed, recordPass } from "./tidy-passes.ts";
 
 const config = join(root, ".clang-tidy");
-/** Holds an empty file for each check that passed, named by a hash of all that it read. */
-const passes = join(root, "node_modules", ".cache", "clang-tidy");
 
-async function outputOf(program: string, args: string[]): Promise<string> {
-  const options = { cwd: root, maxBuffer: 64 * 2 ** 20 };
-  try {
-    return (await promisify(execFile)(program, args, options)).stdout;
-  } catch (error) {
-    const { stdout, stderr, message } = error as Error & { stdout?: string; stderr?: string };
-    throw new CheckFailed((program.endsWith("clang-tidy") && stdout) || stderr || message);
-  }
-}
-
-/** The file and the headers of ours that it includes, from the Make rule that clang prints. */
-async function inputsOf(clang: string, file: string, flags: string[]): Promise<string[]> {
-  const rule = await outputOf(clang, [...flags, "-MM", "-MT", "rule", file]);
-  const [, ...words] = rule.match(/(?:\\ |[^\s\\])+/g) ?? [];
-  return words.map((word) => resolve(root, word.replaceAll("\\ ", " ")));
-}
-
-/** The heap defines `operator new`, whose parameters have reserved names in libc++'s header. */
-function exemptionsOf(file: string): string[] {
-  return file.startsWith("kernel/libc/")
-    ? ["--checks=-readability-inconsistent-declaration-parameter-name"]
-    : [];
-}
-
-async function tidyUnlessPassed(
-  linter: { program: string; id: string },
-  file: string,
-  flags: string[],
-  inputs: string[],
-): Promise<void> {
-  const texts = [config, ...inputs].map((input) => readFileSync(input, "utf8"));
-  const pass = join(passes, shortHash([linter.id, file, ...flags, ...texts]));
-  if (existsSync(pass)) return;
-  const options = ["--quiet", `--config-file=${config}`, ...exemptionsOf(file)];
-  await outputOf(linter.program, [...options, file, "--", ...flags]);
-  mkdirSync(passes, { recursive: true });
-  writeFileSync(pass, "");
-}
+/** Parsing these would be most of each check, so they are precompiled once for each target. */
+const standardHeaders = `algorithm array bit chrono cmath concepts coroutine cstdint cstdlib cstring
+  deque functional map memory numeric optional set span string string_view tuple unordered_map
+  utility variant vector`.split(/\s+/);
 
 /** Their sources are compiled as one unit anyway, and most of a check goes on the headers. */
 const checkedTogether =
-  /^kernel\/(chips|cpu\/cortex_m|group|libc|node|ports\/linux|test\/native)\//;
+  /^kernel\/(access|chips|cpu\/cortex_m|crypto|group|libc|net|node|ports\/(linux|vm)\/\w+|test\/(fuzz|native))\//;
 
 function inBatches(sources: string[]): string[][] {
   const batches = new Map<string, string[]>();
@@ -63,35 +35,101 @@ function inBatches(sources: string[]): string[][] {
   return [...batches.values()];
 }
 
+/** The heap defines `operator new`, whose parameters have reserved names in libc++'s header. */
+function exemptionsOf(file: string): string[] {
+  return file.startsWith("kernel/libc/")
+    ? ["--checks=-readability-inconsistent-declaration-parameter-name"]
+    : [];
+}
+
+async function run(program: string, args: string[]): Promise<void> {
+  try {
+    await promisify(execFile)(program, args, { cwd: root, maxBuffer: 64 * 2 ** 20 });
+  } catch (error) {
+    const { stdout, stderr, message } = error as Error & { stdout?: string; stderr?: string };
+    throw new CheckFailed(stdout || stderr || message);
+  }
+}
+
+/** A source and the headers of ours that it includes, from the Make rule that clang writes. */
+function inputsIn(ruleFile: string): string[] {
+  const [, ...words] = readFileSync(ruleFile, "utf8").match(/(?:\\ |[^\s\\])+/g) ?? [];
+  return words.map((word) => resolve(root, word.replaceAll("\\ ", " ")));
+}
+
+class Tidy {
+  readonly scratch = mkdtempSync(join(tmpdir(), "ambience-tidy-"));
+  readonly #linter: Linter;
+  readonly #prefix: string;
+  readonly #precompiled = new Map<string, Promise<void>>();
+
+  constructor(linter: Linter, toolchainPrefix: string) {
+    this.#linter = linter;
+    this.#prefix = toolchainPrefix;
+  }
+
+  /** Checks the files as one unit. Resolves to all of ours that they include. */
+  async check([file = "", ...others]: string[]): Promise<string[]> {
+    const shared = sharedFlags(file, this.#prefix);
+    const args = [
+      ...["--quiet", `--config-file=${config}`, ...exemptionsOf(file), file, "--"],
+      ...shared,
+      ...(await ownFlags(file)),
+      ...others.flatMap((other) => ["-include", other]),
+    ];
+    const command = [this.#linter.id, ...args];
+    const known = inputsIfPassed(command);
+    if (known) return known;
+
+    const startedAt = Date.now();
+    const rule = join(this.scratch, `${shortHash(command)}.d`);
+    const library = isCpp(file) ? ["-include-pch", await this.#standardLibrary(shared)] : [];
+    // The linter drops a plain -MMD.
+    await run(this.#linter.program, [...args, ...library, `-Wp,-MMD,${rule}`]);
+    const inputs = inputsIn(rule).filter((path) => dirname(path) !== this.scratch);
+    recordPass(command, [config, ...inputs], startedAt);
+    return inputs;
+  }
+
+  async #standardLibrary(flags: string[]): Promise<string> {
+    const header = join(this.scratch, `${shortHash(flags)}.hpp`);
+    const output = `${header}.pch`;
+    if (!this.#precompiled.has(output)) {
+      writeFileSync(header, standardHeaders.map((name) => `#include <${name}>\n`).join(""));
+      const args = [...flags, "-fpch-instantiate-templates", "-xc++-header", header, "-o", output];
+      this.#precompiled.set(output, run(this.#linter.clang, args));
+    }
+    await this.#precompiled.get(output);
+    return output;
+  }
+}
+
 /** Checks each source with its headers, then each header that no source includes. */
 export async function clangTidy(files: readonly string[]): Promise<void> {
   const [sources, headers] = [files.filter(isCSource), files.filter(isCHeader)];
   if (sources.length + headers.length === 0) return;
-  const toolchain = await ensureToolchain(withProgress);
-  const linter = await ensureLinter(withProgress);
-  const clang = join(toolchain.prefix, "bin", "clang");
-  // The linter comes without headers such as <stddef.h>.
-  const builtIns = `-resource-dir=${(await outputOf(clang, ["-print-resource-dir"])).trim()}`;
+  const { prefix } = await ensureToolchain(withProgress);
+  const tidy = new Tidy(await ensureLinter(withProgress), prefix);
   const included = new Set<string>();
   // A set, since a header's fault is found once for each file that includes it.
   const findings = new Set<string>();
 
-  async function check([file = "", ...others]: string[]): Promise<void> {
+  async function check(batch: string[]): Promise<void> {
     try {
-      const alongside = others.flatMap((other) => ["-include", other]);
-      const flags = [...(await compileFlags(file, toolchain.prefix)), builtIns, ...alongside];
-      const inputs = await inputsOf(clang, file, flags);
-      for (const input of inputs) included.add(input);
-      await tidyUnlessPassed(linter, file, flags, inputs);
+      for (const input of await tidy.check(batch)) included.add(input);
     } catch (error) {
       if (!(error instanceof CheckFailed)) throw error;
       for (const finding of error.message.split(/^(?=\S.*: error: )/m)) findings.add(finding);
     }
   }
 
-  await forEachInParallel(inBatches(sources), check);
-  await forEachInParallel(headers, async (header) => {
-    if (!included.has(resolve(root, header))) await check([header]);
-  });
+  try {
+    await forEachInParallel(inBatches(sources), check);
+    await forEachInParallel(headers, async (header) => {
+      if (!included.has(resolve(root, header))) await check([header]);
+    });
+  } finally {
+    rmSync(tidy.scratch, { recursive: true, force: true });
+  }
   if (findings.size > 0) throw new CheckFailed([...findings].join(""));
 }

@@ -20,18 +20,23 @@ export function targetOf(file: string): Target | "native" {
   return "wasm32";
 }
 
-function languageFlags(file: string): string[] {
-  const kind = isCHeader(file) ? "-header" : "";
-  return /\.[ch]$/.test(file) ? [`-xc${kind}`, "-ffreestanding"] : [`-xc++${kind}`, "-std=c++20"];
-}
+export const isCpp = (file: string) => !/\.[ch]$/.test(file);
 
-export async function compileFlags(file: string, prefix: string): Promise<string[]> {
-  const [, project, service] = inService.exec(file) ?? inLibrary.exec(file) ?? [];
+/** What all files of one target and language have in common. */
+export function sharedFlags(file: string, prefix: string): string[] {
   const target = targetOf(file);
   return [
-    ...languageFlags(file),
+    isCpp(file) ? "-std=c++20" : "-ffreestanding",
     ...(target === "native" ? ["-isystem", `${prefix}/include`] : targetFlags(target, prefix)),
-    ...["-Ikernel", "-Wall", "-Wextra"],
+    ...["-Wall", "-Wextra"],
+  ];
+}
+
+export async function ownFlags(file: string): Promise<string[]> {
+  const [, project, service] = inService.exec(file) ?? inLibrary.exec(file) ?? [];
+  return [
+    `-x${isCpp(file) ? "c++" : "c"}${isCHeader(file) ? "-header" : ""}`,
+    "-Ikernel",
     ...(project && service ? ["-iquote", await writeServiceHeader(project, service)] : []),
   ];
 }

@@ -1,7 +1,7 @@
 export { ensureBubblewrap } from "./bubblewrap.ts";
 export { buildLabImage, ensureToolchainImage, type ToolchainImage } from "./container.ts";
 export { inspectSetup, type SetupCheck } from "./inspect.ts";
-export { ensureLinter } from "./linter.ts";
+export { ensureLinter, type Linter } from "./linter.ts";
 export { compileNative, type NativeProgram } from "./native.ts";
 export { forEachInParallel } from "./parallel.ts";
 export { findProgram } from "./programs.ts";
