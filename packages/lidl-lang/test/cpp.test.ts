@@ -10,8 +10,10 @@ import {
   type Type,
 } from "../src/index.ts";
 import { partsOf } from "../src/parts.ts";
-import { buildProgram, compileFor, run, testMessages, writeSource } from "./support/cpp.ts";
+import { compileFor, cppFolder, run, testMessages } from "./support/cpp.ts";
 import { examplesOf, proceduresOf, soundSchema, typeOf } from "./support/schemas.ts";
+
+const { buildProgram, writeSource } = await cppFolder();
 
 const withParts = (type: Type): Type[] => [type, ...partsOf(type).flatMap(withParts)];
 

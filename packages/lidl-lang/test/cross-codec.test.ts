@@ -13,8 +13,10 @@ import {
   WireError,
 } from "../src/index.ts";
 import { messagesOf, mutationsOf, seed } from "./support/arbitraries.ts";
-import { buildProgram, cppLiteral, testMessages } from "./support/cpp.ts";
+import { cppFolder, cppLiteral, testMessages } from "./support/cpp.ts";
 import { fromHex, toHex } from "./support/schemas.ts";
+
+const { buildProgram } = await cppFolder();
 
 const messages = testMessages.map(({ name, fields }, index) => {
   const values = fc.sample(messagesOf(fields), { seed, numRuns: 100 });

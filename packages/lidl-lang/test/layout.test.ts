@@ -7,8 +7,10 @@ import { expect, test } from "vitest";
 import { cppOwnedType, layoutOf, type Type } from "../src/index.ts";
 import { partsOf } from "../src/parts.ts";
 import { schemaTexts, seed } from "./support/arbitraries.ts";
-import { compileFor, writeSource } from "./support/cpp.ts";
+import { compileFor, cppFolder } from "./support/cpp.ts";
 import { proceduresOf, zooText } from "./support/schemas.ts";
+
+const { writeSource } = await cppFolder();
 
 const lines: string[] = [];
 const names = new Map<Type, string>();

@@ -16,15 +16,6 @@ export const run = promisify(execFile);
 const kernelFolder = here("../../../../kernel");
 const strictFlags = ["-Wall", "-Wextra", "-Werror"];
 
-const scratch = await mkdtemp(join(tmpdir(), "lidl-"));
-afterAll(() => rm(scratch, { recursive: true }));
-
-export async function writeSource(name: string, text: string): Promise<string> {
-  const path = join(scratch, `${name}.cpp`);
-  await writeFile(path, `#include "wire/wire.hpp"\n${text}`);
-  return path;
-}
-
 /** Gives what the compiler prints, and fails if it has anything to object to. */
 export async function compileFor(target: Target, path: string, flags: string[]) {
   const { prefix } = await ensureToolchain();
@@ -33,12 +24,31 @@ export async function compileFor(target: Target, path: string, flags: string[]) 
   return (await run(join(prefix, "bin", "clang++"), args, { maxBuffer: 2 ** 24 })).stdout;
 }
 
-/** Gives the path of a program built under ASan and UBSan. */
-export async function buildProgram(name: string, text: string): Promise<string> {
-  const output = join(scratch, name);
-  const sources = [await writeSource(name, text)];
-  await compileNative({ sources, includes: [kernelFolder, here(".")], flags: strictFlags, output });
-  return output;
+/** A folder that lasts until the calling file's tests have ended. */
+export async function cppFolder() {
+  const scratch = await mkdtemp(join(tmpdir(), "lidl-"));
+  afterAll(() => rm(scratch, { recursive: true }));
+
+  async function writeSource(name: string, text: string): Promise<string> {
+    const path = join(scratch, `${name}.cpp`);
+    await writeFile(path, `#include "wire/wire.hpp"\n${text}`);
+    return path;
+  }
+
+  /** Gives the path of a program built under ASan and UBSan. */
+  async function buildProgram(name: string, text: string): Promise<string> {
+    const output = join(scratch, name);
+    const sources = [await writeSource(name, text)];
+    await compileNative({
+      sources,
+      includes: [kernelFolder, here(".")],
+      flags: strictFlags,
+      output,
+    });
+    return output;
+  }
+
+  return { writeSource, buildProgram };
 }
 
 /** The zoo's messages, then generated ones in namespaces that C++ has other uses for. */
