@@ -12,6 +12,17 @@ interface RenodeInstallation {
 
 const keeper = `folder=$1; shift; ${keepUntilClosed} rm -rf "$folder"`;
 
+/** By default .NET spends a fifth of Renode's start on profiling and on collecting garbage early. */
+const dotnetSettings = {
+  DOTNET_EnableDiagnostics: "0",
+  DOTNET_TieredPGO: "0",
+  DOTNET_gcConcurrent: "0",
+  // 64 MiB, in hexadecimal.
+  DOTNET_GCgen0size: "4000000",
+  // It maps each compiled method twice.
+  DOTNET_EnableWriteXorExecute: "0",
+};
+
 const commandSeconds = 90;
 const endOfBatch = "# done";
 const keptOutput = 4000;
@@ -39,7 +50,7 @@ export class Renode {
         // Renode's own scratch files, settings and history go with the folder.
         TMPDIR: this.folder,
         XDG_CONFIG_HOME: this.folder,
-        DOTNET_EnableDiagnostics: "0",
+        ...dotnetSettings,
       },
       stdio: ["pipe", "pipe", "pipe", "pipe"],
       // Out of reach of a signal to our process group, which would end it before it had cleaned up.
