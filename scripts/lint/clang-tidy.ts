@@ -26,6 +26,9 @@ const standardHeaders = `algorithm array bit chrono cmath concepts coroutine cst
 const checkedTogether =
   /^kernel\/(access|chips|cpu\/cortex_m|crypto|group|libc|net|node|ports\/(linux|vm)\/\w+|test\/(fuzz|native))\//;
 
+/** Their libraries' headers are there only once a benchmark has installed them. */
+const needsPeer = /^bench\/.*\/(grpc|iceoryx|macaroons)\.cpp$/;
+
 function inBatches(sources: string[]): string[][] {
   const batches = new Map<string, string[]>();
   for (const file of sources) {
@@ -106,7 +109,8 @@ class Tidy {
 
 /** Checks each source with its headers, then each header that no source includes. */
 export async function clangTidy(files: readonly string[]): Promise<void> {
-  const [sources, headers] = [files.filter(isCSource), files.filter(isCHeader)];
+  const sources = files.filter((file) => isCSource(file) && !needsPeer.test(file));
+  const headers = files.filter(isCHeader);
   if (sources.length + headers.length === 0) return;
   const { prefix } = await ensureToolchain(withProgress);
   const tidy = new Tidy(await ensureLinter(withProgress), prefix);

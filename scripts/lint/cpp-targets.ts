@@ -11,10 +11,10 @@ const inLibrary = /^(kernel)\/(library\/(?!stores\/)[^/]+)\//;
 
 /** The portable core is checked as wasm, whose pointers are as narrow as a board's. */
 export function targetOf(file: string): Target | "native" {
-  if (/^(kernel\/test\/(linux|vm)\/project|bench\/vm)\//.test(file)) return "x86-64";
-  if (file.startsWith("kernel/test/board/project/")) return "cortex-m4";
+  if (/^(kernel\/test|bench)\/(linux|vm)\/project\/|^bench\/vm\//.test(file)) return "x86-64";
+  if (/^(kernel\/test|bench)\/board\/project\//.test(file)) return "cortex-m4";
   if (inService.test(file)) return "wasm32";
-  if (/(^|\/)(test|bindings)\//.test(file)) return "native";
+  if (/(^|\/)(test|bindings|bench)\//.test(file)) return "native";
   if (/^kernel\/ports\/(linux|vm)\/|x86_64/.test(file)) return "x86-64";
   if (/^(kernel\/(cpu|chips|boards)|toolchain-container)\//.test(file)) return "cortex-m4";
   return "wasm32";

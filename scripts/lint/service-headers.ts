@@ -12,12 +12,16 @@ async function filesOf(project: string) {
   return files.map(({ path, text }) => [path, text] as const);
 }
 
+/** Some projects hold only what differs from another. */
+function baseOf(project: string): string {
+  if (project === "bench/resolver/project") return "examples/resolver";
+  return project.replace(/\/solution$/, "/starter");
+}
+
 async function findService(project: string, folder: string) {
   const shipped = libraryDefinitions.find((each) => each.folder === folder);
   if (shipped) return shipped;
-  // A lesson's solution holds only what differs from its starter.
-  const base = project.replace(/\/solution$/, "/starter");
-  const files = new Map([...(await filesOf(base)), ...(await filesOf(project))]);
+  const files = new Map([...(await filesOf(baseOf(project))), ...(await filesOf(project))]);
   const { services, diagnostics } = loadProject(files);
   const service = services.find((each) => each.folder === folder);
   if (!service) {
