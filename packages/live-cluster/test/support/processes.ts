@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect } from "vitest";
 
 export interface ProcessEntry {
@@ -6,13 +6,20 @@ export interface ProcessEntry {
   command: string;
 }
 
+/** From /proc, as a small system has no `ps`. */
 function liveProcesses(): (ProcessEntry & { parent: number })[] {
-  const listing = execFileSync("ps", ["-A", "-ww", "-o", "pid=,ppid=,stat=,args="]).toString();
-  return [...listing.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* +(.*)$/gm)].map((row) => ({
-    pid: Number(row[1]),
-    parent: Number(row[2]),
-    command: row[3] ?? "",
-  }));
+  const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+  return pids.flatMap((pid) => {
+    const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, "utf8");
+    try {
+      const [, state, parent] = /^State:\t(\w).*^PPid:\t(\d+)/ms.exec(read("status")) ?? [];
+      const command = read("cmdline").replaceAll("\0", " ").trimEnd();
+      return state === "Z" ? [] : [{ pid: Number(pid), parent: Number(parent), command }];
+    } catch {
+      // It ended meanwhile.
+      return [];
+    }
+  });
 }
 
 /** The node processes and emulators that `root` has started, at any depth. */
