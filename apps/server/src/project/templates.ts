@@ -1,4 +1,4 @@
-import { cp, mkdir, readdir, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defaultDeployment, emptyManifest } from "@ambience/manifest-model";
@@ -21,9 +21,16 @@ export async function writeTemplate(directory: string, template: string): Promis
     await writeFile(join(directory, defaultDeployment), emptyManifest, { flag: "wx" });
     return;
   }
-  const source = join(examplesDirectory, template);
-  for (const name of await readdir(source)) {
-    if (name.startsWith(".")) continue;
-    await cp(join(source, name), join(directory, name), { recursive: true, force: false });
+  await copyContents(join(examplesDirectory, template), directory);
+}
+
+/** Not `cp`, which would pass on the modes of a read-only installation. */
+async function copyContents(source: string, target: string): Promise<void> {
+  await mkdir(target, { recursive: true });
+  for (const entry of await readdir(source, { withFileTypes: true })) {
+    if (entry.name.startsWith(".")) continue;
+    const [from, to] = [join(source, entry.name), join(target, entry.name)];
+    if (entry.isDirectory()) await copyContents(from, to);
+    else await writeFile(to, await readFile(from), { flag: "wx" });
   }
 }
