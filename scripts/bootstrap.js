@@ -37,8 +37,10 @@ function hasPackages() {
 
 function installPackages() {
   console.error("Installing the npm packages");
+  // The npm that started us has put its options in the environment, such as those of `install -g`.
+  const here = "--no-global --location=project --no-dry-run --include=dev";
   // Through a shell, because npm is a batch file on Windows.
-  const { status } = spawnSync("npm ci --include=dev --no-audit --no-fund", {
+  const { status } = spawnSync(`npm ci ${here} --no-audit --no-fund`, {
     cwd: root,
     shell: true,
     stdio: ["inherit", process.stderr, "inherit"],

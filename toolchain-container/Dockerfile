@@ -1,5 +1,5 @@
 # Two images, built from the repository's root: the toolchain for the container runner, and the lab.
-# The base may be any Linux for x86-64 that has glibc, bash, util-linux and micromamba.
+# The base may be any Linux for x86-64 that has glibc, bash, tar, util-linux and micromamba.
 ARG BASE=docker.io/mambaorg/micromamba:2.3.2
 
 # The packages and the runtime of a direct installation.
@@ -22,20 +22,27 @@ RUN for target in wasm32 cortex-m4 x86-64; do \
 
 ENV PATH=/opt/toolchain/bin:/usr/bin:/bin
 
+# The npm package, made of a checkout or of an installation. Nothing that builds it reaches the lab.
+FROM compiler AS package
+WORKDIR /opt/source
+COPY . .
+RUN --mount=type=secret,id=ca \
+    if [ -s /run/secrets/ca ]; then export NODE_EXTRA_CA_CERTS=/run/secrets/ca; fi \
+ && HOME=/tmp/home npm pack --loglevel error \
+ && tar -xf ambience-studio-*.tgz -C /opt --no-same-owner \
+ && chmod -R a+rX /opt/package \
+ && rm -rf /tmp/* node_modules
+
 # `ambience lab`, under the toolchain's own Node.js. compose.yaml runs it.
 FROM compiler AS lab
 ENV AMBIENCE_CACHE=/opt/ambience-cache
 WORKDIR /opt/ambience
-COPY . .
+COPY --from=package /opt/package .
 # What is written at run time goes to /tmp and the two volumes, so the rest can be read-only.
 RUN --mount=type=secret,id=ca \
-    if [ -s /run/secrets/ca ]; then \
-      export SSL_CERT_FILE=/run/secrets/ca NODE_EXTRA_CA_CERTS=/run/secrets/ca; fi \
- && chmod -R a+rX . \
- && export HOME=/tmp/home MAMBA_ROOT_PREFIX=/tmp/mamba \
- && node scripts/bootstrap.js fill-lab-image \
- && rm -rf /tmp/* node_modules/.cache \
- && ln -s /tmp node_modules/.cache \
+    if [ -s /run/secrets/ca ]; then export SSL_CERT_FILE=/run/secrets/ca; fi \
+ && HOME=/tmp/home MAMBA_ROOT_PREFIX=/tmp/mamba node toolchain-container/bin/fill-lab-image.js \
+ && rm -rf /tmp/* \
  && ln -s /cache $AMBIENCE_CACHE/builds \
  && ln -s /opt/ambience/apps/cli/bin/ambience.js /usr/bin/ambience \
  && install -d -o 10001 -g 10001 -m 700 /data /cache

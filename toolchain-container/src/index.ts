@@ -17,7 +17,7 @@ export {
   targets,
 } from "./targets.ts";
 export { ensureCompose, ensureValkey } from "./test-programs.ts";
-export { adoptToolchain, ensureToolchain, type Toolchain } from "./toolchain.ts";
+export { ensureToolchain, type Toolchain } from "./toolchain.ts";
 export {
   debianPackages,
   findIsoTools,

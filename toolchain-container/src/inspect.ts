@@ -37,7 +37,7 @@ export async function inspectSetup(): Promise<SetupCheck[]> {
     : engine && (await hasImage(engine)) && `in a ${engine.kind} image`;
   const advice =
     hostCanCompile() || engine
-      ? "Not installed yet. `npm start` or the first build installs it."
+      ? "Not installed yet. The first build installs it."
       : `Not installed. ${compilerAdvice}`;
   return [
     { ...checkNode(), required: true },

@@ -1,5 +1,6 @@
 // The command line's grammar. Each verb is loaded only when it runs, so `check` starts quickly.
 
+import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
 import { exitOnFailure, exitStatus } from "./exit.ts";
 import { addAgentVerb } from "./grammar/agent.ts";
@@ -21,7 +22,10 @@ async function checkRunner(name: string | undefined): Promise<void> {
   }
 }
 
+const manifest = new URL("../../../package.json", import.meta.url);
+
 const program = new Command("ambience")
+  .version(JSON.parse(readFileSync(manifest, "utf8")).version)
   .description("Draw, build, simulate and run Ambience projects.")
   .showHelpAfterError("(--help lists what is accepted)")
   .exitOverride();

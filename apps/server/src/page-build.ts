@@ -2,6 +2,7 @@
 
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
@@ -23,6 +24,8 @@ const inputFolders = [
   "packages/language-service",
   "packages/lidl-lang",
   "packages/manifest-model",
+  "packages/python-manifests",
+  "packages/rollout",
   "packages/studio-api",
   "wasm-node",
 ];
@@ -30,6 +33,8 @@ const notInputs = new Set(["dist", "node_modules", "test"]);
 
 /** Returns the folder of the built page. */
 export async function ensurePageBuilt(onProgress?: (message: string) => void): Promise<string> {
+  // The npm package has the built page, and none of its sources.
+  if (!existsSync(join(studio, "src"))) return dist;
   const stamp = await hashInputs();
   if ((await builtStamp()) !== stamp) onProgress?.("Building the studio's page");
   while ((await builtStamp()) !== stamp) {

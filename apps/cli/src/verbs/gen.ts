@@ -1,5 +1,4 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import type { Schema } from "@ambience/lidl-lang";
 import {
@@ -11,12 +10,10 @@ import {
 import { loadLidlFile } from "../arguments/lidl-file.ts";
 
 const kernel = new URL("../../../../kernel/", import.meta.url);
+const runtimes = new URL("../../../../packages/lidl-lang/src/bindings/runtime/", import.meta.url);
 
 function readRuntime(name: string): string {
-  const path = name.startsWith("wire/")
-    ? new URL(name, kernel)
-    : createRequire(import.meta.url).resolve(`@ambience/lidl-lang/runtime/${name}`);
-  return readFileSync(path, "utf8");
+  return readFileSync(new URL(name, name.startsWith("wire/") ? kernel : runtimes), "utf8");
 }
 
 const generators = {

@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cacheDirectory } from "@ambience/toolchain";
@@ -11,7 +11,9 @@ const banner = `const require = process.getBuiltinModule("module").createRequire
 
 const texts = new Map<string, Promise<string>>();
 
-async function bundle(program: string): Promise<string> {
+/** The program with all that it imports. In the npm package it is that already, as a `.mjs` file. */
+export async function bundleProgram(program: string): Promise<string> {
+  if (program.endsWith(".mjs")) return readFile(program, "utf8");
   const { build } = await import("esbuild");
   const { outputFiles } = await build({
     // Paths in the bundle are relative to this, and so say nothing of the machine.
@@ -27,7 +29,7 @@ async function bundle(program: string): Promise<string> {
 /** A folder of the cache whose `BUNDLE_FILE` is the program with all that it imports. */
 export async function bundledFolder(programUrl: URL | string): Promise<string> {
   const program = fileURLToPath(programUrl);
-  const bundling = texts.get(program) ?? bundle(program);
+  const bundling = texts.get(program) ?? bundleProgram(program);
   texts.set(program, bundling);
   const text = await bundling.catch((error) => {
     texts.delete(program);
