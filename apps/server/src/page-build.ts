@@ -17,18 +17,6 @@ const dist = join(studio, "dist");
 const stampName = ".inputs";
 const retryMillis = 2000;
 
-const inputFolders = [
-  "apps/studio",
-  "packages/caplets",
-  "packages/flasher",
-  "packages/language-service",
-  "packages/lidl-lang",
-  "packages/manifest-model",
-  "packages/python-manifests",
-  "packages/rollout",
-  "packages/studio-api",
-  "wasm-node",
-];
 const notInputs = new Set(["dist", "node_modules", "test"]);
 
 /** Returns the folder of the built page. */
@@ -91,11 +79,26 @@ async function runVite(outDir: string): Promise<void> {
   }
 }
 
+interface LockFile {
+  packages: Record<string, { resolved?: string; link?: boolean; dependencies?: object }>;
+}
+
+/** The studio's folder, and those of the workspaces that it depends on at any depth. */
+function inputFolders({ packages }: LockFile): string[] {
+  const folders = new Set(["apps/studio"]);
+  for (const folder of folders) {
+    for (const name of Object.keys(packages[folder]?.dependencies ?? {})) {
+      const { link, resolved } = packages[`node_modules/${name}`] ?? {};
+      if (link && resolved) folders.add(resolved);
+    }
+  }
+  return [...folders];
+}
+
 async function hashInputs(): Promise<string> {
-  const hash = createHash("sha256");
-  const lockFile = await readFile(join(repository, "package-lock.json")).catch(() => "");
-  hash.update(lockFile);
-  const folders = [...inputFolders];
+  const lockFile = await readFile(join(repository, "package-lock.json"), "utf8");
+  const hash = createHash("sha256").update(lockFile);
+  const folders = inputFolders(JSON.parse(lockFile));
   for (const folder of folders) {
     const entries = await readdir(join(repository, folder), { withFileTypes: true });
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
