@@ -44,7 +44,7 @@ constexpr std::size_t interrupt_count = 48;
 
 void ae::chip::start() {
   feed_watchdog();
-  nrf52::keep_debug_port_open();
+  nrf52::restore_uicr();
   nrf52::enable_instruction_cache();
   nrf52::mend_sleep_current();
   nrf52::start_crystal();

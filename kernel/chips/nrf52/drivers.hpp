@@ -7,7 +7,7 @@
 
 namespace ae::nrf52 {
 
-void keep_debug_port_open();
+void restore_uicr();
 
 void start_timers();
 void on_alarm_interrupt();

@@ -147,21 +147,22 @@ test("storage outlasts a restart, and is erased a page at a time", async () => {
   expect(await read()).toEqual([1, 2, 3, 4, 255, 255, 255, 255]);
 });
 
-const [nrf52833, nrf52840, erased] = [0x0d, 0x08, 0xffff_ffff];
+const erased = 0xffff_ffff;
 
 // 0x5A keeps a newer chip open, and would lock an older one.
 test.each([
-  [nrf52833, 1, erased, 0],
-  [nrf52833, 2, 0x5a, 0x5a],
-  [nrf52840, 4, erased, 0],
-  [nrf52840, 5, 0x5a, 0x5a],
-])("no boot locks the debug port of part %i, revision %i", async (part, revision, ...expected) => {
+  ["52833", "AAA1", erased, 0],
+  ["52833", "AAB0", 0x5a, 0x5a],
+  ["52840", "AAD0", erased, 0],
+  ["52840", "\xff\xff\xff\xff", erased, 0],
+  ["52840", "AAF0", 0x5a, 0x5a],
+])("an erased nRF%s %j gets a reset pin and no lock", async (part, variant, ...expected) => {
   const noted = "0x10000FFC";
   await cluster
     .emulatorOf("bit")
     ?.monitor(
-      `ficr WriteDoubleWord 0x130 ${part}`,
-      `ficr WriteDoubleWord 0x134 ${revision}`,
+      `ficr WriteDoubleWord 0x100 0x${part}`,
+      `ficr WriteDoubleWord 0x104 0x${Buffer.from(variant, "latin1").toString("hex")}`,
       "uicr ErasePage 0",
       `sysbus WriteDoubleWord ${noted} 0`,
       `sysbus SetHookBeforePeripheralWrite sysbus.clock "sysbus.WriteDoubleWord(${noted}, value)" <0x558 4>`,
@@ -170,4 +171,7 @@ test.each([
   const stored = await ask("sysbus ReadDoubleWord 0x10001208");
   const toldToChip = await ask(`sysbus ReadDoubleWord ${noted}`);
   expect([stored, toldToChip].map(Number)).toEqual(expected);
+  for (const resetPin of ["0x10001200", "0x10001204"]) {
+    expect(Number(await ask(`sysbus ReadDoubleWord ${resetPin}`))).toBe(18);
+  }
 });

@@ -47,11 +47,12 @@ function modelled({ memory: { storage } }: BoardPlatform): string {
   ].join("");
 }
 
-/** The part and its revision, the first that locks itself, and a made-up thermometer's curve. */
+/** The part and its variant, the first that locks itself, and a made-up thermometer's curve. */
 function factoryInformation({ memory }: BoardPlatform): string[] {
   const isNrf52840 = memory.flashSize > 512 << 10;
   const words = (address: number, values: number[]) =>
     values.map((value, index) => `ficr WriteDoubleWord ${hex(address + 4 * index)} ${value}`);
   const curve = Array.from({ length: 17 }, (_, index) => index + 1);
-  return [...words(0x130, isNrf52840 ? [0x08, 5] : [0x0d, 2]), ...words(0x404, curve)];
+  const variant = Buffer.from(isNrf52840 ? "AAF0" : "AAB0").readUInt32BE();
+  return [...words(0x100, [isNrf52840 ? 0x52840 : 0x52833, variant]), ...words(0x404, curve)];
 }
