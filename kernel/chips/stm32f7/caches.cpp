@@ -1,5 +1,6 @@
 // The Cortex-M7's caches. This chip's core is r0p1, which can lose a store to write-through memory
-// (Arm's erratum 1259864). So RAM is write-back, and the flash that is written is uncached.
+// (Arm's erratum 1259864). So RAM is write-back and storage is uncached, and flash.cpp makes the
+// cache forget each word of an image that it writes.
 
 #include "chips/stm32f7/drivers.hpp"
 #include "cpu/cortex_m/cpu.hpp"

@@ -36,7 +36,8 @@ const std::size_t fiber_stack_margin = 1536;
       "mov sp, r1\n"
       "mov r4, r0\n"
       "blx r2\n"
-      "ldr sp, [r4]\n"
+      "ldr r0, [r4]\n"  // An interrupt can upset a load into sp itself (Arm's erratum 752419).
+      "mov sp, r0\n"
       "vpop {s16-s31}\n"
       "pop {r3-r11, pc}");
 }
