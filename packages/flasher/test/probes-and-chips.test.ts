@@ -158,11 +158,16 @@ describe("an STM32", () => {
     expect(it.chip.debugRegisters).toEqual({ control: 0, freeze: 0 });
   });
 
-  test("is told from a chip that has no such id register", async () => {
-    const it = new Bench(new StlinkModel(new Nrf52Model("nRF52840"), {}), "stm32f746-disco");
-    await it.fails("wrong-chip", /has another chip/);
-    it.expectUntouched();
-  });
+  test.each([0x01, 0x11, 0x18, 0x19])(
+    "is told from a chip whose id faults with %i",
+    async (status) => {
+      const probe = new StlinkModel(new Nrf52Model("nRF52840"), {});
+      probe.faultStatus = status;
+      const it = new Bench(probe, "stm32f746-disco");
+      await it.fails("wrong-chip", /has another chip/);
+      it.expectUntouched();
+    },
+  );
 
   test.each([0, 0xe004_2000, 0x1001_0449])(
     "that reads as %i in its sleep is woken",

@@ -32,7 +32,8 @@ const COMMAND = {
   setSwdKilohertz: [DEBUG, 0x61, 0, 0],
 };
 const MODE = { update: 0, debug: 2 };
-const STATUS = { ok: 0x80, waits: [0x10, 0x14], busFaults: [0x11, 0x15] };
+/** Older firmware may report a fault as 0x01, an unknown error. */
+const STATUS = { ok: 0x80, waits: [0x10, 0x14], busFaults: [0x01, 0x11, 0x15, 0x18, 0x19] };
 const DEBUG_PORT = { number: 0xffff, abort: 0 };
 const WAIT_RETRIES = 8;
 /** Slow enough for a chip that runs from its 16 MHz oscillator, as it does after a reset. */

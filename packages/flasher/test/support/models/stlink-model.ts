@@ -38,6 +38,8 @@ export class StlinkModel<Chip extends ChipModel = ChipModel> extends UsbModel<Ch
   boardId: string | undefined;
   volts = 3.25;
   mode = MODE.storage;
+  /** What it says of an access that faults, which differs between firmwares. */
+  faultStatus = STATUS_OF_ACK[ACK.fault];
   protected readonly interfaces = [
     { interfaceNumber: 0, interfaceClass: 0xff, endpoint: 1 },
     { interfaceNumber: 1, interfaceClass: 0x08, endpoint: 3 },
@@ -199,7 +201,8 @@ export class StlinkModel<Chip extends ChipModel = ChipModel> extends UsbModel<Ch
       if (ack !== ACK.ok) break;
       bytes.writeUIntLE((answer.value >>> shift) % 2 ** (8 * size), address - start, size);
     }
-    this.#lastAccess = { status: STATUS_OF_ACK[ack], address };
+    const status = ack === ACK.fault ? this.faultStatus : STATUS_OF_ACK[ack];
+    this.#lastAccess = { status, address };
     return [...bytes];
   }
 
