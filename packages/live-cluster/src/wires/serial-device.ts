@@ -9,7 +9,11 @@ const openFaults: Record<string, string> = {
   EBUSY: "another program is using it",
 };
 
-const settings = ["115200", "raw", "-echo", "-iexten", "cs8", "-cstopb", "-parenb", "clocal"];
+/** A port keeps what its last user set, and `raw` leaves the second row alone. */
+const settings = [
+  ...["115200", "raw", "-echo", "-iexten"],
+  ...["cs8", "-cstopb", "-parenb", "clocal", "cread", "-crtscts"],
+];
 
 /** Merely opening some devices has an effect, so a manifest may name only these. */
 export function isSerialDevice(path: string): boolean {

@@ -67,6 +67,15 @@ test("a cluster opens the serial ports that are named, and names one that is not
   expect(hostsUnder()).toEqual([]);
 });
 
+test("a port that was left waiting for CTS is opened with no flow control", async () => {
+  const [port] = (await plugInCable()).ports;
+  const stty = (setting: string) => spawnSync("stty", ["-F", port, setting], { encoding: "utf8" });
+  expect(stty("crtscts").status).toBe(0);
+  const line = openSerialDevice(port);
+  onTestFinished(() => void line.destroy());
+  expect(stty("-a").stdout).toContain("-crtscts");
+});
+
 test("a board on a serial port is used in place of an emulator", async () => {
   const { ports } = await plugInCable();
   const built = await buildBetween(onPorts(ports[0], "", "microbit-v2"));
