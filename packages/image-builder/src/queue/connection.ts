@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "@ambience/toolchain";
 import { Redis } from "ioredis";
@@ -20,6 +21,12 @@ function parseAddress(address: string): URL {
     "The queue's address must be like redis://HOST:PORT or rediss://USER:PASSWORD@HOST:PORT/0, " +
       "with any sign in the password percent-encoded.",
   );
+}
+
+/** A shared host picks its certificate by name, and ioredis would send none. An address is no name. */
+function tlsOptions({ protocol, hostname }: URL) {
+  const isName = !isIP(hostname.replace(/^\[|\]$/g, ""));
+  return protocol === "rediss:" && isName ? { tls: { servername: hostname } } : {};
 }
 
 /** One machine's line to Redis or Valkey. It reconnects for ever, and never tells its password. */
@@ -135,7 +142,11 @@ export class Connection {
   }
 
   #client(options: Record<string, unknown>): Redis {
-    const client = new Redis(this.#url.href, { retryStrategy: () => RETRY_MS, ...options });
+    const client = new Redis(this.#url.href, {
+      retryStrategy: () => RETRY_MS,
+      ...tlsOptions(this.#url),
+      ...options,
+    });
     // Each beat reports how the server is. With no listener, ioredis would print every failure.
     client.on("error", () => {});
     this.#clients.push(client);
