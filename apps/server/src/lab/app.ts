@@ -32,7 +32,10 @@ export async function buildLabApp(lab: Lab, options: LabAppOptions): Promise<Fas
     bodyLimit: maxBodyBytes,
     requestTimeout: requestMillis,
     trustProxy: (_address, hop) => isBehindProxy && hop === 0,
-    ...(tls && { serverFactory: (handler) => createServer(tls, handler) }),
+    // Fastify applies none of its time limits to a server that it is given.
+    ...(tls && {
+      serverFactory: (handler) => createServer({ ...tls, requestTimeout: requestMillis }, handler),
+    }),
   });
   app.server.on("connection", (socket) => socket.setKeepAlive(true, probeMillis));
   addGuards(app, (headers) => objectionTo(headers, lab.settings.publicUrl));
