@@ -169,9 +169,10 @@ function ask({ signal, update }: FlashOrder, verb: string, message: string): Pro
 function whyNotWritten({ node, finding }: FlashOrder): string {
   const platform = platformOf(node);
   if (!probedBoardOf(platform)) {
+    const advice = `The studio cannot write to the ${platform?.title} over USB. ${byFile}`;
+    if (platform?.pinout?.chip !== "nrf52") return advice;
     // The drive of a recent nRF52840 DK is reported not to work.
-    const byTool = `If that fails, run: nrfutil device program --firmware ${node}.hex`;
-    return `The studio cannot write to the ${platform?.title} over USB. ${byFile} ${byTool}`;
+    return `${advice} If that fails, run: nrfutil device program --firmware ${node}.hex`;
   }
   if (!navigator.usb) {
     return isSecureContext

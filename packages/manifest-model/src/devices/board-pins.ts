@@ -1,5 +1,6 @@
 // One node's pins, timers and buses, and who has taken each.
 
+import { boards } from "../boards/index.ts";
 import type { DevicePin, Pinout, PlannedNode } from "../plan/types.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
@@ -80,7 +81,8 @@ export class BoardPins {
     const { matrix } = this.#pinout;
     if (!matrix) {
       const message = `the ${this.#node.platform.title} has no display`;
-      return this.#reader.error(at, "no-display", message, "only a microbit-v2 has one");
+      const others = boards.filter(({ pinout }) => pinout?.matrix).map(({ name }) => name);
+      return this.#reader.error(at, "no-display", message, `only a ${others.join(" or ")} has one`);
     }
     const pins = [...matrix.rows, ...matrix.columns];
     const taken = pins.find((pin) => (this.#holders.get(pin) ?? display) !== display);

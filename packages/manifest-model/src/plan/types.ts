@@ -101,6 +101,8 @@ export interface Stm32Port extends AnyBoardPort {
   clock: { megahertz: number; isCrystal: boolean };
 }
 
+export type Part = "nRF52833" | "nRF52840" | "STM32F746";
+
 /** A pin is 32 * port + number. */
 export interface UartPins {
   tx: number;
@@ -117,7 +119,7 @@ interface AnyBoardPort {
   probe?: {
     protocol: "daplink" | "stlink";
     /** The chip that the flasher must find. */
-    part: "nRF52833" | "nRF52840" | "STM32F746";
+    part: Part;
     boardIdPrefixes: string[];
   };
 }

@@ -38,7 +38,7 @@ export function takeLinkPins(
       link.pins = { tx: tx.number, rx: rx.number };
       if (uarts?.chip === "stm32f7" && !isSpareUsart(link.pins, uarts.console)) {
         const message = `pins ${tx.name} and ${rx.name} are not the TX and RX of a spare USART`;
-        reader.error(pins.tx, "wrong-pin", message, "remove 'tx' and 'rx' to use D1 and D0");
+        reader.error(pins.tx, "wrong-pin", message, "remove 'tx' and 'rx' to use the usual pair");
       }
     } else {
       const message = "only a board's xbee link can choose its pins";
