@@ -38,9 +38,11 @@ export { newServiceFiles } from "./edits/new-service.ts";
 export { type Renamable, renameEverywhere } from "./edits/rename.ts";
 export { withDeploymentRenamed } from "./edits/rename-deployment.ts";
 export { procedureStub, serviceSource } from "./edits/service-source.ts";
+export type * from "./edits/types.ts";
 export { type SlotLayout, slotLayoutOf } from "./hardware/board-slots.ts";
 export { ethernetPinsOf } from "./hardware/ethernet-pins.ts";
 export { stm32Pin, type Usart, usartOn } from "./hardware/stm32f7.ts";
+export type * from "./hardware/types.ts";
 export { libraryServices, serviceOf } from "./library/catalogue.ts";
 export { registriesOf } from "./library/holders.ts";
 export { kernelServices } from "./library/kernel-services.ts";
@@ -78,7 +80,8 @@ export {
   manifestFiles,
   scenarioFiles,
 } from "./project/files.ts";
-export { emptyManifest, manifestKeys } from "./project/manifest.ts";
+export { emptyManifest } from "./project/manifest.ts";
+export { manifestKeys } from "./project/manifest-keys.ts";
 export { definitionOf, findProcedure, loadProject } from "./project/project.ts";
 export { sourcesIn } from "./project/service-sources.ts";
 export type * from "./project/types.ts";
@@ -97,6 +100,7 @@ export {
   scenariosOf,
   seedOf,
 } from "./scenario/suite.ts";
+export type * from "./scenario/types.ts";
 export { type RecordedStep, writeScenario } from "./scenario/write-scenario.ts";
 export { LimitError, type TokenPart } from "./tokens/limit-error.ts";
 export { tokenLimits, type WrittenLimits } from "./tokens/written-limits.ts";

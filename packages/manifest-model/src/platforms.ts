@@ -1,6 +1,6 @@
 import { boards } from "./boards/index.ts";
 import { computerPower } from "./hardware/power.ts";
-import type { NetworkKind, Platform, StorageLayout } from "./plan/types.ts";
+import type { NetworkKind, Platform, StorageLayout } from "./hardware/types.ts";
 import { KiB, MiB } from "./quantities.ts";
 
 export const networkKinds: readonly NetworkKind[] = ["udp", "websocket", "serial", "radio", "xbee"];

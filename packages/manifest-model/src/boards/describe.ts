@@ -3,7 +3,14 @@
 import { chips, pinNumber } from "../devices/chips.ts";
 import { parts } from "../hardware/parts.ts";
 import { isSpareUsart, usartOn } from "../hardware/stm32f7.ts";
-import type { BoardPort, NetworkKind, Part, Pinout, Platform, Stm32Port } from "../plan/types.ts";
+import type {
+  BoardPort,
+  NetworkKind,
+  Part,
+  Pinout,
+  Platform,
+  Stm32Port,
+} from "../hardware/types.ts";
 
 interface NamedUart {
   tx: string;

@@ -1,6 +1,6 @@
 // What a scenario says of the plan. A claim that is false is no error: it fails when it is run.
 
-import type { ScenarioStep } from "../project/types.ts";
+import type { ScenarioStep } from "../scenario/types.ts";
 import type { Reader } from "../yaml/reader.ts";
 import type { Entry } from "../yaml/tree.ts";
 

@@ -1,7 +1,8 @@
 // One node's pins, timers and buses, and who has taken each.
 
 import { boards } from "../boards/index.ts";
-import type { DevicePin, Pinout, PlannedNode } from "../plan/types.ts";
+import type { Pinout } from "../hardware/types.ts";
+import type { DevicePin, PlannedNode } from "../plan/types.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Scalar } from "../yaml/tree.ts";

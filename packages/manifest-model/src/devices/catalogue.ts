@@ -1,9 +1,9 @@
 // Which devices a node has, as far as its platform and its entry in the manifest say.
 
 import type { Interface } from "@ambience/lidl-lang";
+import type { DeviceKind, Platform } from "../hardware/types.ts";
 import { driverServices } from "../library/library.ts";
 import { findNamed } from "../names.ts";
-import type { DeviceKind, Platform } from "../plan/types.ts";
 import { platforms } from "../platforms.ts";
 import type { Manifest } from "../project/types.ts";
 import { suggest } from "../yaml/report.ts";

@@ -1,6 +1,6 @@
 // What each chip's pins can do, and how they are named.
 
-import type { Pinout } from "../plan/types.ts";
+import type { Pinout } from "../hardware/types.ts";
 
 /** As `route` in kernel/library/hardware.hpp. */
 export interface Route {

@@ -1,8 +1,9 @@
 // What each kind of device takes in a manifest, and the config that its driver gets from that.
 
 import type { Value } from "@ambience/lidl-lang";
+import type { DeviceKind } from "../hardware/types.ts";
 import type { Driver } from "../library/library.ts";
-import type { DeviceKind, PlannedNode } from "../plan/types.ts";
+import type { PlannedNode } from "../plan/types.ts";
 import { storageOf } from "../platforms.ts";
 import { parseDuration, type Quantity, wholeNumber } from "../quantities.ts";
 import type { Fields, Reader } from "../yaml/reader.ts";

@@ -1,7 +1,7 @@
 // What a pin's name in a manifest means on a board.
 
 import { nearest } from "@ambience/lidl-lang";
-import type { Pinout } from "../plan/types.ts";
+import type { Pinout } from "../hardware/types.ts";
 import { chips, pinNumber } from "./chips.ts";
 
 /** Those that a device may use, by the chip's names. */

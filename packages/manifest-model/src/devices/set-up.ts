@@ -1,9 +1,10 @@
 // Turns the devices that one node uses into instances of their drivers.
 
 import { encodeMessage } from "@ambience/lidl-lang";
+import type { DeviceKind } from "../hardware/types.ts";
 import { driverServices } from "../library/library.ts";
 import { idOf } from "../names.ts";
-import type { DeviceKind, PlannedInstance, PlannedNode } from "../plan/types.ts";
+import type { PlannedInstance, PlannedNode } from "../plan/types.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import { blankAt, type Entry, findEntry, type Scalar } from "../yaml/tree.ts";

@@ -1,7 +1,7 @@
 // The values by which a simulated device is driven and observed.
 
 import { checkLidl, parseType, type Type } from "@ambience/lidl-lang";
-import type { DeviceKind } from "../plan/types.ts";
+import type { DeviceKind } from "../hardware/types.ts";
 
 const lidl = `
 enum level { floating, low, high }

@@ -2,7 +2,6 @@ import type { Value } from "@ambience/lidl-lang";
 import { splitDevice } from "../devices/catalogue.ts";
 import { defaultDeployment } from "../project/files.ts";
 import { emptyManifest, readManifest } from "../project/manifest.ts";
-import type { ManifestEdit } from "../project/types.ts";
 import { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import { findEntry, isNull, type YamlNode } from "../yaml/tree.ts";
@@ -12,6 +11,7 @@ import { EditError, requireValidName } from "./edit-error.ts";
 import { ManifestDraft } from "./manifest-draft.ts";
 import { rewrite } from "./rewrite.ts";
 import { lineBreakOf, Source } from "./source.ts";
+import type { ManifestEdit } from "./types.ts";
 
 /**
  * The manifest with one action made, and all else as it was written. The result has the right

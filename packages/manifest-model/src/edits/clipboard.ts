@@ -4,9 +4,10 @@ import { ownNode, splitDevice } from "../devices/catalogue.ts";
 import { emptyManifest } from "../project/manifest.ts";
 import type { Entity, EntityKind } from "../project/types.ts";
 import { editDraft, readDraft } from "./apply-edit.ts";
+import { namesIn } from "./draft-lists.ts";
 import { EditError } from "./edit-error.ts";
 import { nextFree } from "./free-name.ts";
-import { type ManifestDraft, namesIn } from "./manifest-draft.ts";
+import type { ManifestDraft } from "./manifest-draft.ts";
 
 const kinds: EntityKind[] = ["network", "node", "group", "instance"];
 

@@ -3,11 +3,12 @@
 import { builtInDevices, ownNode, serverFrom, splitDevice } from "../devices/catalogue.ts";
 import { kernelServices } from "../library/kernel-services.ts";
 import { platforms } from "../platforms.ts";
-import type { ManifestEdit } from "../project/types.ts";
 import { quote } from "../yaml/report.ts";
 import { draftOfValue, textOf } from "./draft.ts";
+import { namesIn } from "./draft-lists.ts";
 import { EditError, requireValidName } from "./edit-error.ts";
-import { type ManifestDraft, namesIn } from "./manifest-draft.ts";
+import type { ManifestDraft } from "./manifest-draft.ts";
+import type { ManifestEdit } from "./types.ts";
 
 type Edit<Type> = Extract<ManifestEdit, { type: Type }>;
 

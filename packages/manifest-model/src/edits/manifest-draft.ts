@@ -2,10 +2,11 @@
 
 import type { Value } from "@ambience/lidl-lang";
 import { ownNode, splitCall, splitDevice } from "../devices/catalogue.ts";
-import { sections } from "../project/manifest.ts";
+import { sections } from "../project/manifest-keys.ts";
 import type { EntityKind } from "../project/types.ts";
 import { quote } from "../yaml/report.ts";
 import { type Draft, type DraftMap, draftOfValue, textOf } from "./draft.ts";
+import { asMap, hasName, isEmpty, namesIn, refill } from "./draft-lists.ts";
 import { EditError, requireValidName } from "./edit-error.ts";
 
 type Path = readonly string[];
@@ -71,7 +72,7 @@ export class ManifestDraft {
   delete(path: Path): void {
     const [above, key = ""] = [path.slice(0, -1), path.at(-1)];
     const parent = this.get(above);
-    if (!lists(parent, key)) return;
+    if (!hasName(parent, key)) return;
     if (parent instanceof Map) parent.delete(key);
     else if (Array.isArray(parent)) parent.splice(namesIn(parent).indexOf(key), 1);
     const isOptional = above.length === 1 || above.length === 3;
@@ -81,7 +82,7 @@ export class ManifestDraft {
   /** Adds to what may be a list of names or a map of them. */
   list(path: Path, name: string): void {
     const names = this.get(path);
-    if (lists(names, name)) return;
+    if (hasName(names, name)) return;
     if (names instanceof Map) names.set(name, new Map());
     else this.set(path, [...(Array.isArray(names) ? names : []), name]);
   }
@@ -171,7 +172,7 @@ export class ManifestDraft {
       (paths, part) =>
         paths.flatMap((path) => {
           const draft = this.get(path);
-          if (part !== "*") return lists(draft, part) ? [[...path, part]] : [];
+          if (part !== "*") return hasName(draft, part) ? [[...path, part]] : [];
           return namesIn(draft).map((key) => [...path, key]);
         }),
       [[]],
@@ -231,34 +232,10 @@ export class ManifestDraft {
   }
 }
 
-/** A map's keys, or a list's items. */
-export function namesIn(draft: Draft | undefined): string[] {
-  if (draft instanceof Map) return [...draft.keys()];
-  return Array.isArray(draft) ? draft.map((item) => textOf(item) ?? "") : [];
-}
-
-function lists(draft: Draft | undefined, name: string): boolean {
-  return draft instanceof Map ? draft.has(name) : namesIn(draft).includes(name);
-}
-
-function isEmpty(draft: Draft | undefined): boolean {
-  return draft instanceof Map ? draft.size === 0 : namesIn(draft).length === 0;
-}
-
-/** A list of networks becomes a map when one of them gets a role or an address. */
-function asMap(draft: Draft | undefined): DraftMap {
-  return draft instanceof Map ? draft : new Map(namesIn(draft).map((name) => [name, new Map()]));
-}
-
 /** Puts `key` after the last of those that it should follow. */
 function makeRoom(map: DraftMap, key: string): void {
   const earlier = keyOrder.slice(0, Math.max(keyOrder.indexOf(key), 0));
   const entries = [...map];
   const previous = entries.findLastIndex(([each]) => earlier.includes(each));
   if (previous >= 0) refill(map, entries.toSpliced(previous + 1, 0, [key, ""]));
-}
-
-function refill(map: DraftMap, entries: [string, Draft][]): void {
-  map.clear();
-  for (const [key, value] of entries) map.set(key, value);
 }

@@ -1,8 +1,8 @@
 // How a board that has `updates` divides the flash below its storage. A board keeps the loader
 // that it was flashed with, so a change here needs a new format of update package.
 
-import type { Platform } from "../plan/types.ts";
 import { KiB } from "../quantities.ts";
+import type { Platform } from "./types.ts";
 
 /** Addresses, and sizes in bytes. Each part starts on a unit of erasing. */
 export interface SlotLayout {

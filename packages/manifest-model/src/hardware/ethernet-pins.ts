@@ -1,5 +1,5 @@
 import { pinNumber } from "../devices/chips.ts";
-import type { Platform } from "../plan/types.ts";
+import type { Platform } from "./types.ts";
 
 /** The pins between the board's MAC and its PHY, by number. */
 export function ethernetPinsOf({ pinout }: Platform): number[] {

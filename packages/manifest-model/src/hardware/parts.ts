@@ -1,8 +1,8 @@
 // The microcontrollers that a board may have.
 
-import type { MemoryMap, Part, Pinout, Power, StorageLayout } from "../plan/types.ts";
 import { KiB, MiB } from "../quantities.ts";
 import { nrf52Power, stm32f7Power } from "./power.ts";
+import type { MemoryMap, Part, Pinout, Power, StorageLayout } from "./types.ts";
 
 interface PartFacts {
   /** Its drivers' folder in kernel/chips. */

@@ -1,7 +1,7 @@
 // What each kind of machine draws.
 // docs/guide/observing.md says which figures have a source, and which are assumptions.
 
-import type { Power } from "../plan/types.ts";
+import type { Power } from "./types.ts";
 
 const xbee = { listening: 28, sending: 33 };
 

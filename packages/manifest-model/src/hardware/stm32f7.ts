@@ -1,6 +1,6 @@
 // What the manifest's checks and the emulator both know of the STM32F746.
 
-import type { UartPins } from "../plan/types.ts";
+import type { UartPins } from "./types.ts";
 
 /** As in `stm32Pin("A", 9)` for PA9. */
 export const stm32Pin = (port: string, number: number) =>

@@ -1,7 +1,8 @@
+import type { NetworkKind } from "../hardware/types.ts";
 import { hasOwnIpStack } from "../platforms.ts";
 import { hopOf, routingOf } from "./routing.ts";
 import { sleepRolesOf } from "./sleep.ts";
-import type { NetworkKind, Plan, PlannedNetwork, PlannedNode } from "./types.ts";
+import type { Plan, PlannedNetwork, PlannedNode } from "./types.ts";
 import { updateWires } from "./updates.ts";
 
 /** The networks on which the route of some binding, export or update enters or leaves the node. */

@@ -1,6 +1,7 @@
 // Which revoked tokens each node must refuse. docs/internals/formats.md says where it keeps them.
 
-import type { Plan, Platform } from "./types.ts";
+import type { Platform } from "../hardware/types.ts";
+import type { Plan } from "./types.ts";
 
 export interface RevokedToken {
   /** Its revocation id: 16 hexadecimal digits, which are no secret. */

@@ -1,6 +1,7 @@
 // How a gateway's owner reaches a board's updater.
 
-import type { Binding, Plan, Platform } from "./types.ts";
+import type { Platform } from "../hardware/types.ts";
+import type { Binding, Plan } from "./types.ts";
 
 export const updaterOf = (board: string) => `${board}.updater`;
 

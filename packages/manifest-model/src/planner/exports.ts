@@ -4,7 +4,7 @@ import { formatHost, isLoopback, loopback, parseListeningHost } from "../address
 import { ownNode, splitDevice } from "../devices/catalogue.ts";
 import { compareNames } from "../names.ts";
 import type { PlannedExport } from "../plan/types.ts";
-import { manifestKeys } from "../project/manifest.ts";
+import { manifestKeys } from "../project/manifest-keys.ts";
 import { wholeNumber } from "../quantities.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";

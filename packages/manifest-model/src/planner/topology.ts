@@ -1,7 +1,8 @@
 // Networks and the nodes on them.
 
+import type { NetworkKind } from "../hardware/types.ts";
 import { idOf } from "../names.ts";
-import type { NetworkKind, PlannedNetwork, PlannedNode, Security } from "../plan/types.ts";
+import type { PlannedNetwork, PlannedNode, Security } from "../plan/types.ts";
 import { platforms } from "../platforms.ts";
 import type { WrittenManifest, WrittenNetwork, WrittenNode } from "../project/manifest.ts";
 import {

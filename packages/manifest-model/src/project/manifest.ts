@@ -1,56 +1,20 @@
 // The shape of deployment.yaml. Whether its names and settings make sense is the planner's job.
 
 import { groupBy } from "@ambience/basics";
-import type { NetworkKind, Role } from "../plan/types.ts";
+import type { NetworkKind } from "../hardware/types.ts";
+import type { Role } from "../plan/types.ts";
 import { networkKinds } from "../platforms.ts";
 import { type Fields, parseBoolean, type Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import { blankAt, type Entry, findEntry, isNull, type Scalar, type Span } from "../yaml/tree.ts";
+import {
+  type groupSettings,
+  manifestKeys,
+  type networkSettings,
+  sections,
+} from "./manifest-keys.ts";
 
 export const emptyManifest = "format: 1\n";
-
-/** In the order in which a tidy file has them. */
-export const sections = [
-  "format",
-  "security",
-  "networks",
-  "nodes",
-  "groups",
-  "instances",
-  "imports",
-  "exports",
-] as const;
-
-const networkSettings = [
-  "cost",
-  "mtu",
-  "channel",
-  "latency",
-  "jitter",
-  "bandwidth",
-  "loss",
-  "duplicate",
-] as const;
-
-const groupSettings = ["memory", "watchdog", "backoff"] as const;
-
-/** The keys of each kind of map in a manifest. A device's depend on its kind. */
-export const manifestKeys = {
-  network: ["kind", ...networkSettings],
-  node: ["platform", "networks", "devices", "facts", "security", "sleep", "updates"],
-  fact: ["from", "every"],
-  security: ["encrypt", "forward_secrecy"],
-  link: ["address", "role", "tx", "rx"],
-  sleep: ["every", "awake"],
-  updates: ["via"],
-  group: ["node", "kernel", ...groupSettings],
-  instance: ["service", "in", "deps", "config"],
-  dependency: ["to", "allow", "where"],
-  import: ["implements", "via", "url", "headers", "procedures", "simulated"],
-  request: ["method", "path"],
-  export: ["via", "port", "address", "tls"],
-  tls: ["certificate", "key"],
-} as const;
 
 export interface Written {
   name: Scalar;

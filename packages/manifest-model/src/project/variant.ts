@@ -1,8 +1,9 @@
 // A deployment as it would be after some changes, none of which is saved.
 
 import { applyEdits } from "../edits/apply-edit.ts";
+import type { ManifestEdit } from "../edits/types.ts";
 import { loadProject } from "./project.ts";
-import type { Manifest, ManifestEdit, Project, ProjectFiles } from "./types.ts";
+import type { Manifest, Project, ProjectFiles } from "./types.ts";
 
 /** Where an instance is: `in` names a group, or a node for a group of its own. */
 export interface Seat {

@@ -5,12 +5,12 @@ import { findNamed, namesOf } from "../names.ts";
 import type { Plan } from "../plan/types.ts";
 import { isKernelInstance, lackOf } from "../planner/servers/kernel-instances.ts";
 import { proceduresOf } from "../project/project.ts";
-import type { WrittenCall } from "../project/types.ts";
 import { positiveDuration } from "../quantities.ts";
 import type { Fields, Reader } from "../yaml/reader.ts";
 import { blankAt, type Entry, type Scalar } from "../yaml/tree.ts";
 import { readFields, readValue } from "../yaml/values.ts";
 import { readDevice } from "./device-steps.ts";
+import type { WrittenCall } from "./types.ts";
 
 export function readCallee(
   reader: Reader,

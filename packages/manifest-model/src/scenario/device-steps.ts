@@ -3,13 +3,14 @@
 import { builtInDevices, onlyBoards, splitDevice, suggestDevice } from "../devices/catalogue.ts";
 import { cameraViews, pictureAdvice } from "../devices/pictures.ts";
 import { twinType } from "../devices/twins.ts";
-import type { DeviceKind, Plan } from "../plan/types.ts";
-import type { Scenario, ScenarioStep } from "../project/types.ts";
+import type { DeviceKind } from "../hardware/types.ts";
+import type { Plan } from "../plan/types.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote, suggest } from "../yaml/report.ts";
 import { type Entry, findEntry, type Scalar } from "../yaml/tree.ts";
 import { readValue } from "../yaml/values.ts";
 import { checkPanel, pressOnPanel } from "./panel-steps.ts";
+import type { Scenario, ScenarioStep } from "./types.ts";
 
 /** Every device that the steps call or work, for `loadProject`. */
 export function devicesIn({ steps }: Scenario): string[] {

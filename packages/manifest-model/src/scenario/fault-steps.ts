@@ -1,7 +1,6 @@
 // The steps of a scenario that break a cluster, or mend it.
 
 import type { Plan } from "../plan/types.ts";
-import type { FaultStep, LinkConditions } from "../project/types.ts";
 import {
   bitRate,
   duration,
@@ -12,6 +11,7 @@ import {
 } from "../quantities.ts";
 import type { Reader } from "../yaml/reader.ts";
 import type { Entry } from "../yaml/tree.ts";
+import type { FaultStep, LinkConditions } from "./types.ts";
 
 /** `key` is spelled as in the manifest's networks. */
 export const conditionFields = [

@@ -2,10 +2,10 @@
 
 import { namesOf } from "../names.ts";
 import type { Plan } from "../plan/types.ts";
-import type { Bounds, EnergyPart, MeterStep } from "../project/types.ts";
 import { energy, MiB, type Quantity, size } from "../quantities.ts";
 import type { Fields, Reader } from "../yaml/reader.ts";
 import type { Entry } from "../yaml/tree.ts";
+import type { Bounds, EnergyPart, MeterStep } from "./types.ts";
 
 export const meterVerbs = ["traffic", "energy", "reset"] as const;
 export const boundKeys = ["under", "over"] as const;

@@ -1,9 +1,9 @@
 // `press` and `check` on a panel stand for calls to it, and so also work on a live cluster.
 
 import type { Location, Value } from "@ambience/lidl-lang";
-import type { ScenarioStep } from "../project/types.ts";
 import type { Reader } from "../yaml/reader.ts";
 import type { Entry, Scalar } from "../yaml/tree.ts";
+import type { ScenarioStep } from "./types.ts";
 
 /** As around the press of a board's button: for a client to start waiting, and then to act. */
 const PAUSE_MICROS = 100_000;

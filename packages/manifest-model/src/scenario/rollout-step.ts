@@ -3,13 +3,14 @@
 import type { Plan } from "../plan/types.ts";
 import { deploymentsNamed, manifestFiles } from "../project/files.ts";
 import { loadProject } from "../project/project.ts";
-import type { ProjectFiles, RolloutStep, SteadyCall } from "../project/types.ts";
+import type { ProjectFiles } from "../project/types.ts";
 import { durationBetween, wholeNumber } from "../quantities.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote, suggest } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
 import { readCallee } from "./call-step.ts";
 import { boundKeys, readBounds } from "./meter-steps.ts";
+import type { RolloutStep, SteadyCall } from "./types.ts";
 
 export const rolloutKeys = ["during", "calls", "failed", "ends"] as const;
 export const rolloutEnds = ["finished", "rolled-back"] as const;

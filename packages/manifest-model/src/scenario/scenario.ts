@@ -4,7 +4,7 @@ import { placedKeys, readPlaced } from "../claims/placed.ts";
 import { readWired, wiredKeys } from "../claims/wired.ts";
 import type { Plan } from "../plan/types.ts";
 import { defaultDeployment, deploymentsNamed, manifestFiles } from "../project/files.ts";
-import type { CallError, ProjectFiles, Scenario, ScenarioStep } from "../project/types.ts";
+import type { ProjectFiles } from "../project/types.ts";
 import { duration, seeds, wholeNumber } from "../quantities.ts";
 import { Reader } from "../yaml/reader.ts";
 import { quote, suggest } from "../yaml/report.ts";
@@ -14,6 +14,7 @@ import { readTwinStep } from "./device-steps.ts";
 import { faultOptions, faultVerbs, isFaultVerb, readFault } from "./fault-steps.ts";
 import { boundKeys, meterVerbs, readBounds, readMeterStep } from "./meter-steps.ts";
 import { readRolloutStep, rolloutKeys } from "./rollout-step.ts";
+import type { CallError, Scenario, ScenarioStep } from "./types.ts";
 
 export const callErrors: readonly CallError[] = [
   "timeout",

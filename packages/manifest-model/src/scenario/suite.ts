@@ -2,9 +2,10 @@
 
 import type { Plan } from "../plan/types.ts";
 import { scenarioFiles } from "../project/files.ts";
-import type { ProjectFiles, Scenario } from "../project/types.ts";
+import type { ProjectFiles } from "../project/types.ts";
 import { devicesIn } from "./device-steps.ts";
 import { type LoadedScenario, loadScenario } from "./scenario.ts";
+import type { Scenario } from "./types.ts";
 
 /** Each file of `tests/`, in name order. */
 export type Suite = (LoadedScenario & { file: string })[];

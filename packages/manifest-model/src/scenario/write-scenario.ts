@@ -1,9 +1,9 @@
 // The inverse of `loadScenario`, in the style that a person would write.
 
 import type { Value } from "@ambience/lidl-lang";
-import type { FaultStep, Scenario, ScenarioStep } from "../project/types.ts";
 import { formatDuration } from "../quantities.ts";
 import { describeConditions } from "./fault-steps.ts";
+import type { FaultStep, Scenario, ScenarioStep } from "./types.ts";
 
 type Unlocated<Step> = Step extends unknown ? Omit<Step, "location"> : never;
 

@@ -1,7 +1,7 @@
 import { deviceKinds } from "../devices/kinds.ts";
 import { httpMethods } from "../planner/servers/imports.ts";
 import { networkKinds, platforms } from "../platforms.ts";
-import type { manifestKeys, sections } from "../project/manifest.ts";
+import type { manifestKeys, sections } from "../project/manifest-keys.ts";
 import { MiB } from "../quantities.ts";
 import {
   anyNumber,

@@ -1,5 +1,5 @@
 import type { Security } from "../../plan/types.ts";
-import { manifestKeys } from "../../project/manifest.ts";
+import { manifestKeys } from "../../project/manifest-keys.ts";
 import type { Reader } from "../../yaml/reader.ts";
 import type { Entry } from "../../yaml/tree.ts";
 

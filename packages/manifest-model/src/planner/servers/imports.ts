@@ -18,7 +18,8 @@ import type {
   PlannedInstance,
   ServiceDefinition,
 } from "../../plan/types.ts";
-import { manifestKeys, type WrittenImport } from "../../project/manifest.ts";
+import type { WrittenImport } from "../../project/manifest.ts";
+import { manifestKeys } from "../../project/manifest-keys.ts";
 import { type Interfaces, readInterface } from "../../project/services.ts";
 import type { Reader } from "../../yaml/reader.ts";
 import { quote, suggest } from "../../yaml/report.ts";

@@ -2,7 +2,8 @@
 
 import { BoardPins } from "../../devices/board-pins.ts";
 import { isSpareUsart } from "../../hardware/stm32f7.ts";
-import type { Pinout, PlannedNode } from "../../plan/types.ts";
+import type { Pinout } from "../../hardware/types.ts";
+import type { PlannedNode } from "../../plan/types.ts";
 import type { WrittenNode } from "../../project/manifest.ts";
 import type { Reader } from "../../yaml/reader.ts";
 import type { Topology } from "../topology.ts";
