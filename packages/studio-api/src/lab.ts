@@ -2,8 +2,8 @@
 // asks. What is someone else's gets the same 404 as what does not exist. Times are as `Date.now()`.
 
 import { z } from "zod";
+import type { BuildEvent } from "./builds.ts";
 import type { NewProject, ProjectCard } from "./home.ts";
-import type { BuildEvent } from "./index.ts";
 import type { Grade, LessonCard, LessonView } from "./lessons.ts";
 import { listOf } from "./list.ts";
 
