@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { isIP } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { collect } from "./collect.ts";
+import { checkRunner } from "./shared.ts";
 import { wholeNumber } from "./whole-number.ts";
 
 const verbs = () => import("../verbs/hub.ts");
@@ -37,10 +38,7 @@ export function addListenerOptions(command: Command, prefix = ""): Command {
     .option(flag("key <file>"), "its private key");
 }
 
-export function addFieldVerbs(
-  program: Command,
-  checkRunner: (name: string | undefined) => Promise<void>,
-): void {
+export function addFieldVerbs(program: Command): void {
   const hub = program.command("hub").description("keep a project's releases, and serve its agents");
 
   addListenerOptions(hub.command("serve [dir]", { isDefault: true }))
