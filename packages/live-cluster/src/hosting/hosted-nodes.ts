@@ -230,17 +230,11 @@ export class HostedNodes implements Hosting {
     picksPorts: boolean,
   ): Promise<Boot> {
     this.signal.throwIfAborted();
-    const [addresses, residents, emulator, lans] = [
-      this.#addresses,
-      this.#residents,
-      this.#emulator,
-      this.#lans,
-    ];
     return prepare(placed, image, {
-      addresses,
-      residents,
-      emulator,
-      lans,
+      addresses: this.#addresses,
+      residents: this.#residents,
+      emulator: this.#emulator,
+      lans: this.#lans,
       cut: this.#cut,
       picksPorts,
     });

@@ -13,7 +13,7 @@ import type { Project } from "../store/projects.ts";
 import { textsOf, updateCopy } from "./copies.ts";
 import { type Drawing, drawingOf, termsOf } from "./drawing.ts";
 import { OwnClusters } from "./own-clusters.ts";
-import { RunningMesh } from "./running-mesh.ts";
+import { RunningMeshes } from "./running-meshes.ts";
 import { nodesOf, sideOfSeat } from "./seats.ts";
 import { type Mesh, MeshStore, type Sitter } from "./store.ts";
 
@@ -24,18 +24,17 @@ export class Meshes {
   readonly #lab: Lab;
   readonly #store: MeshStore;
   readonly #ownClusters: OwnClusters;
-  /** These three are by class. */
+  readonly #running: RunningMeshes;
+  /** These two are by class. */
   readonly #turns = new Map<string, Turns>();
   readonly #drawings = new LRUCache<string, Drawing>({ max: 50 });
-  readonly #running = new Map<string, RunningMesh>();
-  /** Those that are starting too. */
-  readonly #alive = new Set<RunningMesh>();
   /** By the sitter's project, from before its build. */
   readonly #stays = new Map<string, Stay>();
 
   constructor(lab: Lab) {
     this.#lab = lab;
     this.#store = new MeshStore(lab.db);
+    this.#running = new RunningMeshes(lab.settings);
     this.#ownClusters = new OwnClusters(lab.settings.limits.live);
   }
 
@@ -45,7 +44,7 @@ export class Meshes {
     if (!mesh) return {};
     const isTeacher = asker.classId === null;
     const sitters = this.#store.sittersOf(classId);
-    const up = this.#running.get(classId)?.up ?? [];
+    const up = this.#running.of(classId)?.up ?? [];
     const seats = (this.#drawingOf(classId)?.seats ?? []).map((seat) => {
       const sitter = sitters.find(({ node }) => node === seat.node);
       const isTold = sitter && (isTeacher || sitter.personId === asker.id);
@@ -69,7 +68,7 @@ export class Meshes {
       const isSame = before?.projectId === project.id;
       const key = isSame ? before.key : randomBytes(PROJECT_KEY_BYTES).toString("hex");
       const mesh: Mesh = { classId, projectId: project.id, name: project.name, key, isRunning: 1 };
-      const running = this.#run(mesh, drawing);
+      const running = this.#running.start(mesh, drawing);
       await running.started;
 
       const earlier = this.#store.filesOf(classId);
@@ -81,7 +80,7 @@ export class Meshes {
         drawing.seats.map(({ node }) => node),
       );
       this.#drawings.set(classId, drawing);
-      this.#running.set(classId, running);
+      this.#running.adopt(classId, running);
       await halting;
       await this.#updateCopies(classId, earlier, drawing.files);
     });
@@ -167,12 +166,12 @@ export class Meshes {
       },
       sideOf: () => sideOfSeat(drawing.plan, seat),
       check: () => [],
-      host: (tab) => this.#wake(mesh, drawing).hostSeat(seat, tab),
+      host: (tab) => this.#running.wake(mesh, drawing).hostSeat(seat, tab),
     };
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.#alive].map((each) => each.stop("The lab's server has stopped.")));
+  close(): Promise<void> {
+    return this.#running.stopAll("The lab's server has stopped.");
   }
 
   #inTurn(classId: string, work: () => Promise<void>): Promise<void> {
@@ -201,45 +200,12 @@ export class Meshes {
     return mesh && drawing && seat && { mesh, drawing, seat };
   }
 
-  /** After a restart of the server, or a rest, the first tab to come starts it again. */
-  #wake(mesh: Mesh, drawing: Drawing): RunningMesh {
-    const current = this.#running.get(mesh.classId);
-    const running = current && !current.signal.aborted ? current : this.#run(mesh, drawing);
-    this.#running.set(mesh.classId, running);
-    return running;
-  }
-
-  #run({ classId, key }: Mesh, drawing: Drawing): RunningMesh {
-    const { builder, limits } = this.#lab.settings;
-    const current = this.#running.get(classId);
-    if ([...this.#alive].filter((each) => each !== current).length >= limits.live.meshes) {
-      throw new Refusal(
-        429,
-        `The lab runs ${limits.live.meshes} class meshes already. Stop one first.`,
-      );
-    }
-    const tenant = `mesh ${classId}`;
-    const running = new RunningMesh({
-      drawing,
-      key: Buffer.from(key, "hex"),
-      builder,
-      tenant,
-      limits: limits.live,
-    });
-    this.#alive.add(running);
-    running.signal.addEventListener("abort", () => {
-      this.#alive.delete(running);
-      if (this.#running.get(classId) === running) this.#running.delete(classId);
-    });
-    return running;
-  }
-
   /** Nothing more passes once it has returned. It resolves when the process is gone. */
   async #halt(classId: string, why: string): Promise<void> {
     const stays = this.#store.sittersOf(classId).map(({ projectId }) => this.#stays.get(projectId));
     await Promise.all([
       ...stays.map((stay) => stay?.end(why)),
-      this.#running.get(classId)?.stop(why),
+      this.#running.of(classId)?.stop(why),
     ]);
   }
 
