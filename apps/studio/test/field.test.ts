@@ -1,7 +1,8 @@
 import { applyEdits, loadProject, type ManifestEdit } from "@ambience/manifest-model";
-import { type Design, type Journal, previewOf } from "@ambience/rollout";
+import type { Design, Journal } from "@ambience/rollout";
 import type { AgentStatus, FieldState, NodeStatus, RolloutStatus } from "@ambience/studio-api";
 import { describe, expect, test } from "vitest";
+import { previewOf } from "../../../packages/rollout/test/support/preview.ts";
 import { cardsOf, metrics } from "../src/canvas/layout/cards.ts";
 import { unhostedIn } from "../src/field/hosting.ts";
 import { compare, likenessOf, standingOf } from "../src/field/standing.ts";

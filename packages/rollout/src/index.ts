@@ -16,6 +16,5 @@ export { defaultLimits, type RolloutLimits } from "./engine/limits.ts";
 export { progressOf } from "./engine/progress.ts";
 export { type RunOptions, runRollout } from "./engine/run-rollout.ts";
 export { isOver, newJournal, readJournal, readRollout } from "./engine/stored.ts";
-export { previewOf } from "./preview/preview.ts";
 export { describeDifference } from "./preview/wording.ts";
 export type * from "./rollout-types.ts";

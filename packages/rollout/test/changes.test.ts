@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { planOf } from "../../../kernel/test/support/projects.ts";
-import { changesBetween, type Design, describeDifference, previewOf } from "../src/index.ts";
+import { changesBetween, type Design, describeDifference } from "../src/index.ts";
 import { designOf, field, placing, row } from "./support/designs.ts";
 import { edits, everyPlatform } from "./support/edits.ts";
+import { previewOf } from "./support/preview.ts";
 
 test("each way in which an instance or a link can change is told", () => {
   const site = `${row}groups: { g: { node: a } }\n`;

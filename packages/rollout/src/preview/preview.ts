@@ -3,24 +3,14 @@
 import { distinct, groupBy } from "@ambience/basics";
 import { canAdopt, findNamed, isBoard, named } from "@ambience/manifest-model";
 import type { Replacement } from "@ambience/wasm-node";
-import type { Changes, Design, NodePreview, Notice, Preview, Stage } from "../change-types.ts";
+import type { Changes, NodePreview, Notice, Preview, Stage } from "../change-types.ts";
 import { changesBetween } from "../changes/changes.ts";
 import { type Source, sketchOf } from "../changes/sketch.ts";
-import { nothing } from "../lookup.ts";
 import { interruptedBy, replacementIn, type Summaries } from "../waves/interruptions.ts";
-import { type Outline, type OutlinedMove, type OutlineOptions, outline } from "../waves/outline.ts";
+import type { Outline, OutlinedMove } from "../waves/outline.ts";
 import { changeNotices, notice } from "./change-notices.ts";
 import { byHandNotices, failureNotices } from "./risk-notices.ts";
 import { listed, they } from "./wording.ts";
-
-/** Without a compiler. A built rollout has a preview of its own, which knows the real images. */
-export function previewOf(
-  from: Design | undefined = nothing,
-  to: Design,
-  options: OutlineOptions = {},
-): Preview {
-  return describeOutline(outline(from, to, options));
-}
 
 export function describeOutline(outlined: Outline, summaries?: Summaries): Preview {
   const changes = changesBetween(outlined.from, outlined.to);
