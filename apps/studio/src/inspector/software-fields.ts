@@ -12,7 +12,7 @@ import {
   splitDevice,
 } from "@ambience/manifest-model";
 import { choicesOf, readText, textOf, valueAt } from "../call/values.ts";
-import { slotsOf } from "../canvas/layout/cards.ts";
+import { slotsOf } from "../canvas/layout/groups.ts";
 import type { Model } from "../project/project.ts";
 import { bindingOf, needOf, serversFor } from "../project/wiring.ts";
 import { unqualified } from "../wording.ts";

@@ -2,159 +2,30 @@
 
 import { delay, messageOf } from "@ambience/basics";
 import { hasErrors } from "@ambience/lidl-lang";
-import type { Plan, ProjectFiles } from "@ambience/manifest-model";
-import type { ImageSummary, LiveStart } from "@ambience/studio-api";
 import type { CallRequest, TokenCall } from "@ambience/wasm-node";
-import { proxy, transfer } from "comlink";
-import { boardNodes, recordOf, remember } from "../flash/known-boards.ts";
+import { remember } from "../flash/known-boards.ts";
 import { venue } from "../mesh/venue.ts";
 import { documents, isReadOnly, sync, useProject } from "../project/project.ts";
-import { type BuildOutcome, type BuildProgress, build, unreachable } from "../server.ts";
-import { notify } from "../shell/view.ts";
-import { failureOf, saveObstacle } from "./builds.ts";
+import { unreachable } from "../server.ts";
+import { saveObstacle } from "./builds.ts";
+import { goLive, halt, onFailure, simulate, stopCluster } from "./cluster-life.ts";
 import { worker } from "./cluster-worker.ts";
-import {
-  forgetLive,
-  type LiveMemory,
-  newLiveKey,
-  recallLive,
-  rememberLive,
-} from "./live-memory.ts";
-import { clearLogs, onReport } from "./observed.ts";
-import { noStanding, onPlayback, settingsOf, usePlayback } from "./playback-state.ts";
-import { holdPorts } from "./serial/ports.ts";
+import { type LiveMemory, newLiveKey, recallLive } from "./live-memory.ts";
+import { usePlayback } from "./playback-state.ts";
 import { type Mode, useRun } from "./state.ts";
-import type { LiveNews } from "./worker/live-cluster.ts";
 import type { CallResult } from "./worker/reports.ts";
 
 /** A build waits this long after a key, for the next one. It does not wait after a gesture. */
 const typingDelay = 250;
-const maxSteps = 200;
 
 /** Aborted when a newer attempt to build and start takes over. */
 let attempt = new AbortController();
-/** Aborted when the cluster is stopped or replaced, after which its messages are ignored. */
-let life = new AbortController();
 /** False once a live cluster is up: it has state that an edit must not wipe unasked. */
 let followsEdits = true;
 let retryOnceSaved = false;
 
-function halt(message: string, failed = true): void {
-  useRun.setState({ build: { phase: "stopped", message, failed } });
-}
-
-function stopCluster(): void {
-  forgetLive();
-  life.abort();
-  void worker.stop();
-  usePlayback.setState(noStanding);
-  useRun.setState({
-    cluster: undefined,
-    live: undefined,
-    invitations: undefined,
-    peers: undefined,
-    running: [],
-    micros: undefined,
-  });
-}
-
-/**
- * Ends the last cluster's life and begins another's, unless a newer one overtakes it. Callbacks
- * given to `whileAlive` fall silent when it ends.
- */
-async function beginLife() {
-  life.abort();
-  life = new AbortController();
-  const { signal } = life;
-  await worker.stop();
-  signal.throwIfAborted();
-  clearLogs();
-  usePlayback.setState(noStanding);
-  return function whileAlive<T, R>(listener: (value: T) => R) {
-    return proxy((value: T) => (signal.aborted ? undefined : listener(value)));
-  };
-}
-
-function onProgress(progress: BuildProgress): void {
-  useRun.setState(({ steps }) => ({
-    build: { phase: "building", progress },
-    steps:
-      steps.at(-1) === progress.message ? steps : [...steps, progress.message].slice(-maxSteps),
-  }));
-}
-
-function onOutcome(outcome: BuildOutcome): void {
-  useRun.setState({ compileProblems: outcome.diagnostics });
-  if (outcome.type === "built") useRun.setState({ images: outcome.images });
-  else halt(failureOf(outcome));
-}
-
-function onFailure(message: string): void {
-  stopCluster();
-  halt(message);
-}
-
-function finish(began: number): void {
-  useRun.setState({ build: { phase: "built", millis: performance.now() - began } });
-}
-
-async function startSimulation(plan: Plan, images: ImageSummary[], sources: ProjectFiles) {
-  const whileAlive = await beginLife();
-  useRun.setState({ cluster: { plan, sources } });
-  const { seed } = usePlayback.getState();
-  const start = { plan, images, seed, settings: settingsOf(usePlayback.getState()) };
-  await worker
-    .ask((host) =>
-      host.simulate(start, whileAlive(onReport), whileAlive(onPlayback), whileAlive(onFailure)),
-    )
-    .catch(whileAlive((error) => onFailure(messageOf(error))));
-}
-
-async function simulate(sources: ProjectFiles, signal: AbortSignal, began: number) {
-  const { deployment } = useProject.getState();
-  const outcome = await build(
-    { sim: true, deployment },
-    signal,
-    (step) => signal.aborted || onProgress(step),
-  );
-  signal.throwIfAborted();
-  onOutcome(outcome);
-  if (outcome.type === "failed") return;
-  await startSimulation(outcome.plan, outcome.images, sources);
-  if (!signal.aborted && !life.signal.aborted) finish(began);
-}
-
-async function goLive(live: LiveMemory, how: "start" | "rejoin", began: number) {
-  const whileAlive = await beginLife();
-  const { key, sources } = live;
-  const { signal } = life;
-  const { port1: pageEnd, port2: workerEnd } = new MessageChannel();
-  rememberLive(live);
-  const onStarted = (start: LiveStart) => {
-    useRun.setState({ live: start, invited: start.invited ?? [] });
-    const plan = useRun.getState().cluster?.plan;
-    if (plan) holdPorts(plan, start, pageEnd, signal);
-  };
-  const onNews = (news: LiveNews) => {
-    if (news.type === "progress") onProgress(news);
-    else if (news.type === "ended") onFailure(news.message);
-    else if (news.type === "faults") usePlayback.setState({ faults: news.faults });
-    else if (news.type === "refused") notify(news.message);
-    else if (news.type === "ready") finish(began);
-    else if (news.type === "started") onStarted(news);
-    else if (news.type === "invitations") useRun.setState({ invitations: news.invitations });
-    else if (news.type === "peers") useRun.setState({ peers: news.up });
-    else onOutcome(news);
-    if (news.type === "started" || news.type === "failed") followsEdits = news.type === "failed";
-    if (news.type === "built") useRun.setState({ cluster: { plan: news.plan, sources } });
-  };
-  // A lab emulates no board.
-  const plugged = boardNodes().filter((node) => venue.isInLab || recordOf(node)?.isPlugged);
-  const { invited } = useRun.getState();
-  const ticket = { key, how, plugged, invited, deployment: useProject.getState().deployment };
-  await worker.ask((host) =>
-    host.goLive(ticket, transfer(workerEnd, [workerEnd]), whileAlive(onReport), whileAlive(onNews)),
-  );
+function onSettled(isUp: boolean): void {
+  followsEdits = !isUp;
 }
 
 /** Builds the project and starts it afresh. A simulation runs on until its successor is built. */
@@ -187,7 +58,8 @@ async function launch(waitMillis = 0): Promise<void> {
     const obstacle = saveObstacle();
     retryOnceSaved = obstacle !== undefined;
     if (obstacle) halt(obstacle);
-    else if (mode === "live") await goLive({ key: newLiveKey(), sources }, "start", began);
+    else if (mode === "live")
+      await goLive({ key: newLiveKey(), sources }, { how: "start", began, onSettled });
     else await simulate(sources, signal, began);
   } catch (error) {
     if (signal.aborted) return;
@@ -200,7 +72,9 @@ async function launch(waitMillis = 0): Promise<void> {
 function rejoin(live: LiveMemory): void {
   followsEdits = false;
   useRun.setState({ mode: "live", build: { phase: "building" } });
-  goLive(live, "rejoin", performance.now()).catch((error) => halt(messageOf(error)));
+  goLive(live, { how: "rejoin", began: performance.now(), onSettled }).catch((error) =>
+    halt(messageOf(error)),
+  );
 }
 
 export function restart(): void {

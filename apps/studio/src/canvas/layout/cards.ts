@@ -8,11 +8,11 @@ import {
   ownNode,
   type ServiceDefinition,
   serverFrom,
-  serviceOf,
 } from "@ambience/manifest-model";
 import { deviceHeight } from "../../devices/sizes.ts";
-import { isBoard, platformNamed, unqualified } from "../../wording.ts";
+import { isBoard, platformNamed } from "../../wording.ts";
 import type { Rect, Size } from "./geometry.ts";
+import { type Group, groupsOf, type Member, slotsOf } from "./groups.ts";
 import { codeWidth, textWidth, widthFor } from "./text-width.ts";
 
 export const metrics = {
@@ -31,13 +31,7 @@ export const metrics = {
 };
 
 /** Rectangles are relative to the card. */
-export interface ServiceBox {
-  name: string;
-  service: string;
-  /** The interface, without its namespace. */
-  implemented?: string;
-  /** The node that serves it as REST. */
-  exportedVia?: string;
+export interface ServiceBox extends Omit<Member, "deps" | "definition"> {
   rect: Rect;
   slots: SlotRow[];
 }
@@ -55,8 +49,7 @@ export interface SlotRow {
 
 export interface GroupBox {
   name: string;
-  /** `own` is the group that an instance gets when it is placed straight on a node. */
-  style: "kernel" | "isolated" | "own" | "imports";
+  style: Group["style"];
   rect: Rect;
   services: ServiceBox[];
 }
@@ -84,54 +77,6 @@ export interface Card extends Size {
 
 /** The card for groups and instances whose place does not exist. No node can have this name. */
 export const strays = "(not placed)";
-
-type Instance = Manifest["instances"][number];
-type Member = Pick<Instance, "name" | "service" | "deps"> &
-  Pick<ServiceBox, "implemented" | "exportedVia"> & { definition?: ServiceDefinition };
-type Group = Pick<GroupBox, "name" | "style"> & { node: string; instances: Member[] };
-
-/** The slots that an instance's service needs, and any others that the manifest fills. */
-export function slotsOf(
-  instance: Pick<Instance, "deps">,
-  service: ServiceDefinition | undefined,
-): string[] {
-  const needs = service?.needs ?? [];
-  return [...new Set([...needs.map(({ slot }) => slot), ...Object.keys(instance.deps)])];
-}
-
-function groupsOf(manifest: Manifest, services: ServiceDefinition[]): Group[] {
-  const { groups } = manifest;
-  const instances = manifest.instances.map((instance) => {
-    const definition = serviceOf(manifest, services, instance);
-    const implemented = definition && unqualified(definition.implements.name);
-    return { ...instance, definition, implemented, exportedVia: viaOf(manifest, instance.name) };
-  });
-  const named = groups.map(({ name, node, kernel }): Group => {
-    const members = instances.filter((instance) => instance.in === name);
-    return { name, node, style: kernel ? "kernel" : "isolated", instances: members };
-  });
-  const own = instances
-    .filter((instance) => !groups.some(({ name }) => name === instance.in))
-    .map((one): Group => ({ name: one.name, node: one.in, style: "own", instances: [one] }));
-  return [...named, ...own, ...importsOf(manifest)];
-}
-
-const viaOf = ({ exports }: Manifest, name: string) =>
-  exports.find(({ instance }) => instance === name)?.settings.via;
-
-/** An import is in no group, but those of one node share a box. */
-function importsOf(manifest: Manifest): Group[] {
-  const { imports } = manifest;
-  return [...new Set(imports.map(({ via }) => via))].map((node) => {
-    const instances = imports
-      .filter(({ via }) => via === node)
-      .map(({ name, implements: provided }): Member => {
-        const implemented = provided && unqualified(provided.name);
-        return { name, service: "", deps: {}, implemented, exportedVia: viaOf(manifest, name) };
-      });
-    return { name: `${node}.imports`, node, style: "imports", instances };
-  });
-}
 
 export const isNamed = ({ style }: Pick<GroupBox, "style">) =>
   style === "kernel" || style === "isolated";

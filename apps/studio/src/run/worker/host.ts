@@ -1,6 +1,7 @@
 // The worker's entry. It runs one cluster at a time.
 
 import { messageOf } from "@ambience/basics";
+import type { Ticket } from "./live-connection.ts";
 import "../../no-eval.ts";
 import type { Plan } from "@ambience/manifest-model";
 import type { ImageSummary } from "@ambience/studio-api";
@@ -16,7 +17,7 @@ import { expose } from "comlink";
 import { DeviceFeed } from "../../devices/feed.ts";
 import type { Question, Topic } from "../../observe/observer.ts";
 import { loadImages } from "./images.ts";
-import { LiveCluster, type LiveNews, type Ticket } from "./live-cluster.ts";
+import { LiveCluster, type LiveNews } from "./live-cluster.ts";
 import { memories } from "./memories.ts";
 import { PacedSimulation, type PlaybackNews, type Settings } from "./paced-simulation.ts";
 import { Reporting } from "./reporting.ts";

@@ -1,21 +1,15 @@
-import { delay, messageOf } from "@ambience/basics";
+import { delay, groupBy, messageOf } from "@ambience/basics";
 import type { Plan } from "@ambience/manifest-model";
 import type {
-  AnswerEvent,
+  BuildEvent,
   ClickEvent,
   FaultsEvent,
   ImageSummary,
   LiveEvent,
-  LiveRequest,
   LiveStart,
-  OwnerKeys,
-  Relayed,
-  RevokedEvent,
 } from "@ambience/studio-api";
 import {
   BrowserWiring,
-  isOpen,
-  KeptSocket,
   Links,
   LiveNode,
   LiveOwner,
@@ -23,49 +17,39 @@ import {
   WebSocketLink,
 } from "@ambience/wasm-node";
 import { SeatLink } from "../../mesh/seat-link.ts";
-import { openSocket } from "../../server.ts";
 import { fromBase64, toBase64 } from "./base64.ts";
+import { FaultLedger } from "./fault-ledger.ts";
 import { loadImages } from "./images.ts";
-import { LiveFaults } from "./live-faults.ts";
+import { LiveConnection, type Ticket } from "./live-connection.ts";
 import { memories } from "./memories.ts";
 import type { PortBytes, PortNews } from "./port-traffic.ts";
 import type { Reporting } from "./reporting.ts";
 import type { Running } from "./reports.ts";
 
+type Stage = BuildEvent | Extract<LiveEvent, { type: "started" | "ended" }>;
+
 /** How a live cluster is getting on. It is `ready` once all but plugged-in boards have answered. */
 export type LiveNews =
-  | Exclude<LiveEvent, Relayed | FaultsEvent | OwnerKeys | RevokedEvent | ClickEvent | AnswerEvent>
+  | Stage
+  | Extract<LiveEvent, { type: "invitations" | "peers" }>
   | { type: "ready" }
   | { type: "faults"; faults: StandingFaults }
   | { type: "refused"; message: string };
 
-/** Names a cluster, which is either to be started or running already. */
-export interface Ticket {
-  key: string;
-  how: "start" | "rejoin";
-  /** The boards that are on this tab's serial ports, for a cluster that is to be started. */
-  plugged: string[];
-  /** The `browser` nodes that it leaves to other tabs, likewise. */
-  invited: string[];
-  deployment: string;
-}
-
 type Watch = Reporting["watchLive"];
 
-/** About ten seconds of refusals. */
-const maxFailedDials = 15;
 /** How long a result waits for other nodes' reports of the calls that it caused. */
 const stragglerMillis = 300;
 
 /** Has the server start the cluster, runs this tab's own node in it, and owns every node. */
 export class LiveCluster implements Running {
-  readonly #socket: KeptSocket;
+  readonly #server: LiveConnection;
   readonly #links = new Links((...frame) => this.#tab?.node.receiveFrame(...frame));
   readonly #ports: MessagePort;
   readonly #watch: Watch;
   readonly #onNews: (news: LiveNews) => void;
-  readonly #faults = new LiveFaults((faults) => this.#onNews({ type: "faults", faults }));
-  readonly #seat = new SeatLink((request) => this.#relay(request));
+  readonly #faults = new FaultLedger((faults) => this.#onNews({ type: "faults", faults }));
+  readonly #seat = new SeatLink((request) => this.#server.send(request));
   #built: { plan: Plan; images: ImageSummary[] } | undefined;
   readonly #images = new Map<string, Uint8Array>();
   #ownerKeys = new Map<string, Uint8Array>();
@@ -74,33 +58,18 @@ export class LiveCluster implements Running {
   #tab: { name: string; node: LiveNode } | undefined;
   #wiring: BrowserWiring | undefined;
   #side: LiveStart | undefined;
-  readonly #heard = new Set<LiveEvent["type"]>();
+  readonly #heard = new Set<Stage["type"]>();
   #stopped = false;
 
-  constructor(
-    { key, how, plugged, invited, deployment }: Ticket,
-    ports: MessagePort,
-    watch: Watch,
-    onNews: (news: LiveNews) => void,
-  ) {
+  constructor(ticket: Ticket, ports: MessagePort, watch: Watch, onNews: (news: LiveNews) => void) {
     this.#watch = watch;
     this.#onNews = onNews;
     this.#ports = ports;
-    let next = how;
-    const choices = [
-      ["deployment", deployment],
-      ...plugged.map((node) => ["plugged", node]),
-      ...invited.map((node) => ["invited", node]),
-    ];
-    this.#socket = new KeptSocket({
-      connect: () => openSocket(`/api/live?${new URLSearchParams([[next, key], ...choices])}`),
-      onMessage: (data) => this.#receive(JSON.parse(String(data))),
-      onLost: (failures) => {
-        next = "rejoin";
-        if (failures >= maxFailedDials)
-          this.#end("The connection to the studio's server was lost.");
-      },
-    });
+    this.#server = new LiveConnection(
+      ticket,
+      (event) => this.#stopped || this.#receive(event),
+      () => this.#end("The connection to the studio's server was lost."),
+    );
   }
 
   micros(): undefined {}
@@ -108,7 +77,7 @@ export class LiveCluster implements Running {
   call: Running["call"] = async (request) => {
     if (!this.#owner) throw new Error("The cluster has not started.");
     // The owner's channel does not retry, and a tab that has just woken is still dialling.
-    if (!isOpen(this.#socket.current)) await this.#hearFromAll();
+    if (!this.#server.isOpen) await this.#hearFromAll();
     const plan = this.#built?.plan;
     const home = plan?.instances.find(({ name }) => name === request.instance)?.node;
     if (plan && this.#isAnothers(home)) return this.#seat.call(plan, request);
@@ -121,7 +90,7 @@ export class LiveCluster implements Running {
 
   act: Running["act"] = async (action) => {
     if (!this.#owner || !this.#wiring) throw new Error("The cluster has not started.");
-    if (!isOpen(this.#socket.current)) await this.#hearFromAll();
+    if (!this.#server.isOpen) await this.#hearFromAll();
     const group = action.type === "crash" && action.group;
     const home = this.#built?.plan.groups.find(({ name }) => name === group)?.node;
     if (this.#isAnothers(action.type === "restart" ? action.node : home)) {
@@ -130,7 +99,7 @@ export class LiveCluster implements Running {
     if (action.type === "crash") await this.#owner.crash(action.group);
     else if (action.type === "restart") await this.#restart(action.node);
     else if ((action.type === "cut" || action.type === "heal") && !action.at) {
-      this.#relay({ type: action.type, network: action.network });
+      this.#server.send({ type: action.type, network: action.network });
     } else throw new Error("That works only in the simulator.");
   };
 
@@ -144,7 +113,7 @@ export class LiveCluster implements Running {
 
   stop(): void {
     this.#stopped = true;
-    this.#socket.close();
+    this.#server.close();
     this.#ports.close();
     this.#links.close();
     this.#tab?.node.stop();
@@ -173,7 +142,7 @@ export class LiveCluster implements Running {
     const tab = this.#tab;
     this.#faults.noteStrike("restarted", node);
     await this.#owner?.restarted(node, () =>
-      node === tab?.name ? tab.node.restart() : this.#relay({ type: "restart", node }),
+      node === tab?.name ? tab.node.restart() : this.#server.send({ type: "restart", node }),
     );
   }
 
@@ -183,53 +152,57 @@ export class LiveCluster implements Running {
   }
 
   #receive(event: LiveEvent): void {
-    if (this.#stopped) return;
-    if (event.type === "owner") {
-      this.#owner?.receive(event.node, fromBase64(event.data));
-      return;
+    switch (event.type) {
+      case "owner":
+        this.#owner?.receive(event.node, fromBase64(event.data));
+        break;
+      case "line":
+        this.#wiring?.deliver(event.node, event.network, fromBase64(event.data));
+        break;
+      case "frame":
+        this.#wiring?.deliverFrame(event.network, event.neighbour, fromBase64(event.data));
+        break;
+      case "answer":
+        this.#seat.noteAnswer(event);
+        break;
+      case "peers":
+        this.#seat.notePeers(event.up);
+        this.#onNews(event);
+        break;
+      case "keys":
+        this.#ownerKeys = new Map(event.keys.map(([node, key]) => [node, fromBase64(key)]));
+        break;
+      case "revoked":
+        void this.#owner?.keepRevoked(event.revoked);
+        break;
+      case "invitations":
+        for (const { node, hasJoined } of event.invitations) this.#notePresence(node, hasJoined);
+        this.#onNews(event);
+        break;
+      case "click":
+        this.#click(event);
+        break;
+      case "faults":
+        this.#noteFaults(event);
+        break;
+      default:
+        this.#noteStage(event);
     }
-    if (event.type === "line") {
-      this.#wiring?.deliver(event.node, event.network, fromBase64(event.data));
-      return;
-    }
-    if (event.type === "frame") {
-      this.#wiring?.deliverFrame(event.network, event.neighbour, fromBase64(event.data));
-      return;
-    }
-    if (event.type === "answer") {
-      this.#seat.noteAnswer(event);
-      return;
-    }
-    if (event.type === "peers") {
-      this.#seat.notePeers(event.up);
-      this.#onNews(event);
-      return;
-    }
-    if (event.type === "keys") {
-      this.#ownerKeys = new Map(event.keys.map(([node, key]) => [node, fromBase64(key)]));
-      return;
-    }
-    if (event.type === "revoked") {
-      void this.#owner?.keepRevoked(event.revoked);
-      return;
-    }
-    if (event.type === "invitations") {
-      for (const { node, hasJoined } of event.invitations)
-        this.#owner?.[hasJoined ? "plugIn" : "unplug"](node);
-      this.#onNews(event);
-      return;
-    }
-    if (event.type === "click") {
-      this.#click(event);
-      return;
-    }
-    if (event.type === "faults") {
-      this.#links.cut = event.cut;
-      this.#faults.noteCut(event.cut);
-      this.#onCut?.(event.cut);
-      if (event.refusal) this.#onNews({ type: "refused", message: event.refusal });
-      return;
-    }
+  }
+
+  #notePresence(node: string, isThere: boolean): void {
+    if (isThere) this.#owner?.plugIn(node);
+    else this.#owner?.unplug(node);
+  }
+
+  #noteFaults({ cut, refusal }: FaultsEvent): void {
+    this.#links.cut = cut;
+    this.#faults.noteCut(cut);
+    this.#onCut?.(cut);
+    if (refusal) this.#onNews({ type: "refused", message: refusal });
+  }
+
+  #noteStage(event: Stage): void {
     // The server tells each new connection of the cluster, which this may know of already.
     if (event.type !== "progress" && this.#heard.has(event.type)) return;
     this.#heard.add(event.type);
@@ -246,7 +219,7 @@ export class LiveCluster implements Running {
       if (!this.#side) return;
       if (node === this.#side.tab) this.#tab?.node.receiveOwner(message);
       else if (this.#side.plugged.includes(node)) this.#wiring?.sendOwner(node, message);
-      else this.#relay({ type: "owner", node, data: toBase64(message) });
+      else this.#server.send({ type: "owner", node, data: toBase64(message) });
     };
     const { onCut, ...watching } = this.#watch(plan);
     this.#onCut = onCut;
@@ -263,11 +236,6 @@ export class LiveCluster implements Running {
     });
   }
 
-  #relay(message: LiveRequest): void {
-    const socket = this.#socket.current;
-    if (isOpen(socket)) socket.send(JSON.stringify(message));
-  }
-
   #wire(side: LiveStart): void {
     this.#side = side;
     for (const { name } of this.#built?.plan.nodes ?? []) {
@@ -279,9 +247,9 @@ export class LiveCluster implements Running {
       toPort: (plug, bytes) =>
         this.#ports.postMessage({ type: "bytes", plug, bytes } satisfies PortBytes),
       toServer: (node, network, bytes) =>
-        this.#relay({ type: "line", node, network, data: toBase64(bytes) }),
+        this.#server.send({ type: "line", node, network, data: toBase64(bytes) }),
       frameToServer: (network, neighbour, frame) =>
-        this.#relay({ type: "frame", network, neighbour, data: toBase64(frame) }),
+        this.#server.send({ type: "frame", network, neighbour, data: toBase64(frame) }),
       onOwner: (node, message) => this.#owner?.receive(node, message),
     });
     this.#ports.onmessage = ({ data }) => this.#notePort(data);
@@ -291,7 +259,7 @@ export class LiveCluster implements Running {
     const { node, network } = news.plug;
     if (news.type === "bytes") this.#wiring?.fromPort(news.plug, news.bytes);
     else if (network === undefined) {
-      this.#owner?.[news.type === "connected" ? "plugIn" : "unplug"](node);
+      this.#notePresence(node, news.type === "connected");
       this.#seat.noteBoard(node, news.type === "connected");
     } else if (news.type === "connected") this.#wiring?.plugInModule(network);
   }
@@ -314,15 +282,17 @@ export class LiveCluster implements Running {
       });
       if (this.#stopped) return node.stop();
       this.#tab = { name, node };
-      for (const network of new Set(peers.map((peer) => peer.network))) {
-        const link = this.#links.add(network, (receive) => new WebSocketLink(receive));
-        for (const peer of peers.filter((each) => each.network === network)) {
-          link.dial(peer.node, () => new WebSocket(peer.url));
-        }
-      }
+      this.#dial(peers);
     }
     await this.#hearFromAll();
     this.#onNews({ type: "ready" });
+  }
+
+  #dial(peers: LiveStart["peers"]): void {
+    for (const [network, neighbours] of groupBy(peers, (peer) => peer.network)) {
+      const link = this.#links.add(network, (receive) => new WebSocketLink(receive));
+      for (const { node, url } of neighbours) link.dial(node, () => new WebSocket(url));
+    }
   }
 
   async #hearFromAll(): Promise<void> {

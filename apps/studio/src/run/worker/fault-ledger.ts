@@ -1,7 +1,7 @@
 import { noFaults, STRIKE_MICROS, type StandingFaults } from "@ambience/wasm-node";
 
 /** Keeps account of what is wrong with a live cluster, on the wall clock. */
-export class LiveFaults {
+export class FaultLedger {
   readonly #onChange: (faults: StandingFaults) => void;
   readonly #timers = new Map<string, ReturnType<typeof setTimeout>>();
   #faults = noFaults();
