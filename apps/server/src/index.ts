@@ -1,3 +1,3 @@
-export { type RunningHub, startHub } from "./hub/control/server.ts";
+export { startHub } from "./hub/control/server.ts";
 export { ensurePageBuilt } from "./page-build.ts";
-export { type RunningServer, type ServerOptions, startServer } from "./server.ts";
+export { startServer } from "./server.ts";

@@ -31,7 +31,7 @@ export async function ensureTools(): Promise<void> {
 }
 
 /** It is killed when the test ends. */
-export class Program {
+class Program {
   readonly #child;
   readonly #ended: Promise<unknown>;
   #unread = "";

@@ -4,7 +4,7 @@
 import { platforms, type Role } from "@ambience/manifest-model";
 import type { Dice } from "./dice.ts";
 
-export const wiring = {
+const wiring = {
   alpha: { service: "client", deps: { first: "east", second: "relay" } },
   beta: { service: "client", deps: { first: "east", second: "west" } },
   relay: { service: "relay", deps: { next: "west" } },

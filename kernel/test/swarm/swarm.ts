@@ -21,7 +21,7 @@ export interface SeedResult {
   trace: string;
 }
 
-export const hasSleepers = (seed: number) => seed % 4 === 0;
+const hasSleepers = (seed: number) => seed % 4 === 0;
 
 export function describeFailure(seed: number, problems: string[]): string {
   const shown = problems.slice(0, 5).map((problem) => `  ${problem}\n`);

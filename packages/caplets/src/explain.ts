@@ -4,7 +4,7 @@ import { revocationIds } from "./revocation.ts";
 import type { Token } from "./token.ts";
 
 /** What all the frames come to. A call must satisfy every entry of the last four. */
-export interface EffectiveLimits {
+interface EffectiveLimits {
   /** Absent if every procedure is allowed. */
   allow?: string[];
   expires?: number;
@@ -14,7 +14,7 @@ export interface EffectiveLimits {
   holders: string[];
 }
 
-export interface ExplainedFrame {
+interface ExplainedFrame {
   /** The id that revokes the token that ends in this frame. */
   revocation: string;
   limits: Limits;

@@ -1,15 +1,14 @@
 export { addressBytes } from "./address.ts";
 export {
-  type ConstraintContext,
   checkConstraint,
   parseConstraint,
   rangeExpression,
 } from "./capvm/constraints.ts";
-export type { ConstraintProblem, Expression } from "./capvm/tree.ts";
+export type { Expression } from "./capvm/tree.ts";
 export { nextTag, TAG_BYTES } from "./chain.ts";
 export { type Call, credentialsFor } from "./credentials.ts";
 export { describeInterface, factType } from "./description.ts";
-export { type EffectiveLimits, type ExplainedFrame, type Explanation, explain } from "./explain.ts";
+export { explain } from "./explain.ts";
 export { encodeFrame } from "./frame.ts";
 export { Keyring, PROJECT_KEY_BYTES } from "./keyring.ts";
 export type { Constraint, Limits } from "./limits.ts";

@@ -1,7 +1,7 @@
 export type * from "./build-types.ts";
 export { readableSources } from "./generate/readable.ts";
 export { serviceHeader } from "./generate/service-header.ts";
-export { type BuilderOptions, ImageBuilder } from "./image-builder.ts";
+export { ImageBuilder } from "./image-builder.ts";
 export { verifyImage } from "./images/verify.ts";
 export { vmMebibytes } from "./images/vm/memory.ts";
 export { writeIso } from "./iso.ts";

@@ -1,4 +1,4 @@
 export { RenameRefused } from "@ambience/lidl-lang/editor";
-export { LanguageService, type Options } from "./language-service.ts";
+export { LanguageService } from "./language-service.ts";
 export { manifestNameAt } from "./manifest-names.ts";
 export { missingProcedures } from "./procedures/missing.ts";

@@ -8,7 +8,7 @@ import { LanguageService } from "../src/index.ts";
 export type Sources = string | Record<string, string>;
 
 export const main = "interfaces/main.lidl";
-export const unmarked = (text: string) => text.replace(/[‸«»]/g, "");
+const unmarked = (text: string) => text.replace(/[‸«»]/g, "");
 const documentOf = (text: string) => TextDocument.create("", "", 0, text);
 const recordOf = (sources: Sources) =>
   typeof sources === "string" ? { [main]: sources } : sources;

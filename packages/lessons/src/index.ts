@@ -2,4 +2,4 @@ export type { Lesson, LessonCheck, LoadedLesson } from "./lesson.ts";
 export { lessonLimits } from "./limits.ts";
 export { isLessonPath, lessonFile, loadLesson, pathInLesson } from "./load-lesson.ts";
 export { problemIn } from "./problems.ts";
-export { type PreparedCheck, type PreparedWork, prepareWork } from "./work.ts";
+export { prepareWork } from "./work.ts";

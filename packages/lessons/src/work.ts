@@ -13,7 +13,7 @@ import {
 import type { Lesson, LessonCheck } from "./lesson.ts";
 import { problemIn } from "./problems.ts";
 
-export interface PreparedCheck {
+interface PreparedCheck {
   check: LessonCheck;
   /** Absent if it does not fit the work, as when it calls an instance that is not there. */
   scenario?: Scenario;

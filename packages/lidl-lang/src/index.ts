@@ -13,10 +13,10 @@ export { cppArgumentType, cppDescriptor, cppOwnedType } from "./cpp/spelling.ts"
 export * from "./diagnostic.ts";
 export { formatLidl } from "./format/format.ts";
 export { type Formatted, styledLike } from "./format/formatted.ts";
-export { type Layout, layoutOf } from "./layout.ts";
+export { layoutOf } from "./layout.ts";
 export { memoize } from "./memoize.ts";
 export { hashName, nearest, typeName } from "./names.ts";
-export { isOptional, resultFields, withoutPointers } from "./parts.ts";
+export { isOptional, resultFields } from "./parts.ts";
 export { integerRanges } from "./scalars.ts";
 export { normalizeText } from "./syntax/tokens.ts";
 export type * from "./types.ts";

@@ -1,4 +1,4 @@
-export { type BoardOptions, EmulatedBoard } from "./board/emulated-board.ts";
+export { EmulatedBoard } from "./board/emulated-board.ts";
 export { browserSideOf, serverPortsOf } from "./browser-side.ts";
 export { checkHosted, checkLive } from "./check.ts";
 export { checkConfined, withRelays } from "./confined/check.ts";

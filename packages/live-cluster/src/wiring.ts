@@ -58,7 +58,7 @@ export function portOfBoard(plan: Plan, board: PlannedNode): string | undefined 
 }
 
 /** Whether the network is a serial line with a board at one end. */
-export function leadsToBoard(plan: Plan, network: string): boolean {
+function leadsToBoard(plan: Plan, network: string): boolean {
   return plan.nodes.some((node) => isBoard(node) && linesOf(plan, node).includes(network));
 }
 

@@ -46,7 +46,7 @@ export type * from "./hardware/types.ts";
 export { libraryServices, serviceOf } from "./library/catalogue.ts";
 export { registriesOf } from "./library/holders.ts";
 export { kernelServices } from "./library/kernel-services.ts";
-export { kernelDefinitions, library, libraryDefinitions, libraryFiles } from "./library/library.ts";
+export { library, libraryDefinitions, libraryFiles } from "./library/library.ts";
 export { compareNames, findNamed, idOf, inNameOrder, isValidName, named } from "./names.ts";
 export { accessOf, type NodeAccess, sessionTerms } from "./plan/access.ts";
 export { drivenNetwork, greetedBy, routedNetworks } from "./plan/board-links.ts";
@@ -90,7 +90,7 @@ export { lidlFromYaml } from "./project/yaml-lidl.ts";
 export { formatDuration, formatEnergy, parseDuration, seeds } from "./quantities.ts";
 export { devicesIn } from "./scenario/device-steps.ts";
 export { conditionFields, describeConditions } from "./scenario/fault-steps.ts";
-export { callErrors, type LoadedScenario, loadScenario } from "./scenario/scenario.ts";
+export { callErrors, loadScenario } from "./scenario/scenario.ts";
 export {
   extraDevices,
   loadSuite,

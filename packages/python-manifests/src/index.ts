@@ -1,4 +1,4 @@
-export { type Exported, exportedManifest, exportManifests } from "./export/export.ts";
-export { type Imported, importManifests } from "./import/import.ts";
+export { exportedManifest, exportManifests } from "./export/export.ts";
+export { importManifests } from "./import/import.ts";
 export { limits } from "./limits.ts";
 export { findDeployments, join as joinPath, type SourceTree, treeOf } from "./sources.ts";

@@ -27,7 +27,7 @@ export interface Move {
 }
 
 /** Its moves may happen in any order, and all are over before the next wave's begin. */
-export interface Wave {
+interface Wave {
   stage: Stage;
   moves: Move[];
 }

@@ -8,7 +8,7 @@ import type { Grade, LessonCard, LessonView } from "./lessons.ts";
 import { listOf } from "./list.ts";
 
 /** Of a person or a class. */
-export const displayName = z
+const displayName = z
   .string()
   .max(1000, "A name may have at most 60 characters.")
   .transform((name) => name.normalize().replace(/\s+/g, " ").trim())

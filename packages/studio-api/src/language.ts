@@ -57,7 +57,7 @@ export interface Completion {
   sortText?: string;
 }
 
-export interface Signature {
+interface Signature {
   label: string;
   /** Markdown. */
   documentation?: string;

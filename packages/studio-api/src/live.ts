@@ -29,14 +29,14 @@ export type LiveEvent =
   | { type: "ended"; message: string };
 
 /** It comes before any node speaks. */
-export interface OwnerKeys {
+interface OwnerKeys {
   type: "keys";
   /** Each node's name, and in base64 the key of its owner's channel. */
   keys: [node: string, key: string][];
 }
 
 /** The project's whole list, which the owner passes on to the nodes. It comes with each change. */
-export interface RevokedEvent {
+interface RevokedEvent {
   type: "revoked";
   revoked: RevokedToken[];
 }

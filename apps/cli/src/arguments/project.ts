@@ -57,7 +57,7 @@ export async function findDeployment(
   );
 }
 
-export async function readProject(dir = ".", options: ProjectOptions): Promise<CheckedProject> {
+async function readProject(dir = ".", options: ProjectOptions): Promise<CheckedProject> {
   const folder = await ProjectFolder.open(dir);
   return checkProject(folder, await findDeployment(folder, options.deployment));
 }

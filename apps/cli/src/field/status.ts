@@ -13,7 +13,7 @@ export function describeHub({ url, isLoopback }: HubAddress): string {
   return `The hub waits for agents at ${url}${isLoopback ? ", which only this machine can reach" : ""}.`;
 }
 
-export function ago(now: number, then: number | undefined): string {
+function ago(now: number, then: number | undefined): string {
   if (then === undefined) return "never";
   const seconds = Math.max(0, (now - then) / 1000);
   const units = [

@@ -1,5 +1,5 @@
 export { isLoopback } from "./addresses.ts";
 export { backUp, restore } from "./disk/backup.ts";
 export { labLimits } from "./limits.ts";
-export { defaultLabPort, type LabOptions, type RunningLab, startLab } from "./server.ts";
+export { defaultLabPort, type LabOptions, startLab } from "./server.ts";
 export { newTeacherLink } from "./teacher-link.ts";

@@ -15,7 +15,7 @@ async function lessonsOfClass(lab: Lab, { teacherId, lessons }: Class): Promise<
 }
 
 /** Those that a student has been set. A teacher may try any. */
-export async function lessonsOf(lab: Lab, person: Person): Promise<Lesson[]> {
+async function lessonsOf(lab: Lab, person: Person): Promise<Lesson[]> {
   const group = lab.classes.find(person.classId);
   if (group) return lessonsOfClass(lab, group);
   return [...(await lab.catalogue.offeredTo(person.id)).values()];

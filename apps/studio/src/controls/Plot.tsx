@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "react";
 import uPlot from "uplot";
 
-export interface PlotSeries {
+interface PlotSeries {
   name: string;
   /** A variable of styles/base.css, such as "--accent". */
   color: string;

@@ -1,6 +1,6 @@
 import { mergeCleanly, type Text } from "./merge.ts";
 
-export interface Change {
+interface Change {
   path: string;
   before: Text;
   after: Text;

@@ -16,7 +16,7 @@ export function inTurn<T>(device: USBDevice, job: () => Promise<T>): Promise<T> 
 }
 
 /** The board that was last flashed as the node, if it is plugged in and still permitted. */
-export async function rememberedDevice(node: string, board: Board): Promise<USBDevice | undefined> {
+async function rememberedDevice(node: string, board: Board): Promise<USBDevice | undefined> {
   const serial = recordOf(node)?.board?.serial;
   if (serial === undefined) return undefined;
   const permitted = await navigator.usb.getDevices();

@@ -5,8 +5,7 @@ import type { Progress, Score, StudentRow } from "@ambience/studio-api";
 
 export const stuckAfter = { attempts: 3, quietMinutes: 10 };
 
-export const isFull = (score: Score | undefined) =>
-  score !== undefined && score.passed === score.total;
+const isFull = (score: Score | undefined) => score !== undefined && score.passed === score.total;
 
 export const isDone = (progress: Progress | undefined) => isFull(progress?.best);
 

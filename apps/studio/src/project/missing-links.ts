@@ -14,7 +14,7 @@ import { bindingOf, fits, needOf, serversOf } from "./wiring.ts";
 
 type Node = Manifest["nodes"][number];
 
-export interface Cure {
+interface Cure {
   /** Starts with a verb, such as "Join hub to usb". */
   title: string;
   edits: ManifestEdit[];

@@ -5,7 +5,7 @@ import type { Passage } from "../observe/passages.ts";
 import { useRun } from "./state.ts";
 import type { LogEvent, Report } from "./worker/reports.ts";
 
-export const heldLogLines = 5000;
+const heldLogLines = 5000;
 
 /** `skipped` lines were left out just before it. */
 export type LogLine = LogEvent & { id: number; skipped: number };

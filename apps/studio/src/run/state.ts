@@ -7,7 +7,7 @@ import type { BuildProgress } from "../server.ts";
 
 export type Mode = "simulate" | "live";
 
-export type BuildState =
+type BuildState =
   | { phase: "idle" }
   | { phase: "building"; progress?: BuildProgress }
   | { phase: "built"; millis: number }

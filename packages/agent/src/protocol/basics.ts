@@ -75,7 +75,7 @@ export function clipped(long: string): string {
 export class ProtocolError extends Error {}
 
 /** Throws a `ProtocolError` that begins with `what`, such as "The order". */
-export function readMessage<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
+function readMessage<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
   const found = z.object({ version: count }).safeParse(value).data?.version;
   if (found !== undefined && found > PROTOCOL_VERSION) {
     throw new ProtocolError(

@@ -10,7 +10,7 @@ import type { JobResult, Step } from "../runners/runner.ts";
 import { Allowance } from "./allowance.ts";
 
 /** All that decides a job's output. Its steps name other entries, whose names are their hashes. */
-export interface Recipe {
+interface Recipe {
   files?: Record<string, string | Uint8Array>;
   reads: Entry[];
   steps: Step[];

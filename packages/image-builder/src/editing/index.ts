@@ -4,5 +4,5 @@ export { type ClangProblem, problemsAsBuilt } from "../compile/compiler-output.t
 export { type KernelSources, readKernelSources } from "../compile/kernel-sources.ts";
 export type { Conversation } from "../runners/runner.ts";
 export { Mirror } from "./mirror.ts";
-export { SourceTree, type Unit } from "./source-tree.ts";
+export { SourceTree } from "./source-tree.ts";
 export { ToolchainView } from "./toolchain-view.ts";

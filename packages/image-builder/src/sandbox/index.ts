@@ -6,8 +6,6 @@ export { requireSandbox } from "./open-sandbox.ts";
 export {
   type ProgramEnding,
   type ProgramLimits,
-  type ProgramOptions,
-  programLimits,
   type SandboxedProgram,
   startSandboxed,
 } from "./programs.ts";

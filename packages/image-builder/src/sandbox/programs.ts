@@ -16,7 +16,7 @@ export interface ProgramLimits {
   outputBytes: number;
 }
 
-export const programLimits: ProgramLimits = {
+const programLimits: ProgramLimits = {
   timeMs: 60_000,
   cpuSeconds: Infinity,
   memoryBytes: 512 << 20,

@@ -12,7 +12,7 @@ import type { Runner, Step } from "../../src/runners/runner.ts";
 export const python = (code: string, ...args: string[]): Step => ["python", "-c", code, ...args];
 
 /** Holds a lock, in itself and in a child if it may have one, for as long as either lives. */
-export const lingering = python(`
+const lingering = python(`
 import fcntl, os, signal
 lock = open("lock", "w")
 fcntl.flock(lock, fcntl.LOCK_EX)
@@ -24,11 +24,11 @@ if is_last:
     open("started", "w")
 signal.pause()`);
 
-export function whenLingering(directory: string): Promise<void> {
+function whenLingering(directory: string): Promise<void> {
   return vi.waitFor(() => expect(existsSync(join(directory, "started"))).toBe(true), 60_000);
 }
 
-export function expectProcessesGone(directory: string): void {
+function expectProcessesGone(directory: string): void {
   expect(() =>
     execFileSync("flock", ["--wait", "30", join(directory, "lock"), "true"]),
   ).not.toThrow();

@@ -4,7 +4,7 @@ import type { BrowserSide } from "@ambience/wasm-node";
 import { checkLinks, checkMix, problem } from "../check.ts";
 import { kindOf, linesOf } from "../wiring.ts";
 
-export const confinedLimits = { nodes: 128, hosted: 16, linesOfNode: 8, frameBytes: 64 << 10 };
+const confinedLimits = { nodes: 128, hosted: 16, linesOfNode: 8, frameBytes: 64 << 10 };
 
 const simulateIt = "simulate it instead";
 

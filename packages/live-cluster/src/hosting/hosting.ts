@@ -17,7 +17,7 @@ export interface HostingOptions {
 }
 
 /** Of nodes that outlast this process, and whose neighbours may be on other machines. */
-export interface FieldOptions {
+interface FieldOptions {
   /** The same on every machine. It admits to WebSockets, and left-out addresses derive from it. */
   admission: string;
   emulatesBoards: boolean;
@@ -27,7 +27,7 @@ export interface FieldOptions {
   onLost(node: string, reason: string): void;
 }
 
-export interface TabListener {
+interface TabListener {
   /** Of the tab's page. */
   origin?: string;
   /** Bytes for one of its lines whose far end is here. `carry` takes those that come back. */

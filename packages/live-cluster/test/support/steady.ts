@@ -76,7 +76,7 @@ export function outsidersToken(plan: Plan): RevokedToken {
 export const flipped = (image: Uint8Array, at: number) =>
   image.map((byte, index) => (index === at ? byte ^ 1 : byte));
 
-export interface Version {
+interface Version {
   plan: Plan;
   image: Uint8Array;
   identity: string;

@@ -14,7 +14,7 @@ import type { PinUse, Route } from "./chips.ts";
 
 type Setting = "pin" | "scl" | "sda" | "active" | "pull" | "debounce" | "start" | "scene";
 
-export interface Setup {
+interface Setup {
   reader: Reader;
   board: BoardPins;
   node: PlannedNode;
@@ -25,7 +25,7 @@ export interface Setup {
   settings: Fields<Setting>;
 }
 
-export interface Configured {
+interface Configured {
   driver: Driver;
   config: Record<string, Value>;
   activeHigh?: boolean;

@@ -24,7 +24,7 @@ export interface UsedDevice {
 /** `name` is the instance's, placed where the manifest asks for the device. */
 export type SetUpDevice = { instance: PlannedInstance; name: Scalar };
 
-export const hardwareGroupOf = (node: string) => `${node}.devices`;
+const hardwareGroupOf = (node: string) => `${node}.devices`;
 
 const namesPin = ({ entry, kind }: UsedDevice) =>
   kinds[kind].pins.some((key) => findEntry(entry.value, key));

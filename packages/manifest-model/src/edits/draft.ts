@@ -6,7 +6,7 @@ import { isNull, type Scalar, type YamlNode } from "../yaml/tree.ts";
 import { untypedValue } from "../yaml/values.ts";
 
 /** A number, a truth value or a null. It keeps its spelling, since `007` may be meant as text. */
-export interface Literal {
+interface Literal {
   spelling: string;
 }
 

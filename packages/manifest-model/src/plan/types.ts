@@ -198,7 +198,7 @@ export interface PlannedExport {
  * that node's groups, bindings and exports are in it. A wire may lead elsewhere though its server
  * is there too.
  */
-export interface Bridge {
+interface Bridge {
   node: string;
   /** As `allRoutes` gives them: the node's own, and those of both releases that reach it. */
   routes: string[][];

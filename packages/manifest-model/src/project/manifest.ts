@@ -27,7 +27,7 @@ export interface WrittenNetwork extends Written {
   settings: Fields<(typeof networkSettings)[number]>;
 }
 
-export interface WrittenLink {
+interface WrittenLink {
   network: Scalar;
   role: Role;
   address?: string;
@@ -46,7 +46,7 @@ export interface WrittenNode extends Written {
   updates?: { key: Scalar; via?: Scalar };
 }
 
-export interface WrittenGroup extends Written {
+interface WrittenGroup extends Written {
   node: Scalar;
   kernel: boolean;
   settings: Fields<(typeof groupSettings)[number]>;

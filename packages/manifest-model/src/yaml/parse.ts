@@ -2,7 +2,7 @@ import * as yaml from "yaml";
 import { conflict, findConflictMarker } from "../project/conflicts.ts";
 import { blankAt, type Entry, type Scalar, type Span, type YamlNode } from "./tree.ts";
 
-export const limits = { characters: 2_000_000, depth: 64, values: 1_000_000 };
+const limits = { characters: 2_000_000, depth: 64, values: 1_000_000 };
 
 export class YamlError extends Error {
   readonly span: Span;

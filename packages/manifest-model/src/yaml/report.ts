@@ -2,7 +2,7 @@ import { type Diagnostic, type Location, nearest, type Position } from "@ambienc
 import { slipHint } from "./slips.ts";
 import type { Scalar, Span } from "./tree.ts";
 
-export const maxProblems = 100;
+const maxProblems = 100;
 
 /** Users' text for a message: short, on one line, and with what cannot be seen spelled out. */
 export function quote(text: string): string {

@@ -1,4 +1,4 @@
-export { type UpdateOptions, type UpdateResult, updateBoard } from "./courier.ts";
-export { describeUpdate, type UpdateDescription, UpdateFormatError } from "./package-format.ts";
-export { type SealRequest, sealUpdate } from "./seal.ts";
-export { type BoardCall, type BoardStatus, boardStatus, type SlotStatus } from "./status.ts";
+export { updateBoard } from "./courier.ts";
+export { describeUpdate } from "./package-format.ts";
+export { sealUpdate } from "./seal.ts";
+export { type BoardCall, type BoardStatus, boardStatus } from "./status.ts";

@@ -13,7 +13,7 @@ import {
   runningImage,
 } from "../../src/index.ts";
 
-export const texts = {
+const texts = {
   "interfaces/farm.lidl": "namespace farm;\nservice sensor { sample() -> u32; }\n",
   "services/probe/service.yaml":
     "implements: farm::sensor\nconfig: { gain: { type: u8, default: 1 } }\n",

@@ -92,7 +92,7 @@ function gapAtSleeper(running: Running, path: string[]): string | undefined {
 }
 
 /** Every state that the rollout passes through, in any order within a wave. */
-export function* statesOf(from: Design | undefined, { waves }: Rollout): Generator<Running> {
+function* statesOf(from: Design | undefined, { waves }: Rollout): Generator<Running> {
   const running = runningOn(from);
   for (const { moves } of waves) {
     for (let chosen = 1; chosen < 2 ** moves.length; chosen++) {

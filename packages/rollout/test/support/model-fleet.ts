@@ -90,7 +90,7 @@ export class ModelFleet implements Fleet {
 }
 
 /** What each node runs at the start of the rollout, or at its end. */
-export function endsOf({ waves, bystanders }: Rollout, end: "before" | "after") {
+function endsOf({ waves, bystanders }: Rollout, end: "before" | "after") {
   const moves = [...waves.flatMap((wave) => wave.moves), ...bystanders];
   const inTurn = end === "before" ? moves.reverse() : moves;
   return new Map<string, Target | undefined>(inTurn.map((move) => [move.node, move[end]]));

@@ -33,7 +33,7 @@ export function watcherOf(records: Records, node: string): Agent | undefined {
 }
 
 /** The assignments that an agent's order holds. It gets nothing else. */
-export function shareOf(records: Records, agent: Agent) {
+function shareOf(records: Records, agent: Agent) {
   const all = records.orders.value.assignments.flatMap(({ node, id, target }) =>
     target ? { node, id, ...target } : [],
   );

@@ -8,7 +8,7 @@ import type { Connection } from "./connections.ts";
 import { sessionOf } from "./cookie.ts";
 
 /** `files` are the page's own, which are public and are not counted. */
-export type Audience = "files" | "anyone" | "members" | "teachers";
+type Audience = "files" | "anyone" | "members" | "teachers";
 
 declare module "fastify" {
   interface FastifyContextConfig {

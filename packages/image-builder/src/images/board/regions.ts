@@ -8,7 +8,7 @@ export interface Range {
   end: number;
 }
 
-export interface Region {
+interface Region {
   base: number;
   size: number;
   /** A bit for each that is left out, the lowest first. */
@@ -29,7 +29,7 @@ function powersOfTwo(least: number, most: number): number[] {
 }
 
 /** The regions that hold just that range, whose ends are multiples of `GRAIN`. */
-export function regionsOf({ start, end }: Range): Region[] {
+function regionsOf({ start, end }: Range): Region[] {
   const sizes = powersOfTwo(GRAIN, 8 * (end - start));
   const regions: Region[] = [];
   for (let covered = start; covered < end; ) {
