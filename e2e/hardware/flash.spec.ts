@@ -7,11 +7,10 @@ import {
   flashed,
   jobOf,
   openQuietly,
-  press,
   test,
 } from "../support/bench.ts";
 import { expect } from "../support/fixtures.ts";
-import { patiently } from "../support/studio.ts";
+import { patiently, press } from "../support/studio.ts";
 import { hide, show, unthrottlingArguments } from "../support/visibility.ts";
 
 test.use({

@@ -10,12 +10,11 @@ import {
   flashed,
   jobOf,
   openQuietly,
-  press,
   test,
   wire,
 } from "../support/bench.ts";
 import { expect } from "../support/fixtures.ts";
-import { patiently, type Studio } from "../support/studio.ts";
+import { patiently, press, type Studio } from "../support/studio.ts";
 import { hide, show, unthrottlingArguments } from "../support/visibility.ts";
 import { SerialPortModel } from "../support/web-serial.ts";
 

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
-import { dialogOf, expectOutcome, flashed, jobOf, press, withBench } from "../support/bench.ts";
+import { dialogOf, expectOutcome, flashed, jobOf, withBench } from "../support/bench.ts";
 import { type Computer, test } from "../support/lab.ts";
-import { patiently } from "../support/studio.ts";
+import { patiently, press } from "../support/studio.ts";
 
 const seatOf = ({ page }: Computer, node: string) =>
   page.getByRole("listitem", { name: `Seat ${node}`, exact: true });

@@ -1,11 +1,9 @@
 import { text } from "node:stream/consumers";
 import type { Locator } from "@playwright/test";
 import { expect, test } from "../support/fixtures.ts";
-import type { Studio } from "../support/studio.ts";
+import { press, type Studio } from "../support/studio.ts";
 
 const standingOf = (token: Locator) => token.getByLabel("Standing");
-const press = (within: Locator, name: string) =>
-  within.getByRole("button", { name, exact: true }).click();
 
 const greeter = `
   ae::task<> run() {

@@ -8,7 +8,7 @@ import { type BoardModel, boardModel } from "../../packages/flasher/test/support
 import { emulateTarget } from "../../packages/flasher/test/support/renode-target.ts";
 import { Bridge } from "./bridge.ts";
 import { test as base, expect } from "./fixtures.ts";
-import { patiently, type Studio } from "./studio.ts";
+import { patiently, press, type Studio } from "./studio.ts";
 import { SerialPortModel, WebSerial } from "./web-serial.ts";
 import { WebUsb } from "./web-usb.ts";
 
@@ -100,8 +100,6 @@ export const flashed = "has announced this image";
 export const dialogOf = (page: Page) => page.getByRole("dialog");
 export const jobOf = (page: Page, node: string) =>
   dialogOf(page).getByRole("region", { name: node, exact: true });
-export const press = (within: Locator, name: string) =>
-  within.getByRole("button", { name, exact: true }).click();
 
 /** Waits for the job to stop, however it does, so that a wrong ending fails at once. */
 export async function expectOutcome(job: Locator, text: string | RegExp): Promise<void> {

@@ -176,3 +176,6 @@ export class Studio {
     return this.page.getByRole("region", { name, exact: true });
   }
 }
+
+export const press = (within: Locator, name: string) =>
+  within.getByRole("button", { name, exact: true }).click();

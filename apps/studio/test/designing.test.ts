@@ -60,8 +60,9 @@ instances:
 
   test("gives a route between any two kinds of platform", () => {
     const kinds = new Map(platforms.map(({ name, links }) => [`${links}`, name]));
-    for (const a of kinds.values())
+    for (const a of kinds.values()) {
       for (const b of kinds.values()) expect(cure(pair(a, b))).toBeDefined();
+    }
   });
 
   test("uses a network that one end is on, and lifts a role that is in the way", () => {

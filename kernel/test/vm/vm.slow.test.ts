@@ -1,4 +1,4 @@
-// The VM as a node. vm-isolation.slow.test.ts has what a group cannot do.
+// The VM as a node. isolation.slow.test.ts has what a group cannot do.
 
 import { expect, test } from "vitest";
 import { expectUsualAnswers, oneNode } from "../support/one-node.ts";

@@ -68,8 +68,9 @@ function obstacleAt(plan: Plan, own: End, other: End, network: string): Obstacle
   if (isEmulated(plan, own)) return ofEmulatedBoard(plan, own, other, network);
   if (isEmulated(plan, other)) return undefined;
   const kind = kindOf(plan, network);
-  if (isBoard(own.node))
+  if (isBoard(own.node)) {
     return kind === "serial" ? ofBoardsLine(plan, own, other, network) : undefined;
+  }
   return kind === "udp" || kind === "websocket"
     ? ofSocket(plan, own, other, network)
     : ofLine(plan, own, other, network);

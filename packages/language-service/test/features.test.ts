@@ -70,8 +70,9 @@ describe("completion", () => {
     const labels = inFarm(text);
     expect(labels.slice(0, 2)).toEqual(["T", "Bed"]);
     expect(labels).toEqual(expect.arrayContaining(["u8", "optional", "units", "units::Celsius"]));
-    for (const absent of ["A", "void", "struct", "units::Meter"])
+    for (const absent of ["A", "void", "struct", "units::Meter"]) {
       expect(labels).not.toContain(absent);
+    }
   });
 
   test.each([

@@ -1,8 +1,6 @@
-import type { Diagnostic } from "@ambience/lidl-lang";
-
-const top = { line: 1, column: 1 };
+import { type Diagnostic, topOf } from "@ambience/lidl-lang";
 
 /** An error about a whole file. */
 export function problemIn(file: string, code: string, message: string, hint?: string): Diagnostic {
-  return { file, start: top, end: top, severity: "error", code, message, ...(hint && { hint }) };
+  return { ...topOf(file), severity: "error", code, message, ...(hint && { hint }) };
 }

@@ -19,6 +19,11 @@ export interface Diagnostic extends Location {
   hint?: string;
 }
 
+/** Where a problem with a whole file is reported. */
+export function topOf(file: string): Location {
+  return { file, start: { line: 1, column: 1 }, end: { line: 1, column: 1 } };
+}
+
 export function formatDiagnostic({ file, start, severity, message, hint }: Diagnostic): string {
   const line = `${file}:${start.line}:${start.column}: ${severity}: ${message}`;
   return hint === undefined ? line : `${line}\n  hint: ${hint}`;

@@ -28,8 +28,9 @@ function factsAbout(type: Type): string[] {
     `std::is_convertible_v<${descriptor}::held&, ${descriptor}::argument>`,
   ];
   // Such a type is a plain C one, so the compiler is an independent judge of its layout.
-  if (reference || withParts(type).some(({ kind }) => kind === "union" || kind === "optional"))
+  if (reference || withParts(type).some(({ kind }) => kind === "union" || kind === "optional")) {
     return facts;
+  }
   const fields = type.kind === "struct" ? type.fields : [];
   return [
     ...facts,

@@ -28,10 +28,6 @@ function diagnosticOf(
   return { file, start, end, severity, code, message, ...(hint !== undefined && { hint }) };
 }
 
-export function topOf(file: string): Location {
-  return { file, start: { line: 1, column: 1 }, end: { line: 1, column: 1 } };
-}
-
 export class Problems {
   readonly #found = {
     error: new Map<string, Diagnostic>(),

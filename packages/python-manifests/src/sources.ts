@@ -1,7 +1,8 @@
 // The original's files, wherever they are kept. Every path is absolute and uses `/`.
 
+import { topOf } from "@ambience/lidl-lang";
 import { limits } from "./limits.ts";
-import { Fault, OverLimit, topOf } from "./problems.ts";
+import { Fault, OverLimit } from "./problems.ts";
 
 export interface SourceTree {
   /** The names in a folder, with a `/` after those of folders. None if there is no such folder. */

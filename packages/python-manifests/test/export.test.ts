@@ -29,8 +29,9 @@ function read(folder: string): [string, string][] {
 /** The whole plan, but for where things are written and the order of a node's links. */
 function meaningOf(plan: Plan | undefined): unknown {
   const text = JSON.stringify(plan ?? null, (key, value) => {
-    if (key === "links" && Array.isArray(value))
+    if (key === "links" && Array.isArray(value)) {
       return value.map((link: unknown) => JSON.stringify(link)).sort();
+    }
     if (key === "location" || key === "pictures") return undefined;
     return typeof value === "bigint" ? `${value}` : value;
   });

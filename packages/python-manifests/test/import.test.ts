@@ -199,8 +199,9 @@ test("an undeclared platform is taken by its name, unless that is a slip or tell
   const on = (platform: string) =>
     importFrom({ "a.py": `node(name="n", platform="${platform}"); deploy(node="n", groups=[])` });
   expect(on("raspberry_pi3").plan?.nodes[0]?.platform.name).toBe("linux");
-  for (const name of ["nrf5284", "toaster"])
+  for (const name of ["nrf5284", "toaster"]) {
     expect(on(name).errors[0]).toContain("unknown platform");
+  }
 });
 
 test("a folder by itself has the original's platforms and implementations", () => {

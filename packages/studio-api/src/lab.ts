@@ -194,3 +194,6 @@ export const studentChange = z.strictObject({ name: displayName });
 export interface OfferedLesson extends LessonCard {
   isOwn: boolean;
 }
+
+/** Whether a lab at this address can be reached only from its own machine. */
+export const isLoopback = ({ hostname }: URL) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);

@@ -42,8 +42,9 @@ export function printStatus(state: FieldState, drawn: NodeDifference[] | undefin
   const past = agents.length + nodes.length > 0 ? ", so this is what the last one knew" : "";
   console.log(hub ? describeHub(hub) : `No hub is running${past}.`);
   if (current !== undefined) console.log(`The current release is ${current}.`);
-  if (rollout && rollout.progress.journal.state !== "finished")
+  if (rollout && rollout.progress.journal.state !== "finished") {
     printSafely(describeRollout(rollout));
+  }
 
   const section = (heading: string[], rows: string[][]) => {
     if (rows.length === 0) return;
@@ -100,8 +101,9 @@ export function nodeProblems({ nodes }: FieldState): string[] {
 
 export function nextStep({ hub, agents, releases }: FieldState): string[] {
   if (!hub) return ["`ambience hub` starts one."];
-  if (agents.length === 0)
+  if (agents.length === 0) {
     return ["No agent is enrolled. `ambience hub enrol` makes a code for one."];
+  }
   return releases.length === 0 ? ["Nothing is deployed. `ambience rollout` does that."] : [];
 }
 

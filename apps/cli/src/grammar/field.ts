@@ -22,8 +22,9 @@ function hubAddress(text: string): string {
 /** A hook for a verb whose folder is optional, where a stray word is more likely meant as something else. */
 function refuseStrayWord(explain: (word: string) => string) {
   return ({ args: [word] }: Command) => {
-    if (word !== undefined && /^[\w-]+$/.test(word) && !existsSync(word))
+    if (word !== undefined && /^[\w-]+$/.test(word) && !existsSync(word)) {
       throw new Error(explain(word));
+    }
   };
 }
 

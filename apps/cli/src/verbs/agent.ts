@@ -45,8 +45,12 @@ async function readCode({ enrol, enrolFile }: AgentFlags): Promise<string | unde
     for await (const part of source.setEncoding("utf8")) {
       text += part;
       // At a terminal, Enter ends it.
-      if (text.length > 2 * maxCodeCharacters || (source === process.stdin && process.stdin.isTTY))
+      if (
+        text.length > 2 * maxCodeCharacters ||
+        (source === process.stdin && process.stdin.isTTY)
+      ) {
         break;
+      }
     }
   } catch (error) {
     throw new Error(

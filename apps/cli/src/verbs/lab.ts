@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import * as labs from "@ambience/server/lab";
+import { isLoopback } from "@ambience/studio-api";
 import { dataDirectory } from "../arguments/data-directory.ts";
 import { interruptibly, whenAborted } from "../exit.ts";
 import { printProgress } from "../output.ts";
@@ -29,7 +30,7 @@ export async function serve(dir: string | undefined, options: LabOptions): Promi
   const [address] = lab.addresses;
   console.log(`The lab is at ${lab.addresses.join(" and ")}`);
   console.log(`Its data is in ${directory}. Ctrl-C stops it.`);
-  if (labs.isLoopback(address)) {
+  if (isLoopback(address)) {
     console.log(
       "That address is for this computer only. For a class, use --host 0.0.0.0 or --url.",
     );

@@ -79,8 +79,9 @@ async function buildPreview(
     showStatus(event.type === "progress" ? `[${event.done}/${event.total}] ${event.message}` : "");
     if (event.type === "progress") continue;
     printProblems(event.diagnostics);
-    if (event.type === "failed")
+    if (event.type === "failed") {
       throw event.message ? new Error(event.message) : new ProjectFault();
+    }
     const { type: _, ...preview } = event;
     return preview;
   }

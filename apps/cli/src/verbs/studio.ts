@@ -17,8 +17,9 @@ interface StudioOptions extends BuildOptions, HubPrefixed {
 }
 
 export async function studio(dir: string | undefined, options: StudioOptions): Promise<void> {
-  if (options.example && dir !== undefined)
+  if (options.example && dir !== undefined) {
     throw new Error("Give a folder or --example, not both.");
+  }
   const folder = await ProjectFolder.open(options.example ? await exampleCopy() : (dir ?? "."));
   if (await isVacant(folder.root)) await writeTemplate(folder.root, "empty");
 

@@ -82,8 +82,9 @@ export class VersionStore {
           hasUnknownVersion ||= !(error instanceof SyntaxError);
         });
       const { data } = versionFile.safeParse(json);
-      if (data)
+      if (data) {
         versions.push({ id: Number.parseInt(name, 10), name: data.name, files: data.files });
+      }
       hasUnknownVersion ||= json?.format > format;
     }
     const hashes = names.filter((name) => hashPattern.test(name));

@@ -67,8 +67,9 @@ export class Home {
   #make(name: string, files: NewFiles): Promise<void> {
     return this.#turns.take(async () => {
       const folder = join(this.#directory, name);
-      if (await lstatIfPresent(folder))
+      if (await lstatIfPresent(folder)) {
         throw new Refusal(422, `There is already a project named ${name}.`);
+      }
       await createFolder(folder, files);
     });
   }

@@ -42,8 +42,9 @@ function refuseClashes(paths: string[]): void {
 function refuseOversized(sizes: { path: string; size: number }[]): void {
   for (const { path, size } of sizes) {
     const limit = isAssetPath(path) ? maxAssetBytes : maxFileBytes;
-    if (size > limit)
+    if (size > limit) {
       throw new Refusal(413, `${path} is over the limit of ${mebibytes(limit)} a file.`);
+    }
   }
   const texts = sizes.filter(({ path }) => !isAssetPath(path));
   refuseOverLimits(texts.length, sum(texts.map(({ size }) => size)));
@@ -82,8 +83,9 @@ async function entriesOf(bytes: Uint8Array): Promise<[string, FileEntry][]> {
   const entries: [string, FileEntry][] = [];
   let count = 0;
   for await (const entry of zip.getEntriesGenerator()) {
-    if (++count > maxEntries)
+    if (++count > maxEntries) {
       throw new Refusal(413, `A zip may hold at most ${maxEntries} entries.`);
+    }
     const path = entry.filename.replaceAll("\\", "/");
     if (/^\/|^[a-z]:|(^|\/)\.\.(\/|$)/i.test(path)) {
       throw new Refusal(422, `The zip's ${JSON.stringify(path)} would lie outside the project.`);
@@ -151,8 +153,9 @@ async function unzip(bytes: Uint8Array, kind: ZipKind): Promise<Unzipped> {
   refuseOversized(wanted);
   refuseClashes(wanted.map(({ path }) => path));
   const files = new Map<string, Uint8Array>();
-  for (const { path, entry } of wanted)
+  for (const { path, entry } of wanted) {
     files.set(path, await entry.getData(new Uint8ArrayWriter()));
+  }
   return { files, skipped };
 }
 

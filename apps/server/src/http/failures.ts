@@ -30,8 +30,9 @@ export function addFailureHandlers(app: FastifyInstance): void {
       return fail(error.statusCode, error.message);
     }
     // A client that hung up, as one does to cancel a build, is no fault of ours.
-    if (!reply.raw.destroyed)
+    if (!reply.raw.destroyed) {
       request.log.error(`${request.method} ${request.url}: ${error.message}`);
+    }
     return fail(500, diskFaults[error.code] ?? "The server failed. Its terminal says why.");
   });
   app.setNotFoundHandler((_request, reply) =>

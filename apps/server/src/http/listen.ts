@@ -13,8 +13,9 @@ export async function listen(
     await once(server.listen({ host, port: port ?? usualPort }), "listening");
   } catch (error) {
     const code = errorCode(error);
-    if (code !== "EADDRINUSE")
+    if (code !== "EADDRINUSE") {
       throw new Error(`Cannot listen at ${host}, port ${port ?? usualPort} (${code}).`);
+    }
     if (port === undefined) return listen(server, host, 0);
     throw new Error(`Port ${port} is taken. Choose another, or 0 for any free one.`);
   }

@@ -37,11 +37,12 @@ export async function startJoinServer(
     socket.once("message", (data) => {
       const greeting = readMessage(joinGreeting, data);
       const invitation = greeting && invitations.find((each) => each.isOpenedBy(greeting.secret));
-      if (!invitation)
+      if (!invitation) {
         return dismiss(
           socket,
           "This link is incomplete, or not for this cluster. Ask for a new one.",
         );
+      }
       clearTimeout(patience);
       invitation.admit(socket);
     });

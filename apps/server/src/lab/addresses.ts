@@ -1,8 +1,6 @@
 import type { AddressInfo, Server } from "node:net";
 import { networkInterfaces } from "node:os";
 
-export const isLoopback = ({ hostname }: URL) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
-
 /** A server that listens everywhere is reached at each of this machine's addresses. */
 export function addressesOf(server: Server, scheme: string): [URL, ...URL[]] {
   const { address, family, port } = server.address() as AddressInfo;

@@ -1,4 +1,3 @@
-export { isLoopback } from "./addresses.ts";
 export { backUp, restore } from "./disk/backup.ts";
 export { labLimits } from "./limits.ts";
 export { defaultLabPort, type LabOptions, startLab } from "./server.ts";

@@ -114,8 +114,9 @@ function ExportRows({ manifest, exported }: { manifest: Manifest; exported: Plan
 export function Callers() {
   const plan = useProject(({ project }) => project.plan);
   const manifest = useProject(({ model }) => model.manifest);
-  if (!plan)
+  if (!plan) {
     return <p className="muted">Who can call what shows once the project has no errors.</p>;
+  }
   return (
     <>
       <table aria-label="Who can call what">

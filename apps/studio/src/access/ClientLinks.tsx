@@ -1,8 +1,7 @@
-import { messageOf } from "@ambience/basics";
 import type { Interface } from "@ambience/lidl-lang";
 import { download } from "../controls/transfer.ts";
 import { useProject } from "../project/project.ts";
-import { notify } from "../shell/view.ts";
+import { complain } from "../shell/view.ts";
 
 const languages = [
   ["TypeScript", "ts"],
@@ -32,9 +31,7 @@ export function ClientLinks({ instance }: { instance: string }) {
           type="button"
           className="link"
           aria-label={`Download a ${language} client of ${instance}`}
-          onClick={() =>
-            downloadClient(instance, provided, extension).catch((error) => notify(messageOf(error)))
-          }
+          onClick={() => downloadClient(instance, provided, extension).catch(complain)}
         >
           {language}
         </button>

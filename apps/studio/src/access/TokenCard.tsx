@@ -3,13 +3,14 @@ import type { TokenStanding } from "@ambience/studio-api";
 import { X } from "lucide-react";
 import { useState } from "react";
 import { useCalls } from "../call/calls.ts";
+import { bringIntoView } from "../controls/bring-into-view.ts";
 import { CopyButton } from "../controls/CopyButton.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
 import { useAnswer } from "../controls/use-answer.ts";
-import { complain, usePlayback } from "../run/playback.ts";
+import { usePlayback } from "../run/playback.ts";
 import { useRun } from "../run/state.ts";
 import { tabOpeners } from "../shell/panes.ts";
-import { showDialog } from "../shell/view.ts";
+import { complain, showDialog } from "../shell/view.ts";
 import { authority } from "./authority.ts";
 import { forget, type HeldToken, revoke, titleOf, useHeld } from "./held.ts";
 
@@ -41,8 +42,6 @@ function RevokeButton({ held, isLive }: { held: HeldToken; isLive: boolean }) {
     </button>
   );
 }
-
-const bringIntoView = (card: HTMLElement | null) => void card?.scrollIntoView({ block: "nearest" });
 
 export function TokenCard({ held, isLatest }: { held: HeldToken; isLatest: boolean }) {
   const { token, text, number } = held;

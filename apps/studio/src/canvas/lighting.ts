@@ -16,7 +16,8 @@ export function litBy(selected: ReadonlyMap<string, unknown>, bindings: Binding[
       for (const node of [from, to]) lit.set(keyOf({ kind: "link", node, network }), "route");
     }
   }
-  for (const name of chosen.flatMap(forwardersOn))
+  for (const name of chosen.flatMap(forwardersOn)) {
     lit.set(keyOf({ kind: "node", name }), "forwarder");
+  }
   return lit;
 }

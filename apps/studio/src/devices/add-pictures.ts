@@ -6,8 +6,7 @@ import { type Asset, assetTypeOf } from "@ambience/studio-api";
 import { pickFiles } from "../controls/transfer.ts";
 import { readAsset } from "../files/assets.ts";
 import { documents, isReadOnly, useProject } from "../project/project.ts";
-import { complain } from "../run/playback.ts";
-import { notify } from "../shell/view.ts";
+import { complain, notify } from "../shell/view.ts";
 import { setInput } from "./inputs.ts";
 
 const maxFileMebibytes = 32;

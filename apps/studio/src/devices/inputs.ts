@@ -1,7 +1,8 @@
 // All that a person does to a device. It goes into the simulation's journal, and so replays.
 
 import type { Value } from "@ambience/lidl-lang";
-import { act, complain } from "../run/playback.ts";
+import { act } from "../run/playback.ts";
+import { complain } from "../shell/view.ts";
 
 /** A button stays down this much longer, so that the quickest click outlasts its debounce. */
 export const releaseMicros = 50_000;

@@ -10,14 +10,14 @@ export interface WidgetProps {
   isWorkable: boolean;
 }
 
-const keep = (event: SyntheticEvent) => event.stopPropagation();
+const stopPropagation = (event: SyntheticEvent) => event.stopPropagation();
 
 /** Using what has these neither selects nor drags its card, and the canvas leaves it its keys. */
 export function ownEvents(className: string) {
   return {
     className: `${className} nodrag nopan nokey`,
-    onPointerDown: keep,
-    onClick: keep,
-    onDoubleClick: keep,
+    onPointerDown: stopPropagation,
+    onClick: stopPropagation,
+    onDoubleClick: stopPropagation,
   };
 }

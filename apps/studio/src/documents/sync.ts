@@ -62,8 +62,9 @@ export class Sync {
   load({ id, name, files, assets, unreadable }: ProjectSnapshot): void {
     // Every `ambience studio` takes the same port, and one project's edits must not land in the next.
     this.#projectId ??= id;
-    if (id !== this.#projectId)
+    if (id !== this.#projectId) {
       throw new Refusal(`This address now serves another project, ${name}.`);
+    }
     const gone = this.#documents.all().map(([path]) => [path, null] as const);
     this.#documents.receive(new Map([...gone, ...files.map((file) => [file.path, file] as const)]));
     this.store.setState({ assets, unreadable });

@@ -67,8 +67,9 @@ function showOutsideChanges(editor: Editor): void {
       );
     });
     tint.set(spans);
-    if (spans[0] && !editor.hasTextFocus())
+    if (spans[0] && !editor.hasTextFocus()) {
       editor.revealRangeInCenterIfOutsideViewport(spans[0].range);
+    }
   });
 }
 

@@ -5,14 +5,13 @@ import { useShallow } from "zustand/shallow";
 import { IconButton } from "../controls/IconButton.tsx";
 import { ReferenceList } from "../editor/references/ReferenceList.tsx";
 import { isReadOnly, sync, useProject } from "../project/project.ts";
-import { openFile } from "../shell/view.ts";
+import { complain, openFile } from "../shell/view.ts";
 import { folderOf, nameOf } from "../wording.ts";
 import {
   addFiles,
   askNewFile,
   askNewFolder,
   askRename,
-  complain,
   holdings,
   move,
   remove,

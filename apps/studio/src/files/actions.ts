@@ -16,7 +16,7 @@ import { download, pickFiles } from "../controls/transfer.ts";
 import { isUnsaved } from "../documents/documents.ts";
 import { documents, sync, useProject } from "../project/project.ts";
 import { request } from "../server.ts";
-import { ask, closeFile, notify, openFile, useView } from "../shell/view.ts";
+import { ask, closeFile, complain, notify, openFile, useView } from "../shell/view.ts";
 import { formatBytes } from "../wording.ts";
 import { addAsset, moveAsset } from "./assets.ts";
 import { folderAdvice, type Holdings, isTaken, pathsOf, planMove, textAdvice } from "./moves.ts";
@@ -113,8 +113,6 @@ export function askRename(path: string): void {
   });
 }
 
-export const complain = (error: unknown) => notify(messageOf(error));
-
 export function remove(path: string): void {
   move(path, null).then(
     (hadAssets) => notify(`Deleted ${path}. ${hadAssets ? "History" : "Undo"} brings it back.`),
@@ -124,8 +122,9 @@ export function remove(path: string): void {
 
 /** Where a file from outside goes, when no folder was chosen for it. */
 function placeFor(name: string): string {
-  if (assetTypeOf(name))
+  if (assetTypeOf(name)) {
     return `${assetTypeOf(name)?.startsWith("image/") ? "pictures" : "data"}/${name}`;
+  }
   const places = ["", "interfaces", "tests", "pictures"].map((folder) => inside(folder, name));
   return places.find((path) => isFilePath(intendedPath(path) ?? path)) ?? name;
 }

@@ -1,10 +1,9 @@
-import { messageOf } from "@ambience/basics";
 import { Download } from "lucide-react";
 import { useState } from "react";
 import { download } from "../controls/transfer.ts";
 import { buildForBoards } from "../run/builds.ts";
 import { fetchImage } from "../server.ts";
-import { notify } from "../shell/view.ts";
+import { complain, notify } from "../shell/view.ts";
 
 async function downloadImage(node: string): Promise<void> {
   const [image] = await buildForBoards([node], new AbortController().signal);
@@ -19,7 +18,7 @@ export function VmImageButton({ node }: { node: string }) {
   const start = () => {
     setBusy(true);
     downloadImage(node)
-      .catch((error) => notify(messageOf(error)))
+      .catch(complain)
       .finally(() => setBusy(false));
   };
   return (

@@ -61,8 +61,9 @@ function update(): void {
   const canBuild =
     build.phase !== "stopped" && !hasErrors(useProject.getState().project.diagnostics);
   const unbuilt = known.filter((node) => !boardImages.has(node));
-  if (canBuild && build.phase !== "building" && unbuilt.length > 0 && !check)
+  if (canBuild && build.phase !== "building" && unbuilt.length > 0 && !check) {
     void runCheck(unbuilt);
+  }
 
   const canCheck = canBuild && !check?.isOver;
   const verdicts = Object.fromEntries(known.map((node) => [node, judge(node, canCheck)]));

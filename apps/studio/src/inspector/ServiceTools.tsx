@@ -17,8 +17,9 @@ function Servers({ client }: { client: Instance }) {
   const servers = serversOf(useProject((state) => state.model));
   const call = (server: Server) => {
     const slot = addSlot(client, server);
-    if (slot)
+    if (slot) {
       notify(`In its C++, ${client.service} calls ${server.name} as deps.${cppName(slot)}.`);
+    }
   };
   return servers
     .filter((server) => server.name !== client.name && server.implements)

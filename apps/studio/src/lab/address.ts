@@ -1,6 +1,4 @@
-import type { Me } from "@ambience/studio-api";
-
-export const isLoopback = ({ hostname }: URL) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
+import { isLoopback, type Me } from "@ambience/studio-api";
 
 /** Where others reach the lab: as this page did, unless that works only on this computer. */
 export function addressForOthers(me: Me): URL {

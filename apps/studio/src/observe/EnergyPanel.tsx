@@ -50,8 +50,9 @@ export function EnergyPanel() {
   const isLive = useRun(({ mode }) => mode === "live");
   const plan = useRun(({ cluster }) => cluster?.plan);
   const figures = useAnswer("figures", undefined);
-  if (!figures || !plan)
+  if (!figures || !plan) {
     return <p className="empty">An estimate of each running node's energy shows here.</p>;
+  }
   const { nodes } = plan;
   const platformOf = new Map(nodes.map(({ name, platform }) => [name, platform]));
   const platforms = new Map(nodes.map(({ platform }) => [platform.name, platform]));

@@ -1,6 +1,7 @@
 import { delay } from "@ambience/basics";
 import type { GroupMetrics, HeapUse, NodeMetrics } from "@ambience/wasm-node";
 import { useEffect, useState } from "react";
+import { TableHead } from "../controls/TableHead.tsx";
 import { readMetrics } from "../run/control.ts";
 import { useRun } from "../run/state.ts";
 import { formatBytes, formatDuration } from "../wording.ts";
@@ -66,18 +67,13 @@ function GroupRow({ node, metrics }: { node: string; metrics: GroupMetrics }) {
 
 export function MetricsPanel() {
   const nodes = useMetrics();
-  if (nodes.length === 0)
+  if (nodes.length === 0) {
     return <p className="empty">What each running group counts shows here.</p>;
+  }
   return (
     <div className="metrics">
       <table aria-label="Metrics">
-        <thead>
-          <tr>
-            {headings.map((heading) => (
-              <th key={heading}>{heading}</th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead headings={headings} />
         <tbody>
           {nodes.flatMap(({ node, groups }) =>
             groups.map((each) => <GroupRow key={each.group} node={node} metrics={each} />),

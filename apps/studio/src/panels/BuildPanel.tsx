@@ -1,4 +1,5 @@
 import type { ImageSummary, PartSize } from "@ambience/studio-api";
+import { TableHead } from "../controls/TableHead.tsx";
 import { browseGenerated } from "../editor/references/ReferenceList.tsx";
 import { isReadOnly } from "../project/project.ts";
 import { useRun } from "../run/state.ts";
@@ -12,13 +13,7 @@ function Images({ images }: { images: ImageSummary[] }) {
   const boardImages = useRun((state) => state.boardImages);
   return (
     <table aria-label="Images">
-      <thead>
-        <tr>
-          {headings.map((heading) => (
-            <th key={heading}>{heading}</th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead headings={headings} />
       {images.map((image) => {
         const real = isLive ? undefined : boardImages.get(image.node);
         return [

@@ -79,8 +79,9 @@ function linkUp(manifest: Manifest, from: Node, to: Node): Cure | undefined {
   const isFull = (name: string) => manifest.nodes.filter((node) => linkOf(node, name)).length > 1;
   for (const { name: network, kind } of networks) {
     const [joiner, second] = outsiders(network);
-    if (!joiner || second || isTaken(joiner, kind) || (kind === "serial" && isFull(network)))
+    if (!joiner || second || isTaken(joiner, kind) || (kind === "serial" && isFull(network))) {
       continue;
+    }
     const join: ManifestEdit = { type: "join", node: joiner.name, network };
     return {
       title: `Join ${joiner.name} to ${network}`,

@@ -1,8 +1,7 @@
 // What the user does to the cluster that is running.
 
-import { messageOf } from "@ambience/basics";
 import type { Action } from "@ambience/wasm-node";
-import { notify } from "../shell/view.ts";
+import { complain } from "../shell/view.ts";
 import { worker } from "./cluster-worker.ts";
 import { built, call, restart } from "./control.ts";
 import { settingsOf, usePlayback } from "./playback-state.ts";
@@ -11,8 +10,6 @@ import type { Settings } from "./worker/paced-simulation.ts";
 export { usePlayback };
 
 export const speeds = [0.001, 0.01, 0.1, 0.5, 1, 2, 10, 100, 1000];
-
-export const complain = (error: unknown) => notify(messageOf(error));
 
 export function configure(changes: Partial<Settings>): void {
   usePlayback.setState("paused" in changes ? { ...changes, pause: undefined } : changes);

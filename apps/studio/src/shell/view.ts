@@ -1,5 +1,6 @@
 // What the user is looking at. None of it is part of the project.
 
+import { messageOf } from "@ambience/basics";
 import type { Diagnostic, Position } from "@ambience/lidl-lang";
 import type { Entity, NetworkPart } from "@ambience/manifest-model";
 import { create } from "zustand";
@@ -140,4 +141,8 @@ export function showLine(path: string, position: Position): void {
 
 export function showProblem({ file, start }: Diagnostic): void {
   showLine(file, start);
+}
+
+export function complain(error: unknown): void {
+  notify(messageOf(error));
 }

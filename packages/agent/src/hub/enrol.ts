@@ -41,8 +41,9 @@ export async function enrol(options: EnrolOptions): Promise<Enrolment> {
       return await finish(attempt, options);
     } catch (error) {
       if (error instanceof HubRefusal) await state.remove("enrolling");
-      if (error instanceof HubAway)
+      if (error instanceof HubAway) {
         error.message += " Run `ambience agent` again to finish enrolling.";
+      }
       if (invited || !earlier) throw error;
       log.warn(`${messageOf(error)} The earlier enrolment stands.`);
     }

@@ -121,8 +121,9 @@ export class HubLink {
     for (const each of given) {
       try {
         const request = openSigned(signingKey, "request", each, requestSchema);
-        if (request.challenge !== challenge)
+        if (request.challenge !== challenge) {
           throw new ProtocolError("It was signed for another poll.");
+        }
         requests.set(request.id, request);
       } catch (error) {
         log.warn(`Refused a request. ${messageOf(error)}`);

@@ -97,8 +97,9 @@ export class OrderBook {
   #open(given: Signed): Order {
     const { agent, signingKey } = this.#options.enrolment;
     const order = openSigned(signingKey, "order", given, orderSchema);
-    if (order.agent !== agent)
+    if (order.agent !== agent) {
       throw new ProtocolError(`The order is for another agent, ${order.agent}.`);
+    }
     const { sequence } = this.#newest;
     if (order.sequence <= sequence) {
       throw new ProtocolError(
@@ -148,8 +149,9 @@ export class OrderBook {
     } finally {
       this.#fetching = undefined;
     }
-    for (const assignment of [...order.nodes, ...order.boards])
+    for (const assignment of [...order.nodes, ...order.boards]) {
       await contents.planOf(assignment, signal);
+    }
   }
 
   #accept(order: Order, signature: string): void {

@@ -142,8 +142,9 @@ export class BoardCourier {
       signal.throwIfAborted();
       if (hasAnswered && this.#sightings.identity === order.identity) this.#succeed(order);
       else if (verdict) this.#fail(verdict);
-      else if (hasAnswered)
+      else if (hasAnswered) {
         this.#fail(`Board ${this.#name} runs another image than its order names.`);
+      }
       const isWell = hasAnswered && this.#outcome.state === "running";
       await pause(probePause(millisSince(since), isWell && this.#route?.sleeps === true), signal);
     }

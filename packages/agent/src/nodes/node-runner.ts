@@ -139,8 +139,9 @@ export class NodeRunner {
     this.#error = undefined;
     this.#sightings.reached(order);
     log.note(`Node ${this.#name} runs ${describeAssignment(order)}.`);
-    for (const { instance, url } of hosts.exportsOf(this.#name))
+    for (const { instance, url } of hosts.exportsOf(this.#name)) {
       log.note(`${instance} is at ${url}`);
+    }
   }
 
   /** Whatever can be found wrong beforehand leaves the node as it is. */
@@ -148,13 +149,15 @@ export class NodeRunner {
     const { hosts, contents } = this.#around;
     const given = this.#given;
     const isSame = (part: "plan" | "image") => given?.order[part].sha256 === order[part].sha256;
-    if (given && isSame("plan") && isSame("image") && given.order.identity === order.identity)
+    if (given && isSame("plan") && isSame("image") && given.order.identity === order.identity) {
       return given;
+    }
     const { plan, node } = await contents.planOf(order, signal);
     const version = { plan, image: await contents.get(order.image, signal) };
     const [problem] = checkHosted(plan, node, this.#around);
-    if (problem)
+    if (problem) {
       throw new Error(`Node ${this.#name} cannot start: ${problem.message}; ${problem.hint}.`);
+    }
     signal.throwIfAborted();
 
     this.#life ??= new NodeLife(this.#name, version, hosts, (event) => this.#hear(event));

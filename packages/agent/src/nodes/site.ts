@@ -98,8 +98,9 @@ export class Site {
     const values = parseValue(question.with) as CallRequest["with"];
     const outcome = await this.#runners.get(node)?.call({ ...question, with: values });
     const start = question.as ?? question.instance;
-    if (!outcome)
+    if (!outcome) {
       throw new Error(`This agent has no running node ${node} with an instance ${start}.`);
+    }
     const { micros } = outcome;
     if (!outcome.ok) return { type: "error", error: outcome.error, micros };
     const value = formatValue(outcome.value);

@@ -155,13 +155,15 @@ export class StandInHub {
       if (credential !== this.#credential) return refuse(403, "This code has been used.");
       const mishap = this.onEnrolment;
       this.onEnrolment = undefined;
-      if (!mishap)
+      if (!mishap) {
         return void response.end(JSON.stringify({ version: 1, agent: this.agent, nodes: [] }));
+      }
       mishap();
       return void response.destroy();
     }
-    if (request.headers.authorization !== `Bearer ${this.#credential}`)
+    if (request.headers.authorization !== `Bearer ${this.#credential}`) {
       return refuse(401, "Unknown.");
+    }
     if (path === routes.poll) return this.#hold(protocol.poll.parse(await json(request)), response);
     if (path === routes.report) {
       this.report = protocol.report.parse(await json(request));

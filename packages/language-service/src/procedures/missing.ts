@@ -23,8 +23,9 @@ function namesTakenIn(own: CppClass, find: (name: string) => CppClass | undefine
   for (const each of family) {
     if (!each || each.isOpaque) return undefined;
     for (const { name, isPublic } of each.members) if (isPublic || each === own) names.add(name);
-    for (const base of each.publicBases)
+    for (const base of each.publicBases) {
       if (!/^(::)?(ae|std)::|^service$/.test(base)) family.add(find(base));
+    }
   }
   return names;
 }

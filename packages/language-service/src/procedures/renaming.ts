@@ -28,8 +28,9 @@ function memberUses(service: ServiceDefinition, files: ProjectFiles, from: strin
   // The member would hide a function of the new name, and its calls might still compile.
   const hidden = new RegExp(String.raw`${unqualified(to)}\s*[(<]`);
   const isHiding = cppFilesOf(service, files).some(([, text]) => hidden.test(codeOf(text)));
-  if (isHiding || to === className || declaring(to).some(({ name }) => name === own.name))
+  if (isHiding || to === className || declaring(to).some(({ name }) => name === own.name)) {
     return [];
+  }
   return [
     String.raw`${unqualified(from)}(?=\s*\()`,
     String.raw`\b(?:this\s*->|${className}\s*::)\s*${from}\b`,

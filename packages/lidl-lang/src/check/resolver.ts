@@ -76,8 +76,9 @@ export class Resolver {
   #checkName(syntax: TypeSyntax, { namespace, parameters }: Context): undefined {
     const written = syntax.path.join("::");
     if (isBuiltin(written) || parameters?.has(written)) return;
-    if (!this.#scopes.find(syntax.path, namespace))
+    if (!this.#scopes.find(syntax.path, namespace)) {
       this.#scopes.reportUnknown(syntax, namespace, []);
+    }
   }
 
   #result(syntax: TypeSyntax | undefined, namespace: string[]): Type | undefined {

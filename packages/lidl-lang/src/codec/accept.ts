@@ -13,8 +13,9 @@ export function acceptScalar(name: ScalarName, value: unknown, path: ValuePath):
     return typeof value === "boolean" ? value : refuse("true or false", value, path);
   }
   if (value === "NaN" || value === "Infinity" || value === "-Infinity") return Number(value);
-  if (typeof value !== "number" && typeof value !== "bigint")
+  if (typeof value !== "number" && typeof value !== "bigint") {
     return refuse("a number", value, path);
+  }
   const stored = name === "f32" ? Math.fround(Number(value)) : Number(value);
   if (!Number.isFinite(stored) && (typeof value === "bigint" || Number.isFinite(value))) {
     throw new ValueError(path, `${describe(value)} is too large for ${name}`);

@@ -1,5 +1,5 @@
 import { isBuiltin } from "../check/builtins.ts";
-import type { Diagnostic } from "../diagnostic.ts";
+import { type Diagnostic, topOf } from "../diagnostic.ts";
 import { nearest } from "../names.ts";
 import { tokenize } from "../syntax/tokens.ts";
 import { importPaths } from "./import-paths.ts";
@@ -50,7 +50,7 @@ function moveImport(symbols: Symbols, { file, start }: Diagnostic): Fix | undefi
   if (!keyword || !path || !end) return undefined;
   // Not right before the first declaration, which would part it from its comments.
   const last = tokens[first - 1];
-  const top = { file, start: { line: 1, column: 1 }, end: { line: 1, column: 1 } };
+  const top = topOf(file);
   const line = `import ${path.text};`;
   const added = last ? { at: after(last.at), text: `\n${line}` } : { at: top, text: `${line}\n` };
   const edits = [added, { at: spanning(keyword.at, end.at), text: "" }];

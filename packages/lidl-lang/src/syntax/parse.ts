@@ -1,4 +1,4 @@
-import type { Location } from "../diagnostic.ts";
+import { type Location, topOf } from "../diagnostic.ts";
 import { limits } from "../limits.ts";
 import { nearest } from "../names.ts";
 import type { Problems } from "../problems.ts";
@@ -7,10 +7,6 @@ import { Grammar, Mismatch } from "./grammar.ts";
 import { reportMismatch } from "./mistakes.ts";
 import { declarationKeywords, keywords, scan, type Token, tokenize } from "./tokens.ts";
 import type { FileSyntax, Item, TypeSyntax, Word } from "./tree.ts";
-
-function startOf(file: string): Location {
-  return { file, start: { line: 1, column: 1 }, end: { line: 1, column: 1 } };
-}
 
 /** Each item is parsed on its own, so one mistake hides neither the rest nor other mistakes. */
 export function parseFile(file: string, text: string, problems: Problems): FileSyntax {
@@ -55,9 +51,9 @@ export function parseTypeSyntax(text: string, problems: Problems): TypeSyntax | 
 function readTokens(file: string, text: string, problems: Problems): Token[] {
   if (text.length > limits.fileLength) {
     const message = `a lidl file holds at most ${limits.fileLength} characters`;
-    problems.add(startOf(file), "file-too-large", message, "split it into several");
+    problems.add(topOf(file), "file-too-large", message, "split it into several");
   } else if (text.includes("\0")) {
-    problems.add(startOf(file), "encoding", "this file is UTF-16 or binary", "save it as UTF-8");
+    problems.add(topOf(file), "encoding", "this file is UTF-16 or binary", "save it as UTF-8");
   } else {
     const kept = withoutConflicts(file, text, problems);
     warnOfFalseLineEnds(file, kept, problems);
@@ -136,7 +132,7 @@ function parse<T>(file: string, input: Token[], rule: (grammar: Grammar) => T, p
     grammar.mismatches.push(error);
   }
   for (const mismatch of grammar.mismatches) {
-    if (!problems.isFull(file)) reportMismatch(mismatch, input, startOf(file), problems);
+    if (!problems.isFull(file)) reportMismatch(mismatch, input, topOf(file), problems);
   }
   return result;
 }

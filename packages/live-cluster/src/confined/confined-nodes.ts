@@ -42,8 +42,9 @@ export class ConfinedNodes implements Hosting {
       else options.onLine(node, network, bytes);
     });
     for (const { name, kind, mtu } of plan.networks) {
-      if (kind === "udp" || kind === "websocket")
+      if (kind === "udp" || kind === "websocket") {
         this.#switched.set(name, { mtu, members: new Set() });
+      }
     }
     for (const node of plan.nodes) {
       this.#wires.plugIn(plan, node, () => {});

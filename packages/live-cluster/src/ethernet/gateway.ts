@@ -125,8 +125,9 @@ export class Gateway {
 
   /** Resolves once the board has announced that it has its address. */
   async joined(name: string, signal: AbortSignal): Promise<void> {
-    if (!this.#boards.get(name)?.hasJoined)
+    if (!this.#boards.get(name)?.hasJoined) {
       await once(this.#announcements, `of ${name}`, { signal });
+    }
   }
 
   forget(name: string): void {

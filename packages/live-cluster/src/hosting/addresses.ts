@@ -76,8 +76,9 @@ export class Addresses {
         const address = this.of(plan, neighbour, network);
         if (!address) return [];
         const peer = { network, node: neighbour.name };
-        if (cardsOf(plan, neighbour).includes(network))
+        if (cardsOf(plan, neighbour).includes(network)) {
           return [{ ...peer, address, isBoard: true }];
+        }
         if (kindOf(plan, network) === "udp") return [{ ...peer, address }];
         const url = linkUrl(address, this.#options.admission, node.name);
         return dials(node, neighbour) ? [{ ...peer, url }] : [];

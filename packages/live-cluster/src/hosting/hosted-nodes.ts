@@ -203,8 +203,9 @@ export class HostedNodes implements Hosting {
     const { plan, node } = placed;
     const resident = this.#residents.get(node.name);
     const fits = resident && fittingsOf(resident.plan, resident.node) === fittingsOf(plan, node);
-    if (fits && isBoard(node) && !this.#emulator.has(node.name))
+    if (fits && isBoard(node) && !this.#emulator.has(node.name)) {
       return this.follow(node.name, next);
+    }
     if (fits && resident.host.replace) {
       this.#lans.meet(plan);
       const endpoints = this.#addresses.endpointsOf(plan, node, false);
@@ -214,8 +215,9 @@ export class HostedNodes implements Hosting {
     }
     if (resident && !isBoard(resident.node)) await next.drain();
     // The emulator stops its own boards, and all at once.
-    if (!this.#emulator.has(node.name) || !this.#isEmulated(plan, node))
+    if (!this.#emulator.has(node.name) || !this.#isEmulated(plan, node)) {
       await this.remove(node.name);
+    }
     try {
       await (await this.#prepare(placed, next.image, false))();
     } catch (error) {

@@ -34,8 +34,9 @@ export function requireDevice(manifest: ManifestDraft, server: string): void {
   requireValidName(device);
   if (node === ownNode) return;
   const { builtIn, listed } = devicesOn(manifest, node);
-  if (![...builtIn, ...listed, ...kernelServices.keys()].includes(device))
+  if (![...builtIn, ...listed, ...kernelServices.keys()].includes(device)) {
     refuse(node, "has no device", device);
+  }
 }
 
 export function addDevice(manifest: ManifestDraft, { node, name, settings }: Edit<"add-device">) {

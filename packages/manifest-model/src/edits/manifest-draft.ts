@@ -225,10 +225,11 @@ export class ManifestDraft {
       throw new EditError(`In a wire, '${ownNode}' stands for the client's own node.`);
     }
     const rival = this.holderOf(kind, name);
-    if (rival)
+    if (rival) {
       throw new EditError(
         `The name ${quote(name)} is taken by ${rival === "instance" ? "an" : "a"} ${rival}.`,
       );
+    }
   }
 }
 

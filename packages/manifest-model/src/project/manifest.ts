@@ -142,8 +142,9 @@ function readDevices(reader: Reader, entry: Entry | undefined): Entry[] {
 function readNames(reader: Reader, entry: Entry | undefined, what: string): Scalar[] {
   const names = reader.items(entry).flatMap((item) => reader.scalar(item) ?? []);
   for (const [name, [, again]] of groupBy(names, ({ text }) => text)) {
-    if (again)
+    if (again) {
       reader.error(again, `duplicate-${what}`, `${quote(name)} is listed twice`, "remove one");
+    }
   }
   return names;
 }

@@ -69,8 +69,9 @@ class Rewriter {
   #procedure(entry: Entry): string {
     const { parameters, returns } = this.reader.fields(entry, ["parameters", "returns"], []);
     const [result, second] = this.reader.items(returns);
-    if (second)
+    if (second) {
       this.reader.error(second.value, "many-results", "a procedure has at most one result");
+    }
     const head = `${this.#nameOf(entry)}(${this.#fields(parameters).join(", ")})`;
     return result ? `${head} -> ${this.#type(result)};` : `${head};`;
   }

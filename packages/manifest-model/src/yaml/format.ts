@@ -130,8 +130,9 @@ function gapBetween(left: Piece, right: Piece): string {
 function spell({ type, source, indent, margin }: Piece): string {
   const spaces = " ".repeat(indent);
   if (type === "comment") return source.replace(/(?<![ \t])[ \t]+$/, "");
-  if (margin === undefined)
+  if (margin === undefined) {
     return source.replace(/\n[ \t]*(?=(.?))/g, (_, more) => (more ? `\n${spaces}` : "\n"));
+  }
   const lines = source.replace(/\n$/, "").split("\n");
   return lines.map((line) => (line.length > margin ? spaces + line.slice(margin) : "")).join("\n");
 }

@@ -75,8 +75,9 @@ function write(choose: (count: number) => number, anchors: boolean): string {
     if (isBlock) return end() + members.map((text) => `\n${above(inner)}${inner}${text}`).join("");
     const [open, close] = isList ? "[]" : "{}";
     if (style === 0) return ` ${open}${members.join(", ")}${close}${end()}`;
-    if (style === 1)
+    if (style === 1) {
       return ` ${open} ${members.join(" , ")}${choose(2) ? "," : ""} ${close}${end()}`;
+    }
     const comma = (index: number) => (index < members.length - 1 || choose(2) ? "," : "");
     const lines = members.map(
       (text, i) => `\n${above(inner)}${inner}${text}${comma(i)}${comment()}`,

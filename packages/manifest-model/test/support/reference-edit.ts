@@ -36,10 +36,12 @@ export function referenceEdit(data: Data, edit: ManifestEdit): void {
   const { networks, nodes, groups, instances } = data;
   if (edit.type === "add-network") networks[edit.name] = { kind: edit.kind };
   if (edit.type === "add-node") nodes[edit.name] = { platform: edit.platform, networks: {} };
-  if (edit.type === "add-group")
+  if (edit.type === "add-group") {
     groups[edit.name] = { node: edit.node, ...(edit.kernel && { kernel: true }) };
-  if (edit.type === "add-instance")
+  }
+  if (edit.type === "add-instance") {
     instances[edit.name] = { service: edit.service, in: edit.in, deps: {}, config: {} };
+  }
   if (edit.type === "move-instance") instances[edit.instance].in = edit.in;
   if (edit.type === "move-group") groups[edit.group].node = edit.node;
   if (edit.type === "wire") instances[edit.client].deps[edit.slot] = edit.server;

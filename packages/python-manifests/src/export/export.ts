@@ -26,8 +26,9 @@ const isNeededToPlan = (path: string) =>
 
 /** A scenario that names manifests would name ones that an import does not have. */
 function comesAlong([path, text]: [string, string]): boolean {
-  if (!path.startsWith("tests/"))
+  if (!path.startsWith("tests/")) {
     return /^(interfaces|services|pictures)\/|^README\.md$/.test(path);
+  }
   return !findEntry(new Reader(path, text).root?.value, "deployments");
 }
 

@@ -9,8 +9,9 @@ import type { ExportedGroup } from "./group-names.ts";
 /** A scalar is a number or a truth value only if writing that gives the same text again. */
 export function dataOf(node: YamlNode): Data {
   if (node.kind === "list") return node.items.map(dataOf);
-  if (node.kind === "map")
+  if (node.kind === "map") {
     return new Map(node.entries.map(({ key, value }) => [key.text, dataOf(value)]));
+  }
   const { text, style } = node;
   if (style !== "plain") return text;
   if (isNull(node)) return null;

@@ -50,8 +50,9 @@ function partsOf(
 ): [string, [string, Python][], string] {
   const bare = (items: Python[]) => items.map((item): [string, Python] => ["", item]);
   if (Array.isArray(value)) return ["[", bare(value), "]"];
-  if (value instanceof Map)
+  if (value instanceof Map) {
     return ["{", [...value].map(([key, item]) => [`${literal(key)}: `, item]), "}"];
+  }
   const named = value.named.map(([name, item]): [string, Python] => [`${name}=`, item]);
   return [`${value.callee}(`, [...bare(value.positional), ...named], ")"];
 }

@@ -8,8 +8,8 @@ import { Fault, limitNesting } from "../problems.ts";
 import { thing, type Value } from "../python/values.ts";
 import { type Data, type DataMap, settingsFormat, settingsName } from "../settings.ts";
 import { join, type Sources } from "../sources.ts";
+import { sections } from "./manifest-draft.ts";
 
-const sections = ["security", "networks", "nodes", "groups", "instances", "imports", "exports"];
 const keys = ["format", ...sections, "files"];
 
 export class Extension {

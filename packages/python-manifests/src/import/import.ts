@@ -1,4 +1,4 @@
-import type { Diagnostic, Location } from "@ambience/lidl-lang";
+import { type Diagnostic, type Location, topOf } from "@ambience/lidl-lang";
 import { defaultDeployment, loadProject, loadSuite } from "@ambience/manifest-model";
 import { limits } from "../limits.ts";
 import type { Context } from "../original/context.ts";
@@ -8,7 +8,7 @@ import { loadFolder } from "../original/load.ts";
 import type { Deployment, Implementation } from "../original/model.ts";
 import { ArgumentReader } from "../original/reader.ts";
 import { resolve } from "../original/resolve.ts";
-import { Budget, Fault, OverLimit, Problems, topOf } from "../problems.ts";
+import { Budget, Fault, OverLimit, Problems } from "../problems.ts";
 import { mapIn, settingsName } from "../settings.ts";
 import { Sources, type SourceTree } from "../sources.ts";
 import { Draft } from "./draft.ts";
@@ -97,8 +97,9 @@ function draftOf(resolved: Resolved, spare: Implementation[]): Draft {
   const { deployment, extension, sources, search, top } = resolved;
   const problems = new Problems();
   const draft = new Draft(problems);
-  for (const [path, text] of extension.files)
+  for (const [path, text] of extension.files) {
     draft.add(path, text, extension.fileOrigins.get(path));
+  }
 
   const ownSettings = mapIn(extension.settings, "instances");
   const placed = deployment.instances
@@ -120,8 +121,9 @@ function draftOf(resolved: Resolved, spare: Implementation[]): Draft {
 }
 
 function refuseOversized({ files }: Draft, at: Location): void {
-  if (files.size > limits.files)
+  if (files.size > limits.files) {
     throw new OverLimit(at, `the project would have over ${limits.files} files`);
+  }
   for (const [path, text] of files) {
     if (new TextEncoder().encode(text).length <= limits.writtenBytes) continue;
     throw new OverLimit(at, `the project's ${path} would be over ${limits.writtenBytes >> 20} MiB`);
@@ -141,8 +143,9 @@ function check(draft: Draft): void {
   draft.report(
     diagnostics.map((each) => ({ ...each, hint: pythonHints.get(each.code) ?? each.hint })),
   );
-  if (plan)
+  if (plan) {
     draft.report(
       loadSuite(draft.files, defaultDeployment, plan).flatMap((each) => each.diagnostics),
     );
+  }
 }

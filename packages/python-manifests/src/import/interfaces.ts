@@ -1,13 +1,12 @@
 // Brings lidl files along, side by side in interfaces/, with all that they import.
 
-import { checkLidl, findInterface, type Location, type Schema } from "@ambience/lidl-lang";
+import { checkLidl, findInterface, type Location, type Schema, topOf } from "@ambience/lidl-lang";
 import { lidlFromYaml } from "@ambience/manifest-model";
 import { quote, Report } from "@ambience/manifest-model/yaml";
 import { fileNames, identifierFor, lastSegment, type Names, validName } from "../names.ts";
 import { didYouMean } from "../original/context.ts";
 import { isBuiltIn } from "../original/dsl.ts";
 import type { InterfaceName } from "../original/model.ts";
-import { topOf } from "../problems.ts";
 import { libraryModule } from "../settings.ts";
 import { nameOf, type Sources } from "../sources.ts";
 import type { Draft } from "./draft.ts";

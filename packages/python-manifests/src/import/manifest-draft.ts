@@ -6,7 +6,15 @@ import { type Entry, Reader } from "@ambience/manifest-model/yaml";
 import { Document, isNode, visit } from "yaml";
 import type { Data, DataMap } from "../settings.ts";
 
-const sections = ["security", "networks", "nodes", "groups", "instances", "imports", "exports"];
+export const sections = [
+  "security",
+  "networks",
+  "nodes",
+  "groups",
+  "instances",
+  "imports",
+  "exports",
+];
 const lineWidth = 100;
 
 /** Users' text must not end a comment's line. */
@@ -33,8 +41,9 @@ function spell(key: string, value: Data, depth: number): string[] {
 export function entryLines(key: string, value: Data, leastDepth = 1): string[] {
   const fits = (lines: string[]) => lines.every((line) => line.length + 2 <= lineWidth);
   let lines = spell(key, value, leastDepth);
-  for (let depth = leastDepth + 1; depth <= 3 && !fits(lines); depth++)
+  for (let depth = leastDepth + 1; depth <= 3 && !fits(lines); depth++) {
     lines = spell(key, value, depth);
+  }
   return lines;
 }
 

@@ -74,8 +74,9 @@ export function settleGroups(manifest: ManifestDraft, problems: Problems, otherw
       const message = `group ${quote(name)} becomes ${quote(settled)}, as a node has its name`;
       problems.warning(at, "renamed", message);
     }
-    if (groups.has(settled))
+    if (groups.has(settled)) {
       problems.error(at, "name-clash", `two groups are named ${quote(name)}`);
+    }
     if (!isOwn) manifest.set("groups", settled, group, at);
     const place = (isOwn && group.get("node")) || settled;
     for (const member of inside) mapIn(instances, member)?.set("in", place);

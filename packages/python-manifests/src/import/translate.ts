@@ -127,8 +127,9 @@ export class Translation {
     const name = this.#nameOf(network);
     const isRest = network.type === "RestHttp";
     const isKept = address && !isRest && isUsableAddress(this.#kindOf(network), address);
-    if (address && !isKept)
+    if (address && !isKept) {
       this.#manifest.note(["nodes", node], `Its address on ${name} was ${address}.`);
+    }
     this.#manifest.locate(["nodes", node, "networks", name], at);
     const role = serves ? (calls && !isRest ? undefined : "serves") : "calls";
     return dataMap({ role, address: isKept ? address : undefined });

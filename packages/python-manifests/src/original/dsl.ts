@@ -1,8 +1,7 @@
 // The DSL's functions and classes. As in the original, a call only records its arguments.
 
-import type { Location } from "@ambience/lidl-lang";
+import { type Location, topOf } from "@ambience/lidl-lang";
 import { quote, suggest } from "@ambience/manifest-model/yaml";
-import { topOf } from "../problems.ts";
 import {
   type Builtin,
   type Call,

@@ -1,6 +1,7 @@
 // Reads a deployment's files in the original's order, into one namespace.
 
-import { type Budget, Fault, type Problems, topOf } from "../problems.ts";
+import { topOf } from "@ambience/lidl-lang";
+import { type Budget, Fault, type Problems } from "../problems.ts";
 import { pythonFunctions } from "../python/builtins.ts";
 import { Namespace } from "../python/namespace.ts";
 import { Statements } from "../python/statements.ts";
@@ -45,8 +46,9 @@ export function loadFolder(
   const dsl = dslNames(declared, (at, why) => space.tell(at, why));
   const ambictl = thing("module", dsl, home);
   ambictl.fields.set("ambidecl", ambictl);
-  for (const [name, value] of [...pythonFunctions(budget, home), ...dsl])
+  for (const [name, value] of [...pythonFunctions(budget, home), ...dsl]) {
     space.names.set(name, value);
+  }
   space.names.set("ambictl", ambictl);
 
   const statements = new Statements(space, ambictl);

@@ -224,8 +224,9 @@ export class Expressions {
 
   #call(node: Syntax): Value | undefined {
     const [callee, written] = node.children;
-    if (!callee || !written || written.children.some(({ type }) => type === "for"))
+    if (!callee || !written || written.children.some(({ type }) => type === "for")) {
       return undefined;
+    }
     const called = this.evaluate(callee);
     const call: Call = { at: node.at, positional: [], named: new Map() };
     const faults = split(inside(written), ",").flatMap((each) => this.#argument(each, call) ?? []);

@@ -75,8 +75,9 @@ export class Statements {
 
   #expression(node: Syntax): undefined {
     const value = this.#expressions.evaluateAll(node.children, node);
-    if (value.kind === "unknown" && node.text.trim() !== "...")
+    if (value.kind === "unknown" && node.text.trim() !== "...") {
       this.#space.tell(value.at, value.why);
+    }
   }
 
   #assign(node: Syntax): Unknown | undefined {
@@ -168,8 +169,9 @@ export class Statements {
         this.#space.tell(code.at, `${excerpt(code)} is not evaluated`);
       }
     }
-    for (const name of mentionsIn(node).binds)
+    for (const name of mentionsIn(node).binds) {
       this.#space.names.set(name, { ...cause, code: node });
+    }
   }
 }
 

@@ -1,10 +1,10 @@
 // Lezer's Python grammar, with the checks that it leaves out because it is made for editors.
 
-import type { Location } from "@ambience/lidl-lang";
+import { type Location, topOf } from "@ambience/lidl-lang";
 import { quote, Report } from "@ambience/manifest-model/yaml";
 import type { TreeCursor } from "@lezer/common";
 import { parser } from "@lezer/python";
-import { type Budget, Fault, limitNesting, topOf } from "../problems.ts";
+import { type Budget, Fault, limitNesting } from "../problems.ts";
 
 export interface Syntax {
   /** Lezer's name for it. That of a keyword or a punctuation mark is its text. */

@@ -23,8 +23,9 @@ export function schedule(sides: Sides, nodes: string[], unbridged: string[]): Sc
   for (const node of unbridged) order.tie(steps.on(node));
   for (const { provider, step } of gained) order.add(provider, step);
   const isAbrupt = ({ provider }: Need) => unbridged.includes(provider.node);
-  for (const { provider, step } of lost.filter((need) => !isAbrupt(need)))
+  for (const { provider, step } of lost.filter((need) => !isAbrupt(need))) {
     order.add(step, provider);
+  }
   // A board's update takes minutes. Where its clients cannot switch first, they switch just after.
   for (const { provider, step } of lost.filter(isAbrupt)) {
     if (!order.leads(provider, step)) order.add(step, provider);

@@ -25,8 +25,9 @@ export function tickets(
 ): Design {
   const entries = instances.map((text) => {
     const [name, , place, mark, next, other] = text.split(" ");
-    if (other)
+    if (other) {
       return `  ${name}: { service: load_balancer, in: ${place}, deps: { a: ${next}, b: ${other} } }\n`;
+    }
     if (next) return `  ${name}: { service: relay, in: ${place}, deps: { next: ${next} } }\n`;
     const config = mark ? `, config: { fatal: ${mark.slice(1)} }` : "";
     return `  ${name}: { service: desk, in: ${place}${config} }\n`;

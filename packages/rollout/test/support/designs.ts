@@ -62,8 +62,9 @@ nodes:
 export function placing(site: string, ...instances: string[]): string {
   const entries = instances.map((text) => {
     const [name, , place, , first, second] = text.split(" ");
-    if (second)
+    if (second) {
       return `${name}: { service: mixer, in: ${place}, deps: { left: ${first}, right: ${second} } }`;
+    }
     if (first) return `${name}: { service: relay, in: ${place}, deps: { next: ${first} } }`;
     return `${name}: { service: probe, in: ${place} }`;
   });

@@ -67,8 +67,9 @@ function gapOnRoute(running: Running, path: string[]): string | undefined {
     for (const side of [-1, 1].filter((side) => path[at + side])) {
       const [network, neighbour] = [path[at + side], path[at + 2 * side]];
       if (!isOn(name, network)) return `${name} is not on ${network}`;
-      if (!node.platform.memory && !isOn(neighbour, network))
+      if (!node.platform.memory && !isOn(neighbour, network)) {
         return `${name} does not know ${neighbour}`;
+      }
     }
     const forwards = routingOf(plan, node).forwards.some((each) => `${each.path}` === `${path}`);
     if (at > 0 && at < path.length - 1 && !forwards) return `${name} does not forward ${path}`;

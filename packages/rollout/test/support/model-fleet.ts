@@ -30,8 +30,9 @@ export class ModelFleet implements Fleet {
   constructor(from: Design | undefined, rollout: Rollout, seed = 1) {
     this.running = runningOn(from);
     this.#random = new Random(seed, 0);
-    for (const [node, target] of endsOf(rollout, "before"))
+    for (const [node, target] of endsOf(rollout, "before")) {
       this.identities.set(node, target?.identity);
+    }
     this.#report();
   }
 

@@ -63,8 +63,9 @@ export function pairOf(seed: number, { cycles = false } = {}): [Design, Design] 
     const gone = nameIn(draft.nodes);
     if (Object.keys(draft.nodes).length < 3) return;
     delete draft.nodes[gone];
-    for (const [name, { node }] of Object.entries(draft.groups))
+    for (const [name, { node }] of Object.entries(draft.groups)) {
       if (node === gone) putGroup(draft, name);
+    }
     for (const instance of Object.values(draft.instances)) {
       if (instance.in === gone) instance.in = placeIn(draft);
     }

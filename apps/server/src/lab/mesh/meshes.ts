@@ -159,8 +159,9 @@ export class Meshes {
       bytesPerSecond: this.#lab.settings.limits.live.bytesPerSecond,
       outlastsServer: true,
       admit: (stay) => {
-        if (!mesh.isRunning)
+        if (!mesh.isRunning) {
           throw new Error("The class mesh is stopped. You can still simulate it.");
+        }
         this.#stays.set(id, stay);
         stay.signal.addEventListener("abort", () => this.#stays.delete(id));
       },

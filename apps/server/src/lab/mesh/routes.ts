@@ -23,16 +23,18 @@ export function meshRoutes(app: FastifyInstance, lab: Lab): void {
   // A student never names a class, and so can reach no other's mesh.
   const asStudent = answering((request) => {
     const { classId } = personOf(request);
-    if (classId === null)
+    if (classId === null) {
       throw new Refusal(403, "Seats are for students. Your mesh is on its class's page.");
+    }
     return classId;
   });
 
   const start: Change = (classId, request) => {
     const { project: id, seats } = startMeshRequest.parse(request.body);
     const project = lab.projects.find(id);
-    if (project?.ownerId !== personOf(request).id)
+    if (project?.ownerId !== personOf(request).id) {
       throw new Refusal(404, "You have no such project.");
+    }
     lab.rates.copy(project.ownerId);
     return meshes.start(classId, project, seats);
   };

@@ -56,8 +56,9 @@ function wireTo({ client, slot }: Slot, hit: Hit, model: Model): Proposal | unde
 
 function joinObstacle({ nodes, networks }: Manifest, node: string, network: string) {
   const entry = nodes.find(({ name }) => name === node);
-  if (entry?.networks.some(({ name }) => name === network))
+  if (entry?.networks.some(({ name }) => name === network)) {
     return `${node} is on ${network} already.`;
+  }
   const platform = platformNamed(entry?.platform);
   const kind = networks.find(({ name }) => name === network)?.kind;
   if (!platform || !kind || platform.links.includes(kind)) return undefined;

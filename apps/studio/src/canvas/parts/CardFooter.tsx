@@ -1,4 +1,3 @@
-import { messageOf } from "@ambience/basics";
 import type { Platform } from "@ambience/manifest-model";
 import { type MouseEvent, useState } from "react";
 import { ModuleButton } from "../../flash/BoardRow.tsx";
@@ -8,7 +7,7 @@ import { isAnothers } from "../../mesh/venue.ts";
 import { isReadOnly } from "../../project/project.ts";
 import { buildForBoards } from "../../run/builds.ts";
 import { useRealImageOf, useRun } from "../../run/state.ts";
-import { notify } from "../../shell/view.ts";
+import { complain } from "../../shell/view.ts";
 import { formatBytes, isBoard } from "../../wording.ts";
 
 function Gauge({ label, used, size }: { label: string; used: number; size?: number }) {
@@ -31,7 +30,7 @@ function MeasureButton({ node }: { node: string }) {
     event.stopPropagation();
     setBusy(true);
     buildForBoards([node], new AbortController().signal)
-      .catch((error) => notify(messageOf(error)))
+      .catch(complain)
       .finally(() => setBusy(false));
   };
   return (

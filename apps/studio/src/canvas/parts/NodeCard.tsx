@@ -24,8 +24,9 @@ function NodeState({ node }: { node: string }) {
   const port = usePortOf({ node })?.phase;
   const paused = usePlayback((state) => state.paused);
   const state = useRun(({ build, running, mode, invitations, peers }) => {
-    if (mode === "live" && isAnothers(node))
+    if (mode === "live" && isAnothers(node)) {
       return peers?.includes(node) ? "running" : "not joined";
+    }
     if (invitations?.some((each) => each.node === node && !each.hasJoined)) return "not joined";
     if (port === "waiting" || port === "failed") return "not connected";
     if (port) return port === "connected" ? "running" : port;

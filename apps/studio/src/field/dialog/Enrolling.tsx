@@ -2,6 +2,7 @@
 
 import type { Enrolment } from "@ambience/studio-api";
 import { useState } from "react";
+import { bringIntoView } from "../../controls/bring-into-view.ts";
 import { CopyButton } from "../../controls/CopyButton.tsx";
 import { Problem } from "../../controls/Problem.tsx";
 import { Ticks } from "../../controls/Ticks.tsx";
@@ -33,11 +34,6 @@ function Command({ enrolment: { command, nodes, expiresAt, hub } }: { enrolment:
       )}
     </section>
   );
-}
-
-/** A long list of nodes would push it out of sight. */
-function bringIntoView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: "nearest" });
 }
 
 function Awaited({ enrolment }: { enrolment: Enrolment }) {

@@ -2,6 +2,7 @@
 
 import { CircleAlert, CircleCheck, Info, RefreshCw, TriangleAlert } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
+import { TableHead } from "../../controls/TableHead.tsx";
 
 const icons = {
   plain: Info,
@@ -51,13 +52,7 @@ export function Page({ footer, children }: { footer?: ReactNode; children: React
 export function Table(props: { label: string; headings: string[]; children: ReactNode }) {
   return (
     <table aria-label={props.label}>
-      <thead>
-        <tr>
-          {props.headings.map((heading) => (
-            <th key={heading}>{heading}</th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead headings={props.headings} />
       <tbody>{props.children}</tbody>
     </table>
   );

@@ -81,8 +81,9 @@ function followLinks(files: Map<string, Uint8Array>, links: string[]): void {
     const written = new TextDecoder().decode(files.get(link));
     const path = joinPath(`/${link}/..`, written).slice(1);
     const target = links.includes(path) ? undefined : files.get(path);
-    if (!target)
+    if (!target) {
       throw new Error(`The zip's ${link} is a link to something other than a file in it.`);
+    }
     files.set(link, target);
   }
 }

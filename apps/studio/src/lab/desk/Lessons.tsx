@@ -1,7 +1,7 @@
-import { counted, messageOf } from "@ambience/basics";
+import { counted } from "@ambience/basics";
 import type { Desk, Progress } from "@ambience/studio-api";
 import { Check } from "lucide-react";
-import { notify } from "../../shell/view.ts";
+import { complain } from "../../shell/view.ts";
 import { openLesson } from "../api.ts";
 import { isDone } from "../progress.ts";
 
@@ -36,10 +36,7 @@ export function Lessons({ lessons, isTeacher }: Pick<Desk, "lessons"> & { isTeac
                 {isDone(progress) ? <Check size={14} /> : index + 1}
               </span>
               <h3 className="spacer">
-                <button
-                  type="button"
-                  onClick={() => openLesson(id).catch((error) => notify(messageOf(error)))}
-                >
+                <button type="button" onClick={() => openLesson(id).catch(complain)}>
                   {title}
                 </button>
               </h3>

@@ -6,10 +6,10 @@ import { Problem } from "../../controls/Problem.tsx";
 import { useAnswer } from "../../controls/use-answer.ts";
 import { withCode } from "../../panels/ProblemsPanel.tsx";
 import { useProject } from "../../project/project.ts";
-import { showProblem } from "../../shell/view.ts";
+import { complain, showProblem } from "../../shell/view.ts";
 import { deskPage, fetchDesk, openLesson } from "../api.ts";
 import { check, useChecking } from "./checking.ts";
-import { complain, useLab } from "./state.ts";
+import { useLab } from "./state.ts";
 
 const maxDiagnostics = 5;
 const icons = { "not checked": Circle, passed: CircleCheck, failed: CircleX };

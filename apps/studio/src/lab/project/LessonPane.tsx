@@ -9,6 +9,7 @@ import {
   RotateCcw,
 } from "lucide-react";
 import { useState } from "react";
+import { bringIntoView } from "../../controls/bring-into-view.ts";
 import { Confirm } from "../../controls/Confirm.tsx";
 import { IconButton } from "../../controls/IconButton.tsx";
 import { Menu, MenuItem } from "../../controls/Menu.tsx";
@@ -84,8 +85,6 @@ function LessonMenu({ lesson }: { lesson: LessonView }) {
     </>
   );
 }
-
-const bringIntoView = (hint: HTMLElement | null) => hint?.scrollIntoView({ block: "nearest" });
 
 interface StepProps {
   step: LessonStep;

@@ -1,9 +1,8 @@
 // What the lab says of the open project.
 
-import { messageOf } from "@ambience/basics";
 import type { Me, NewLabProject, ProjectInLab } from "@ambience/studio-api";
 import { create } from "zustand";
-import { notify } from "../../shell/view.ts";
+import { complain } from "../../shell/view.ts";
 import { callLab, post } from "../api.ts";
 
 /** The project's id, or a share's. */
@@ -20,10 +19,6 @@ export const useLab = create<ProjectInLab & { me: Me; isSharing: boolean }>(() =
 }));
 
 export const fetchInLab = () => callLab<ProjectInLab>(projectRoute);
-
-export function complain(error: unknown): void {
-  notify(messageOf(error));
-}
 
 export function fork(): void {
   callLab<NewLabProject>(`${projectRoute}/forks`, post).then(

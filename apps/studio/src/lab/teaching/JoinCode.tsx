@@ -1,12 +1,11 @@
-import { counted, messageOf } from "@ambience/basics";
-import type { ClassCard } from "@ambience/studio-api";
+import { counted } from "@ambience/basics";
+import { type ClassCard, isLoopback } from "@ambience/studio-api";
 import { Presentation, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Confirm } from "../../controls/Confirm.tsx";
 import { CopyButton } from "../../controls/CopyButton.tsx";
 import { Modal } from "../../controls/Modal.tsx";
-import { notify } from "../../shell/view.ts";
-import { isLoopback } from "../address.ts";
+import { complain } from "../../shell/view.ts";
 import { HttpsNote } from "../HttpsNote.tsx";
 import { changeClass } from "./class.ts";
 
@@ -30,8 +29,7 @@ export function JoinCode({ card, address }: { card: ClassCard; address: URL }) {
   const { id, name, code, isOpen, students } = card;
   const [dialog, setDialog] = useState<"projector" | "new-code">();
   const close = () => setDialog(undefined);
-  const toggle = () =>
-    changeClass(id, { isOpen: !isOpen }).catch((error) => notify(messageOf(error)));
+  const toggle = () => changeClass(id, { isOpen: !isOpen }).catch(complain);
   return (
     <section className="join-code" aria-label="Joining" data-open={isOpen}>
       <div className="row">

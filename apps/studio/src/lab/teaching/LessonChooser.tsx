@@ -56,8 +56,9 @@ export function LessonChooser({ card, onClose }: { card: ClassCard; onClose(): v
     setNews("");
     const [zip] = await pickFiles({ accept: ".zip", multiple: false });
     if (!zip) return;
-    if (zip.size > maxZipBytes)
+    if (zip.size > maxZipBytes) {
       throw new Error(`A zip may be at most ${formatBytes(maxZipBytes)}.`);
+    }
     const id = lessonIdOf(zip);
     await requestLab(lessonRoute(id), bytes("PUT", zip));
     setLessons(ordered(await fetchLessons(), ids));

@@ -60,8 +60,9 @@ export function PacketsPanel() {
   const isLive = useRun(({ mode }) => mode === "live");
   const plan = useRun(({ cluster }) => cluster?.plan);
   const examined = usePackets((state) => state.examined);
-  if (isLive)
+  if (isLive) {
     return <p className="empty">Packets can be read, replayed and altered in the simulator.</p>;
+  }
   return (
     <div className="packets-panel">
       <PacketList />

@@ -3,10 +3,9 @@
 import type { Judgement } from "@ambience/wasm-node";
 import { create } from "zustand";
 import { worker } from "../../run/cluster-worker.ts";
-import { complain } from "../../run/playback.ts";
 import { useRun } from "../../run/state.ts";
 import { tabOpeners } from "../../shell/panes.ts";
-import { notify } from "../../shell/view.ts";
+import { complain, notify } from "../../shell/view.ts";
 import { ask } from "../asking.ts";
 import type { Question } from "../observer.ts";
 import { bodyStart, withFlipped } from "./anatomy.ts";

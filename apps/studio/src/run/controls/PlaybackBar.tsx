@@ -13,8 +13,9 @@ import { Scrubber } from "./Scrubber.tsx";
 function Situation() {
   const text = usePlayback(({ paused, pause, isSeeking, isPast }) => {
     if (isSeeking) return "Replaying from the seed…";
-    if (paused && pause)
+    if (paused && pause) {
       return `${pause.isStep ? "Stepped" : "Paused"}: ${describePause(pause.by)}`;
+    }
     return isPast ? "In the past. Whatever you do here replaces what came after." : "";
   });
   return (

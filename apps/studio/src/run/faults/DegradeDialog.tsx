@@ -3,8 +3,8 @@ import { type SubmitEvent, useState } from "react";
 import { DialogFooter } from "../../controls/DialogFooter.tsx";
 import { TextField } from "../../controls/fields.tsx";
 import { Modal } from "../../controls/Modal.tsx";
-import { showDialog } from "../../shell/view.ts";
-import { act, complain, usePlayback } from "../playback.ts";
+import { complain, showDialog } from "../../shell/view.ts";
+import { act, usePlayback } from "../playback.ts";
 import { useRun } from "../state.ts";
 import { conditionsOf, nameOf } from "./breakables.ts";
 

@@ -6,7 +6,7 @@ import { type Breakable, conditionsOf, describe, faultOf, partOf } from "./break
 import { openFaultMenu } from "./FaultMenu.tsx";
 
 /** The box around it would take these for a selection or a drag. */
-const keep = (event: SyntheticEvent) => event.stopPropagation();
+const stopPropagation = (event: SyntheticEvent) => event.stopPropagation();
 
 export function useFault(thing: Breakable) {
   return usePlayback(({ faults }) => faultOf(thing, faults));
@@ -31,10 +31,10 @@ export function FaultButton({ thing, style }: { thing: Breakable; style?: CSSPro
       title={conditions || label}
       disabled={!hasCluster}
       data-fault={fault}
-      onPointerDown={keep}
-      onDoubleClick={keep}
+      onPointerDown={stopPropagation}
+      onDoubleClick={stopPropagation}
       onClick={(event) => {
-        keep(event);
+        stopPropagation(event);
         const { left, bottom } = event.currentTarget.getBoundingClientRect();
         openFaultMenu(thing, { x: left, y: bottom });
       }}

@@ -3,8 +3,8 @@
 import type { FaultStep } from "@ambience/manifest-model";
 import { Bomb, Gauge, type LucideIcon, Plug, Power, RotateCcw, Scissors } from "lucide-react";
 import { isAnothers, venue } from "../../mesh/venue.ts";
-import { showDialog } from "../../shell/view.ts";
-import { act, complain, usePlayback } from "../playback.ts";
+import { complain, showDialog } from "../../shell/view.ts";
+import { act, usePlayback } from "../playback.ts";
 import { useRun } from "../state.ts";
 import { type Breakable, faultOf, nameOf, partOf } from "./breakables.ts";
 

@@ -134,8 +134,9 @@ export class LiveCluster implements Running {
   #click({ node, label }: ClickEvent): void {
     const instance = this.#panelOf(node);
     // It may have left meanwhile.
-    if (instance)
+    if (instance) {
       this.#owner?.call({ instance, procedure: "click", with: { label } }).catch(() => {});
+    }
   }
 
   async #restart(node: string): Promise<void> {

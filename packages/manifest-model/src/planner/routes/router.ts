@@ -144,8 +144,9 @@ export class Router {
   #search(target: Station, starts: Station[], down: Outage): (Hop | undefined)[] {
     const nearby = new Set<Link>();
     for (const { name, coreLinks } of starts) {
-      for (const link of [...coreLinks, ...this.#branches.between(name, target.name)])
+      for (const link of [...coreLinks, ...this.#branches.between(name, target.name)]) {
         nearby.add(link);
+      }
     }
     const nearbyCallers = groupBy(nearby, ({ callsOn }) => callsOn);
     const nearbyLinks = groupBy(nearby, ({ station }) => station);
