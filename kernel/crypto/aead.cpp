@@ -63,9 +63,14 @@ class chacha20 {
     const auto* stream = reinterpret_cast<const std::uint8_t*>(block_.data());
     std::size_t position = 0;
     for (const std::span<std::uint8_t>& part : parts.secret) {
-      for (std::uint8_t& byte : part) {
-        if (position % sizeof block_ == 0) next_block();
-        byte ^= stream[position++ % sizeof block_];
+      for (std::size_t at = 0; at < part.size();) {
+        const std::size_t used = position % sizeof block_;
+        if (used == 0) next_block();
+        // A run within one block is a loop that the compiler can do many bytes at a time.
+        const std::size_t run = is_compact ? 1 : std::min(part.size() - at, sizeof block_ - used);
+        for (std::size_t index = 0; index < run; ++index) part[at + index] ^= stream[used + index];
+        at += run;
+        position += run;
       }
     }
   }
@@ -96,7 +101,9 @@ class poly1305 {
     for (std::size_t start = 0; start < size; start += 16) {
       number block = {0, 0, 0, 0, 1};
       auto* to = reinterpret_cast<std::uint8_t*>(block.data());
-      if (!is_compact && start >= head.size() && start + 16 <= size) {
+      if (!is_compact && start + 16 <= head.size()) {
+        std::memcpy(to, &head[start], 16);
+      } else if (!is_compact && start >= head.size() && start + 16 <= size) {
         std::memcpy(to, &body[start - head.size()], 16);
       } else {
         for (std::size_t at = start; at < size && at < start + 16; ++at) {
@@ -125,6 +132,7 @@ class poly1305 {
 
   static void add_to(number& sum, const number& more) {
     std::uint64_t carry = 0;
+#pragma unroll is_compact ? 1 : 5
     for (unsigned index = 0; index < 5; ++index) {
       carry += std::uint64_t{sum[index]} + more[index];
       sum[index] = low(carry);

@@ -33,6 +33,10 @@ void compress_portably(sha256_state& state, const sha256_block& block) {
   std::memcpy(words.data(), block.data(), sizeof words);
   sha256_state working = state;
   auto& [a, b, c, d, e, f, g, h] = working;
+#ifdef __wasm__
+  // Which keeps the words in registers. Wasm has room for that, and no instructions for SHA.
+#pragma unroll
+#endif
   for (unsigned round = 0; round < 64; ++round) {
     std::uint32_t& word = words[round % 16];
     if (round < 16) {

@@ -42,7 +42,13 @@ std::uintptr_t table_end = 0;
 
 class wasm_port final : public kernel::port, public kernel::adopting_port {
  public:
-  micros now() override { return static_cast<micros>(host_now()); }
+  // Asking the host is slow, so the clock stands still while the kernel's own code runs.
+  micros now() override {
+    if (now_ == never) now_ = static_cast<micros>(host_now());
+    return now_;
+  }
+  void forget_time() { now_ = never; }
+
   uint32_t random() override { return host_random(); }
   void reboot() override { host_reboot(); }
 
@@ -65,9 +71,13 @@ class wasm_port final : public kernel::port, public kernel::adopting_port {
 
   std::uintptr_t start_group(uint32_t group) override {
     const kernel::group_row& row = (adopted_ != nullptr ? *adopted_ : first_plan()).groups()[group];
+    forget_time();
     return host_start_group(group, row.memory, row.watchdog_ms);
   }
-  bool run_group(uint32_t group) override { return host_run_group(group); }
+  bool run_group(uint32_t group) override {
+    forget_time();
+    return host_run_group(group);
+  }
   crash_site site_of_crash(uint32_t group) override {
     crash_site site;
     host_crash_site(group, &site);
@@ -89,6 +99,7 @@ class wasm_port final : public kernel::port, public kernel::adopting_port {
   }
 
  private:
+  micros now_ = never;
   const kernel::table* adopted_ = nullptr;
 };
 
@@ -118,6 +129,7 @@ AE_EXPORT(boot) void boot() {
 
 // Returns where the host is to write the next frame or message, or 0 if there is no room.
 AE_EXPORT(reserve_input) void* reserve_input(size_t size) {
+  machine.forget_time();  // Every entry but `poll` comes after this one.
   return input.resize(size) ? input.span().data() : nullptr;
 }
 
@@ -154,6 +166,7 @@ AE_EXPORT(is_adopting) bool is_adopting() {
 }
 
 AE_EXPORT(poll) double poll() {
+  machine.forget_time();
   const micros node_due = this_node->poll();
   const micros next = std::min(node_due, this_gateway->poll());
   return next == never ? std::numeric_limits<double>::infinity() : static_cast<double>(next);

@@ -5,12 +5,14 @@ import { answerOf, type HostAnswer, type HostCall } from "./gateway.ts";
 import type { GroupHost, GroupLimits } from "./group-instance.ts";
 import type { GroupSet } from "./group-set.ts";
 import type { Memory } from "./memory.ts";
+import { sharedPacket } from "./packets.ts";
 import type { RevokedList } from "./revoked-list.ts";
 
 /** All that a kernel has of the world. Links and neighbours go by their ids. */
 export interface Surroundings extends GroupHost {
   readonly revoked: RevokedList;
   random(): number;
+  /** Its buffer holds other frames too, so only a copy may be kept for long or handed out. */
   sendFrame(link: number, neighbour: number, frame: Uint8Array): void;
   sendOwner(message: Uint8Array): void;
   /** Of a sleeper. Without it, the kernel ignores what comes while they are off. */
@@ -49,27 +51,23 @@ interface Life {
   onSwitch(): void;
 }
 
+type Parts = [head: number, headSize: number, body: number, bodySize: number];
+
 /** The module `ae` that it imports. */
 export function kernelImports(surroundings: Surroundings, groups: GroupSet, life: Life) {
   const { memory } = life;
-  const read = (address: number, size: number) => join(address, size, 0, 0);
-
-  function join(head: number, headSize: number, body: number, bodySize: number): Uint8Array {
-    const joined = new Uint8Array(headSize + bodySize);
-    memory.read(head, headSize, joined, 0);
-    memory.read(body, bodySize, joined, headSize);
-    return joined;
-  }
+  const read = (address: number, size: number) =>
+    memory.range(address, size)?.slice() ?? new Uint8Array();
 
   return {
     now: surroundings.now,
     random: () => surroundings.random(),
     reboot: () => surroundings.reboot(),
     keep_revoked: (id: number) => surroundings.revoked.add(read(id, REVOCATION_BYTES)),
-    send_frame: (link: number, neighbour: number, ...parts: Parameters<typeof join>) =>
-      surroundings.sendFrame(link >>> 0, neighbour >>> 0, join(...parts)),
+    send_frame: (link: number, neighbour: number, ...parts: Parts) =>
+      surroundings.sendFrame(link >>> 0, neighbour >>> 0, sharedPacket(memory, ...parts)),
     switch_receivers: (on: number) => surroundings.switchReceivers?.(on !== 0),
-    send_owner: (...parts: Parameters<typeof join>) => life.sendOwner(join(...parts)),
+    send_owner: (...parts: Parts) => life.sendOwner(sharedPacket(memory, ...parts).slice()),
     answer_guest: (ticket: number, status: number, result: number, size: number) =>
       life.answerGuest(ticket, answerOf(status, read(result, size))),
     call_import: (

@@ -30,19 +30,10 @@ export class Memory {
     return this.#bytes.subarray(start, start + (size >>> 0));
   }
 
-  /** Into bytes that have room. They stay as they are if the range is not all inside. */
-  read(address: number, size: number, into: Uint8Array, offset: number): void {
-    if (!this.#has(address, size)) return;
-    const bytes = this.#bytes;
-    const start = address >>> 0;
-    if (size > SHORT_COPY_BYTES) into.set(bytes.subarray(start, start + size), offset);
-    else for (let at = 0; at < size; at++) into[offset + at] = bytes[start + at] ?? 0;
-  }
-
   /** False, and nothing is copied, unless both ranges are all inside. */
   copyTo(target: Memory, from: number, to: number, size: number): boolean {
     if (!this.#has(from, size) || !target.#has(to, size)) return false;
-    if (size >>> 0 > SHORT_COPY_BYTES || ((from | to | size) & 3) !== 0) {
+    if (size >>> 0 > SHORT_COPY_BYTES || ((from | to) & 3) !== 0) {
       target.#bytes.set(this.range(from, size) ?? [], to >>> 0);
       return true;
     }
@@ -50,6 +41,9 @@ export class Memory {
     const destination = target.#words;
     for (let word = 0; word < size >>> 2; word++) {
       destination[(to >>> 2) + word] = source[(from >>> 2) + word] ?? 0;
+    }
+    for (let at = size & ~3; at < size; at++) {
+      target.#bytes[(to >>> 0) + at] = this.#bytes[(from >>> 0) + at] ?? 0;
     }
     return true;
   }

@@ -185,7 +185,7 @@ export class LiveNode {
       revoked: this.#revoked,
       random: () => crypto.getRandomValues(new Uint32Array(1))[0] ?? 0,
       sendFrame: (link, to, frame) =>
-        queueMicrotask(() => sendFrame(this.#names.of(link), this.#names.of(to), frame)),
+        queueMicrotask(() => sendFrame(this.#names.of(link), this.#names.of(to), frame.slice())),
       sendOwner: (message) => queueMicrotask(() => sendOwner(message)),
       callImport: (ticket, call) => void this.#serveImport(ticket, call),
       reboot: () => this.restart(),

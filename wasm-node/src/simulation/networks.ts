@@ -111,7 +111,7 @@ export class Networks {
       network: this.#names.of(link),
       from: this.#names.of(from),
       to: this.#names.of(to),
-      bytes: frame,
+      bytes: frame.slice(),
       lost: arrivals.length === 0,
       arrival: arrivals[0],
     });

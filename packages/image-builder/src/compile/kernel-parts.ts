@@ -53,6 +53,8 @@ const vmFlags: Record<Part, string[]> = {
 };
 
 export function flagsOf(system: System, part: Part): string[] {
+  // A group keeps to the instructions whose fuel the builder can count, which SIMD's are not.
+  if (system === "wasm32") return part === "kernel" ? ["-O2", "-msimd128"] : [];
   if (system === "vm") return vmFlags[part];
   if (system !== "cortex-m4") return [];
   // A board is short of flash. Its kernel reports no lines, and so needs no frame pointers.
