@@ -46,6 +46,9 @@ class overlay_client : public listed {
   void count_calls_from(std::uint32_t last) { last_call_ = last; }
 
  private:
+  static constexpr std::uint32_t least_window = 16;
+  static constexpr std::uint32_t widest_window = 512;
+
   enum class stage : std::uint8_t { queued, sending, awaiting, receiving };
 
   // The server remembers each slot that we have used, so we reuse them.
@@ -79,6 +82,11 @@ class overlay_client : public listed {
   bool has_slot();
   bool take_slot(exchange& next);
   void start_queued();
+  void set_stage(exchange& open, stage next);
+  void finish(exchange& open, status outcome, bytes result = {});
+  void note_due(const exchange& open);
+
+  // In client_sending.cpp.
   void start(exchange& open);
   void send_request(exchange& open, std::uint32_t frames);
   void send_receipt(exchange& open);
@@ -89,6 +97,7 @@ class overlay_client : public listed {
   void greet(exchange& open);
   void note_asked(const exchange& open, std::uint32_t frames);
 
+  // In client_answers.cpp.
   void take_closed(std::uint32_t last_taken);
   void take_answer(const frame_head& head, byte_view body);
   void take_request_ack(exchange& open, const frame_head& head, receipt theirs);
@@ -101,10 +110,6 @@ class overlay_client : public listed {
   }
   bool is_astray(const exchange& open) const;
   void take_back(exchange& unrun);
-
-  void set_stage(exchange& open, stage next);
-  void finish(exchange& open, status outcome, bytes result = {});
-  void note_due(const exchange& open);
 
   node& node_;
   route_set routes_;

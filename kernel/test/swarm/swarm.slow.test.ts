@@ -44,7 +44,7 @@ test.for([
   },
   {
     fault: "a client that sends a call again after its server has restarted",
-    path: "client.cpp",
+    path: "client_answers.cpp",
     sound: "each.at == stage::sending && age + drift <= safe_age",
     broken: "!each.request.view().empty() || age + drift <= safe_age",
     rule: "at most once",
