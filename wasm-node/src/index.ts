@@ -33,12 +33,12 @@ export * from "./live/links/index.ts";
 export { LiveNode, type LiveNodeOptions, type LiveReplacement } from "./live/live-node.ts";
 export { LiveOwner } from "./live/live-owner.ts";
 export { type SerialChannel, SerialLine } from "./live/serial-line.ts";
-export { breachOf } from "./measures.ts";
 export type { GroupMetrics, HeapUse, NodeMetrics } from "./metrics.ts";
 export * from "./observing/index.ts";
-export type { Announcement } from "./owner/messages.ts";
-export type { NodeStatus, OwnerOptions } from "./owner/owner.ts";
+export type { OwnerOptions } from "./owner/owner.ts";
+export type { Announcement } from "./owner/reports.ts";
 export type { Revocation, RevocationReceipt } from "./owner/revocations.ts";
+export type { NodeStatus } from "./owner/roster.ts";
 export {
   type ImageSummary,
   type NodeTarget,
@@ -47,7 +47,8 @@ export {
   summaryOf,
 } from "./replacement.ts";
 export { readResult } from "./results.ts";
-export { needsSimulator, runScenario } from "./scenario.ts";
+export { breachOf } from "./scenarios/measures.ts";
+export { needsSimulator, runScenario } from "./scenarios/run-scenario.ts";
 export { type Breakpoints, type Happening, isBreakpoint } from "./simulation/breakpoints.ts";
 export { simulatedSeconds } from "./simulation/calendar.ts";
 export type { Action, Entry } from "./simulation/journal.ts";
@@ -60,4 +61,3 @@ export { Simulation } from "./simulation/simulation.ts";
 export type { TokenCall, TokenOutcome } from "./simulation/token-call.ts";
 export type { Twins } from "./simulation/twins/twins.ts";
 export { noFaults, STRIKE_MICROS, type StandingFaults } from "./standing-faults.ts";
-export { type Trace, TraceBuffer, type TracedCall, traceLimits } from "./traces.ts";

@@ -68,13 +68,6 @@ export async function loadReplacement(bytes: Uint8Array, node: string): Promise<
   return image;
 }
 
-/** A table ends in its keys, which an image for the simulator leaves at zero. */
-export function withKeys(image: WasmImage, keys: Uint8Array): WasmImage {
-  const table = Uint8Array.from(image.table);
-  table.set(keys, table.length - keys.length);
-  return { ...image, table };
-}
-
 function* customSections(bytes: Uint8Array) {
   for (const { id, start, content } of sectionsOf(bytes)) {
     if (id !== CUSTOM_SECTION) continue;

@@ -1,6 +1,6 @@
 // A serial port does not say what is behind it, so the device is asked.
 
-import { type Announcement, parseReport } from "../owner/messages.ts";
+import { type Announcement, parseReport } from "../owner/reports.ts";
 import { identifyPacket, readAnnouncement } from "../owner/seals.ts";
 import { XBeeLine, xbeeFrameTypes } from "./links/xbee-api.ts";
 import { SerialLine } from "./serial-line.ts";

@@ -1,7 +1,8 @@
 import type { CallOutcome, CallRequest } from "../cluster.ts";
 import type { NodeMetrics } from "../metrics.ts";
-import { type NodeStatus, type OpenCall, Owner, type OwnerOptions } from "../owner/owner.ts";
+import { type OpenCall, Owner, type OwnerOptions } from "../owner/owner.ts";
 import type { Revocation, RevocationReceipt } from "../owner/revocations.ts";
+import type { NodeStatus } from "../owner/roster.ts";
 import { OwnerSeals, type SealOptions } from "../owner/seals.ts";
 import type { NodeTarget } from "../replacement.ts";
 import { Asking, GREETING_MILLISECONDS } from "./asking.ts";

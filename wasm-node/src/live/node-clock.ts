@@ -1,4 +1,4 @@
-import type { NodeStatus } from "../owner/owner.ts";
+import type { NodeStatus } from "../owner/roster.ts";
 
 /** `least_downtime` of kernel/node/port.hpp. For a node that keeps crashing it is nearly all. */
 const DOWN_MICROS = 100_000;

@@ -1,6 +1,6 @@
 import type { GroupMetrics, NodeMetrics } from "../metrics.ts";
 import type { ClusterView } from "./cluster-view.ts";
-import type { Report } from "./messages.ts";
+import type { ReportOf } from "./reports.ts";
 
 /** Each node's latest metrics. They come as a report for each group, and then one for the kernel. */
 export class GatheredMetrics {
@@ -21,7 +21,7 @@ export class GatheredMetrics {
     this.#whole.delete(node);
   }
 
-  note(node: string, report: Extract<Report, { type: "metrics" }>): void {
+  note(node: string, report: ReportOf<"metrics">): void {
     const { id, group, restarts, isUp, counts, micros } = report;
     const partial = this.#partial.get(node);
     const groups = partial?.id === id ? partial.groups : [];

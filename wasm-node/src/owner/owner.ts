@@ -1,27 +1,23 @@
-import { encodeMessage } from "@ambience/lidl-lang";
-import { type CallError, findProcedure, idOf, type Plan } from "@ambience/manifest-model";
+import { idOf, type Plan } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest, NodeEvent } from "../cluster.ts";
 import type { NodeMetrics } from "../metrics.ts";
 import type { NodeTarget } from "../replacement.ts";
-import { readResult } from "../results.ts";
+import { callCommand, DEFAULT_DEADLINE_MICROS } from "./calls.ts";
 import { ClusterView } from "./cluster-view.ts";
-import { Interpreter } from "./events.ts";
-import { Exchanges } from "./exchanges.ts";
-import { GatheredMetrics } from "./gathered-metrics.ts";
 import {
   bootedMessage,
-  callMessage,
   crashMessage,
   drainMessage,
   helloMessage,
   metricsMessage,
-  parseReport,
-  type Report,
   revokeMessage,
-} from "./messages.ts";
+} from "./commands.ts";
+import { GatheredMetrics } from "./gathered-metrics.ts";
+import { Interpreter } from "./interpreter.ts";
+import { type Fail, OpenCommands } from "./open-commands.ts";
+import { parseReport, type ReportOf } from "./reports.ts";
+import { type NodeStatus, Roster } from "./roster.ts";
 import type { Opened } from "./seals.ts";
-
-export const DEFAULT_DEADLINE_MICROS = 5_000_000;
 
 export interface OwnerOptions {
   plan: Plan;
@@ -38,23 +34,10 @@ export interface OwnerOptions {
   images?: ReadonlyMap<string, Uint8Array>;
 }
 
-export interface NodeStatus {
-  identity: string;
-  /** Differs from one boot to the next. */
-  epoch: number;
-  micros: number;
-  messageLimit: number;
-  /** The id of the greeting that this answers. */
-  greeting: number;
-  /** Otherwise it was built by another project, or before the keys were rotated. */
-  hasOurKeys: boolean;
-}
-
 export interface OpenCall {
   node: string;
   withinMicros: number;
-  /** Ends the call from this side, if it is still open. */
-  fail(error: CallError, micros: number): void;
+  fail: Fail;
 }
 
 /** Speaks the owner's channels of a whole cluster. Nodes keep the deadlines, and so it has no timers. */
@@ -62,11 +45,9 @@ export class Owner {
   readonly view: ClusterView;
   readonly #options: OwnerOptions;
   readonly #interpreter: Interpreter;
-  readonly #statuses = new Map<string, NodeStatus>();
-  readonly #exchanges: Exchanges;
+  readonly #roster: Roster;
+  readonly #commands: OpenCommands;
   readonly #metrics: GatheredMetrics;
-  /** The image whose groups each node runs. It announces that only once it has finished adopting it. */
-  readonly #running = new Map<string, string>();
   #lastId: number;
   #isTracing: boolean;
 
@@ -78,8 +59,9 @@ export class Owner {
     this.#options = options;
     this.view = new ClusterView(options.plan, options.images);
     this.#interpreter = new Interpreter(this.view);
+    this.#roster = new Roster(this.view);
     const statusOf = (node: string) => this.statusOf(node);
-    this.#exchanges = new Exchanges({ statusOf, send: options.send, micros });
+    this.#commands = new OpenCommands({ statusOf, send: options.send, micros });
     this.#metrics = new GatheredMetrics(this.view);
     this.#isTracing = options.trace ?? false;
     this.#lastId = firstId;
@@ -87,7 +69,7 @@ export class Owner {
 
   /** What the node last said of itself: a new object for each answer to `greet`. */
   statusOf(node: string): NodeStatus | undefined {
-    return this.#statuses.get(node);
+    return this.#roster.statusOf(node);
   }
 
   /** Gives the greeting's id. Ids count up, and wrap at 32 bits. */
@@ -137,7 +119,7 @@ export class Owner {
   /** Call it before the node is given that image. The node may be a new one. */
   follow(node: string, target: NodeTarget): void {
     this.view.expect(node, target);
-    this.view.noteRunning(node, this.#running.get(node) ?? "");
+    this.view.noteRunning(node, this.#roster.runningOn(node) ?? "");
   }
 
   /** Of a node that has left the cluster. */
@@ -153,71 +135,47 @@ export class Owner {
    */
   drain(node: string, settle: (outcome: CallOutcome) => void): OpenCall & { repeat(): void } {
     const id = this.#nextId();
-    const fail = this.#exchanges.begin(id, {
-      node,
-      write: () => drainMessage(id),
-      read: () => true,
-      settle: (outcome) => {
-        if (!outcome.ok && outcome.error === "busy") {
-          this.#exchanges.expectNothing(node);
-          this.#exchanges.release(node, false);
-        }
-        settle(outcome);
-      },
-    });
-    if (this.#exchanges.isOpen(id)) this.#exchanges.expectDrain(node);
-    const repeat = () => this.#exchanges.repeat(id);
+    const write = () => drainMessage(id);
+    const fail = this.#commands.beginDrain(id, { node, write, read: () => true, settle });
+    const repeat = () => this.#commands.repeat(id);
     return { node, withinMicros: DEFAULT_DEADLINE_MICROS, fail, repeat };
   }
 
   /** From `drain` until the node's next boot. */
   isDraining(node: string): boolean {
-    return this.#exchanges.isDraining(node);
+    return this.#commands.isDraining(node);
   }
 
   call(request: CallRequest, settle: (outcome: CallOutcome) => void): OpenCall {
-    const { plan, instance } = this.view.find(request.instance) ?? {};
-    const procedure = plan && findProcedure(plan, request.instance, request.procedure);
-    if (!instance || !procedure) {
-      throw new Error(`There is no procedure ${request.instance}.${request.procedure}.`);
-    }
-    const client = this.view.clientFor(request);
-    if (request.as !== undefined && !client) throw new Error(`There is no instance ${request.as}.`);
-    const { node } = client ?? instance;
-    const payload = encodeMessage(procedure.parameters, request.with);
-    const withinMicros = request.withinMicros ?? DEFAULT_DEADLINE_MICROS;
     const id = this.#nextId();
-    const target = { instance: instance.id, procedure: procedure.fingerprint, client: client?.id };
-    const read = (result: Uint8Array) => readResult(procedure, result);
-    const write = (leftMicros: number) => callMessage(id, target, leftMicros, payload);
-    const fail = this.#exchanges.begin(id, { node, withinMicros, write, read, settle });
-    return { node, withinMicros, fail };
+    const command = callCommand(this.view, request, id);
+    const fail = this.#commands.begin(id, { ...command, settle });
+    return { node: command.node, withinMicros: command.withinMicros, fail };
   }
 
   /** It ends as a call does, and with `too_large` if the node has no room for them all. */
   revoke(node: string, ids: Uint8Array[], settle: (outcome: CallOutcome) => void): OpenCall {
     const id = this.#nextId();
     const write = () => revokeMessage(id, ids);
-    const fail = this.#exchanges.begin(id, { node, write, read: () => true, settle });
+    const fail = this.#commands.begin(id, { node, write, read: () => true, settle });
     return { node, withinMicros: DEFAULT_DEADLINE_MICROS, fail };
   }
 
   /** Until the node's next boot, new calls to it wait here. */
   expectReboot(node: string): void {
-    this.#exchanges.expectReboot(node);
+    this.#commands.expectReboot(node);
   }
 
   /** Ends the node's open calls, and takes its next answer for its first. */
   forget(node: string): void {
-    this.#statuses.delete(node);
-    this.#running.delete(node);
-    this.#exchanges.expectNothing(node);
-    this.#exchanges.abandon(node);
+    this.#roster.forget(node);
+    this.#commands.expectNothing(node);
+    this.#commands.abandon(node);
   }
 
   /** Ends every open call. */
   abandon(): void {
-    this.#exchanges.abandon();
+    this.#commands.abandon();
   }
 
   receive(node: string, { message, isGenuine }: Opened): void {
@@ -225,51 +183,31 @@ export class Owner {
     if (!report) return;
     if (report.type === "crashed" && report.willReboot) this.expectReboot(node);
     if (report.type === "identity") this.#noteIdentity(node, report, isGenuine);
-    else if (report.type === "result") this.#exchanges.noteResult(node, report);
+    else if (report.type === "result") this.#commands.noteResult(node, report);
     else if (report.type === "metrics") this.#metrics.note(node, report);
-    else if (report.type === "switched") this.#noteRunning(node, report.identity);
+    else if (report.type === "switched") this.#roster.noteRunning(node, report.identity);
     else this.#noteEvent(node, report);
   }
 
-  #noteRunning(node: string, identity: string): void {
-    this.#running.set(node, identity);
-    this.view.noteRunning(node, identity);
-  }
-
   #noteEvent(node: string, report: Parameters<Interpreter["toEvent"]>[2]): void {
-    const event = this.#interpreter.toEvent(node, this.#running.get(node), report);
+    const event = this.#interpreter.toEvent(node, this.#roster.runningOn(node), report);
     if (report.type === "span" && event.type === "span" && event.kind === "owner") {
-      this.#exchanges.noteTrace(node, report.client, report.trace);
+      this.#commands.noteTrace(node, report.client, report.trace);
     }
     this.#options.onEvent?.(event);
   }
 
-  #noteIdentity(
-    node: string,
-    report: Extract<Report, { type: "identity" }>,
-    hasOurKeys: boolean,
-  ): void {
-    const { identity, epoch, micros, messageLimit } = report;
-    const before = this.#statuses.get(node);
-    this.#statuses.set(node, {
-      identity,
-      epoch,
-      micros,
-      messageLimit,
-      greeting: report.id,
-      hasOurKeys,
-    });
-    if (before?.epoch === epoch && before.identity === identity) return;
-    this.#noteRunning(node, identity);
-    if (before?.epoch === epoch) {
-      this.#options.onEvent?.({ type: "adopted", node, micros, identity });
-      return;
+  #noteIdentity(node: string, report: ReportOf<"identity">, hasOurKeys: boolean): void {
+    const change = this.#roster.noteAnnouncement(node, report, hasOurKeys);
+    if (!change) return;
+    const type = change === "adopted" ? "adopted" : "booted";
+    if (type === "booted") {
+      this.#commands.expectNothing(node);
+      // A node boots with tracing off, and without the time.
+      if (hasOurKeys) this.greet(node);
+      this.#commands.release(node, change === "restarted");
     }
-    this.#exchanges.expectNothing(node);
-    // A node boots with tracing off, and without the time.
-    if (hasOurKeys) this.greet(node);
-    this.#exchanges.release(node, before !== undefined);
-    this.#options.onEvent?.({ type: "booted", node, micros, identity });
+    this.#options.onEvent?.({ type, node, micros: report.micros, identity: report.identity });
   }
 
   #nextId(): number {

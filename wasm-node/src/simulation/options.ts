@@ -4,6 +4,8 @@ import type { NodeEvent } from "../cluster.ts";
 import type { MemoryPool } from "../host/memory-pool.ts";
 import type { SentFrame } from "./networks.ts";
 
+export const DEFAULT_SEED = 1;
+
 /** What a device now does to the world, as `Twins.outputOf` gives it. */
 export interface DeviceOutput {
   micros: number;

@@ -9,7 +9,7 @@ import type { SimulatedOwner } from "./simulated-owner.ts";
 import type { Timeline } from "./timeline.ts";
 import type { Twins } from "./twins/twins.ts";
 
-interface World {
+interface Setting {
   seed: number;
   timeline: Timeline;
   memories: MemoryPool;
@@ -20,13 +20,13 @@ interface World {
 
 /** The nodes that a simulation has now, each joined to its networks, devices and owner. */
 export class SimulatedNodes {
-  readonly #world: World;
+  readonly #setting: Setting;
   readonly #byId = new Map<number, SimulatedNode>();
   /** They outlast a node's removal, or it would repeat its keys when it came back. */
   readonly #randoms = new Map<number, Random>();
 
-  constructor(world: World) {
-    this.#world = world;
+  constructor(setting: Setting) {
+    this.#setting = setting;
   }
 
   withId(id: number): SimulatedNode | undefined {
@@ -44,7 +44,7 @@ export class SimulatedNodes {
   }
 
   add(name: string, image: WasmImage): void {
-    const { seed, timeline, memories, twins, networks, owner } = this.#world;
+    const { seed, timeline, memories, twins, networks, owner } = this.#setting;
     const id = idOf(name);
     const random = this.#randoms.get(id) ?? new Random(seed, id);
     this.#randoms.set(id, random);
@@ -63,7 +63,7 @@ export class SimulatedNodes {
   remove(name: string): void {
     this.find(name)?.stop();
     this.#byId.delete(idOf(name));
-    this.#world.twins.remove(name);
+    this.#setting.twins.remove(name);
   }
 
   stop(): void {

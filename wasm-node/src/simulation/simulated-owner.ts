@@ -1,6 +1,6 @@
 import type { Keyring } from "@ambience/caplets";
 import type { NodeMetrics } from "../metrics.ts";
-import { metricsMessage } from "../owner/messages.ts";
+import { metricsMessage } from "../owner/commands.ts";
 import { Owner, type OwnerOptions } from "../owner/owner.ts";
 import { batchesFor, describeFull, outcomeOf, type Revocation } from "../owner/revocations.ts";
 import { OwnerSeals } from "../owner/seals.ts";

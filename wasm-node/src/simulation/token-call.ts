@@ -2,11 +2,11 @@
 
 import { credentialsFor, refusals, type Token } from "@ambience/caplets";
 import { encodeMessage } from "@ambience/lidl-lang";
-import { findProcedure, idOf } from "@ambience/manifest-model";
+import { idOf } from "@ambience/manifest-model";
 import type { CallOutcome, CallRequest } from "../cluster.ts";
 import type { GuestCall, HostAnswer } from "../host/gateway.ts";
+import { DEFAULT_DEADLINE_MICROS, findCalled } from "../owner/calls.ts";
 import type { ClusterView } from "../owner/cluster-view.ts";
-import { DEFAULT_DEADLINE_MICROS } from "../owner/owner.ts";
 import { readResult } from "../results.ts";
 
 export interface TokenCall extends CallRequest {
@@ -20,11 +20,7 @@ export type TokenOutcome = CallOutcome & { refusal?: (typeof refusals)[number] }
 
 /** It enters at the node that exports the instance, or else at the instance's own. */
 export function prepareTokenCall(view: ClusterView, request: TokenCall) {
-  const { plan, instance } = view.find(request.instance) ?? {};
-  const procedure = plan && findProcedure(plan, request.instance, request.procedure);
-  if (!instance || !procedure) {
-    throw new Error(`There is no procedure ${request.instance}.${request.procedure}.`);
-  }
+  const { instance, procedure } = findCalled(view, request);
   const node = view.exporterOf(instance.name) ?? instance.node;
   const asked = {
     instance: instance.id,

@@ -1,11 +1,15 @@
 import type { Value } from "@ambience/lidl-lang";
 import { type CallError, callErrors } from "@ambience/manifest-model";
 import type { CallOutcome } from "../cluster.ts";
-import { MESSAGE_HEAD_BYTES, type Report } from "./messages.ts";
+import { MESSAGE_HEAD_BYTES } from "./messages.ts";
+import type { ReportOf } from "./reports.ts";
 
 const crashed: CallOutcome = { ok: false, error: "crashed", micros: 0 };
 
-type Result = Extract<Report, { type: "result" }>;
+type Result = ReportOf<"result">;
+
+/** Ends a command from this side, if it is still open. */
+export type Fail = (error: CallError, micros: number) => void;
 
 /** A command that its node answers with a result. */
 export interface Command {
@@ -18,7 +22,7 @@ export interface Command {
   settle(outcome: CallOutcome): void;
 }
 
-interface Exchange extends Command {
+interface OpenCommand extends Command {
   /** It waits for the node to announce its boot. */
   isHeld: boolean;
   /** If it began during a drain, which can outlast its deadline. */
@@ -33,9 +37,9 @@ interface Channels {
 }
 
 /** An owner's open commands, by id. Those to a node that is about to reboot wait for its next life. */
-export class Exchanges {
+export class OpenCommands {
   readonly #channels: Channels;
-  readonly #open = new Map<number, Exchange>();
+  readonly #open = new Map<number, OpenCommand>();
   readonly #rebooting = new Set<string>();
   readonly #draining = new Set<string>();
 
@@ -43,8 +47,7 @@ export class Exchanges {
     this.#channels = channels;
   }
 
-  /** Gives what ends it from this side, if it is still open. */
-  begin(id: number, command: Command): (error: CallError, micros: number) => void {
+  begin(id: number, command: Command): Fail {
     const { node, withinMicros = 0 } = command;
     const fail = (error: CallError, micros: number) =>
       this.#settle(id, { ok: false, error, micros });
@@ -59,8 +62,22 @@ export class Exchanges {
     return fail;
   }
 
-  isOpen(id: number): boolean {
-    return this.#open.has(id);
+  /** Later commands wait for the node's next life, unless it answers this one with `busy`. */
+  beginDrain(id: number, command: Command): Fail {
+    const { node } = command;
+    const settle = (outcome: CallOutcome) => {
+      if (!outcome.ok && outcome.error === "busy") {
+        this.expectNothing(node);
+        this.release(node, false);
+      }
+      command.settle(outcome);
+    };
+    const fail = this.begin(id, { ...command, settle });
+    if (this.#open.has(id)) {
+      this.#rebooting.add(node);
+      this.#draining.add(node);
+    }
+    return fail;
   }
 
   /** Only for a command that a node minds no repeat of. */
@@ -71,11 +88,6 @@ export class Exchanges {
 
   expectReboot(node: string): void {
     this.#rebooting.add(node);
-  }
-
-  expectDrain(node: string): void {
-    this.#rebooting.add(node);
-    this.#draining.add(node);
   }
 
   isDraining(node: string): boolean {
@@ -92,7 +104,7 @@ export class Exchanges {
   release(node: string, hasRestarted: boolean): void {
     // Whoever hears of an end may begin another at once, which is the new life's.
     for (const [id, open] of [...this.#open]) {
-      if (open.node !== node || !this.isOpen(id)) continue;
+      if (open.node !== node || !this.#open.has(id)) continue;
       if (open.isHeld) this.#sendHeld(id, open);
       else if (hasRestarted) this.#settle(id, crashed);
     }
@@ -115,7 +127,7 @@ export class Exchanges {
     if (open?.node === node) this.#settle(result.id, toOutcome(open, result));
   }
 
-  #sendHeld(id: number, open: Exchange): void {
+  #sendHeld(id: number, open: OpenCommand): void {
     open.isHeld = false;
     const { node, withinMicros, heldSince } = open;
     const waited = heldSince === undefined ? 0 : Math.floor(this.#channels.micros() - heldSince);

@@ -1,4 +1,4 @@
-import type { NodeEvent, SpanEvent } from "./cluster.ts";
+import type { NodeEvent, SpanEvent } from "../cluster.ts";
 
 export const traceLimits = { traces: 100, spans: 200 };
 

@@ -1,7 +1,7 @@
 // Holds what a scenario measures against its bounds.
 
 import { type Bounds, formatEnergy, type MeterStep } from "@ambience/manifest-model";
-import type { Figures } from "./observing/meter.ts";
+import type { Figures } from "../observing/meter.ts";
 
 /** Such as "12ms, expected under 10ms". Nothing if the value is within the bounds. */
 export function breachOf(

@@ -6,7 +6,7 @@ import type { Names } from "../names.ts";
 import { readResult } from "../results.ts";
 import type { ClusterView } from "./cluster-view.ts";
 import { describeFault, faults } from "./faults.ts";
-import type { Report } from "./messages.ts";
+import type { ReportOf } from "./reports.ts";
 import { findSource } from "./source-lines.ts";
 
 /** In the order of `call_kind` in kernel/node/owner_channel.hpp, before the owner's and a guest's. */
@@ -14,15 +14,13 @@ const callKinds: BindingKind[] = ["direct", "ipc", "network"];
 
 const GUEST_KIND = 4;
 
-type ReportOf<Type> = Extract<Report, { type: Type }>;
-
 /** Turns reports, which hold ids and addresses, into events, which hold names and lines. */
 export class Interpreter {
-  readonly names: Names;
+  readonly #names: Names;
   readonly #view: ClusterView;
 
   constructor(view: ClusterView) {
-    this.names = view.names;
+    this.#names = view.names;
     this.#view = view;
   }
 
@@ -45,7 +43,7 @@ export class Interpreter {
     const origin = { node, micros: report.micros };
     switch (report.type) {
       case "log": {
-        const instance = report.instance === 0 ? node : this.names.of(report.instance);
+        const instance = report.instance === 0 ? node : this.#names.of(report.instance);
         return { ...origin, type: "log", instance, text: report.text };
       }
       case "call": {
@@ -55,15 +53,15 @@ export class Interpreter {
       }
       case "payload": {
         const { type, part, span, bytes } = report;
-        const server = this.names.of(report.server);
-        const procedure = this.names.ofProcedure(report.procedure);
+        const server = this.#names.of(report.server);
+        const procedure = this.#names.ofProcedure(report.procedure);
         const value = this.#decode(report);
         const content = value === undefined ? { bytes } : { bytes, value };
         return { ...origin, type, part, span, server, procedure, ...content };
       }
       case "sent": {
         const { type, span, head, frames, bytes } = report;
-        const hop = { network: this.names.of(report.link), to: this.names.of(report.neighbour) };
+        const hop = { network: this.#names.of(report.link), to: this.#names.of(report.neighbour) };
         return { ...origin, type, ...hop, span, head, frames, bytes };
       }
       case "span": {
@@ -78,7 +76,7 @@ export class Interpreter {
       case "listening":
         return { ...report, node };
       case "held":
-        return { ...report, node, sleeper: this.names.of(report.sleeper) };
+        return { ...report, node, sleeper: this.#names.of(report.sleeper) };
       case "denied": {
         const { client, server, procedure } = this.#parties({ ...report, client: report.source });
         const why = refusals[report.refusal]?.sentence ?? "";
@@ -86,7 +84,7 @@ export class Interpreter {
         return { ...origin, type: "log", instance: node, text };
       }
       case "forged": {
-        const [network, caller] = [report.link, report.caller].map((id) => this.names.of(id));
+        const [network, caller] = [report.link, report.caller].map((id) => this.#names.of(id));
         const text = `Dropped a packet on ${network}, for a call from ${caller}, that fails its check. It was changed on the way, or the two nodes have different keys.`;
         return { ...origin, type: "log", instance: node, text };
       }
@@ -97,7 +95,7 @@ export class Interpreter {
 
   /** Undefined if the message is not there, or is not what this plan expects. */
   #decode({ part, procedure: fingerprint, message }: ReportOf<"payload">): Value | undefined {
-    const procedure = this.names.procedure(fingerprint);
+    const procedure = this.#names.procedure(fingerprint);
     if (!procedure || !message) return undefined;
     if (part === "result") return readResult(procedure, message);
     try {
@@ -110,20 +108,20 @@ export class Interpreter {
 
   #parties({ client, server, procedure }: Record<"client" | "server" | "procedure", number>) {
     return {
-      client: this.names.of(client),
-      server: this.names.of(server),
-      procedure: this.names.ofProcedure(procedure),
+      client: this.#names.of(client),
+      server: this.#names.of(server),
+      procedure: this.#names.ofProcedure(procedure),
     };
   }
 
   #toCrash(node: string, identity: string | undefined, report: ReportOf<"crashed">): CrashEvent {
     const { micros, addresses } = report;
-    const group = this.names.of(report.group);
+    const group = this.#names.of(report.group);
     const plan = this.#view.planOf(node);
     const instance = plan.instances.find(({ id }) => id === report.instance);
     const watchdog = plan.groups.find(({ name }) => name === group)?.watchdogMicros;
     const fault = faults[report.fault] ?? "trap";
-    const culprit = report.instance === 0 ? "it" : this.names.of(report.instance);
+    const culprit = report.instance === 0 ? "it" : this.#names.of(report.instance);
     const which =
       instance && instance.service !== culprit ? `, in service ${instance.service}` : "";
     const image = this.#view.imageOf(node);

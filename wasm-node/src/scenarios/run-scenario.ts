@@ -6,9 +6,9 @@ import {
   type Scenario,
   type ScenarioStep,
 } from "@ambience/manifest-model";
-import type { CallOutcome, Cluster } from "./cluster.ts";
+import type { CallOutcome, Cluster } from "../cluster.ts";
+import type { Figures } from "../observing/meter.ts";
 import { breachOf, Gauges } from "./measures.ts";
-import type { Figures } from "./observing/meter.ts";
 
 type CallStep = Extract<ScenarioStep, { type: "call" }>;
 type TwinStep = Extract<ScenarioStep, { device: string }>;
