@@ -10,6 +10,8 @@ export const standardSuites: Suites = {
 
   vm: () => import("./vm/measure.ts"),
 
+  simulator: () => import("./simulator/measure.ts"),
+
   planner: () => import("./planner/measure.ts"),
   resolver: () => import("./resolver/measure.ts"),
   tokens: () => import("./tokens/measure.ts"),

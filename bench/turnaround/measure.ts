@@ -1,83 +1,111 @@
-import { strictEqual } from "node:assert";
-import { readdirSync, readFileSync } from "node:fs";
+// From a change to the camera trap's detector, to a checked answer from a new simulation.
+
+import { deepStrictEqual } from "node:assert";
+import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { ImageBuilder } from "@ambience/image-builder";
-import { isProjectFile, loadProject, type ProjectFiles } from "@ambience/manifest-model";
-import { Simulation } from "@ambience/wasm-node";
-import { ratios } from "../harness/rounds.ts";
+import { named, type ProjectFiles } from "@ambience/manifest-model";
+import { type NodeEvent, Simulation } from "@ambience/wasm-node";
+import { buildProject, edited, readProject } from "../harness/project.ts";
+import { inTurns, millisecondsOf, ratios } from "../harness/rounds.ts";
 import type { Suite } from "../harness/suite.ts";
 import { bareBuilder } from "./floor.ts";
 
 const ROUNDS = 9;
-const SOURCE = "services/thermostat/thermostat.cpp";
-const MANIFEST = "deployment.yaml";
+const SOURCE = "services/detector/detector.cpp";
+const LOG_LINE = "no animal in this frame";
+const PLACEMENT = "service: detector\n    in: camera";
 
-const root = fileURLToPath(new URL("../../examples/greenhouse", import.meta.url));
-const read = (path: string) => readFileSync(join(root, path), "utf8");
-const example: ProjectFiles = new Map(
-  readdirSync(root, { recursive: true, encoding: "utf8" })
-    .filter(isProjectFile)
-    .map((path) => [path, read(path)]),
-);
+/** `in` is the manifest's. */
+const places = {
+  home: { in: "camera", node: "camera" },
+  // The dearest move, as the group that it joins must be compiled and linked again.
+  shared: { in: "store", node: "cloud" },
+  alone: { in: "edge", node: "edge" },
+};
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
+type Version = { files: ProjectFiles; node: string; text: string };
+
+function versionOf(example: ProjectFiles, place: keyof typeof places, text: string): Version {
+  const source = edited(example, SOURCE, LOG_LINE, text);
+  const placement = PLACEMENT.replace("camera", places[place].in);
+  const files = edited(source, "deployment.yaml", PLACEMENT, placement);
+  return { files, node: places[place].node, text };
 }
 
-/** From changed text to a checked answer from a new simulation, in milliseconds. */
-async function measureTurnaround(scratch: string) {
-  const builder = await ImageBuilder.open({ cacheDirectory: join(scratch, "cache") });
-  async function answer(files: ProjectFiles, expected: string) {
-    const { plan } = loadProject(files);
-    const outputDirectory = join(scratch, "output");
-    const built = plan && (await builder.build({ plan, files, outputDirectory, sim: true }));
-    if (!plan || !built?.ok) throw new Error("The example does not build.");
-    const images = new Map(built.images.map(({ node, bytes }) => [node, bytes.image]));
-    const simulation = await Simulation.start({ plan, images });
-    const request = { instance: "thermostat", procedure: "advice", with: { room: "bed" } };
-    const outcome = await simulation.call(request);
-    strictEqual(outcome.ok && outcome.value, expected);
-  }
+/** The detector's log line shows that the answer came from this code, on this node. */
+async function answer(builder: ImageBuilder, outputDirectory: string, version: Version) {
+  const { files, node, text } = version;
+  const { plan, images } = await buildProject(files, { builder, outputDirectory, sim: true });
+  const logged: Pick<Version, "node" | "text">[] = [];
+  const onEvent = (event: NodeEvent) => {
+    if (event.type === "log" && event.instance === "detection") {
+      logged.push({ node: event.node, text: event.text });
+    }
+  };
+  const simulation = await Simulation.start({ plan, images, onEvent });
+  simulation.twins.set("camera.camera", "empty");
+  const outcome = await simulation.call({ instance: "capture", procedure: "trigger", with: {} });
+  deepStrictEqual([outcome.ok && outcome.value, logged], ["no_animal", [{ node, text }]]);
+  await simulation.stop();
+  return plan;
+}
 
-  await answer(example, "heat bed");
-  const thermostat = loadProject(example).services.find(({ name }) => name === "thermostat");
-  if (!thermostat) throw new Error("The example has no thermostat.");
-  const buildBare = await bareBuilder(scratch, thermostat);
-
-  const rounds = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const source = read(SOURCE).replace('"heat "', `"heat ${round} "`);
-    const edited = new Map(example).set(SOURCE, source);
-    // A new name each round makes a group that no cache has seen.
-    const manifest = read(MANIFEST).replace("in: tab", "in: drivers");
-    const moved = new Map(edited).set(
-      MANIFEST,
-      manifest.replace(/(?<= )probe(?=:| })/g, `p${round}`),
-    );
-    rounds.push({
-      floor: await timed(() => buildBare(source)),
-      edit: await timed(() => answer(edited, `heat ${round} bed`)),
-      move: await timed(() => answer(moved, `heat ${round} bed`)),
-    });
-  }
-  return rounds;
+/** Gives what takes the cache back to how it is now. */
+async function markCache(directory: string) {
+  const kept = new Set(await readdir(directory));
+  return async () => {
+    const added = (await readdir(directory)).filter((name) => !kept.has(name));
+    for (const name of added) await rm(join(directory, name), { recursive: true });
+  };
 }
 
 export const measure: Suite = async (scratch) => {
-  const rounds = await measureTurnaround(scratch);
-  const floor = rounds.map((round) => round.floor);
+  const example = await readProject("examples/camera-trap");
+  const cacheDirectory = join(scratch, "cache");
+  const builder = await ImageBuilder.open({ cacheDirectory });
+  const output = join(scratch, "output");
+  console.error("Building the camera trap with an empty cache");
+  const plan = await answer(builder, output, versionOf(example, "home", LOG_LINE));
+  const buildBare = await bareBuilder(scratch, named(plan.services, "detector"), example);
+  const restoreCache = await markCache(cacheDirectory);
+
+  // Each round has code of its own, so nothing in this process has seen its programs either.
+  const inRound = (round: number, place: keyof typeof places) =>
+    versionOf(example, place, `nothing in round ${round}`);
+  const turnaround = (version: Version) => millisecondsOf(() => answer(builder, output, version));
+  const times = await inTurns(ROUNDS, {
+    floor: (round) =>
+      millisecondsOf(() => buildBare(inRound(round, "home").files.get(SOURCE) ?? "")),
+    async edit(round) {
+      await restoreCache();
+      await answer(builder, output, versionOf(example, "home", LOG_LINE));
+      return turnaround(inRound(round, "home"));
+    },
+    shared: (round) => turnaround(inRound(round, "shared")),
+    alone: (round) => turnaround(inRound(round, "alone")),
+  });
+  await builder.close();
+
+  const target = { atMost: 2.5 };
   return {
-    figures: (["edit", "move"] as const).map((change) => ({
-      key: `${change}-vs-floor`,
-      label: `From the ${change} to an answer, over a bare compile and link`,
-      values: ratios(
-        rounds.map((round) => round[change]),
-        floor,
-      ),
-      target: { atMost: 2.5 },
-    })),
+    figures: [
+      {
+        key: "edit-vs-floor",
+        label: "From a changed line of C++ to an answer, over a bare compile and link",
+        values: ratios(times.edit, times.floor),
+        target,
+      },
+      {
+        key: "move-vs-floor",
+        label: "From a move to a new node to an answer, over a bare compile and link",
+        values: ratios(times.shared, times.floor),
+        target,
+      },
+      { label: "The bare compile and link", unit: "ms", values: times.floor },
+      { label: "A changed line", unit: "ms", values: times.edit },
+      { label: "A move into another node's group", unit: "ms", values: times.shared },
+      { label: "A move to another node, in a group of its own", unit: "ms", values: times.alone },
+    ],
   };
 };
