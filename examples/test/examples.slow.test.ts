@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { bytesByNode } from "@ambience/image-builder";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import {
   devicesIn,
@@ -43,7 +44,7 @@ describe.each(examples)("%s", (example) => {
     expect(scenarios).not.toEqual([]);
     const { plan } = loadProject(files, { deployment, devices: scenarios.flatMap(devicesIn) });
     const built = await imagesOf(files, { plan });
-    const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+    const images = bytesByNode(built);
     for (const scenario of scenarios) {
       const { failure } = await runTrial(scenario, { plan, images, seed: 1 });
       expect(failure && formatDiagnostic(failure)).toBeUndefined();

@@ -9,7 +9,7 @@ import {
 } from "@ambience/server/project";
 import { type ProjectOptions, printProblems } from "./arguments/project.ts";
 import { interruptibly, ProjectFault } from "./exit.ts";
-import { printProgress } from "./output.ts";
+import { printProgress, showStatus } from "./output.ts";
 
 export interface BuildOptions extends ProjectOptions {
   runner?: string;
@@ -57,14 +57,4 @@ export async function buildImages(
 
 export async function keyringOf({ folder }: Pick<PlannedProject, "folder">): Promise<Keyring> {
   return new Keyring(await projectKey(folder.root));
-}
-
-export function bytesByNode(images: BuiltImage[]): Map<string, Uint8Array> {
-  return new Map(images.map(({ node, bytes }) => [node, bytes.image]));
-}
-
-/** One line that the next replaces. A log or a pipe is spared it. */
-export function showStatus(text: string): void {
-  const { stderr } = process;
-  if (stderr.isTTY) stderr.write(`\r\x1b[K${text.slice(0, stderr.columns - 1)}`);
 }

@@ -1,4 +1,4 @@
-import { messageOf } from "@ambience/basics";
+import { errorCode, messageOf } from "@ambience/basics";
 
 export const exitStatus = { projectAtFault: 1, usage: 2, interrupted: 130 } as const;
 
@@ -16,7 +16,7 @@ export function exitOnFailure(error: unknown): void {
   const message = messageOf(error);
   const status = statusOf(error);
   // A reader such as `head` that has seen enough is no failure worth a message.
-  const silent = message === "" || (error as NodeJS.ErrnoException).code === "EPIPE";
+  const silent = message === "" || errorCode(error) === "EPIPE";
   // Writes to a pipe are queued, and exiting at once would cut them short.
   process.stdout.write("", () =>
     process.stderr.write(silent ? "" : `error: ${message}\n`, () => process.exit(status)),

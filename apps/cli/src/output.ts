@@ -34,3 +34,14 @@ export function escapeControls(text: string): string {
   const spell = (control: string) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`;
   return text.replace(/(?!\t)\p{Cc}/gu, spell);
 }
+
+/** One line that the next replaces. A log or a pipe is spared it. */
+export function showStatus(text: string): void {
+  const { stderr } = process;
+  if (stderr.isTTY) stderr.write(`\r\x1b[K${text.slice(0, stderr.columns - 1)}`);
+}
+
+export function printEvent(event: NodeEvent): void {
+  const line = formatEvent(event);
+  if (line !== undefined) console.log(line);
+}

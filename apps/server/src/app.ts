@@ -1,3 +1,4 @@
+import { defaultDeployment } from "@ambience/manifest-model";
 import type { FastifyInstance } from "fastify";
 import { Builds } from "./builds/builds.ts";
 import { History } from "./history/history.ts";
@@ -6,7 +7,7 @@ import { page } from "./http/page.ts";
 import { plainApp } from "./http/plain-app.ts";
 import type { Hubs } from "./hub/hubs.ts";
 import { Changes } from "./project/changes.ts";
-import { defaultDeployment, ProjectFolder } from "./project/index.ts";
+import { ProjectFolder } from "./project/index.ts";
 import { watchDisk } from "./project/watcher.ts";
 import { buildRoutes } from "./routes/builds.ts";
 import { editingRoutes } from "./routes/editing.ts";

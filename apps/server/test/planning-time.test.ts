@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withinPlanningTime } from "../src/planning-time.ts";
+import { withinPlanningTime } from "../src/project/planning-time.ts";
 
 const endless = () => {
   for (;;);

@@ -1,3 +1,4 @@
+import { bytesByNode } from "@ambience/image-builder";
 import { LiveCluster } from "@ambience/live-cluster";
 import { loadScenario } from "@ambience/manifest-model";
 import { runScenario } from "@ambience/wasm-node";
@@ -84,7 +85,7 @@ test("a click reaches all who wait, or else the next to wait, once", async () =>
 test("a scenario works a panel on a live cluster that has no page", async () => {
   const plan = planOf(files);
   const built = await imagesOf(files, { sim: false });
-  const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+  const images = bytesByNode(built);
   const cluster = await LiveCluster.start({ plan, images, keyring });
   onTestFinished(() => cluster.stop());
   const steps = `steps:

@@ -1,6 +1,7 @@
 // What a node keeps, beside its groups, as it adopts an image.
 
 import { mint, revocationOf } from "@ambience/caplets";
+import { bytesByNode } from "@ambience/image-builder";
 import { replacementOf } from "@ambience/wasm-node";
 import { expect, test } from "vitest";
 import { guarded } from "../support/guarded.ts";
@@ -10,7 +11,7 @@ import { client, MILLISECOND, Rig, release, SECOND, server } from "./rig.ts";
 async function lampIn(place: string, options = {}) {
   const files = guarded({ lampIn: place });
   const built = await imagesOf(files, { replaceable: true, ...options });
-  const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+  const images = bytesByNode(built);
   return {
     files,
     images,

@@ -1,5 +1,6 @@
 // A simulation of the swarm's services that goes from one manifest to the next, under steady calls.
 
+import { bytesByNode } from "@ambience/image-builder";
 import { callErrors, type RevokedToken } from "@ambience/manifest-model";
 import { type NodeEvent, type NodeTarget, Simulation } from "@ambience/wasm-node";
 import { onTestFinished } from "vitest";
@@ -47,7 +48,7 @@ async function build(manifest: string, revoked: RevokedToken[]) {
   const files = readProject(project, { "deployment.yaml": manifest });
   const plan = planOf(files);
   const built = await imagesOf(files, { replaceable: true, revoked });
-  const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+  const images = bytesByNode(built);
   const of = (node: string): NodeTarget => ({ plan, image: images.get(node) ?? new Uint8Array() });
   const identityOf = (node: string) => built.find((image) => image.node === node)?.identity;
   return { plan, images, of, identityOf };

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Keyring } from "@ambience/caplets";
-import { type BuildRequest, ImageBuilder } from "@ambience/image-builder";
+import { type BuildRequest, bytesByNode, ImageBuilder } from "@ambience/image-builder";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import { isProjectFile, loadProject, type ProjectFiles } from "@ambience/manifest-model";
 import { type NodeEvent, Simulation, type SimulationOptions } from "@ambience/wasm-node";
@@ -56,7 +56,7 @@ export async function imagesOf(files: ProjectFiles, options: Partial<BuildReques
 }
 
 export async function wasmImagesOf(files: ProjectFiles) {
-  return new Map((await imagesOf(files)).map(({ node, bytes }) => [node, bytes.image]));
+  return bytesByNode(await imagesOf(files));
 }
 
 export async function simulate(

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { ImageBuilder } from "@ambience/image-builder";
+import { bytesByNode, ImageBuilder } from "@ambience/image-builder";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import { loadProject, type ProjectFiles } from "@ambience/manifest-model";
 import { ProjectFolder } from "@ambience/server/project";
@@ -51,7 +51,7 @@ export class Workbench {
       outputDirectory,
     });
     if (!built.ok) throw new Error(built.diagnostics.map(formatDiagnostic).join("\n"));
-    return { plan, images: new Map(built.images.map(({ node, bytes }) => [node, bytes.image])) };
+    return { plan, images: bytesByNode(built.images) };
   }
 
   close(): Promise<void> {

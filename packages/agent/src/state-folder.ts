@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { chmodSync, closeSync, mkdirSync, openSync, readdirSync, rmSync } from "node:fs";
 import { open, readdir, readFile, rename, rm, stat, utimes } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { errorCode } from "@ambience/basics";
 import type { z } from "zod";
 import { parseMessage } from "./protocol/index.ts";
 
@@ -29,7 +30,7 @@ export class StateFolder {
       chmodSync(this.path, 0o700);
       this.#lock = openSync(join(this.path, lockName), "a", 0o600);
     } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
+      const code = errorCode(error);
       throw code ? new Error(`Cannot keep the agent's state in ${this.path} (${code}).`) : error;
     }
     this.#takeLock();

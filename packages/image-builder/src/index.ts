@@ -1,4 +1,5 @@
 export type * from "./build-types.ts";
+export { bytesByNode } from "./bytes-by-node.ts";
 export { readableSources } from "./generate/readable.ts";
 export { serviceHeader } from "./generate/service-header.ts";
 export { ImageBuilder } from "./image-builder.ts";

@@ -1,5 +1,6 @@
 // kernel/test/access/enforcement.test.ts has the rules. This shows that each port applies them.
 
+import { bytesByNode } from "@ambience/image-builder";
 import { expect, onTestFinished, test } from "vitest";
 import { guarded } from "../../../kernel/test/support/guarded.ts";
 import { imagesOf, keyring, planOf } from "../../../kernel/test/support/projects.ts";
@@ -13,7 +14,7 @@ test.each([
 ])("a narrowed wire holds with %j", async (placement) => {
   const files = guarded(placement);
   const built = await imagesOf(files, { sim: false });
-  const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+  const images = bytesByNode(built);
   const cluster = await LiveCluster.start({ plan: planOf(files), images, keyring });
   onTestFinished(() => cluster.stop());
   const call = async (instance: string, procedure: string, values = {}) => {

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { revocationOf } from "@ambience/caplets";
+import { bytesByNode } from "@ambience/image-builder";
 import { accessOf, type RevokedToken } from "@ambience/manifest-model";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { build, imagesOf, keyring, scratchFolder } from "../../../kernel/test/support/projects.ts";
@@ -30,7 +31,7 @@ nodes:
   const id = revocationOf({ instance: "probe", frames: [frames] });
   async function start(revoked: RevokedToken[]) {
     const built = await imagesOf(files, { sim: false, revoked });
-    const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+    const images = bytesByNode(built);
     const cluster = await LiveCluster.start({ plan, images, keyring });
     onTestFinished(() => cluster.stop());
     return cluster;

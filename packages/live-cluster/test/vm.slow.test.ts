@@ -2,6 +2,7 @@
 
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { bytesByNode } from "@ambience/image-builder";
 import { requireQemu } from "@ambience/toolchain";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { imagesOf, keyring, planOf, scratchFolder } from "../../../kernel/test/support/projects.ts";
@@ -31,7 +32,7 @@ async function start(variables: Record<string, string>) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
   const built = await imagesOf(files, { sim: false });
-  const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+  const images = bytesByNode(built);
   const cluster = await LiveCluster.start({ plan, images, keyring });
   onTestFinished(() => cluster.stop());
   const call = async (instance: string, procedure: string, values = {}) => {

@@ -1,5 +1,6 @@
 // What changes.test.ts tells without a compiler, held against the images that the builder makes.
 
+import { bytesByNode } from "@ambience/image-builder";
 import { replacementOf } from "@ambience/wasm-node";
 import { expect, test } from "vitest";
 import { planOf } from "../../../kernel/test/support/projects.ts";
@@ -11,7 +12,7 @@ import { edits, everyPlatform } from "./support/edits.ts";
 async function imagesOf(design: Design) {
   const built = await builderFor(false)(design);
   expect(built).toMatchObject({ ok: true });
-  return new Map<string, Uint8Array>(built.images.map(({ node, bytes }) => [node, bytes.image]));
+  return bytesByNode(built.images);
 }
 
 const before = await imagesOf(everyPlatform);

@@ -1,11 +1,12 @@
 // From the command line's FILE.lidl and -I to a checked schema.
 
-import { readFileSync, statSync } from "node:fs";
-import { dirname, sep } from "node:path";
-import { checkLidl, type Diagnostic, isYamlForm, loadImports } from "@ambience/lidl-lang";
+import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { checkLidl, type Diagnostic, isYamlForm, loadImports, topOf } from "@ambience/lidl-lang";
 import { lidlFromYaml } from "@ambience/manifest-model";
 import { decodeText, maxFileBytes, mebibytes } from "@ambience/server/project";
 import { ProjectFault } from "../exit.ts";
+import { slashed, statOf } from "./paths.ts";
 import { report } from "./project.ts";
 
 /** Prints the problems of the file and its imports, and fails if any is an error. */
@@ -39,25 +40,11 @@ export function loadLidlFile(file: string, includes: string[] = []) {
 }
 
 function atTop(diagnostic: Diagnostic): Diagnostic {
-  const top = { line: 1, column: 1 };
-  return { ...diagnostic, start: top, end: top };
+  return { ...diagnostic, ...topOf(diagnostic.file) };
 }
 
 export function searchPathsOf(file: string, includes: string[]): string[] {
   // A project's files import from its interfaces/, however deep they lie.
   const ownFolder = /^(.*\/)?interfaces(?=\/)/.exec(slashed(file))?.[0] ?? dirname(file);
   return [...includes, ownFolder].map(slashed);
-}
-
-export function slashed(path: string): string {
-  return path.replaceAll(sep, "/");
-}
-
-/** An import may be any text, so a path that cannot even be looked up is only missing. */
-export function statOf(path: string) {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }

@@ -3,11 +3,10 @@
 import { readdir, realpath } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { type Diagnostic, formatDiagnostic, hasErrors } from "@ambience/lidl-lang";
-import { intendedPath, isManifestFile } from "@ambience/manifest-model";
+import { defaultDeployment, intendedPath, isManifestFile } from "@ambience/manifest-model";
 import {
   type CheckedProject,
   checkProject,
-  defaultDeployment,
   type PlannedProject,
   ProjectFolder,
 } from "@ambience/server/project";
@@ -18,7 +17,7 @@ export interface ProjectOptions {
 }
 
 /** Returns the names of its manifests. */
-export async function requireProject({ root }: ProjectFolder): Promise<string[]> {
+async function requireProject({ root }: ProjectFolder): Promise<string[]> {
   const names = await readdir(root);
   const manifests = names.filter(isManifestFile);
   if (manifests.length > 0) return manifests;
@@ -80,4 +79,10 @@ export function printProblems(diagnostics: readonly Diagnostic[]): void {
 export function report(diagnostics: readonly Diagnostic[]): void {
   printProblems(diagnostics);
   if (hasErrors(diagnostics)) throw new ProjectFault();
+}
+
+export async function openProject(dir = "."): Promise<ProjectFolder> {
+  const folder = await ProjectFolder.open(dir);
+  await requireProject(folder);
+  return folder;
 }

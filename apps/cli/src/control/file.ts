@@ -3,7 +3,8 @@
 import { constants } from "node:fs";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { errorCode, makeStateFolder, stateFolder } from "@ambience/server/project";
+import { errorCode } from "@ambience/basics";
+import { makeStateFolder, stateFolder } from "@ambience/server/project";
 
 const format = 1;
 const folderName = "run";

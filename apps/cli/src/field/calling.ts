@@ -1,10 +1,11 @@
 import { formatValue } from "@ambience/lidl-lang";
 import { readRelease } from "@ambience/server/hub";
 import type { FieldCall, FieldCallAnswer, FieldState } from "@ambience/studio-api";
+import { openProject } from "../arguments/project.ts";
 import type { CallAnswer, TypedCall } from "../control/client.ts";
 import { readCall } from "../control/read-call.ts";
 import { escapeControls } from "../output.ts";
-import { openProject, requireHub } from "./reaching.ts";
+import { requireHub } from "./reaching.ts";
 
 /** The call is read by the plan that is deployed, whatever the drawing has become. */
 export async function callField(dir: string, typed: TypedCall): Promise<CallAnswer> {

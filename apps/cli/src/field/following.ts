@@ -1,7 +1,7 @@
 import { isOver } from "@ambience/rollout";
 import { watchField } from "@ambience/server/hub";
 import type { FieldState, RolloutStatus } from "@ambience/studio-api";
-import { showStatus } from "../building.ts";
+import { showStatus } from "../output.ts";
 import { describeRollout } from "./status.ts";
 
 export type Ended = FieldState & { rollout: RolloutStatus };

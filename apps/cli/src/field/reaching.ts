@@ -1,12 +1,5 @@
 import { HubClient } from "@ambience/server/hub";
-import { ProjectFolder } from "@ambience/server/project";
-import { requireProject } from "../arguments/project.ts";
-
-export async function openProject(dir = "."): Promise<ProjectFolder> {
-  const folder = await ProjectFolder.open(dir);
-  await requireProject(folder);
-  return folder;
-}
+import type { ProjectFolder } from "@ambience/server/project";
 
 export async function requireHub({ root }: ProjectFolder): Promise<HubClient> {
   const hub = await HubClient.find(root);

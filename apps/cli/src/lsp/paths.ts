@@ -1,7 +1,7 @@
 // The server names every document by an absolute path with `/`, as lidl's imports do.
 
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { slashed } from "../arguments/lidl-file.ts";
+import { slashed } from "../arguments/paths.ts";
 
 /** A buffer that was never saved gets a path that no file has. */
 export function pathOf(uri: string, languageId?: string): string {

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { RenameRefused } from "@ambience/language-service";
 import * as lsp from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { slashed } from "../arguments/lidl-file.ts";
+import { slashed } from "../arguments/paths.ts";
 import { allReferences, renameInAll } from "./importers.ts";
 import { pathOf } from "./paths.ts";
 import { Publisher } from "./publisher.ts";

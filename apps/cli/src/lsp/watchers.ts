@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import { slashed } from "../arguments/lidl-file.ts";
+import { slashed } from "../arguments/paths.ts";
 import type { Unit } from "./workspace.ts";
 
 const inProject = /^(deployment[^/]*\.yaml$|(interfaces|services|tests|pictures)(\/|$))/;

@@ -5,7 +5,7 @@ import type { CallRequest, Cluster } from "@ambience/wasm-node";
 const format = 1;
 
 /** A file of JSON objects, one a line. It holds no time of day, so a seed's traces are equal. */
-export class Trace {
+export class TraceFile {
   readonly #descriptor: number;
 
   constructor(file: string, run: Record<string, Value>) {

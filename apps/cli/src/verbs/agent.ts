@@ -2,9 +2,10 @@ import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { type AgentLog, runAgent, systemdUnit } from "@ambience/agent";
 import { maxCodeCharacters, parseCode } from "@ambience/agent/protocol";
+import { errorCode } from "@ambience/basics";
 import { dataDirectory } from "../arguments/data-directory.ts";
 import { interruptibly } from "../exit.ts";
-import { escapeControls, formatEvent } from "../output.ts";
+import { escapeControls, printEvent } from "../output.ts";
 
 interface AgentFlags {
   enrol?: string;
@@ -31,10 +32,7 @@ const warningMark = process.env.JOURNAL_STREAM ? "<4>" : "";
 const log: AgentLog = {
   note: (text) => console.log(escapeControls(text)),
   warn: (text) => console.error(`${warningMark}warning: ${escapeControls(text)}`),
-  event(event) {
-    const line = formatEvent(event);
-    if (line !== undefined) console.log(line);
-  },
+  event: printEvent,
 };
 
 async function readCode({ enrol, enrolFile }: AgentFlags): Promise<string | undefined> {
@@ -53,9 +51,7 @@ async function readCode({ enrol, enrolFile }: AgentFlags): Promise<string | unde
       }
     }
   } catch (error) {
-    throw new Error(
-      `Cannot read the code in ${enrolFile} (${(error as NodeJS.ErrnoException).code}).`,
-    );
+    throw new Error(`Cannot read the code in ${enrolFile} (${errorCode(error)}).`);
   }
   return text;
 }

@@ -1,5 +1,6 @@
 import { counted } from "@ambience/basics";
-import { loadLidlFile, statOf } from "../arguments/lidl-file.ts";
+import { loadLidlFile } from "../arguments/lidl-file.ts";
+import { statOf } from "../arguments/paths.ts";
 import { type ProjectOptions, planProject, report } from "../arguments/project.ts";
 import { loadScenarios } from "../scenarios/load.ts";
 

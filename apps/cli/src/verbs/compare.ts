@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type BuildRequest, ImageBuilder } from "@ambience/image-builder";
+import { type BuildRequest, bytesByNode, ImageBuilder } from "@ambience/image-builder";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import {
   applyEdits,
@@ -30,9 +30,9 @@ import {
   requestsIn,
 } from "@ambience/wasm-node";
 import { planProject, report } from "../arguments/project.ts";
-import { type BuildOptions, bytesByNode, showStatus } from "../building.ts";
+import type { BuildOptions } from "../building.ts";
 import { interruptibly, ProjectFault } from "../exit.ts";
-import { printJson, printProgress, printTable } from "../output.ts";
+import { printJson, printProgress, printTable, showStatus } from "../output.ts";
 import { loadScenarios } from "../scenarios/load.ts";
 
 interface CompareOptions extends BuildOptions {

@@ -1,17 +1,17 @@
 import { constants } from "node:fs";
 import { access, readdir, realpath, stat } from "node:fs/promises";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { counted } from "@ambience/basics";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { counted, errorCode } from "@ambience/basics";
 import { type Diagnostic, formatLidl } from "@ambience/lidl-lang";
 import { formatYaml } from "@ambience/manifest-model";
 import {
   encodeText,
-  errorCode,
   readTextFile,
   replaceFile,
   revisionOf,
   unreadable,
 } from "@ambience/server/project";
+import { slashed } from "../arguments/paths.ts";
 import { printProblems } from "../arguments/project.ts";
 import { ProjectFault } from "../exit.ts";
 
@@ -25,7 +25,7 @@ export async function fmt(targets: string[], { check }: { check?: boolean }): Pr
   const base = others.length === 0 && !files.has(resolve(only)) ? only : ".";
   let [changed, faulty] = [0, 0];
   for (const file of files) {
-    const shown = relative(base, file).replaceAll(sep, "/");
+    const shown = slashed(relative(base, file));
     const outcome = await formatFile(await realpath(file), !check);
     if (Array.isArray(outcome)) {
       printProblems(outcome.map((problem) => ({ ...problem, file: shown })));

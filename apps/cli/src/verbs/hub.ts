@@ -3,8 +3,8 @@ import { type Plan, parseDuration } from "@ambience/manifest-model";
 import { type HubClient, readField, readImage, readRelease } from "@ambience/server/hub";
 import { type ProjectFolder, replaceFile } from "@ambience/server/project";
 import type { Enrolment, FieldLogLine, FieldState } from "@ambience/studio-api";
-import { type ProjectOptions, planProject } from "../arguments/project.ts";
-import { openProject, requireHub } from "../field/reaching.ts";
+import { openProject, type ProjectOptions, planProject } from "../arguments/project.ts";
+import { requireHub } from "../field/reaching.ts";
 import { differences, printSafely, printStatus } from "../field/status.ts";
 import { printJson, printTable } from "../output.ts";
 

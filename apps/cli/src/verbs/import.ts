@@ -1,8 +1,9 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, parse, relative, sep } from "node:path";
+import { dirname, join, parse, relative } from "node:path";
 import { counted } from "@ambience/basics";
 import { importManifests, type SourceTree } from "@ambience/python-manifests";
 import { fillFolder, requireVacant } from "../arguments/new-folder.ts";
+import { slashed, statOf } from "../arguments/paths.ts";
 import { printProblems } from "../arguments/project.ts";
 import { ProjectFault } from "../exit.ts";
 
@@ -13,7 +14,7 @@ interface ImportOptions {
 
 export async function importProject(given: string, options: ImportOptions): Promise<void> {
   // A Python file stands for its folder.
-  const isFile = given.endsWith(".py") && attempt(() => statSync(given))?.isFile();
+  const isFile = given.endsWith(".py") && statOf(given)?.isFile();
   const folder = realFolder(isFile ? dirname(given) : given);
   const searchPaths = (options.include ?? []).map(realFolder);
   await requireVacant(options.out);
@@ -33,11 +34,9 @@ export async function importProject(given: string, options: ImportOptions): Prom
 }
 
 function realFolder(path: string): string {
-  if (!attempt(() => statSync(path))?.isDirectory()) throw new Error(`There is no folder ${path}.`);
+  if (!statOf(path)?.isDirectory()) throw new Error(`There is no folder ${path}.`);
   return realpathSync(path);
 }
-
-const slashed = (path: string) => path.replaceAll(sep, "/");
 
 /** A manifest may name any path, so one that cannot be looked at is only missing. */
 function attempt<T>(look: () => T): T | undefined {

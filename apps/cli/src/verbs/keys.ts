@@ -1,6 +1,6 @@
 import { abandonField, HubClient, isDeployed } from "@ambience/server/hub";
-import { ProjectFolder, rotateKey } from "@ambience/server/project";
-import { requireProject } from "../arguments/project.ts";
+import { rotateKey } from "@ambience/server/project";
+import { openProject } from "../arguments/project.ts";
 import { findRunning } from "../control/client.ts";
 
 const fieldWarning = [
@@ -14,8 +14,7 @@ const afterAbandoning =
   "The hub has no agents or releases now. Stop each agent, enrol it again, and roll out.";
 
 export async function rotate(dir = ".", options: { abandonField?: boolean }): Promise<void> {
-  const folder = await ProjectFolder.open(dir);
-  await requireProject(folder);
+  const folder = await openProject(dir);
   const running = await findRunning(folder.root);
   if (running) {
     throw new Error(

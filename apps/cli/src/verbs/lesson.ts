@@ -4,9 +4,8 @@ import { type Lesson, pathInLesson } from "@ambience/lessons";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { gradeWork, readLesson, simulateHere } from "@ambience/server/grading";
 import { printProblems, report } from "../arguments/project.ts";
-import { showStatus } from "../building.ts";
 import { interruptibly, ProjectFault } from "../exit.ts";
-import { printProgress } from "../output.ts";
+import { printProgress, showStatus } from "../output.ts";
 
 interface LessonOptions {
   runner?: string;

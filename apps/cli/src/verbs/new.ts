@@ -1,9 +1,8 @@
-import { isVacant, writeTemplate } from "@ambience/server/project";
+import { writeTemplate } from "@ambience/server/project";
+import { requireVacant } from "../arguments/new-folder.ts";
 
 export async function newProject(dir: string, options: { template: string }): Promise<void> {
-  if (!(await isVacant(dir))) {
-    throw new Error(`${dir} is already there and is not an empty folder. Nothing was written.`);
-  }
+  await requireVacant(dir);
   await writeTemplate(dir, options.template);
   console.log(`Made a project in ${dir}. Open it with \`ambience studio\`.`);
 }

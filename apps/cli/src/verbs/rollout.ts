@@ -8,13 +8,17 @@ import {
   type PreviewEvent,
   type RolloutStatus,
 } from "@ambience/studio-api";
-import { findDeployment, type ProjectOptions, printProblems } from "../arguments/project.ts";
-import { showStatus } from "../building.ts";
+import {
+  findDeployment,
+  openProject,
+  type ProjectOptions,
+  printProblems,
+} from "../arguments/project.ts";
 import { interruptibly, ProjectFault } from "../exit.ts";
 import { type Ended, follow } from "../field/following.ts";
-import { openProject, requireHub } from "../field/reaching.ts";
+import { requireHub } from "../field/reaching.ts";
 import { describeRollout, nodeProblems } from "../field/status.ts";
-import { escapeControls, printJson } from "../output.ts";
+import { escapeControls, printJson, showStatus } from "../output.ts";
 
 interface RolloutOptions extends ProjectOptions {
   yes?: boolean;

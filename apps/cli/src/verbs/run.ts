@@ -1,12 +1,13 @@
+import { bytesByNode } from "@ambience/image-builder";
 import { checkLive, LiveCluster } from "@ambience/live-cluster";
 import { followRevoked, type PlannedProject } from "@ambience/server/project";
 import { type NodeEvent, TraceBuffer } from "@ambience/wasm-node";
 import { planProject, report } from "../arguments/project.ts";
-import { type BuildOptions, buildImages, bytesByNode, keyringOf } from "../building.ts";
+import { type BuildOptions, buildImages, keyringOf } from "../building.ts";
 import { findRunning } from "../control/client.ts";
 import { serveCalls } from "../control/server.ts";
 import { interruptibly, whenAborted } from "../exit.ts";
-import { formatEvent, printProgress } from "../output.ts";
+import { printEvent, printProgress } from "../output.ts";
 import { staleBoards } from "../stale-boards.ts";
 
 export async function run(
@@ -63,9 +64,4 @@ export async function run(
 async function refuseSecondRun({ folder }: PlannedProject): Promise<void> {
   const running = await findRunning(folder.root);
   if (running) throw new Error(`This project is running already, in process ${running.pid}.`);
-}
-
-function printEvent(event: NodeEvent): void {
-  const line = formatEvent(event);
-  if (line !== undefined) console.log(line);
 }

@@ -1,9 +1,9 @@
 import { startHub } from "@ambience/server";
 import { watchField } from "@ambience/server/hub";
 import type { FieldState } from "@ambience/studio-api";
+import { openProject } from "../arguments/project.ts";
 import { interruptibly } from "../exit.ts";
 import { type ListenerOptions, listenerWishes } from "../field/listener-options.ts";
-import { openProject } from "../field/reaching.ts";
 import {
   describeHub,
   describeRollout,

@@ -1,5 +1,5 @@
 import type { Keyring } from "@ambience/caplets";
-import type { BuiltImage } from "@ambience/image-builder";
+import { type BuiltImage, bytesByNode } from "@ambience/image-builder";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { checkLive, LiveCluster } from "@ambience/live-cluster";
 import {
@@ -24,14 +24,14 @@ import {
   watchSimulation,
 } from "@ambience/wasm-node";
 import { planProject, printProblems, report } from "../arguments/project.ts";
-import { type BuildOptions, buildImages, bytesByNode, keyringOf } from "../building.ts";
+import { type BuildOptions, buildImages, keyringOf } from "../building.ts";
 import { interruptibly, ProjectFault } from "../exit.ts";
 import { formatCrash } from "../observing.ts";
 import { formatEvent, printProgress } from "../output.ts";
 import { loadScenarios } from "../scenarios/load.ts";
 import { PerfettoFile } from "../scenarios/perfetto.ts";
 import { prepareRollouts, ScenarioRollouts } from "../scenarios/rollouts.ts";
-import { Trace } from "../scenarios/trace.ts";
+import { TraceFile } from "../scenarios/trace.ts";
 import { staleBoards } from "../stale-boards.ts";
 
 interface TestOptions extends BuildOptions {
@@ -50,7 +50,7 @@ interface Bench extends Pick<TestOptions, "on"> {
   keyring(): Promise<Keyring>;
   /** If the scenario has any. */
   rollouts?: ScenarioRollouts;
-  trace: Trace | undefined;
+  trace: TraceFile | undefined;
   perfetto: PerfettoFile | undefined;
 }
 
@@ -77,7 +77,7 @@ export async function test(dir: string | undefined, options: TestOptions): Promi
   const building = { ...options, sim: on === "sim" };
   const built = await buildImages({ ...project, plan }, building);
   const run = { deployment, on, ...(on === "sim" && { seed: seedFor() }) };
-  const trace = options.trace === undefined ? undefined : new Trace(options.trace, run);
+  const trace = options.trace === undefined ? undefined : new TraceFile(options.trace, run);
   const perfetto = options.perfetto === undefined ? undefined : new PerfettoFile(options.perfetto);
   const folder = project.folder.root;
   const bench = { on, plan, folder, built, keyring: () => keyringOf(project), trace, perfetto };

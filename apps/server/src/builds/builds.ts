@@ -1,4 +1,4 @@
-import { Turns } from "@ambience/basics";
+import { counted, Turns } from "@ambience/basics";
 import type { Keyring } from "@ambience/caplets";
 import type { BuiltImage, ImageBuilder } from "@ambience/image-builder";
 import { type Diagnostic, hasErrors } from "@ambience/lidl-lang";
@@ -103,7 +103,7 @@ export class Builds {
         .slice(0, index)
         .filter((other) => this.#turnsOf(other) === this.#turnsOf(order)).length;
       if (ahead === 0) continue;
-      const message = `Waiting behind ${ahead} other ${ahead === 1 ? "build" : "builds"}`;
+      const message = `Waiting behind ${counted(ahead, "other build")}`;
       order.onEvent({ type: "progress", message, done: 0, total: 1 });
     }
   }

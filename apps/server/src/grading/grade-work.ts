@@ -3,8 +3,8 @@ import { type Lesson, type LessonCheck, prepareWork, problemIn } from "@ambience
 import { type Diagnostic, isError } from "@ambience/lidl-lang";
 import type { ProjectFiles } from "@ambience/manifest-model";
 import type { CheckResult, Grade } from "@ambience/studio-api";
-import { withinPlanSize } from "../plan-size.ts";
-import { withinPlanningTime } from "../planning-time.ts";
+import { withinPlanSize } from "../project/plan-size.ts";
+import { withinPlanningTime } from "../project/planning-time.ts";
 import { gradingLimits, sandboxedSimulator } from "./sandboxed-simulator.ts";
 import type { Simulator } from "./simulator.ts";
 

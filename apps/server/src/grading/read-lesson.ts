@@ -1,5 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
+import { errorCode } from "@ambience/basics";
 import {
   isLessonPath,
   type LoadedLesson,
@@ -9,7 +10,7 @@ import {
   problemIn,
 } from "@ambience/lessons";
 import type { Diagnostic } from "@ambience/lidl-lang";
-import { errorCode, readTextFile } from "../project/disk.ts";
+import { readTextFile } from "../project/disk.ts";
 import { examplesDirectory } from "../project/templates.ts";
 
 /** It has a folder for each lesson that comes with Ambience. */

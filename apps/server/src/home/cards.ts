@@ -2,8 +2,8 @@ import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { defaultDeployment, isManifestFile, loadProject, nodeOf } from "@ambience/manifest-model";
 import type { Outline, ProjectCard } from "@ambience/studio-api";
-import { withinPlanningTime } from "../planning-time.ts";
 import { lstatIfPresent, readTextFile } from "../project/disk.ts";
+import { withinPlanningTime } from "../project/planning-time.ts";
 import { Refusal } from "../refusal.ts";
 
 /** The names of the folders in `directory` that hold a project. */

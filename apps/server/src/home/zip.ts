@@ -15,8 +15,13 @@ import {
 } from "@zip.js/zip.js";
 import { lstatIfPresent, readBytes } from "../project/disk.ts";
 import type { ProjectFolder } from "../project/folder.ts";
-import { maxEntries, maxFileBytes, mebibytes } from "../project/limits.ts";
-import { refuseOverAssetLimits, refuseOverLimits } from "../project/scan.ts";
+import {
+  maxEntries,
+  maxFileBytes,
+  refuseLargeFile,
+  refuseOverAssetLimits,
+  refuseOverLimits,
+} from "../project/limits.ts";
 import { Refusal } from "../refusal.ts";
 
 const causes = new Map([
@@ -41,10 +46,7 @@ function refuseClashes(paths: string[]): void {
 
 function refuseOversized(sizes: { path: string; size: number }[]): void {
   for (const { path, size } of sizes) {
-    const limit = isAssetPath(path) ? maxAssetBytes : maxFileBytes;
-    if (size > limit) {
-      throw new Refusal(413, `${path} is over the limit of ${mebibytes(limit)} a file.`);
-    }
+    refuseLargeFile(path, size, isAssetPath(path) ? maxAssetBytes : maxFileBytes);
   }
   const texts = sizes.filter(({ path }) => !isAssetPath(path));
   refuseOverLimits(texts.length, sum(texts.map(({ size }) => size)));

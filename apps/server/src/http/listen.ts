@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { Server } from "node:net";
-import { errorCode } from "../project/disk.ts";
+import { errorCode } from "@ambience/basics";
 
 /** With no `port`, it takes the usual one, or a free one if that is taken. */
 export async function listen(

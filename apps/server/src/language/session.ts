@@ -9,8 +9,8 @@ import {
   languageRequest,
 } from "@ambience/studio-api";
 import { prettifyError, ZodError } from "zod";
-import { withinPlanningTime } from "../planning-time.ts";
 import { maxFileBytes, maxFiles, mebibytes } from "../project/limits.ts";
+import { withinPlanningTime } from "../project/planning-time.ts";
 import { answersAt, problems } from "./answers.ts";
 import { Supervisor, type SupervisorOptions } from "./supervisor.ts";
 

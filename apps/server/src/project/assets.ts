@@ -11,9 +11,9 @@ import {
   replaceFile,
 } from "./disk.ts";
 import type { AdmitFile } from "./folder.ts";
-import { mebibytes } from "./limits.ts";
+import { refuseLargeFile, refuseOverAssetLimits } from "./limits.ts";
 import { withSaveLock } from "./save-lock.ts";
-import { refuseOverAssetLimits, scanFolder } from "./scan.ts";
+import { scanFolder } from "./scan.ts";
 
 /** A project's pictures and data files. Only `replace` ever writes over one. */
 export class Assets {
@@ -26,9 +26,7 @@ export class Assets {
   }
 
   async read(path: string): Promise<Buffer> {
-    if ((await this.#sizeOf(path)) > maxAssetBytes) {
-      throw new Refusal(413, `${path} is over the limit of ${mebibytes(maxAssetBytes)} a file.`);
-    }
+    refuseLargeFile(path, await this.#sizeOf(path), maxAssetBytes);
     return readBytes(this.#root, path);
   }
 

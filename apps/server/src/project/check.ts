@@ -7,11 +7,9 @@ import {
   type ProjectFiles,
   type Variant,
 } from "@ambience/manifest-model";
-import { withinPlanSize } from "../plan-size.ts";
-import { withinPlanningTime } from "../planning-time.ts";
 import type { ProjectFolder } from "./folder.ts";
-
-export const defaultDeployment = "deployment.yaml";
+import { withinPlanSize } from "./plan-size.ts";
+import { withinPlanningTime } from "./planning-time.ts";
 
 export interface CheckedProject {
   folder: ProjectFolder;

@@ -4,6 +4,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { constants, type Stats } from "node:fs";
 import { lstat, open, readFile, rename, rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { errorCode } from "@ambience/basics";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import type { StoredFile } from "@ambience/studio-api";
 import { maxFileBytes, mebibytes } from "./limits.ts";
@@ -14,10 +15,6 @@ export type DiskFile =
 
 export function revisionOf(bytes: Uint8Array | string): string {
   return createHash("sha256").update(bytes).digest("hex").slice(0, 32);
-}
-
-export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException).code;
 }
 
 export async function lstatIfPresent(path: string): Promise<Stats | undefined> {

@@ -13,9 +13,9 @@ import {
   replaceFile,
   revisionOf,
 } from "./disk.ts";
-import { maxFileBytes, mebibytes } from "./limits.ts";
+import { maxFileBytes, refuseLargeFile, refuseOverLimits } from "./limits.ts";
 import { withSaveLock } from "./save-lock.ts";
-import { type FolderContents, isFolder, refuseOverLimits, scanFolder } from "./scan.ts";
+import { type FolderContents, isFolder, scanFolder } from "./scan.ts";
 import { decodeText, encodeText } from "./text.ts";
 
 /** Rejects if there is no room for a file of this size. */
@@ -91,9 +91,7 @@ export class ProjectFolder {
 
   /** Never writes what could not be read back. */
   async #refuseUnfit(path: string, bytes: Buffer, sizeBefore: number | undefined): Promise<void> {
-    if (bytes.length > maxFileBytes) {
-      throw new Refusal(413, `${path} is over the limit of ${mebibytes(maxFileBytes)} a file.`);
-    }
+    refuseLargeFile(path, bytes.length, maxFileBytes);
     const decoded = decodeText(path, bytes);
     if ("problem" in decoded) throw new Refusal(422, formatDiagnostic(decoded.problem));
     // Typing adds a little at a time, and is not worth a scan of the whole project.

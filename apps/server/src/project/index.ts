@@ -3,15 +3,14 @@
 export {
   type CheckedProject,
   checkProject,
-  defaultDeployment,
   type PlannedProject,
 } from "./check.ts";
-export { errorCode, readTextFile, replaceFile, revisionOf } from "./disk.ts";
+export { readTextFile, replaceFile, revisionOf } from "./disk.ts";
 export { ProjectFolder } from "./folder.ts";
-export { projectKey } from "./key.ts";
+export { projectKey } from "./keys/key.ts";
+export { addRevoked, followRevoked, listRevoked, revokeToken } from "./keys/revoked.ts";
+export { rotateKey } from "./keys/rotation.ts";
 export { maxFileBytes, mebibytes } from "./limits.ts";
-export { addRevoked, followRevoked, listRevoked, revokeToken } from "./revoked.ts";
-export { rotateKey } from "./rotation.ts";
 export { makeStateFolder, outputFolderName, stateFolder } from "./state.ts";
 export { isVacant, writeTemplate } from "./templates.ts";
 export { decodeText, encodeText, unreadable } from "./text.ts";

@@ -1,7 +1,8 @@
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { errorCode, lstatIfPresent } from "./disk.ts";
+import { errorCode } from "@ambience/basics";
+import { lstatIfPresent } from "./disk.ts";
 
 const retryMillis = 5;
 /** A save takes milliseconds, so a lock this old was left by a server that was killed. */

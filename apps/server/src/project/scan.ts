@@ -1,20 +1,13 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { sum } from "@ambience/basics";
+import { errorCode } from "@ambience/basics";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { intendedPath } from "@ambience/manifest-model";
 import type { Asset, StoredFile } from "@ambience/studio-api";
 import { isAssetPath, isFilePath, isFolderPath } from "@ambience/studio-api";
 import { Refusal } from "../refusal.ts";
-import { errorCode, linkProblem, lstatIfPresent, readTextFile } from "./disk.ts";
-import {
-  maxAssets,
-  maxEntries,
-  maxFiles,
-  maxProjectAssetBytes,
-  maxProjectBytes,
-  mebibytes,
-} from "./limits.ts";
+import { linkProblem, lstatIfPresent, readTextFile } from "./disk.ts";
+import { maxEntries, refuseOverLimits } from "./limits.ts";
 import { unreadable } from "./text.ts";
 
 export interface FolderContents {
@@ -24,20 +17,6 @@ export interface FolderContents {
   unreadable: Diagnostic[];
   /** Of `files`. */
   bytes: number;
-}
-
-export function refuseOverLimits(files: number, bytes: number): void {
-  if (files > maxFiles) throw new Refusal(413, `A project may have at most ${maxFiles} files.`);
-  if (bytes > maxProjectBytes) {
-    throw new Refusal(413, `A project's files may total at most ${mebibytes(maxProjectBytes)}.`);
-  }
-}
-
-export function refuseOverAssetLimits(assets: { size: number }[]): void {
-  const bytes = sum(assets.map(({ size }) => size));
-  if (assets.length <= maxAssets && bytes <= maxProjectAssetBytes) return;
-  const limits = `${maxAssets} pictures and data files, of ${mebibytes(maxProjectAssetBytes)} in all`;
-  throw new Refusal(413, `A project may have at most ${limits}.`);
 }
 
 async function describeAssets(root: string, paths: string[]): Promise<Asset[]> {

@@ -2,8 +2,9 @@
 
 import { mkdir, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { errorCode } from "@ambience/basics";
 import { Refusal } from "../refusal.ts";
-import { errorCode, firstLink } from "./disk.ts";
+import { firstLink } from "./disk.ts";
 
 /** Where images go. The simulator's are apart, so that neither kind of build outdates the other. */
 export function outputFolderName(sim: boolean): string {

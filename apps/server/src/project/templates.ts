@@ -1,6 +1,7 @@
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { errorCode } from "@ambience/basics";
 import { defaultDeployment, emptyManifest } from "@ambience/manifest-model";
 
 export const examplesDirectory = fileURLToPath(new URL("../../../../examples", import.meta.url));
@@ -10,7 +11,7 @@ export async function isVacant(directory: string): Promise<boolean> {
   try {
     return (await readdir(directory)).every((name) => name.startsWith("."));
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ENOENT";
+    return errorCode(error) === "ENOENT";
   }
 }
 

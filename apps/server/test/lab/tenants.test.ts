@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { Connections } from "../../src/lab/gate/connections.ts";
 import { Rates } from "../../src/lab/gate/rates.ts";
 import { labLimits } from "../../src/lab/index.ts";
-import { withinPlanningTime } from "../../src/planning-time.ts";
+import { withinPlanningTime } from "../../src/project/planning-time.ts";
 import { zipOf } from "../support/zip-of.ts";
 import { Client, openLab, type TestLab } from "./support.ts";
 

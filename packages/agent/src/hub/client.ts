@@ -3,7 +3,7 @@ import type { ClientRequestArgs, IncomingMessage } from "node:http";
 import { Agent, request } from "node:https";
 import type { Duplex } from "node:stream";
 import { type ConnectionOptions, connect } from "node:tls";
-import { messageOf } from "@ambience/basics";
+import { errorCode, messageOf } from "@ambience/basics";
 import type { z } from "zod";
 import {
   type Content,
@@ -150,7 +150,7 @@ export class HubClient {
       throw new HubRefusal(`The hub at ${hub} refuses: ${reason}`);
     } catch (error) {
       if (error instanceof HubRefusal || error instanceof ProtocolError) throw error;
-      const { code = "" } = error as NodeJS.ErrnoException;
+      const code = errorCode(error) ?? "";
       // The hub closed an idle connection just as we took it up again.
       if (sent.reusedSocket && code === "ECONNRESET") return this.#exchange(route, json, reading);
       throw new HubAway(

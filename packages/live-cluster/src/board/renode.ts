@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Turns } from "@ambience/basics";
 import { keepUntilClosed } from "../hosting/keeper.ts";
 import { withDeadline } from "../waiting.ts";
 
@@ -38,7 +39,7 @@ export class Renode {
   readonly #keeper: ChildProcess;
   #output = "";
   #onOutput = () => {};
-  #lastBatch: Promise<unknown> = Promise.resolve();
+  readonly #batches = new Turns();
 
   constructor({ program, env }: RenodeInstallation) {
     const options = ["--disable-gui", "--console", "--plain", "--hide-log"];
@@ -71,9 +72,7 @@ export class Renode {
 
   /** Resolves once the monitor has done them all, to the end of what it printed. */
   run(commands: readonly string[]): Promise<string> {
-    const done = this.#lastBatch.then(() => this.#runNow(commands));
-    this.#lastBatch = done.catch(() => {});
-    return done;
+    return this.#batches.take(() => this.#runNow(commands));
   }
 
   stop(): Promise<void> {

@@ -5,7 +5,13 @@ import type { Plan } from "@ambience/manifest-model";
 import type { GuestCall, HostAnswer } from "@ambience/wasm-node";
 import type { RemoteKernel } from "../hosting/invited-host.ts";
 import { withDeadline } from "../waiting.ts";
-import { backlogLimitBytes, decode, encode, type FromProcess, type ToProcess } from "./messages.ts";
+import {
+  backlogLimitBytes,
+  type FromProcess,
+  fromBase64,
+  type ToProcess,
+  toBase64,
+} from "./messages.ts";
 import { Throttle } from "./throttle.ts";
 
 const memoryBytes = 256 << 20;
@@ -54,7 +60,7 @@ export class ConfinedProcess {
     this.#send({
       type: "boot",
       names: [...plan.networks, ...plan.nodes].map(({ name }) => name),
-      images: [...images].map(([node, image]) => [node, encode(image)]),
+      images: [...images].map(([node, image]) => [node, toBase64(image)]),
     });
     const late = () => `The nodes on the lab's server did not start in ${bootSeconds} s.`;
     await withDeadline(unlessAborted(booted, signal), bootSeconds, late);
@@ -63,8 +69,8 @@ export class ConfinedProcess {
   kernelOf(node: string): RemoteKernel {
     return {
       receiveFrame: (network, neighbour, frame) =>
-        this.#send({ type: "frame", node, network, neighbour, data: encode(frame) }),
-      receiveOwner: (message) => this.#send({ type: "owner", node, data: encode(message) }),
+        this.#send({ type: "frame", node, network, neighbour, data: toBase64(frame) }),
+      receiveOwner: (message) => this.#send({ type: "owner", node, data: toBase64(message) }),
       restart: () => this.#send({ type: "restart", node }),
     };
   }
@@ -72,7 +78,7 @@ export class ConfinedProcess {
   callAsGuest(node: string, call: GuestCall): Promise<HostAnswer> {
     const id = ++this.#lastId;
     const { instance, procedure, withinMicros } = call;
-    const bytes = { data: encode(call.arguments), credentials: encode(call.credentials) };
+    const bytes = { data: toBase64(call.arguments), credentials: toBase64(call.credentials) };
     const answer = new Promise<HostAnswer>((resolve) => this.#answers.set(id, resolve));
     this.#send({ type: "call", id, node, instance, procedure, withinMicros, ...bytes });
     return withDeadline(answer, withinMicros / 1e6 + lostAnswerSeconds, () => "")
@@ -125,13 +131,16 @@ export class ConfinedProcess {
 
   #receive(message: FromProcess): void {
     if (message.type === "booted") this.#onBooted();
-    else if (message.type === "owner") this.#listener.onOwner(message.node, decode(message.data));
+    else if (message.type === "owner")
+      this.#listener.onOwner(message.node, fromBase64(message.data));
     else if (message.type === "frame") {
       const { node, network, neighbour, data } = message;
-      this.#listener.onFrame(node, network, neighbour, decode(data));
+      this.#listener.onFrame(node, network, neighbour, fromBase64(data));
     } else {
       const { id, error, data } = message;
-      this.#answers.get(id)?.(error ? { ok: false, error } : { ok: true, result: decode(data) });
+      this.#answers.get(id)?.(
+        error ? { ok: false, error } : { ok: true, result: fromBase64(data) },
+      );
     }
   }
 }

@@ -3,7 +3,13 @@
 
 import { createInterface } from "node:readline";
 import { LiveNode } from "@ambience/wasm-node";
-import { backlogLimitBytes, decode, encode, type FromProcess, type ToProcess } from "./messages.ts";
+import {
+  backlogLimitBytes,
+  type FromProcess,
+  fromBase64,
+  type ToProcess,
+  toBase64,
+} from "./messages.ts";
 
 const nodes = new Map<string, LiveNode>();
 
@@ -16,10 +22,10 @@ async function boot({ names, images }: Extract<ToProcess, { type: "boot" }>): Pr
   for (const [node, image] of images) {
     const started = await LiveNode.start({
       plan: { nodes: names.map((name) => ({ name })) },
-      image: decode(image),
+      image: fromBase64(image),
       sendFrame: (network, neighbour, frame) =>
-        tell({ type: "frame", node, network, neighbour, data: encode(frame) }),
-      sendOwner: (message) => tell({ type: "owner", node, data: encode(message) }),
+        tell({ type: "frame", node, network, neighbour, data: toBase64(frame) }),
+      sendOwner: (message) => tell({ type: "owner", node, data: toBase64(message) }),
     });
     nodes.set(node, started);
   }
@@ -28,9 +34,9 @@ async function boot({ names, images }: Extract<ToProcess, { type: "boot" }>): Pr
 
 async function call(node: LiveNode, request: Extract<ToProcess, { type: "call" }>): Promise<void> {
   const { id, data, credentials } = request;
-  const guest = { ...request, arguments: decode(data), credentials: decode(credentials) };
+  const guest = { ...request, arguments: fromBase64(data), credentials: fromBase64(credentials) };
   const answer = await node.callAsGuest(guest);
-  if (answer.ok) tell({ type: "answer", id, data: encode(answer.result) });
+  if (answer.ok) tell({ type: "answer", id, data: toBase64(answer.result) });
   else tell({ type: "answer", id, data: "", error: answer.error });
 }
 
@@ -40,8 +46,8 @@ function receive(message: ToProcess): void {
   if (!node) return;
   if (message.type === "restart") node.restart();
   else if (message.type === "call") void call(node, message);
-  else if (message.type === "owner") node.receiveOwner(decode(message.data));
-  else node.receiveFrame(message.network, message.neighbour, decode(message.data));
+  else if (message.type === "owner") node.receiveOwner(fromBase64(message.data));
+  else node.receiveFrame(message.network, message.neighbour, fromBase64(message.data));
 }
 
 createInterface({ input: process.stdin })

@@ -28,5 +28,5 @@ export type FromProcess =
 /** Past this much that the other end has not read, messages are lost, as on any link. */
 export const backlogLimitBytes = 4 << 20;
 
-export const encode = (bytes: Uint8Array) => Buffer.from(bytes).toString("base64");
-export const decode = (text: string) => Buffer.from(text, "base64");
+export const toBase64 = (bytes: Uint8Array) => Buffer.from(bytes).toString("base64");
+export const fromBase64 = (text: string) => Buffer.from(text, "base64");

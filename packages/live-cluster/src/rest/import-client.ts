@@ -1,5 +1,6 @@
 // Makes a node's calls to outside REST services.
 
+import { errorCode } from "@ambience/basics";
 import { decodeMessage, WireError } from "@ambience/lidl-lang";
 import type { Plan } from "@ambience/manifest-model";
 import { findImported, type HostAnswer, type HostCall } from "@ambience/wasm-node";
@@ -74,7 +75,7 @@ function failureOf(thrown: unknown): ImportFailure {
     return new ImportFailure("incompatible", "its arguments are malformed");
   }
   const { name, cause } = thrown as Error;
-  const code = (cause as NodeJS.ErrnoException | undefined)?.code ?? "";
+  const code = errorCode(cause) ?? "";
   if (name === "TimeoutError" || /TIME(D)?OUT/.test(code)) {
     return new ImportFailure("timeout", "the server did not answer in time");
   }

@@ -1,4 +1,5 @@
 import { accessSync, constants } from "node:fs";
+import { errorCode } from "@ambience/basics";
 import { SetupError } from "@ambience/toolchain";
 
 export interface VmSettings {
@@ -23,7 +24,7 @@ export function readVmSettings({ AMBIENCE_VM_MACHINE, AMBIENCE_KVM } = process.e
   try {
     accessSync("/dev/kvm", constants.R_OK | constants.W_OK);
   } catch (error) {
-    const reason = kvmFaults[(error as NodeJS.ErrnoException).code ?? ""] ?? error;
+    const reason = kvmFaults[errorCode(error) ?? ""] ?? error;
     throw new SetupError(`KVM cannot be used: ${reason}. ${withoutKvm}.`);
   }
   return { machine, accelerator: "kvm" };

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { closeSync, constants, openSync } from "node:fs";
 import type { Duplex } from "node:stream";
 import { isatty, ReadStream } from "node:tty";
+import { errorCode } from "@ambience/basics";
 
 const openFaults: Record<string, string> = {
   ENOENT: "there is no such device",
@@ -27,7 +28,7 @@ export function openSerialDevice(path: string): Duplex {
   try {
     descriptor = openTerminal(path);
   } catch (error) {
-    throw refuse(openFaults[(error as NodeJS.ErrnoException).code ?? ""] ?? String(error));
+    throw refuse(openFaults[errorCode(error) ?? ""] ?? String(error));
   }
   // Node cannot set a speed, and its raw mode would turn LF into CRLF.
   if (!isatty(descriptor) || spawnSync("stty", settings, { stdio: [descriptor] }).status !== 0) {

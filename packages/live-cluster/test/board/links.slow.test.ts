@@ -1,6 +1,7 @@
 // Boards in Renode that call over the nRF's radio, and through XBee modules.
 
 import { Keyring } from "@ambience/caplets";
+import { bytesByNode } from "@ambience/image-builder";
 import { expect, onTestFinished, test } from "vitest";
 import { imagesOf, keyring, planOf } from "../../../../kernel/test/support/projects.ts";
 import { trial } from "../../../../kernel/test/support/trial.ts";
@@ -24,7 +25,7 @@ instances:
     ...(await imagesOf(files, { sim: false })),
     ...(await imagesOf(files, { sim: false, projectKey: otherKey, nodes: strangers })),
   ];
-  const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+  const images = bytesByNode(built);
   // The owner has both projects' keys, so that it can have a stranger try a call.
   const ownerKey = (node: string) =>
     (strangers.includes(node) ? new Keyring(otherKey) : keyring).ownerKey(node);

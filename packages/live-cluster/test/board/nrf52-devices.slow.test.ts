@@ -3,6 +3,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { bytesByNode } from "@ambience/image-builder";
 import { beforeAll, expect, test } from "vitest";
 import { imagesOf, keyring, planOf } from "../../../../kernel/test/support/projects.ts";
 import { LiveCluster } from "../../src/index.ts";
@@ -31,7 +32,7 @@ beforeAll(async () => {
   const built = await imagesOf(files, { sim: false, outputDirectory }).finally(() =>
     rm(outputDirectory, { recursive: true }),
   );
-  const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+  const images = bytesByNode(built);
   cluster = await LiveCluster.start({ plan: planOf(files), images, keyring });
   return () => cluster.stop();
 });

@@ -1,3 +1,4 @@
+import { bytesByNode } from "@ambience/image-builder";
 import { expect, onTestFinished, test } from "vitest";
 import { imagesOf, keyring, planOf } from "../../../../kernel/test/support/projects.ts";
 import { trial } from "../../../../kernel/test/support/trial.ts";
@@ -37,7 +38,7 @@ test("two STM32s, nodejs and linux call each other over Ethernet, at any speed",
   const plan = planOf(files);
   expect(checkLive(plan)).toEqual([]);
   const built = await imagesOf(files, { sim: false });
-  const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+  const images = bytesByNode(built);
   const cluster = await LiveCluster.start({ plan, images, keyring });
   onTestFinished(() => cluster.stop());
   await expectScenario("ethernet", plan, cluster);

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { formatToken, mint } from "@ambience/caplets";
+import { bytesByNode } from "@ambience/image-builder";
 import { LiveOwner, type NodeEvent } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
 import {
@@ -43,7 +44,7 @@ ${more}`,
   const built = await imagesOf(files, { sim: false, replaceable: layout.replaceable ?? true });
   return {
     plan: planOf(files),
-    images: new Map(built.map(({ node, bytes }) => [node, bytes.image])),
+    images: bytesByNode(built),
     built,
   };
 }

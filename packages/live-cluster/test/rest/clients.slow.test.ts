@@ -10,6 +10,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { formatToken, mint, mintIdentity } from "@ambience/caplets";
+import { bytesByNode } from "@ambience/image-builder";
 import { ensureToolchain } from "@ambience/toolchain";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { gen } from "../../../../apps/cli/src/verbs/gen.ts";
@@ -45,7 +46,7 @@ beforeAll(async () => {
   await cp(here("clients-project/callers"), folder, { recursive: true });
   const files = readProject(new URL("clients-project", import.meta.url));
   const built = await imagesOf(files, { sim: false, outputDirectory: join(folder, "images") });
-  const images = new Map(built.map(({ node, bytes }) => [node, bytes.image]));
+  const images = bytesByNode(built);
   cluster = await LiveCluster.start({ plan: planOf(files), images, keyring, folder });
 });
 

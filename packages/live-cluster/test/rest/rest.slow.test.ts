@@ -10,6 +10,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { formatToken, Keyring, type Limits, mint, mintIdentity } from "@ambience/caplets";
+import { bytesByNode } from "@ambience/image-builder";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import {
   imagesOf,
@@ -46,7 +47,7 @@ beforeAll(async () => {
   const built = await imagesOf(files, { sim: false, outputDirectory: folder });
   cluster = await LiveCluster.start({
     plan: planOf(files),
-    images: new Map(built.map(({ node, bytes }) => [node, bytes.image])),
+    images: bytesByNode(built),
     keyring,
     folder,
     onEvent: (event) => event.type === "log" && logs.push(`${event.instance}: ${event.text}`),

@@ -1,4 +1,4 @@
-import { ImageBuilder } from "@ambience/image-builder";
+import { bytesByNode, ImageBuilder } from "@ambience/image-builder";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import type { Cluster } from "@ambience/wasm-node";
 import { onTestFinished } from "vitest";
@@ -19,7 +19,7 @@ export async function buildBetween(topology: string) {
   return {
     plan,
     keyring: result.keyring,
-    images: new Map(result.images.map(({ node, bytes }) => [node, bytes.image])),
+    images: bytesByNode(result.images),
     identities: new Map(result.images.map(({ node, identity }) => [node, identity])),
   };
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { bytesByNode } from "@ambience/image-builder";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import { loadScenario, type Plan } from "@ambience/manifest-model";
 import { type Cluster, runScenario, Simulation } from "@ambience/wasm-node";
@@ -18,7 +19,7 @@ instances:
   const images = await imagesOf(files, { sim });
   const plan = planOf(files);
   expect(checkLive(plan)).toEqual([]);
-  return { plan, keyring, images: new Map(images.map(({ node, bytes }) => [node, bytes.image])) };
+  return { plan, keyring, images: bytesByNode(images) };
 }
 
 /** Runs a file of `scenarios/`. */

@@ -1,5 +1,6 @@
 // Real images in Renode take updates through the mesh.
 
+import { bytesByNode } from "@ambience/image-builder";
 import { LiveCluster } from "@ambience/live-cluster";
 import type { CallRequest, NodeEvent } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
@@ -23,7 +24,7 @@ instances:
   const terms = { keyring, plan, node: "far", image: bytes.image, revoked: [] };
   const seal = (sequence: number, more = {}) =>
     sealUpdate({ ...terms, sequence, settleMicros: 300_000, trialMicros: AGES, ...more });
-  return { plan, identity, seal, images: new Map(built.map((b) => [b.node, b.bytes.image])) };
+  return { plan, identity, seal, images: bytesByNode(built) };
 }
 
 async function start(topology: string) {

@@ -1,6 +1,6 @@
 // Real images of the tickets project, and a count of what becomes of steady calls to them.
 
-import { ImageBuilder } from "@ambience/image-builder";
+import { bytesByNode, ImageBuilder } from "@ambience/image-builder";
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import { type NodeEvent, Simulation } from "@ambience/wasm-node";
 import { planOf, projectKey, readProject } from "../../../../kernel/test/support/projects.ts";
@@ -71,7 +71,7 @@ export async function prepare(from: Design, to: Design, sim = true) {
     from,
     to,
     rollout: built.rollout as Rollout,
-    first: new Map(first.map(({ node, bytes }) => [node, bytes.image])),
+    first: bytesByNode(first),
     images: [...first, ...built.release, ...built.bridges],
     release: built.release,
     before: new Map(first.map(({ node, identity }) => [node, identity])),

@@ -26,9 +26,6 @@ export const settingsFileName = "listener.json";
 export const settingsFile = (hubFolder: string) =>
   new KeptFile(hubFolder, settingsFileName, listenerSettings);
 
-export const isOnLoopback = (url: string) =>
-  /^(127\.[\d.]+|\[::1\]|localhost)$/.test(new URL(url).hostname);
-
 export function urlOf({ host, port, url }: ListenerSettings, cards = networkInterfaces): string {
   if (url !== undefined) return url;
   const isEverywhere = host === "0.0.0.0" || host === "::";

@@ -1,17 +1,10 @@
 import type { IncomingMessage, Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { errorCode } from "@ambience/basics";
 import { type HttpReply, listenForHttp } from "@ambience/live-cluster";
-import type { HubAddress } from "@ambience/studio-api";
-import { errorCode } from "../../project/disk.ts";
+import { type HubAddress, isLoopback } from "@ambience/studio-api";
 import { listenerLimits } from "../limits.ts";
-import {
-  isOnLoopback,
-  type ListenerWishes,
-  settingsFile,
-  urlOf,
-  usualHost,
-  usualPort,
-} from "./address.ts";
+import { type ListenerWishes, settingsFile, urlOf, usualHost, usualPort } from "./address.ts";
 import { openCertificate } from "./certificate.ts";
 
 export interface Listener {
@@ -50,7 +43,7 @@ export async function listenForAgents(
     const settings = { host, port: (server.address() as AddressInfo).port, url, tls };
     const dialled = urlOf(settings);
     await file.write(settings);
-    const address = { url: dialled, isLoopback: isOnLoopback(dialled) };
+    const address = { url: dialled, isLoopback: isLoopback(new URL(dialled)) };
     return { address, pin, close };
   } catch (error) {
     close();

@@ -2,10 +2,10 @@
 
 import { chmod, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { Turns } from "@ambience/basics";
+import { errorCode, Turns } from "@ambience/basics";
 import type { ZodType } from "zod";
-import { errorCode, readBytes, replaceFile } from "../../project/disk.ts";
-import { ownerOnly } from "../../project/key.ts";
+import { readBytes, replaceFile } from "../../project/disk.ts";
+import { ownerOnly } from "../../project/keys/key.ts";
 import { makeStateFolder, stateFolder } from "../../project/state.ts";
 import { Refusal } from "../../refusal.ts";
 

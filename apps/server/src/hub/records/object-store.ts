@@ -2,7 +2,7 @@ import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type Content, contentOf, sha256Of } from "@ambience/agent/protocol";
 import { replaceFile } from "../../project/disk.ts";
-import { ownerOnly } from "../../project/key.ts";
+import { ownerOnly } from "../../project/keys/key.ts";
 import { damaged, readIfPresent } from "./kept-file.ts";
 
 const folderName = "objects";

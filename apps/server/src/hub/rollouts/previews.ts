@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Turns } from "@ambience/basics";
 import type { BuildProgress, ImageBuilder } from "@ambience/image-builder";
+import { defaultDeployment } from "@ambience/manifest-model";
 import {
   buildRollout,
   type Design,
@@ -10,7 +11,7 @@ import {
   runningImage,
 } from "@ambience/rollout";
 import type { PreviewEvent, PreviewRequest } from "@ambience/studio-api";
-import { checkProject, defaultDeployment, type ProjectFolder } from "../../project/index.ts";
+import { checkProject, type ProjectFolder } from "../../project/index.ts";
 import { Refusal } from "../../refusal.ts";
 import type { HubContext } from "../context.ts";
 import { hubLimits } from "../limits.ts";

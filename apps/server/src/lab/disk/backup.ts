@@ -3,8 +3,9 @@
 import { createHash } from "node:crypto";
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { errorCode } from "@ambience/basics";
 import { z } from "zod";
-import { errorCode, lstatIfPresent, readBytes } from "../../project/disk.ts";
+import { lstatIfPresent, readBytes } from "../../project/disk.ts";
 import { Database } from "../store/database.ts";
 import {
   databaseName,

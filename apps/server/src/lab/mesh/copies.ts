@@ -1,8 +1,8 @@
 // The teacher's files, on their way into each sitter's project.
 
 import { sum } from "@ambience/basics";
-import type { ProjectFiles } from "@ambience/manifest-model";
-import { checkProject, defaultDeployment, mebibytes, ProjectFolder } from "../../project/index.ts";
+import { defaultDeployment, type ProjectFiles } from "@ambience/manifest-model";
+import { checkProject, mebibytes, ProjectFolder } from "../../project/index.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Lab } from "../lab.ts";
 import type { Project } from "../store/projects.ts";

@@ -2,7 +2,7 @@
 
 import type { Diagnostic, Location } from "@ambience/lidl-lang";
 import type { Plan } from "@ambience/manifest-model";
-import { mebibytes } from "./project/limits.ts";
+import { mebibytes } from "./limits.ts";
 
 /** Room for the largest class mesh. */
 const mostOf = { nodes: 128, instances: 512, groups: 512 };

@@ -4,11 +4,11 @@ import { watch } from "node:fs";
 import { join } from "node:path";
 import { explain, isGenuine, Keyring, revocationOf, type Token } from "@ambience/caplets";
 import { maxRevoked, type RevokedToken } from "@ambience/manifest-model";
-import { Refusal } from "../refusal.ts";
-import { readTextFile, replaceFile } from "./disk.ts";
+import { Refusal } from "../../refusal.ts";
+import { readTextFile, replaceFile } from "../disk.ts";
+import { withSaveLock } from "../save-lock.ts";
+import { stateFolder } from "../state.ts";
 import { makeKeysFolder, ownerOnly, projectKey } from "./key.ts";
-import { withSaveLock } from "./save-lock.ts";
-import { stateFolder } from "./state.ts";
 
 const format = 1;
 export const revokedFileName = "revoked.json";

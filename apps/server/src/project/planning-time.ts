@@ -1,8 +1,9 @@
 // Planning a project holds the server's one thread, for a time that its author decides.
 
 import { createContext, Script } from "node:vm";
+import { errorCode } from "@ambience/basics";
 import { LRUCache } from "lru-cache";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "../refusal.ts";
 
 /** An example takes about a hundredth of it. */
 const longestMillis = 3000;
@@ -34,7 +35,7 @@ export function withinPlanningTime<T>(
     // Only for its timeout, which is the one way to interrupt code on this thread.
     return callWork.runInContext(context, { timeout: millis });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     const advice = "Make its manifest and interfaces smaller.";
     throw new Refusal(422, `The project takes over ${millis / 1000} s to check. ${advice}`);
   } finally {

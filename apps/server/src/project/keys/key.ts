@@ -3,12 +3,13 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { chmod, link, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Refusal } from "../refusal.ts";
-import { errorCode, replaceFile } from "./disk.ts";
-import { makeStateFolder } from "./state.ts";
+import { errorCode } from "@ambience/basics";
+import { PROJECT_KEY_BYTES } from "@ambience/caplets";
+import { Refusal } from "../../refusal.ts";
+import { replaceFile } from "../disk.ts";
+import { makeStateFolder } from "../state.ts";
 
 const format = 1;
-const keyBytes = 32;
 const fileName = "project.key";
 export const ownerOnly = 0o600;
 
@@ -36,17 +37,18 @@ export async function replaceKey(keysFolder: string): Promise<void> {
 }
 
 function newKeyText(): string {
-  return `ambience-key ${format} ${randomBytes(keyBytes).toString("hex")}\n`;
+  return `ambience-key ${format} ${randomBytes(PROJECT_KEY_BYTES).toString("hex")}\n`;
 }
 
-/** The first keys were bare digits. */
+/** Bare digits count as format 1. */
 function parseKey(text: string): Uint8Array {
   const [, version = format, digits = ""] =
     /^(?:ambience-key (\d{1,9})\s+)?(.*)$/s.exec(text.trim()) ?? [];
   if (Number(version) > format) {
     throw new Refusal(409, `.ambience/keys/${fileName} is from a newer Ambience. Update this one.`);
   }
-  if (new RegExp(`^[0-9a-f]{${2 * keyBytes}}$`).test(digits)) return Buffer.from(digits, "hex");
+  if (new RegExp(`^[0-9a-f]{${2 * PROJECT_KEY_BYTES}}$`).test(digits))
+    return Buffer.from(digits, "hex");
   throw new Refusal(
     409,
     `.ambience/keys/${fileName} is damaged. Restore it, or make another with \`ambience keys rotate\`.`,

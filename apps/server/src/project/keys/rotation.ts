@@ -1,9 +1,9 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { withSaveLock } from "../save-lock.ts";
+import { outputFolderName, stateFolder } from "../state.ts";
 import { makeKeysFolder, replaceKey } from "./key.ts";
 import { revokedFileName } from "./revoked.ts";
-import { withSaveLock } from "./save-lock.ts";
-import { outputFolderName, stateFolder } from "./state.ts";
 
 /** Ends every token and outdates every image. */
 export async function rotateKey(root: string): Promise<void> {
