@@ -11,7 +11,6 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { isBuiltin } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
@@ -19,6 +18,11 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 // A service may not write to its own installation.
 const cache = process.env.AMBIENCE_BUNDLES || join(root, "node_modules", ".cache", "launch");
 const keptMillis = 30 * 24 * 3600 * 1000;
+
+/** For packages in CommonJS, which require Node.js's own modules. */
+const banner = `const require = process.getBuiltinModule("module").createRequire(import.meta.url);`;
+/** These find programs or addons beside themselves. The rest start twice as fast from a bundle. */
+const unbundled = /^(@photostructure\/sqlite|esbuild|open)$/;
 
 /** `program` is named from the repository's root. Returns the URL to import. */
 export async function cachedBundle(program) {
@@ -52,6 +56,7 @@ async function bundle(program, record) {
     entryPoints: [program],
     entryNames: "[name]-[hash]",
     outdir: folder,
+    banner: { js: banner },
     outExtension: { ".js": ".mjs" },
     ...{ bundle: true, splitting: true, write: false, metafile: true },
     ...{ format: "esm", platform: "node", target: "node20", conditions: [] },
@@ -62,17 +67,17 @@ async function bundle(program, record) {
   for (const { path, contents } of outputFiles) writeAtOnce(path, contents);
   const { inputs, outputs } = metafile;
   const main = Object.keys(outputs).find((path) => outputs[path].entryPoint === posix(program));
-  const watched = [...Object.keys(inputs), "package-lock.json", "scripts/cached-bundle.js"];
+  const sources = Object.keys(inputs).filter((input) => !input.includes("node_modules/"));
+  const watched = [...sources, "node_modules/.package-lock.json", "scripts/cached-bundle.js"];
   const stamps = watched.map((input) => [input, stampOf(input)]);
   writeAtOnce(record, JSON.stringify({ main, stamps }));
   return main;
 }
 
-/** Other people's packages load from where they are, and our sources still know where they lie. */
+/** Unbundled packages load from where they are, and our sources still know where they lie. */
 function keepInPlace(build) {
-  build.onResolve({ filter: /^[^.]/ }, async ({ path, kind, resolveDir, pluginData }) => {
-    const isOurs = kind === "entry-point" || path.startsWith("@ambience/");
-    if (isOurs || isBuiltin(path) || pluginData) return undefined;
+  build.onResolve({ filter: unbundled }, async ({ path, kind, resolveDir, pluginData }) => {
+    if (pluginData) return undefined;
     const found = await build.resolve(path, { kind, resolveDir, pluginData: true });
     return { errors: found.errors, path: pathToFileURL(found.path).href, external: true };
   });
