@@ -47,11 +47,11 @@ export class ImageBuilder {
     const limits = options.limits ?? defaultLimits;
     const directory = options.cacheDirectory ?? join(cacheDirectory(), "builds");
     const cache = new Cache(directory, limits.cacheBytes);
-    const [runner, kernel] = await Promise.all([
+    const [runner] = await Promise.all([
       openRunner({ ...options, name: options.runner, cacheDirectory: cache.directory }),
-      readKernelSources(),
       cache.prune(),
     ]);
+    const kernel = readKernelSources();
     return new ImageBuilder(await Workshop.open(runner, cache, limits, options), kernel);
   }
 

@@ -55,5 +55,5 @@ export async function languageRoutes(
 async function openSession(options: Omit<SessionOptions, "kernel">) {
   const { LanguageSession } = await import("../language/session.ts");
   const { readKernelSources } = await import("@ambience/image-builder/editing");
-  return new LanguageSession({ ...options, kernel: await readKernelSources() });
+  return new LanguageSession({ ...options, kernel: readKernelSources() });
 }

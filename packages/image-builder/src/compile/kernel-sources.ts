@@ -1,4 +1,4 @@
-import { readdir, readFile } from "node:fs/promises";
+import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -15,12 +15,12 @@ export function sharedSources(sources: KernelSources): KernelSources {
   );
 }
 
-export async function readKernelSources(): Promise<KernelSources> {
+/** Every command that builds waits for this, and small files are read sooner without the thread pool. */
+export function readKernelSources(): KernelSources {
   const root = fileURLToPath(new URL("../../../../kernel", import.meta.url));
-  const paths = (await readdir(root, { recursive: true }))
+  const paths = readdirSync(root, { recursive: true, encoding: "utf8" })
     .map((path) => path.replaceAll(sep, "/"))
     .filter((path) => /\.(cpp|hpp|ld)$/.test(path) && !/(^|\/)test\//.test(path))
     .sort();
-  const read = async (path: string) => [path, await readFile(join(root, path), "utf8")];
-  return Object.fromEntries(await Promise.all(paths.map(read)));
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(root, path), "utf8")]));
 }

@@ -35,6 +35,8 @@ const isKept = (address: number) => address > 1 && address % 2 ** 32 < 0xffff_ff
 /** Honest tables are read about once. Forged ones can send every entry to the same long list. */
 const MOST_READINGS = 4;
 
+const decoder = new TextDecoder();
+
 interface Budgeted {
   byName: DebugSections;
   bytesLeft: number;
@@ -64,9 +66,12 @@ class Reader extends WasmReader {
 
   fixed(size: number): number {
     this.#spend(size);
-    const field = this.bytes.subarray(this.offset, this.offset + size);
+    let value = 0;
+    for (let index = size - 1; index >= 0; index--) {
+      value = value * 256 + (this.bytes[this.offset + index] ?? 0);
+    }
     this.offset += size;
-    return field.reduceRight((value, byte) => value * 256 + byte, 0);
+    return value;
   }
 
   signed(): number {
@@ -79,7 +84,7 @@ class Reader extends WasmReader {
   text(): string {
     const start = this.offset;
     while (this.fixed(1) !== 0);
-    return new TextDecoder().decode(this.bytes.subarray(start, this.offset - 1));
+    return decoder.decode(this.bytes.subarray(start, this.offset - 1));
   }
 
   field(code: number, addressSize: number): number {
@@ -110,12 +115,12 @@ function* unitStretches(sections: Budgeted, info: Reader, end: number): Generato
   const addressSize = info.fixed(1);
   let program: LineProgram = { files: [], rows: [] };
   let base = 0;
+  const entry = new Map<number, number>();
   while (info.offset < end) {
     const shape = shapes.get(info.number());
     if (!shape) continue; // A list of children ends.
-    const entry = new Map(
-      shape.fields.map(([name, code]) => [name, info.field(code, addressSize)]),
-    );
+    entry.clear();
+    for (const [name, code] of shape.fields) entry.set(name, info.field(code, addressSize));
     const low = entry.get(attribute.low) ?? 0;
     if (shape.tag === tag.unit) {
       program = runLineProgram(new Reader(sections, "line", entry.get(attribute.lines)));
@@ -128,7 +133,7 @@ function* unitStretches(sections: Budgeted, info: Reader, end: number): Generato
         list === undefined
           ? [{ start: low, end: low + (entry.get(attribute.high) ?? 0) }]
           : readRanges(new Reader(sections, "ranges", list), addressSize, base);
-      for (const range of ranges) if (isKept(range.start)) yield { ...range, file, line };
+      for (const { start, end } of ranges) if (isKept(start)) yield { start, end, file, line };
     }
   }
   yield* program.rows;
@@ -191,10 +196,14 @@ function runLineProgram(reader: Reader): LineProgram {
   const rows: Stretch[] = [];
   const freshSequence = () => ({ address: 0, file: 1, line: 1, isKept: false });
   let state = freshSequence();
-  let open: Omit<Stretch, "end"> | undefined;
+  let open: Stretch | undefined;
   const addRow = () => {
-    if (open && state.isKept) rows.push({ ...open, end: state.address });
-    open = { start: state.address, file: files[state.file] ?? "", line: state.line };
+    const { address, file, line } = state;
+    if (open && state.isKept) {
+      open.end = address;
+      rows.push(open);
+    }
+    open = { start: address, end: address, file: files[file] ?? "", line };
   };
   const advanceAs = (special: number) => {
     state.address += Math.floor((special - firstSpecial) / lineRange) * instructionSize;
@@ -203,7 +212,8 @@ function runLineProgram(reader: Reader): LineProgram {
     const code = reader.fixed(1);
     const operand = reader.fixed(size - 1);
     if (code === extendedOpcode.address) {
-      state = { ...state, address: operand, isKept: isKept(operand) };
+      state.address = operand;
+      state.isKept = isKept(operand);
     } else if (code === extendedOpcode.endSequence) {
       addRow();
       open = undefined;

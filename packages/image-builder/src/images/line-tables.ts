@@ -33,8 +33,9 @@ export function linesOf(
   const located = all.filter(({ file, line }) => line > 0 && project.has(file));
   const files = [...new Set(located.map(({ file }) => file))];
   const stretches = [...all.filter(({ line }) => line === 0), ...located];
-  const borders = [...new Set(stretches.flatMap(({ start, end }) => [start, end]))];
-  borders.sort((a, b) => a - b);
+  const addresses = new Set<number>();
+  for (const { start, end } of stretches) addresses.add(start).add(end);
+  const borders = [...addresses].sort((a, b) => a - b);
   const indexOf = new Map(borders.map((address, index) => [address, index]));
   const innermost = borders.map((): [] | [file: number, line: number] => []);
   let room = DEEPEST_INLINING * borders.length;
@@ -47,10 +48,12 @@ export function linesOf(
       indexOf.get(end),
     );
   }
-  const rows = innermost.flatMap((source, index): LineTable => {
-    const isNew = String(source) !== String(innermost[index - 1]);
-    return isNew ? [[placed(borders[index] ?? 0), ...source]] : [];
-  });
+  const rows: LineTable = [];
+  for (const [index, source] of innermost.entries()) {
+    const before = innermost[index - 1];
+    const isNew = !before || source[0] !== before[0] || source[1] !== before[1];
+    if (isNew) rows.push([placed(borders[index] ?? 0), ...source]);
+  }
   return { files, rows };
 }
 
