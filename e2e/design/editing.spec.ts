@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { seriousOf, violationsOn } from "../support/axe.ts";
 import { expect, test } from "../support/fixtures.ts";
 import type { ServedProject } from "../support/project.ts";
 import { patiently, type Studio } from "../support/studio.ts";
@@ -17,12 +17,8 @@ const activeTab = ({ editor }: Studio) => editor.getByRole("tab", { selected: tr
 async function audit(page: Page, view: string): Promise<void> {
   const folder = process.env.SCREENSHOTS;
   if (folder) await page.screenshot({ path: `${folder}/${view}.png` });
-  const axe = new AxeBuilder({ page }).setLegacyMode();
-  const { violations } = await axe.include(["[aria-label=Editor]"]).include([".files"]).analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect
-    .soft(serious.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html}`)))
-    .toEqual([]);
+  const violations = await violationsOn(page, { selector: "[aria-label=Editor], .files" });
+  expect.soft(seriousOf(violations)).toEqual([]);
 }
 
 /** With a manifest that is broken no build runs, so any error in C++ is clangd's. */

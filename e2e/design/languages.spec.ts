@@ -1,4 +1,4 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { violationsOn } from "../support/axe.ts";
 import { expect, test } from "../support/fixtures.ts";
 
 test.use({ viewport: { width: 1366, height: 768 } });
@@ -84,9 +84,8 @@ test("complete, follow, rename and extend lidl and YAML", async ({ studio, proje
     await studio.button("Format").click();
     await expect(studio.code).toContainText("reset(to: optional<reading>)");
     await picture("offer");
-    const axe = new AxeBuilder({ page }).setLegacyMode();
-    const { violations } = await axe.include(".places, .editor-offer, .editor-tools").analyze();
-    expect(violations).toEqual([]);
+    const selector = ".places, .editor-offer, .editor-tools";
+    expect(await violationsOn(page, { selector })).toEqual([]);
     await studio.button("Add to probe.cpp").click();
     await expect(studio.code).toContainText("ae::result<> reset(");
     await expect(studio.button("Add to probe.cpp")).toBeHidden();

@@ -1,5 +1,5 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+import { seriousOf, violationsOn } from "./axe.ts";
 
 /** Checks what the page shows now, in both themes. `SCREENSHOTS=FOLDER` also keeps a picture of each. */
 export async function audit(page: Page, view: string): Promise<void> {
@@ -8,15 +8,9 @@ export async function audit(page: Page, view: string): Promise<void> {
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
     const folder = process.env.SCREENSHOTS;
     if (folder) await page.screenshot({ path: `${folder}/${view}-${colorScheme}.png` });
-    // With no frames to enter, the legacy mode finds the same, and opens no second page.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
     // The themes differ only in colour.
-    if (colorScheme === "dark") axe.withRules("color-contrast");
-    const serious = (await axe.analyze()).violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id}: ${node.target}: ${node.failureSummary}`),
-      );
+    const rule = colorScheme === "dark" ? "color-contrast" : undefined;
+    const serious = seriousOf(await violationsOn(page, { rule }));
     expect.soft(serious, `${view}, ${colorScheme}`).toEqual([]);
   }
   const overflow = await page.evaluate(() => {
