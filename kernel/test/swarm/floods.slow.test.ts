@@ -1,12 +1,11 @@
 // `alpha` floods `east`, which `beta` also calls.
 
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { oneCall } from "./schedule.ts";
 import { Trial } from "./trial.ts";
 import { Workbench } from "./workbench.ts";
 
 const bench = await Workbench.open();
-afterAll(() => bench.close());
 
 async function start(platform: string, serverNode: string) {
   const node = { platform, networks: { link: { role: "both" as const } } };

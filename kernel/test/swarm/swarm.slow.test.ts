@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { afterAll, afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { Compiler } from "../../../packages/image-builder/src/compile/compiler.ts";
 import { describeFailure, runSeed } from "./swarm.ts";
 import { Workbench } from "./workbench.ts";
@@ -7,7 +7,6 @@ import { Workbench } from "./workbench.ts";
 const SEEDS = 300;
 
 const bench = await Workbench.open();
-afterAll(() => bench.close());
 afterEach(() => vi.restoreAllMocks());
 
 test(`${SEEDS} seeds keep every rule`, { timeout: 600_000 }, async () => {

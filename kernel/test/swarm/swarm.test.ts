@@ -1,9 +1,8 @@
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { describeFailure, runSeed } from "./swarm.ts";
 import { Workbench } from "./workbench.ts";
 
 const bench = await Workbench.open();
-afterAll(() => bench.close());
 
 // In 5995, the owner calls a board whose kernel has no memory left.
 test.for([1, 2, 3, 4, 5, 6, 7, 8, 5995])("seed %i keeps every rule", async (seed) => {

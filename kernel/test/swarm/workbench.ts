@@ -1,6 +1,3 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bytesByNode, ImageBuilder } from "@ambience/image-builder";
 import { formatDiagnostic } from "@ambience/lidl-lang";
@@ -15,19 +12,16 @@ export type Built = Pick<SimulationOptions, "plan" | "images">;
 export class Workbench {
   readonly #builder: ImageBuilder;
   readonly #sources: ProjectFiles;
-  readonly #outputDirectory: string;
 
   static async open(): Promise<Workbench> {
     const project = await ProjectFolder.open(fileURLToPath(new URL("project", import.meta.url)));
     const sources = new Map((await project.read()).files.map(({ path, text }) => [path, text]));
-    const builder = await ImageBuilder.open();
-    return new Workbench(builder, sources, await mkdtemp(join(tmpdir(), "ambience-swarm-")));
+    return new Workbench(await ImageBuilder.open(), sources);
   }
 
-  private constructor(builder: ImageBuilder, sources: ProjectFiles, outputDirectory: string) {
+  private constructor(builder: ImageBuilder, sources: ProjectFiles) {
     this.#builder = builder;
     this.#sources = sources;
-    this.#outputDirectory = outputDirectory;
   }
 
   canPlan(deployment: Deployment): boolean {
@@ -42,19 +36,8 @@ export class Workbench {
     const files = this.#filesWith(deployment);
     const { plan, diagnostics } = loadProject(files);
     if (!plan) throw new Error(diagnostics.map(formatDiagnostic).join("\n"));
-    const outputDirectory = this.#outputDirectory;
-    const built = await this.#builder.build({
-      plan,
-      files,
-      sim: true,
-      replaceable,
-      outputDirectory,
-    });
+    const built = await this.#builder.build({ plan, files, sim: true, replaceable });
     if (!built.ok) throw new Error(built.diagnostics.map(formatDiagnostic).join("\n"));
     return { plan, images: bytesByNode(built.images) };
-  }
-
-  close(): Promise<void> {
-    return rm(this.#outputDirectory, { recursive: true, force: true });
   }
 }

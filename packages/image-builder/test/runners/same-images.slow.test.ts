@@ -12,7 +12,9 @@ const projectKey = new Uint8Array(32);
 
 async function imagesThrough(runner: string, folder: string) {
   if (!plan) throw new Error("The example has errors");
-  const builder = await ImageBuilder.open({ runner, cacheDirectory: join(folder, runner) });
+  // Other tests build the example with the direct runner anyway.
+  const cacheDirectory = runner === "direct" ? undefined : join(folder, runner);
+  const builder = await ImageBuilder.open({ runner, cacheDirectory });
   const outputDirectory = join(folder, `${runner}-output`);
   const results = await Promise.all(
     [false, true].map((sim) =>
@@ -25,7 +27,7 @@ async function imagesThrough(runner: string, folder: string) {
     .map(({ node, platform, sha256, identity }) => ({ node, platform, sha256, identity }));
 }
 
-test("all runners make the same bytes of the example, from empty caches", async ({ cache }) => {
+test("from empty caches, the other runners make the direct one's bytes", async ({ cache }) => {
   const direct = await imagesThrough("direct", cache);
   expect(direct.map(({ platform }) => platform)).toEqual(
     expect.arrayContaining(["browser", "nodejs", "microbit-v2"]),
