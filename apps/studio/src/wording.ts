@@ -1,12 +1,6 @@
 // How the studio names things and writes quantities.
 
-import {
-  type BindingKind,
-  type Manifest,
-  type NetworkKind,
-  type Platform,
-  platforms,
-} from "@ambience/manifest-model";
+import type { BindingKind, Manifest, NetworkKind, Platform } from "@ambience/manifest-model";
 
 export const bindingKinds: Record<BindingKind, string> = {
   direct: "direct",
@@ -40,10 +34,6 @@ export const namePrefixes: Record<string, string> = {
   websocket: "web",
   serial: "usb",
 };
-
-export function platformNamed(name: string | undefined) {
-  return platforms.find((platform) => platform.name === name);
-}
 
 /** Whether it is a board that has a real image. */
 export function isBoard(platform: Platform | undefined): boolean {

@@ -53,6 +53,7 @@ export { drivenNetwork, greetedBy, routedNetworks } from "./plan/board-links.ts"
 export { emptyPlan } from "./plan/empty-plan.ts";
 export { canAdopt, fixedSettingsOf, isFixedGroup } from "./plan/fixed-settings.ts";
 export { isBoard, isLinux, isTab, isVm } from "./plan/nodes.ts";
+export { forwardersOn, networksOn, nodesOn } from "./plan/paths.ts";
 export { maxRevoked, type RevokedToken, revocationSlots, revokedOn } from "./plan/revoked.ts";
 export * from "./plan/routing.ts";
 export {
@@ -69,7 +70,14 @@ export { allRoutes } from "./planner/routes/fallbacks.ts";
 export { httpMethods } from "./planner/servers/imports.ts";
 export { startOrder } from "./planner/start-order.ts";
 export { satisfies } from "./planner/wiring.ts";
-export { hasOwnIpStack, hostStorage, networkKinds, platforms, vmDiskSize } from "./platforms.ts";
+export {
+  hasOwnIpStack,
+  hostStorage,
+  networkKinds,
+  platformNamed,
+  platforms,
+  vmDiskSize,
+} from "./platforms.ts";
 export { findConflictMarker } from "./project/conflicts.ts";
 export {
   defaultDeployment,
@@ -82,7 +90,7 @@ export {
 } from "./project/files.ts";
 export { emptyManifest } from "./project/manifest.ts";
 export { manifestKeys } from "./project/manifest-keys.ts";
-export { definitionOf, findProcedure, loadProject } from "./project/project.ts";
+export { definitionOf, findProcedure, loadProject, proceduresOf } from "./project/project.ts";
 export { sourcesIn } from "./project/service-sources.ts";
 export type * from "./project/types.ts";
 export { loadVariant, moveEdits, movesTo, type Seat, type Variant } from "./project/variant.ts";

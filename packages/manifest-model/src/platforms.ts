@@ -53,3 +53,7 @@ export const platforms: Platform[] = [
   },
   ...boards,
 ];
+
+export function platformNamed(name: string | undefined): Platform | undefined {
+  return platforms.find((platform) => platform.name === name);
+}

@@ -32,7 +32,6 @@ function WireRow({
   const outside = plan.instances.find(({ name }) => name === server)?.imported?.url;
   return (
     <>
-      {" "}
       <tr className={outside && "continued"}>
         <th scope="row">
           <button

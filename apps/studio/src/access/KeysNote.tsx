@@ -1,5 +1,5 @@
 import { isReadOnly } from "../project/project.ts";
-import { usePlayback } from "../run/playback.ts";
+import { usePlayback } from "../run/playback-state.ts";
 import { useRun } from "../run/state.ts";
 
 export function KeysNote() {

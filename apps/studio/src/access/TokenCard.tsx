@@ -7,7 +7,7 @@ import { bringIntoView } from "../controls/bring-into-view.ts";
 import { CopyButton } from "../controls/CopyButton.tsx";
 import { IconButton } from "../controls/IconButton.tsx";
 import { useAnswer } from "../controls/use-answer.ts";
-import { usePlayback } from "../run/playback.ts";
+import { usePlayback } from "../run/playback-state.ts";
 import { useRun } from "../run/state.ts";
 import { tabOpeners } from "../shell/panes.ts";
 import { complain, showDialog } from "../shell/view.ts";

@@ -1,6 +1,6 @@
 import { messageOf } from "@ambience/basics";
 import { explain, narrow, type Token, TokenError } from "@ambience/caplets";
-import { type LimitError, type Plan, tokenLimits } from "@ambience/manifest-model";
+import { type LimitError, type Plan, proceduresOf, tokenLimits } from "@ambience/manifest-model";
 import { Fragment, type SubmitEvent, useState } from "react";
 import { DialogFooter } from "../controls/DialogFooter.tsx";
 import { ChoiceField, TextField } from "../controls/fields.tsx";
@@ -26,11 +26,6 @@ function Excerpt({ mistake }: { mistake: LimitError | undefined }) {
       {text.slice(end)}
     </code>
   );
-}
-
-function proceduresOf({ instances, services }: Plan, instance: string) {
-  const service = instances.find(({ name }) => name === instance)?.service;
-  return services.find(({ name }) => name === service)?.implements.procedures;
 }
 
 function Form({ plan, parent }: { plan: Plan; parent: Token | undefined }) {

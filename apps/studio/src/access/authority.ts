@@ -15,7 +15,8 @@ import { type Plan, tokenLimits } from "@ambience/manifest-model";
 import type { MintRequest, TokenMessage, TokenStanding } from "@ambience/studio-api";
 import { simulatedSeconds } from "@ambience/wasm-node";
 import { sync, useProject } from "../project/project.ts";
-import { act, usePlayback } from "../run/playback.ts";
+import { act } from "../run/playback.ts";
+import { usePlayback } from "../run/playback-state.ts";
 import { useRun } from "../run/state.ts";
 import { json, request } from "../server.ts";
 

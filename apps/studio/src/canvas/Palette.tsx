@@ -1,3 +1,4 @@
+import { platformNamed } from "@ambience/manifest-model";
 import {
   AppWindow,
   Box,
@@ -20,7 +21,7 @@ import type { ReactNode } from "react";
 import { IconButton } from "../controls/IconButton.tsx";
 import { useProject } from "../project/project.ts";
 import { showDialog } from "../shell/view.ts";
-import { isBoard, platformNamed } from "../wording.ts";
+import { isBoard } from "../wording.ts";
 import { askNewName } from "./actions/dialog.ts";
 import { add, startDrag } from "./dragging/drag.ts";
 import type { NewThing } from "./dragging/drops.ts";

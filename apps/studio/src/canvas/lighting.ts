@@ -1,5 +1,4 @@
-import type { Binding } from "@ambience/manifest-model";
-import { forwardersOn } from "../project/wiring.ts";
+import { type Binding, forwardersOn } from "@ambience/manifest-model";
 import { keyOf } from "../shell/view.ts";
 
 /** The nodes, networks and links that the selected wires' calls pass through, by `keyOf`. */
@@ -16,7 +15,7 @@ export function litBy(selected: ReadonlyMap<string, unknown>, bindings: Binding[
       for (const node of [from, to]) lit.set(keyOf({ kind: "link", node, network }), "route");
     }
   }
-  for (const name of chosen.flatMap(forwardersOn)) {
+  for (const name of chosen.flatMap(({ path }) => forwardersOn(path))) {
     lit.set(keyOf({ kind: "node", name }), "forwarder");
   }
   return lit;

@@ -1,11 +1,11 @@
-import { seedOf, seeds } from "@ambience/manifest-model";
+import { platformNamed, seedOf, seeds } from "@ambience/manifest-model";
 import { countPlacements, maxPlacements, objectionTo } from "@ambience/wasm-node";
 import { ChoiceField, SettingField } from "../controls/fields.tsx";
 import { Ticks } from "../controls/Ticks.tsx";
 import { useProject } from "../project/project.ts";
 import { stopJob, useActivity } from "../scenarios/job.ts";
 import { runnableScenarios } from "../scenarios/tests.ts";
-import { nameOf, platformNamed } from "../wording.ts";
+import { nameOf } from "../wording.ts";
 import { choiceIn, chosenScenario, startComparison, useCompare } from "./comparing.ts";
 
 function chooseSeed(text: string): string | undefined {

@@ -1,8 +1,8 @@
 // Which nodes an agent has yet to be given.
 
-import type { Manifest } from "@ambience/manifest-model";
+import { type Manifest, platformNamed } from "@ambience/manifest-model";
 import type { AgentStatus } from "@ambience/studio-api";
-import { isBoard, platformNamed } from "../wording.ts";
+import { isBoard } from "../wording.ts";
 
 export interface Unhosted {
   name: string;

@@ -1,11 +1,11 @@
 // The open project's boards, and what is remembered of them.
 
 import type { Board } from "@ambience/flasher";
-import type { Platform } from "@ambience/manifest-model";
+import { type Platform, platformNamed } from "@ambience/manifest-model";
 import { useStore } from "zustand";
 import { isAnothers } from "../mesh/venue.ts";
 import { useProject } from "../project/project.ts";
-import { isBoard, platformNamed } from "../wording.ts";
+import { isBoard } from "../wording.ts";
 import { BoardMemory, type NodeRecord } from "./board-memory.ts";
 
 export const boardMemory = new BoardMemory();

@@ -6,11 +6,12 @@ import {
   devicesOf,
   freeDeviceName,
   pinSettingsOf,
+  platformNamed,
 } from "@ambience/manifest-model";
 import { CheckField, ChoiceField, SettingField } from "../controls/fields.tsx";
 import { editManifest, rename } from "../project/actions.ts";
 import { useProject } from "../project/project.ts";
-import { isBoard, platformNamed } from "../wording.ts";
+import { isBoard } from "../wording.ts";
 import { Fields } from "./FieldRows.tsx";
 import { deviceFields } from "./hardware-fields.ts";
 import { exportFields } from "./rest-fields.ts";

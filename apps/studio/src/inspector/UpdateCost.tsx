@@ -1,6 +1,6 @@
-import { slotLayoutOf } from "@ambience/manifest-model";
+import { platformNamed, slotLayoutOf } from "@ambience/manifest-model";
 import { useRealImageOf } from "../run/state.ts";
-import { formatBytes, platformNamed } from "../wording.ts";
+import { formatBytes } from "../wording.ts";
 
 /** What `updates` costs a board in flash, or would. The updater's size is known once it is built. */
 export function UpdateCost({ node, platform: name }: { node: string; platform: string }) {

@@ -8,9 +8,10 @@ import {
   networkKinds,
   optionsOf,
   pinSettingsOf,
+  platformNamed,
   platforms,
 } from "@ambience/manifest-model";
-import { isBoard, networkTitles, platformNamed } from "../wording.ts";
+import { isBoard, networkTitles } from "../wording.ts";
 import { choiceField, type Field, type Place, type Section, setting, textField } from "./fields.ts";
 
 type Network = Manifest["networks"][number];

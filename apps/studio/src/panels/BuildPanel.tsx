@@ -1,9 +1,10 @@
+import { platformNamed } from "@ambience/manifest-model";
 import type { ImageSummary, PartSize } from "@ambience/studio-api";
 import { TableHead } from "../controls/TableHead.tsx";
 import { browseGenerated } from "../editor/references/ReferenceList.tsx";
 import { isReadOnly } from "../project/project.ts";
 import { useRun } from "../run/state.ts";
-import { formatBytes, platformNamed, shortHash } from "../wording.ts";
+import { formatBytes, shortHash } from "../wording.ts";
 
 const headings = ["Node", "Built for", "Flash", "RAM", "With heap", "Image", "Last build"];
 

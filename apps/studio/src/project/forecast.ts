@@ -6,12 +6,13 @@ import {
   EditError,
   loadProject,
   type ManifestEdit,
+  networksOn,
   type Project,
   type ProjectFiles,
 } from "@ambience/manifest-model";
 import { bindingKinds } from "../wording.ts";
 import { missingLinks } from "./missing-links.ts";
-import { bindingOf, networksOn } from "./wiring.ts";
+import { bindingOf } from "./wiring.ts";
 
 export interface Sources {
   files: ProjectFiles;
@@ -58,7 +59,7 @@ export function forecast(sources: Sources, edits: ManifestEdit[]): Forecast {
 
 export function changedCalls(before: Pick<Project, "bindings">, after: Project): string[] {
   const over = (binding: Binding) =>
-    binding.kind === "network" ? ` over ${networksOn(binding).join(", ")}` : "";
+    binding.kind === "network" ? ` over ${networksOn(binding.path).join(", ")}` : "";
   return after.bindings.flatMap((now) => {
     const then = bindingOf(before, now.client, now.slot);
     const call = `${now.client} → ${now.server}`;

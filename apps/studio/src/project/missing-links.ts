@@ -6,9 +6,10 @@ import {
   type ManifestEdit,
   type NetworkKind,
   nodeOf,
+  platformNamed,
   serverFrom,
 } from "@ambience/manifest-model";
-import { namePrefixes, networkTitles, platformNamed } from "../wording.ts";
+import { namePrefixes, networkTitles } from "../wording.ts";
 import type { Model } from "./project.ts";
 import { bindingOf, fits, needOf, serversOf } from "./wiring.ts";
 

@@ -4,6 +4,7 @@ import type { Diagnostic } from "@ambience/lidl-lang";
 import {
   type Binding,
   defaultDeployment,
+  inNameOrder,
   isManifestFile,
   loadProject,
   type Manifest,
@@ -111,7 +112,7 @@ function remodel(last: Model, project: Project, files: ProjectFiles): Model {
   );
   return {
     manifest: project.manifest ?? last.manifest,
-    services: [...project.services, ...broken].sort((a, b) => (a.name < b.name ? -1 : 1)),
+    services: inNameOrder([...project.services, ...broken]),
     bindings: project.manifest
       ? [...project.bindings, ...lingeringBindings(last, project.manifest, broken)]
       : last.bindings,

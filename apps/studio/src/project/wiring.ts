@@ -2,7 +2,6 @@
 
 import type { Interface } from "@ambience/lidl-lang";
 import {
-  type Binding,
   devicesOf,
   libraryServices,
   type Manifest,
@@ -68,8 +67,3 @@ export function wiresToOwnDevices(
 export function bindingOf({ bindings }: Pick<Model, "bindings">, client: string, slot: string) {
   return bindings.find((each) => each.client === client && each.slot === slot);
 }
-
-/** A path runs node, network, node, and so on. */
-export const networksOn = ({ path }: Binding) => path.filter((_, at) => at % 2 === 1);
-export const forwardersOn = ({ path }: Binding) =>
-  path.slice(1, -1).filter((_, at) => at % 2 === 1);

@@ -5,7 +5,8 @@ import { restart, setMode } from "./control.ts";
 import { breakablesOf } from "./faults/breakables.ts";
 import { choicesFor } from "./faults/choices.ts";
 import { openFaultMenuAtBox } from "./faults/FaultMenu.tsx";
-import { configure, goTo, speeds, step, usePlayback } from "./playback.ts";
+import { configure, goTo, speeds, step } from "./playback.ts";
+import { usePlayback } from "./playback-state.ts";
 import { useRun } from "./state.ts";
 
 function simulationCommands(): Command[] {

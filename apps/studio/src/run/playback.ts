@@ -7,8 +7,6 @@ import { built, call, restart } from "./control.ts";
 import { settingsOf, usePlayback } from "./playback-state.ts";
 import type { Settings } from "./worker/paced-simulation.ts";
 
-export { usePlayback };
-
 export const speeds = [0.001, 0.01, 0.1, 0.5, 1, 2, 10, 100, 1000];
 
 export function configure(changes: Partial<Settings>): void {

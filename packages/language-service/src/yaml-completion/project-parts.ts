@@ -14,7 +14,7 @@ import {
   manifestFiles,
   nodeOf,
   ownNode,
-  platforms,
+  platformNamed,
   satisfies,
   twinType,
 } from "@ambience/manifest-model";
@@ -74,7 +74,7 @@ function fittingServers(around: Surroundings): Names {
 }
 
 function pins(around: Surroundings): Names {
-  const pinout = platforms.find(({ name }) => name === around.field("platform"))?.pinout;
+  const pinout = platformNamed(around.field("platform"))?.pinout;
   const { labels = {}, unlabelled = [], unusable = {} } = pinout ?? {};
   return [...Object.entries(labels), ...unlabelled.map((pin) => [pin, pin] as const)]
     .filter(([, pin]) => !(pin in unusable))

@@ -4,7 +4,7 @@ import type { Interface } from "@ambience/lidl-lang";
 import type { DeviceKind, Platform } from "../hardware/types.ts";
 import { driverServices } from "../library/library.ts";
 import { findNamed } from "../names.ts";
-import { platforms } from "../platforms.ts";
+import { platformNamed } from "../platforms.ts";
 import type { Manifest } from "../project/types.ts";
 import { suggest } from "../yaml/report.ts";
 import { deviceKinds, pinSettingsOf } from "./kinds.ts";
@@ -75,7 +75,7 @@ export function devicesOf(manifest: Manifest): DrawnDevice[] {
     ),
   );
   return manifest.nodes.flatMap(({ name: node, platform, devices }) => {
-    const builtIn = builtInDevices(platforms.find(({ name }) => name === platform));
+    const builtIn = builtInDevices(platformNamed(platform));
     const listed = new Map(devices.map(({ name, settings }) => [name, settings]));
     return [...new Set([...builtIn.keys(), ...listed.keys()])].flatMap((shortName) => {
       const settings = { ...builtIn.get(shortName), ...listed.get(shortName) };

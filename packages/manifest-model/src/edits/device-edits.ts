@@ -2,7 +2,7 @@
 
 import { builtInDevices, ownNode, serverFrom, splitDevice } from "../devices/catalogue.ts";
 import { kernelServices } from "../library/kernel-services.ts";
-import { platforms } from "../platforms.ts";
+import { platformNamed } from "../platforms.ts";
 import { quote } from "../yaml/report.ts";
 import { draftOfValue, textOf } from "./draft.ts";
 import { namesIn } from "./draft-lists.ts";
@@ -16,7 +16,7 @@ function devicesOn(manifest: ManifestDraft, node: string) {
   const entry = manifest.find("node", node);
   const platform = textOf(manifest.get([...entry, "platform"]));
   const path = [...entry, "devices"];
-  const builtIn = [...builtInDevices(platforms.find(({ name }) => name === platform)).keys()];
+  const builtIn = [...builtInDevices(platformNamed(platform)).keys()];
   return { path, builtIn, listed: namesIn(manifest.get(path)) };
 }
 

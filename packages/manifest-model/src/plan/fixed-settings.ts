@@ -1,10 +1,8 @@
 // What a node takes for good as it boots, so that only a restart can change it
 // (docs/internals/rollouts.md).
 
+import { isLinux } from "./nodes.ts";
 import type { Plan, PlannedGroup, PlannedNode } from "./types.ts";
-
-const isLinux = ({ platform: { port } }: PlannedNode) =>
-  port.cpu === "x86-64" && port.system === "linux";
 
 /** Whether it can take a new image while it runs. A board and a VM cannot, in the simulator too. */
 export function canAdopt(node: PlannedNode): boolean {

@@ -3,6 +3,7 @@
 import { sum } from "@ambience/basics";
 import { idOf, named } from "../names.ts";
 import { allRoutes } from "../planner/routes/fallbacks.ts";
+import { networksOn } from "./paths.ts";
 import type { Plan, PlannedNode } from "./types.ts";
 import { updateWires } from "./updates.ts";
 
@@ -63,9 +64,7 @@ export function hopOf(path: string[], from: number, direction: 1 | -1): Hop {
 }
 
 export function routeAlong(plan: Plan, path: string[]): Route {
-  const links = path
-    .filter((_, index) => index % 2 === 1)
-    .map((name) => named(plan.networks, name));
+  const links = networksOn(path).map((name) => named(plan.networks, name));
   const stamp = named(plan.nodes, path.at(-1) ?? "").sleep ? STAMP_BYTES : 0;
   const mtu = Math.min(
     ...links.map(({ mtu }, at) => (at === links.length - 1 ? mtu - stamp : mtu)),

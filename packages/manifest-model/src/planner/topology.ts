@@ -3,7 +3,7 @@
 import type { NetworkKind } from "../hardware/types.ts";
 import { idOf } from "../names.ts";
 import type { PlannedNetwork, PlannedNode, Security } from "../plan/types.ts";
-import { platforms } from "../platforms.ts";
+import { platformNamed, platforms } from "../platforms.ts";
 import type { WrittenManifest, WrittenNetwork, WrittenNode } from "../project/manifest.ts";
 import {
   anyNumber,
@@ -88,7 +88,7 @@ function planNode(
   usual: Security,
 ): PlannedNode | undefined {
   const sleep = readSleep(reader, node.sleep);
-  const platform = platforms.find(({ name }) => name === node.platform.text);
+  const platform = platformNamed(node.platform.text);
   if (!platform) {
     const names = platforms.map(({ name }) => name);
     return reader.unknown(node.platform, "platform", names);

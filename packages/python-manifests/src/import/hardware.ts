@@ -1,6 +1,6 @@
 // The nearest that the studio has to the original's platforms and kinds of network.
 
-import { type NetworkKind, parseAddress, platforms } from "@ambience/manifest-model";
+import { type NetworkKind, parseAddress, platformNamed, platforms } from "@ambience/manifest-model";
 import { familyOf } from "../families.ts";
 import type { NetworkType } from "../original/dsl.ts";
 import type { Node } from "../original/model.ts";
@@ -19,7 +19,7 @@ export function nearestPlatform({ name, lineage, natives }: Node, links: Network
   const clues = lineage.length > 0 ? [...lineage, ...natives] : [name.value];
   const family = clues.map(familyOf).find((each) => each !== undefined) ?? [];
   const hasLinks = (each: string) =>
-    links.every((kind) => platforms.find(({ name }) => name === each)?.links.includes(kind));
+    links.every((kind) => platformNamed(each)?.links.includes(kind));
   return family.find(hasLinks) ?? "linux";
 }
 

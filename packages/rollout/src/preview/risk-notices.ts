@@ -7,6 +7,7 @@ import {
   isBoard,
   isTab,
   named,
+  nodesOn,
   type Plan,
   type PlannedNode,
 } from "@ambience/manifest-model";
@@ -71,7 +72,7 @@ export function failureNotices(outline: Outline, nodes: NodePreview[]): Notice[]
 function boardNotice({ from, to }: Outline, { node, method, images }: NodePreview): Notice[] {
   if (method !== "mesh") return [];
   const touches = ({ client, node: origin, server, routes }: Use) =>
-    routes[0]?.some((name, at) => at % 2 === 0 && name === node) &&
+    nodesOn(routes[0] ?? []).includes(node) &&
     (client !== undefined || origin === node || !server.endsWith(".updater"));
   const uses = [...usesIn(from.plan), ...usesIn(to.plan)].filter(touches);
   if (uses.length === 0) return [];

@@ -10,6 +10,7 @@ import {
   findNamed,
   inNameOrder,
   named,
+  nodesOn,
   type Plan,
   type PlannedGroup,
   type PlannedInstance,
@@ -188,8 +189,7 @@ function inStartOrder(groups: PlannedGroup[], groupOf: Map<string, string>, wire
   return startOrder(groups.map(byName), needs).flatMap((name) => findNamed(groups, name) ?? []);
 }
 
-const reaches = (route: string[], node: string) =>
-  route.some((name, at) => at > 0 && at % 2 === 0 && name === node);
+const reaches = (route: string[], node: string) => nodesOn(route).includes(node, 1);
 
 /** As `allRoutes` has them, so that a bridge with a release's routes has that release's table. */
 function inTableOrder(routes: string[][]): string[][] {

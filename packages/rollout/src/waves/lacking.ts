@@ -5,6 +5,7 @@ import { memoize } from "@ambience/lidl-lang";
 import {
   allRoutes,
   findNamed,
+  forwardersOn,
   isBoard,
   lastHopOf,
   named,
@@ -24,9 +25,7 @@ export function lacking(use: Use, plan: Plan, other: Plan) {
     knownFacts.some((known) => known.name === name && known.instance === instance) ? [] : instance,
   );
   const carriers = use.routes.flatMap((route) => [
-    ...(routeNames(other).has(String(route))
-      ? []
-      : route.slice(2, -2).filter((_, at) => at % 2 === 0)),
+    ...(routeNames(other).has(String(route)) ? [] : forwardersOn(route)),
     ...(isHeardAtItsEnd(route, other) ? [] : [home]),
   ]);
   return {

@@ -1,10 +1,10 @@
 // What it means to drag from a handle and let go.
 
-import type { Entity, Manifest } from "@ambience/manifest-model";
+import { type Entity, type Manifest, platformNamed } from "@ambience/manifest-model";
 import type { Model } from "../../project/project.ts";
 import { fits, needOf, serversFor, serversOf } from "../../project/wiring.ts";
 import type { Selection } from "../../shell/view.ts";
-import { networkTitles, platformNamed } from "../../wording.ts";
+import { networkTitles } from "../../wording.ts";
 import type { Proposal } from "./drops.ts";
 import type { Hit } from "./hit-test.ts";
 

@@ -6,11 +6,12 @@ import {
   devicesOf,
   type Manifest,
   ownNode,
+  platformNamed,
   type ServiceDefinition,
   serverFrom,
 } from "@ambience/manifest-model";
 import { deviceHeight } from "../../devices/sizes.ts";
-import { isBoard, platformNamed } from "../../wording.ts";
+import { isBoard } from "../../wording.ts";
 import type { Rect, Size } from "./geometry.ts";
 import { type Group, groupsOf, type Member, slotsOf } from "./groups.ts";
 import { codeWidth, textWidth, widthFor } from "./text-width.ts";

@@ -1,16 +1,16 @@
+import { forwardersOn, platformNamed } from "@ambience/manifest-model";
 import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
 import { memo, useEffect } from "react";
 import { FieldRow } from "../../field/FieldRow.tsx";
 import { BoardRow } from "../../flash/BoardRow.tsx";
 import { isAnothers } from "../../mesh/venue.ts";
 import { isReadOnly, useProject } from "../../project/project.ts";
-import { forwardersOn } from "../../project/wiring.ts";
 import { FaultButton } from "../../run/faults/FaultButton.tsx";
-import { usePlayback } from "../../run/playback.ts";
+import { usePlayback } from "../../run/playback-state.ts";
 import { usePortOf } from "../../run/serial/ports.ts";
 import { useIsOutOfDate, useRun } from "../../run/state.ts";
 import type { Entity } from "../../shell/view.ts";
-import { isBoard, platformNamed } from "../../wording.ts";
+import { isBoard } from "../../wording.ts";
 import { useDrag } from "../dragging/drag.ts";
 import { type CardNode, joinHandle } from "../flow.ts";
 import { metrics, subtitleOf } from "../layout/cards.ts";
@@ -46,7 +46,7 @@ function NodeState({ node }: { node: string }) {
 function Subtitle({ node, platform }: { node: string; platform: string }) {
   const forwards = useProject(({ model }) =>
     model.bindings.some(
-      (binding) => binding.path.length > 3 && forwardersOn(binding).includes(node),
+      (binding) => binding.path.length > 3 && forwardersOn(binding.path).includes(node),
     ),
   );
   const wakesEvery = useProject(

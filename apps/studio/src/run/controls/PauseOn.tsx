@@ -1,8 +1,10 @@
+import { proceduresOf } from "@ambience/manifest-model";
 import { CheckboxItem } from "@radix-ui/react-dropdown-menu";
 import { CircleDot, Square, SquareCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { Menu, MenuRule } from "../../controls/Menu.tsx";
-import { configure, usePlayback } from "../playback.ts";
+import { configure } from "../playback.ts";
+import { usePlayback } from "../playback-state.ts";
 import { useRun } from "../state.ts";
 
 function Switch(props: { isOn: boolean; onToggle(isOn: boolean): void; children: ReactNode }) {
@@ -23,10 +25,10 @@ function Switches() {
   const { calls, errors } = usePlayback(({ breakpoints }) => breakpoints);
   const plan = useRun(({ cluster }) => cluster?.plan);
   const chosen = calls === "any" ? [] : calls;
-  const offered = (plan?.instances ?? []).flatMap(({ name, service }) => {
-    const procedures = plan?.services.find((each) => each.name === service)?.implements.procedures;
-    return (procedures ?? []).map((procedure) => `${name}.${procedure.name}`);
-  });
+  const offered =
+    plan?.instances.flatMap(({ name }) =>
+      (proceduresOf(plan, name) ?? []).map((procedure) => `${name}.${procedure.name}`),
+    ) ?? [];
   const setCalls = (to: typeof calls) => configure({ breakpoints: { calls: to, errors } });
   return (
     <>

@@ -3,7 +3,8 @@ import { IconButton } from "../../controls/IconButton.tsx";
 import { isReadOnly } from "../../project/project.ts";
 import { formatClock } from "../../wording.ts";
 import { restart, setMode } from "../control.ts";
-import { configure, speeds, step, usePlayback } from "../playback.ts";
+import { configure, speeds, step } from "../playback.ts";
+import { usePlayback } from "../playback-state.ts";
 import { useIsOutOfDate, useRun } from "../state.ts";
 
 const modes = [

@@ -1,7 +1,8 @@
 import { clamp } from "@ambience/basics";
 import { type CSSProperties, useRef, useState } from "react";
 import { formatClock } from "../../wording.ts";
-import { goTo, usePlayback } from "../playback.ts";
+import { goTo } from "../playback.ts";
+import { usePlayback } from "../playback-state.ts";
 import { useRun } from "../state.ts";
 
 /** Each step back is a replay from the start, so a drag asks for one only when it rests. */

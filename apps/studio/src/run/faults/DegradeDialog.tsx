@@ -4,7 +4,8 @@ import { DialogFooter } from "../../controls/DialogFooter.tsx";
 import { TextField } from "../../controls/fields.tsx";
 import { Modal } from "../../controls/Modal.tsx";
 import { complain, showDialog } from "../../shell/view.ts";
-import { act, usePlayback } from "../playback.ts";
+import { act } from "../playback.ts";
+import { usePlayback } from "../playback-state.ts";
 import { useRun } from "../state.ts";
 import { conditionsOf, nameOf } from "./breakables.ts";
 

@@ -1,6 +1,6 @@
 import { Unplug } from "lucide-react";
 import type { CSSProperties, SyntheticEvent } from "react";
-import { usePlayback } from "../playback.ts";
+import { usePlayback } from "../playback-state.ts";
 import { useRun } from "../state.ts";
 import { type Breakable, conditionsOf, describe, faultOf, partOf } from "./breakables.ts";
 import { openFaultMenu } from "./FaultMenu.tsx";

@@ -5,12 +5,11 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import { Menu, MenuItem } from "../../controls/Menu.tsx";
 import { isAnothers } from "../../mesh/venue.ts";
+import type { Point } from "../../project/layout.ts";
 import { keyOf, type Selection, thingOf } from "../../shell/view.ts";
 import { useRun } from "../state.ts";
 import { type Breakable, breakableOf, breakablesOf, describe } from "./breakables.ts";
 import { choicesFor } from "./choices.ts";
-
-type Point = { x: number; y: number };
 
 interface Opening {
   thing: Breakable;

@@ -4,7 +4,8 @@ import type { FaultStep } from "@ambience/manifest-model";
 import { Bomb, Gauge, type LucideIcon, Plug, Power, RotateCcw, Scissors } from "lucide-react";
 import { isAnothers, venue } from "../../mesh/venue.ts";
 import { complain, showDialog } from "../../shell/view.ts";
-import { act, usePlayback } from "../playback.ts";
+import { act } from "../playback.ts";
+import { usePlayback } from "../playback-state.ts";
 import { useRun } from "../state.ts";
 import { type Breakable, faultOf, nameOf, partOf } from "./breakables.ts";
 

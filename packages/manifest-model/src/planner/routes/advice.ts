@@ -1,4 +1,5 @@
 import { isTab } from "../../plan/nodes.ts";
+import { forwardersOn } from "../../plan/paths.ts";
 import type { PlannedNetwork, PlannedNode } from "../../plan/types.ts";
 import { Router } from "./router.ts";
 
@@ -28,7 +29,7 @@ function withoutRoles(node: PlannedNode): PlannedNode {
 const withoutSleep = (node: PlannedNode): PlannedNode => ({ ...node, sleep: undefined });
 
 function sleepAdvice(path: string[], nodes: ReadonlyMap<string, PlannedNode>): string {
-  const between = path.slice(1, -1).filter((name, at) => at % 2 === 1 && nodes.get(name)?.sleep);
+  const between = forwardersOn(path).filter((name) => nodes.get(name)?.sleep);
   if (between.length === 0) {
     return `two nodes that sleep need one that stays awake to hold their calls: add one to '${path[1]}'`;
   }
