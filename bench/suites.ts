@@ -8,6 +8,9 @@ type Suites = Record<string, () => Promise<{ measure: Suite }>>;
 export const standardSuites: Suites = {
   turnaround: () => import("./turnaround/measure.ts"),
 
+  linux: () => import("./linux/measure.ts"),
+  overhead: () => import("./overhead/measure.ts"),
+
   vm: () => import("./vm/measure.ts"),
 
   simulator: () => import("./simulator/measure.ts"),
