@@ -18,7 +18,7 @@ class awaiter {
 
   bool await_ready() const {
     const group::completion* until = source_.completion();
-    return (until == nullptr || until->is_done) && group::runtime::get().tasks().take_step();
+    return (until == nullptr || until->is_done) && group::runtime::get().tasks().take_inner_step();
   }
 
   void await_suspend(std::coroutine_handle<> coroutine) {

@@ -40,7 +40,7 @@ class call {
     if (!ended->outcome.ok()) return ended->outcome.reason();
     detail::stored<T> value{};
     // Not `incompatible`, which promises that the procedure did not run.
-    if (!decode_(ended->result.view(), value)) return error::failed;
+    if (!decode_(ended->reply->payload(), value)) return error::failed;
     if constexpr (std::is_void_v<T>) {
       return {};
     } else {
@@ -89,8 +89,8 @@ struct client {
     using owned = Signature::owned;
     group::runtime& group = group::runtime::get();
     group::direct_call record;
-    if (const auto direct = group.enter_direct(ae_target, Signature::fingerprint, record)) {
-      const auto function = reinterpret_cast<Signature::direct_function>(direct);
+    if (const void* direct = group.enter_direct(ae_target, Signature::fingerprint, record)) {
+      const auto function = *static_cast<const Signature::direct_function*>(direct);
       result<owned> outcome = function(ae_target.local->self, arguments...);
       if (!group.leave_direct(record, outcome.error())) outcome = error::timeout;
       return call<owned>(std::move(outcome));

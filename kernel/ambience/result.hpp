@@ -2,7 +2,7 @@
 #define AE_AMBIENCE_RESULT_HPP
 
 #include <concepts>
-#include <optional>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -26,6 +26,9 @@ inline constexpr bool is_result<result<T>> = true;
 // A value, or the reason that there is none. Taking the value of a failure crashes the group.
 template <class T>
 class result {
+  // It holds its value itself: an optional would add a word, and keep it out of registers.
+  static constexpr bool is_plain = std::is_trivially_copyable_v<T> && std::copyable<T>;
+
  public:
   result(T value) : value_(std::move(value)) {}
   result(ae::error reason) : error_(reason == ae::error{} ? ae::error::failed : reason) {}
@@ -34,18 +37,49 @@ class result {
     requires std::convertible_to<U, T> && (!std::is_arithmetic_v<T>) &&
              (!std::same_as<std::remove_cvref_t<U>, T>) &&
              (!detail::is_result<std::remove_cvref_t<U>>)
-  result(U&& value) : value_(std::in_place, std::forward<U>(value)) {}
+  result(U&& value) : value_(std::forward<U>(value)) {}
 
-  bool has_value() const { return value_.has_value(); }
+  result(const result&)
+    requires is_plain
+  = default;
+  result& operator=(const result&)
+    requires is_plain
+  = default;
+  ~result()
+    requires is_plain
+  = default;
+
+  result(const result& other)
+    requires(!is_plain) && std::is_copy_constructible_v<T>
+      : error_(other.error_) {
+    if (has_value()) std::construct_at(std::addressof(value_), other.value_);
+  }
+  result(result&& other) noexcept
+    requires(!is_plain)
+      : error_(other.error_) {
+    if (has_value()) std::construct_at(std::addressof(value_), std::move(other.value_));
+  }
+  result& operator=(result other) noexcept
+    requires(!is_plain)
+  {
+    std::destroy_at(this);
+    std::construct_at(this, std::move(other));
+    return *this;
+  }
+  ~result() {
+    if (has_value()) value_.~T();
+  }
+
+  bool has_value() const { return error_ == ae::error{}; }
   explicit operator bool() const { return has_value(); }
   // Equal to none of the named errors if there is a value.
   ae::error error() const { return error_; }
 
-  T& value() & { return checked(value_); }
-  const T& value() const& { return checked(value_); }
+  T& value() & { return checked(*this); }
+  const T& value() const& { return checked(*this); }
   // By value, so that `for (x : *co_await call)` has something left to walk.
-  T value() && { return std::move(checked(value_)); }
-  T value_or(T fallback) const { return value_.value_or(std::move(fallback)); }
+  T value() && { return std::move(checked(*this)); }
+  T value_or(T fallback) const { return has_value() ? value_ : std::move(fallback); }
 
   T& operator*() & { return value(); }
   const T& operator*() const& { return value(); }
@@ -54,12 +88,14 @@ class result {
   const T* operator->() const { return &value(); }
 
  private:
-  static auto& checked(auto& value) {
-    if (!value) fail(fault::aborted);
-    return *value;
+  static auto& checked(auto& self) {
+    if (!self.has_value()) fail(fault::aborted);
+    return self.value_;
   }
 
-  std::optional<T> value_;
+  union {
+    T value_;
+  };
   ae::error error_ = {};
 };
 

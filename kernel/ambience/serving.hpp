@@ -93,6 +93,10 @@ struct binding {
     return to_result<typename Signature::owned>(invoke(self, arguments...));
   }
 
+  // A template, so that only a procedure that does not wait has one.
+  template <class = void>
+  static constexpr Signature::direct_function direct = call_directly;
+
   static decltype(auto) invoke_with(void* self, const Signature::arguments::held& held) {
     return std::apply(
         [self](const auto&... each) -> decltype(auto) { return invoke(self, each...); }, held);
@@ -120,11 +124,7 @@ struct binding {
       const auto serve = [](void* self, group::request in) { serve_later(self, std::move(in)); };
       return {Signature::fingerprint, serve, nullptr};
     } else {
-      // The cast is in a function because a constant cannot hold one.
-      const auto direct = [] {
-        return reinterpret_cast<group::procedure_type::erased_function>(call_directly);
-      };
-      return {Signature::fingerprint, serve_now, direct};
+      return {Signature::fingerprint, serve_now, &direct<>};
     }
   }
 };

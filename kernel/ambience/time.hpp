@@ -32,7 +32,7 @@ class [[nodiscard("this does nothing unless you co_await it")]] sleep {
 
  private:
   micros length_;
-  group::waiter node_;
+  group::sleeper node_;
 };
 
 }  // namespace detail

@@ -2,7 +2,7 @@
 #define AE_GROUP_DRAFT_HPP
 
 #include <cstdint>
-#include <optional>
+#include <cstring>
 #include <span>
 
 #include "base/bytes.hpp"
@@ -22,17 +22,18 @@ class draft {
           (*static_cast<const Encoder*>(erased))(out, lender);
         }) {}
 
+  // Of bytes that are encoded already.
+  explicit draft(byte_view encoded = {})
+      : size_(encoded.size()),
+        encoder_(encoded.data()),
+        encode_([](const void* from, std::span<std::uint8_t> out, wire::lender* /*lender*/) {
+          if (!out.empty()) std::memcpy(out.data(), from, out.size());
+        }) {}
+
   std::size_t size() const { return size_; }
 
   void write(std::uint8_t* out, wire::lender* lender = nullptr) const {
     encode_(encoder_, {out, size_}, lender);
-  }
-
-  // Nothing if there is no memory for it.
-  std::optional<bytes> to_bytes() const {
-    std::optional<bytes> encoded = bytes::allocate(size_);
-    if (encoded) write(encoded->span().data());
-    return encoded;
   }
 
  private:

@@ -7,17 +7,9 @@
 #include "group/runtime.hpp"
 
 namespace ae::group {
-namespace {
-
-// Built by hand, as static constructors belong to the services and run in the first turn.
-alignas(runtime) std::byte storage[sizeof(runtime)];
-
-}  // namespace
-
-runtime& runtime::get() { return *std::launder(reinterpret_cast<runtime*>(storage)); }
 
 mailbox& start(std::uint32_t memory) {
-  return (new (storage) runtime(this_group, memory))->shared();
+  return (new (runtime_storage) runtime(this_group, memory))->shared();
 }
 
 void turn() { runtime::get().turn(); }

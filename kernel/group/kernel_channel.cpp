@@ -1,85 +1,102 @@
 #include "group/kernel_channel.hpp"
 
-#include <algorithm>
-#include <optional>
+#include <cstring>
 
 namespace ae::group {
 
 std::unique_ptr<letter> kernel_channel::receive() {
   while (mailbox_.group.read != observe(mailbox_.kernel.written)) {
-    const entry next = mailbox_.to_group[mailbox_.group.read % mailbox::to_group_slots];
-    publish(mailbox_.group.read, mailbox_.group.read + 1);
-    const std::size_t size = next.head.size;
-    const bool is_inline = size <= entry::inline_limit;
-    if (!is_inline && next.head.address == 0) {
-      fetch(next.head);
-      continue;
-    }
-    auto arrived = std::make_unique<letter>();
-    arrived->head = next.head;
-    if (is_inline) {
-      if (!arrived->payload.resize(size)) fail(fault::out_of_memory);
-      std::copy_n(next.data.begin(), size, arrived->payload.span().begin());
+    const entry& next = mailbox_.to_group[mailbox_.group.read % mailbox::to_group_slots];
+    std::unique_ptr<letter> arrived;
+    if (next.head.size <= entry::inline_limit) {
+      arrived = letter::blank(next.head, next.head.size);
+      if (!arrived) fail(fault::out_of_memory);
+      std::memcpy(arrived->room(), next.data.data(), next.head.size);
+    } else if (next.head.address != 0) {
+      arrived = letter::around(static_cast<std::uintptr_t>(next.head.address));
+      arrived->head = next.head;
     } else {
-      const auto address = static_cast<std::uintptr_t>(next.head.address);
-      arrived->payload = bytes::adopt(reinterpret_cast<std::uint8_t*>(address), size);
+      fetch(next.head);
     }
-    return arrived;
+    publish(mailbox_.group.read, mailbox_.group.read + 1);
+    if (arrived) return arrived;
   }
   return nullptr;
 }
 
-// The kernel always sends a fetched entry again, and its address brings the memory back.
+// The kernel always sends a fetched entry again, and its address brings the letter back.
 void kernel_channel::fetch(const entry_head& offer) {
-  std::optional<bytes> room = bytes::allocate(offer.size);
+  letter* blank = letter::blank(offer, offer.size).release();
   const bool is_request = offer.kind == entry_kind::request;
   send({.kind = is_request ? entry_kind::fetch_request : entry_kind::fetch_reply,
         .id = offer.id,
-        .address = room ? reinterpret_cast<std::uintptr_t>(room->release()) : 0});
+        .address = blank != nullptr ? reinterpret_cast<std::uintptr_t>(blank->room()) : 0});
 }
 
-void kernel_channel::send(const entry_head& head, bytes payload) {
-  if (waiting_.empty() && has_room()) return push(head, payload);
-  letter* later = waiting_.try_add();
-  if (later == nullptr) fail(fault::out_of_memory);
+bool kernel_channel::send(const entry_head& head, const draft& payload) {
+  if (payload.size() <= entry::inline_limit && waiting_.empty() && has_room()) {
+    entry& outgoing = next_slot(head);
+    outgoing.head.size = static_cast<std::uint32_t>(payload.size());
+    payload.write(outgoing.data.data());
+    publish(mailbox_.group.written, mailbox_.group.written + 1);
+    return true;
+  }
+  letter* later = letter::of(head, payload).release();
+  if (later == nullptr) return false;
+  waiting_.push_back(*later);
   waiting_bytes_ += sizeof(letter) + payload.size();
-  later->head = head;
-  later->payload = std::move(payload);
+  push_waiting();
+  return true;
+}
+
+void kernel_channel::send(const entry_head& head) {
+  if (!send(head, draft())) fail(fault::out_of_memory);
+}
+
+status kernel_channel::reply(std::uint32_t id, status outcome, const draft* result) {
+  entry_head head{.kind = entry_kind::reply, .outcome = outcome, .id = id};
+  if (result != nullptr) {
+    if (send(head, *result)) return outcome;
+    head.outcome = error::too_large;
+  }
+  send(head);
+  return head.outcome;
 }
 
 bool kernel_channel::report(const entry_head& head, byte_view payload) {
-  if (waiting_bytes_ > report_budget_) return false;
-  std::optional<bytes> copied = bytes::copy(payload);
-  if (copied) send(head, std::move(*copied));
-  return copied.has_value();
+  return waiting_bytes_ <= report_budget_ && send(head, draft(payload));
 }
 
 void kernel_channel::flush() {
   const std::uint32_t read = observe(mailbox_.kernel.read);
-  while (first_lent_ != read) lent_[first_lent_++ % lent_.size()] = {};
-  while (!waiting_.empty() && has_room()) {
-    const std::unique_ptr<letter> next = extract(waiting_.front());
-    waiting_bytes_ -= sizeof(letter) + next->payload.size();
-    push(next->head, next->payload);
-  }
+  while (first_lent_ != read) lent_[first_lent_++ % lent_.size()].reset();
+  if (!waiting_.empty()) push_waiting();
 }
 
 bool kernel_channel::has_room() const {
   return mailbox_.group.written - first_lent_ < mailbox::to_kernel_slots;
 }
 
-void kernel_channel::push(const entry_head& head, bytes& payload) {
-  const std::size_t slot = mailbox_.group.written % mailbox::to_kernel_slots;
-  entry& outgoing = mailbox_.to_kernel[slot];
+entry& kernel_channel::next_slot(const entry_head& head) {
+  entry& outgoing = mailbox_.to_kernel[mailbox_.group.written % mailbox::to_kernel_slots];
   outgoing.head = head;
-  outgoing.head.size = static_cast<std::uint32_t>(payload.size());
-  if (payload.size() <= entry::inline_limit) {
-    std::ranges::copy(payload.view(), outgoing.data.begin());
-  } else {
-    outgoing.head.address = reinterpret_cast<std::uintptr_t>(payload.view().data());
-    lent_[slot] = std::move(payload);
+  return outgoing;
+}
+
+void kernel_channel::push_waiting() {
+  while (!waiting_.empty() && has_room()) {
+    std::unique_ptr<letter> next = extract(waiting_.front());
+    const byte_view payload = next->payload();
+    waiting_bytes_ -= sizeof(letter) + payload.size();
+    entry& outgoing = next_slot(next->head);
+    if (payload.size() <= entry::inline_limit) {
+      std::memcpy(outgoing.data.data(), payload.data(), payload.size());
+    } else {
+      outgoing.head.address = reinterpret_cast<std::uintptr_t>(payload.data());
+      lent_[mailbox_.group.written % lent_.size()].swap(next);
+    }
+    publish(mailbox_.group.written, mailbox_.group.written + 1);
   }
-  publish(mailbox_.group.written, mailbox_.group.written + 1);
 }
 
 }  // namespace ae::group

@@ -1,28 +1,15 @@
 #ifndef AE_GROUP_KERNEL_CHANNEL_HPP
 #define AE_GROUP_KERNEL_CHANNEL_HPP
 
+#include <array>
 #include <cstdint>
 #include <memory>
 
-#include "base/bytes.hpp"
 #include "base/list.hpp"
 #include "base/mailbox.hpp"
-#include "group/peers.hpp"
+#include "group/letter.hpp"
 
 namespace ae::group {
-
-// An entry with its whole payload.
-struct letter : listed {
-  entry_head head;
-  bytes payload;
-  micros arrived = 0;                  // Of a request.
-  std::unique_ptr<peer_request> peer;  // Of a request that did not come through the kernel.
-
-  byte_view arguments() const {
-    return peer && payload.size() == 0 ? peer->arguments : payload.view();
-  }
-  std::span<const wire::loan> loans() const { return peer ? peer->loans : std::span<wire::loan>(); }
-};
 
 // The group's end of its mailbox.
 class kernel_channel {
@@ -34,7 +21,11 @@ class kernel_channel {
 
   // The next request or reply whose payload is in place, or null.
   std::unique_ptr<letter> receive();
-  void send(const entry_head& head, bytes payload = {});
+  // False if there is no memory for the payload.
+  bool send(const entry_head& head, const draft& payload);
+  void send(const entry_head& head);
+  // Gives the outcome that the caller will see.
+  status reply(std::uint32_t id, status outcome, const draft* result);
   // Sends what may be lost. False if it was.
   bool report(const entry_head& head, byte_view payload = {});
 
@@ -44,14 +35,16 @@ class kernel_channel {
 
  private:
   bool has_room() const;
-  void push(const entry_head& head, bytes& payload);
+  entry& next_slot(const entry_head& head);
+  void push_waiting();
   void fetch(const entry_head& offer);
 
   mailbox mailbox_;
   std::size_t report_budget_;
   std::size_t waiting_bytes_ = 0;
   owning_list<letter> waiting_;
-  std::array<bytes, mailbox::to_kernel_slots> lent_;  // By the slot that points at it.
+  // By the slot that points at it.
+  std::array<std::unique_ptr<letter>, mailbox::to_kernel_slots> lent_;
   std::uint32_t first_lent_ = 0;
 };
 

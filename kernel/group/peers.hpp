@@ -12,13 +12,20 @@
 
 namespace ae::group {
 
-struct letter;
+class letter;
 
 // Elsewhere, nothing that asks for peers is linked.
 #if defined(__x86_64__) && !defined(AE_MAPS_PAGES)
 inline constexpr bool may_have_peers = true;
 #else
 inline constexpr bool may_have_peers = false;
+#endif
+
+// Whether a request's arguments can be in another group's memory: on Linux, and in the VM.
+#ifdef __x86_64__
+inline constexpr bool may_borrow = true;
+#else
+inline constexpr bool may_borrow = false;
 #endif
 
 // The part of a request that ties it to the peer that sent it.

@@ -1,56 +1,22 @@
 #ifndef AE_GROUP_RUNTIME_HPP
 #define AE_GROUP_RUNTIME_HPP
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
+#include <new>
 #include <span>
 #include <string_view>
 
+#include "group/calls.hpp"
 #include "group/kernel_channel.hpp"
 #include "group/scheduler.hpp"
 #include "group/service_type.hpp"
 
 namespace ae::group {
 
-// A call that this group makes, as its trace will show it.
-struct call_record {
-  entry_head head;
-  std::uint32_t parent = 0;
-  micros began = 0;
-};
-
-// A call that has been sent. Destroying it abandons the answer, not the call.
-struct open_call : listed, completion {
-  call_record record;
-  micros deadline = 0;
-  status outcome;
-  bytes result;
-};
-
-// A function call to another instance of this group, while it runs.
-struct direct_call {
-  call_record record;
-  context outer;
-};
-
-// A procedure that waits, from its start to its answer.
-struct running_procedure : listed {
-  const letter* serving = nullptr;
-  micros deadline = 0;
-  std::coroutine_handle<> coroutine;
-};
-
-// Where a client's calls go, and how long they may take.
-struct target {
-  std::uint32_t server = 0;
-  const instance* local = nullptr;  // The server, if it is in this group.
-  peer_server* peer = nullptr;      // Its group, if this one shares memory with that.
-  std::uint8_t loans = 0;           // Of the one call that is being made.
-  std::optional<micros> limit = std::nullopt;
-};
-
-// A group's instances, and the calls to and from them.
+// A group's instances, and the calls to and from them. runtime.cpp takes its turns, calling.cpp
+// makes its calls, and serving.cpp answers those that it is sent.
 class runtime {
  public:
   runtime(const group_spec& spec, std::uint32_t memory);
@@ -69,13 +35,13 @@ class runtime {
   target target_of(std::uint32_t server) const;
 
   // If the call can be a plain function call, enters its context and gives the function.
-  procedure_type::erased_function enter_direct(const target& to, std::uint32_t procedure,
-                                               direct_call& call);
-  // False if the call has outlasted its deadline.
-  bool leave_direct(const direct_call& call, status outcome);
+  const void* enter_direct(const target& to, std::uint32_t procedure, direct_call& call);
+  // `reason` is as `result::error` gives it. False if the call has outlasted its deadline.
+  bool leave_direct(const direct_call& call, error reason);
   // Null means `busy`.
   std::unique_ptr<open_call> begin_call(const target& to, std::uint32_t procedure,
                                         const draft& arguments);
+
   void note_running(running_procedure& procedure);
   void reply(const letter& to, status outcome, const draft* result = nullptr);
   void log(std::string_view line);
@@ -89,21 +55,34 @@ class runtime {
   void report_start(const entry_head& request);
 
  private:
+  static bool is_memory_short(bool is_alone = false);
   bool has_peers() const { return may_have_peers && peers_ != nullptr; }
+  bool is_tracing() { return shared().kernel.tracing != 0; }
   std::span<instance> instances() const { return {instances_.get(), spec_.count}; }
+  const instance* find_instance(std::uint32_t id) const;
   void start_instances();
-  micros deadline_for(const target& to, micros now) const;
-  call_record record_call(const target& to, std::uint32_t procedure, micros now);
-  void report_end(const call_record& call, status outcome, micros now);
-  status send(const target& to, const call_record& call, const draft& arguments);
+  void take_arrivals();
   void take(std::unique_ptr<letter> arrived);
+  bool has_work() const;
+  micros next_due();
+  void report_dropped_lines();
+
+  micros deadline_for(const target& to, micros now) const;
+  span_ids next_span();
+  void report_end(const call_record& call, status outcome);
+  call_record record_of(const direct_call& call) const;
+  [[gnu::cold]] void begin_span(direct_call& call, std::uint32_t procedure);
+  [[gnu::cold]] void end_span(const direct_call& call, status outcome);
+  status send(const target& to, const entry_head& request, const draft& arguments);
+  void take_reply(std::uint32_t id, status outcome, std::unique_ptr<letter> reply);
+  void finish(open_call& call, status outcome);
+
   void accept(request incoming);
   std::uint32_t running_count() { return shared().metrics.queued - inbox_size_; }
   void stop_overdue();
-  bool serve_next();
-  void take_reply(std::uint32_t id, status outcome, bytes result);
-  void finish(open_call& call, status outcome, bytes result = {});
-  void report_dropped_lines();
+  micros next_overdue();
+  void serve_next();
+  status answer_locally(const entry_head& request, status outcome, const draft* result);
 
   const group_spec& spec_;
   kernel_channel channel_;
@@ -119,6 +98,11 @@ class runtime {
   bool has_stopped_any_ = false;
   bool has_dropped_lines_ = false;
 };
+
+// Built by hand, as static constructors belong to the services and run in the first turn.
+alignas(runtime) extern std::byte runtime_storage[sizeof(runtime)];
+
+inline runtime& runtime::get() { return *std::launder(reinterpret_cast<runtime*>(runtime_storage)); }
 
 }  // namespace ae::group
 

@@ -17,14 +17,24 @@ context scheduler::enter(const context& next) {
   return std::exchange(current_, next);
 }
 
+micros scheduler::read_clock() { return now_ = port::now(); }
+
 void scheduler::begin_turn() {
   steps_left_ = steps_per_turn;
-  turn_ends_ = port::now() + turn_length;
+  turn_ends_ = read_clock() + turn_length;
 }
 
 bool scheduler::take_step() {
-  // The first step is always allowed, so that every turn gets somewhere.
-  if (steps_left_ == 0 || (steps_left_ < steps_per_turn && port::now() >= turn_ends_)) return false;
+  read_clock();
+  return count_step();
+}
+
+bool scheduler::take_inner_step() {
+  return std::exchange(has_just_returned_, false) ? count_step() : take_step();
+}
+
+bool scheduler::count_step() {
+  if (steps_left_ == 0 || now_ >= turn_ends_) return false;
   --steps_left_;
   return true;
 }
@@ -35,10 +45,10 @@ void scheduler::suspend(waiter& node, std::coroutine_handle<> coroutine, complet
   (until == nullptr || until->is_done ? ready_ : until->waiters).push_back(node);
 }
 
-void scheduler::sleep(waiter& node, std::coroutine_handle<> coroutine, micros length) {
+void scheduler::sleep(sleeper& node, std::coroutine_handle<> coroutine, micros length) {
   suspend(node, coroutine, nullptr);
-  node.wake_at = after(port::now(), length);
-  sleeping_.insert_sorted(node, &waiter::wake_at);
+  node.wake_at = after(read_clock(), length);
+  sleeping_.insert_sorted(node, &sleeper::wake_at);
 }
 
 void scheduler::complete(completion& done) {
@@ -51,8 +61,8 @@ void scheduler::complete_urgently(completion& done) {
   for (waiter& node : done.waiters) ready_.push_front(node);
 }
 
-void scheduler::wake_sleepers(micros now) {
-  while (!sleeping_.empty() && sleeping_.front().wake_at <= now) {
+void scheduler::wake_sleepers() {
+  while (!sleeping_.empty() && sleeping_.front().wake_at <= now_) {
     ready_.push_back(sleeping_.front());
   }
 }

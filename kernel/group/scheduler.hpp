@@ -23,6 +23,9 @@ struct context {
 struct waiter : listed {
   std::coroutine_handle<> coroutine;
   context saved;
+};
+
+struct sleeper : waiter {
   micros wake_at = 0;
 };
 
@@ -44,30 +47,43 @@ class scheduler {
   bool is_on_fiber() const { return is_on_fiber_; }
   void set_on_fiber(bool is_on) { is_on_fiber_ = is_on; }
 
+  // Reading the clock is dear, so the group does that only where a service's code may have run
+  // since the last reading, and otherwise goes by `now`.
+  micros read_clock();
+  micros now() const { return now_; }
+
   void begin_turn();
   // Counts one piece of work. False once the turn should end.
   bool take_step();
+  // The same for a `co_await` that need not wait. After a direct call, it goes by that call's end.
+  bool take_inner_step();
+  void note_direct_return() { has_just_returned_ = true; }
 
   // With nothing to wait for, the coroutine goes to the back of the queue.
   void suspend(waiter& node, std::coroutine_handle<> coroutine, completion* until);
-  void sleep(waiter& node, std::coroutine_handle<> coroutine, micros length);
+  void sleep(sleeper& node, std::coroutine_handle<> coroutine, micros length);
   void complete(completion& done);
   // Its waiters go before all others.
   void complete_urgently(completion& done);
 
-  void wake_sleepers(micros now);
+  void wake_sleepers();
+  bool has_ready() const { return !ready_.empty(); }
   // False if no coroutine is ready.
   bool resume_next();
   micros next_due();
 
  private:
+  bool count_step();
+
   group_counters& counters_;
   context current_;
   std::uint32_t steps_left_ = 0;
   bool is_on_fiber_ = false;
+  bool has_just_returned_ = false;
+  micros now_ = 0;
   micros turn_ends_ = 0;
   list<waiter> ready_;
-  list<waiter> sleeping_;  // Soonest first.
+  list<sleeper> sleeping_;  // Soonest first.
 };
 
 }  // namespace ae::group

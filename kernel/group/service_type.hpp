@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "group/kernel_channel.hpp"
+#include "group/letter.hpp"
 #include "group/spec.hpp"
 
 namespace ae::group {
@@ -14,13 +14,11 @@ namespace ae::group {
 using request = std::unique_ptr<letter>;
 
 struct procedure_type {
-  using erased_function = void (*)();
-
   std::uint32_t fingerprint;
   // Decodes the request, runs the procedure and replies, now or later.
   void (*serve)(void* self, request incoming);
-  // For a procedure that does not wait: its `signature::direct_function`. Otherwise null.
-  erased_function (*direct)();
+  // For a procedure that does not wait: the address of its `signature::direct_function`.
+  const void* direct;
 };
 
 struct service_type {
@@ -31,10 +29,12 @@ struct service_type {
 
 struct instance {
   const instance_spec* spec = nullptr;
-  void* self = nullptr;  // Null until its constructor has returned.
+  // These two are empty until its constructor has returned.
+  void* self = nullptr;
+  std::span<const procedure_type> procedures;
 
   const procedure_type* find(std::uint32_t fingerprint) const {
-    for (const procedure_type& procedure : spec->service->procedures) {
+    for (const procedure_type& procedure : procedures) {
       if (procedure.fingerprint == fingerprint) return &procedure;
     }
     return nullptr;

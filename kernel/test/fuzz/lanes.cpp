@@ -97,13 +97,16 @@ class lane_pair final : os::kernel_way {
   void report_start(const ae::entry_head& /*request*/) override {}
   bool is_backed_up() const override { return false; }
 
-  void send(const ae::entry_head& request, ae::bytes arguments) override {
+  bool send(const ae::entry_head& request, const ae::group::draft& payload) override {
+    byte_list arguments(payload.size());
+    payload.write(arguments.data());
     const auto call = open_.find(request.id);
     require(call != open_.end(), "only an open call makes a detour");
     require(is_damaged_ ||
-                (arguments.size() == call->second && is_filled(arguments.view(), request.id)),
+                (arguments.size() == call->second && is_filled(arguments, request.id)),
             "a detour has the call's own arguments");
     detours_.push_back(request.id);
+    return true;
   }
 
   os::kernel_way& as_kernel() { return *this; }
@@ -199,7 +202,7 @@ class lane_pair final : os::kernel_way {
       require(!call.empty(), "a call ends once");
       if (is_damaged_ || each.head.outcome.reason() == ae::error::crashed) continue;
       if (gate_.turn > 0 && each.head.outcome.reason() == ae::error::busy) continue;
-      require(each.payload.size() == call.mapped() && is_filled(each.payload.view(), each.head.id),
+      require(each.payload().size() == call.mapped() && is_filled(each.payload(), each.head.id),
               "a call gets its own answer");
     }
   }

@@ -9,7 +9,7 @@ import { scratchFolder } from "../support/projects.ts";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 const kernel = join(here, "../..");
-const runtime = "kernel_channel log_line runtime scheduler".split(" ");
+const runtime = "calling kernel_channel log_line runtime scheduler serving".split(" ");
 
 /** Headers in `folder` take the place of the kernel's. */
 async function compileTests(folder: string, flags: string[], signal: AbortSignal) {

@@ -28,18 +28,19 @@ status calling_end::send(const entry_head& request, const group::draft& argument
   if (is_open()) {
     kernel_.report_start(request);
   } else if (lanes_.waiting.empty() && may_detour()) {
-    std::optional<bytes> encoded = arguments.to_bytes();
-    if (!encoded) return error::too_large;
-    detour(request, std::move(*encoded));
-    return {};
+    return detour(request, arguments) ? status() : error::too_large;
   }
   if (arguments.size() > setup_.message_limit) return error::too_large;
-  if (open_calls_ >= setup_.call_limit || !lanes_.post(request, &arguments, &buffers_)) {
+  if (open_calls_ >= setup_.call_limit) return error::busy;
+  // If the server is known to be down, the call waits for its next life.
+  const bool is_gate_as_seen = !has_gate_changed();
+  if (is_gate_as_seen && may_flush() && lanes_.try_write(request, arguments)) {
+    lanes_.sent.push_back(*new parcel(request));
+  } else if (!lanes_.post(request, arguments, &buffers_)) {
     return error::busy;
   }
   ++open_calls_;
-  // If the server is known to be down, the call waits for its next life.
-  if (!has_gate_changed()) flush();
+  if (is_gate_as_seen) flush();
   return {};
 }
 
@@ -87,23 +88,26 @@ bool calling_end::may_detour() const {
   return passage_of(turn_) == passage::shut || (!is_open() && lanes_.has_all_been_read());
 }
 
-void calling_end::detour(const entry_head& request, bytes arguments) {
+bool calling_end::detour(const entry_head& request, const group::draft& arguments) {
+  if (!kernel_.send(request, arguments)) return false;
   last_detour_ = request.id;
-  kernel_.send(request, std::move(arguments));
+  return true;
 }
 
 void calling_end::leave_lane(list<group::letter>& arrived) {
   hold_until_ = never;
   while (!lanes_.waiting.empty() && may_detour() && !kernel_.is_backed_up()) {
     parcel& call = lanes_.waiting.front();
-    std::optional<bytes> arguments = call.copy_payload();
-    if (!arguments) {
-      end_call(call, error::busy, arrived);
-      continue;
-    }
+    const auto copy = [&](std::span<std::uint8_t> to, wire::lender* /*lender*/) {
+      call.copy_payload(to);
+    };
     call.head.address = 0;
-    detour(extract(call)->head, std::move(*arguments));
-    --open_calls_;
+    if (detour(call.head, {call.head.size, copy})) {
+      extract(call);
+      --open_calls_;
+    } else {
+      end_call(call, error::busy, arrived);
+    }
   }
   if (passage_of(turn_) != passage::closing || !lanes_.waiting.empty()) return;
   const auto is_awaited = [now = setup_.now()](const parcel& each) {
@@ -136,22 +140,22 @@ void calling_end::take_reply(const arrival& reply, list<group::letter>& arrived)
   parcel* call =
       lanes_.sent.find([&](const parcel& each) { return each.head.id == reply.head.id; });
   if (call == nullptr) return;
-  if (!reply.payload) {
-    end_call(*call, error::failed, arrived);
-    return;
-  }
-  std::optional<bytes> result;
-  if (reply.head.size <= setup_.message_limit) result = bytes::copy(*reply.payload);
-  group::letter& answer = end_call(*call, result ? reply.head.outcome : error::too_large, arrived);
-  if (result) answer.payload = std::move(*result);
+  if (!reply.payload) return end_call(*call, error::failed, arrived);
+  if (reply.head.size > setup_.message_limit) return end_call(*call, error::too_large, arrived);
+  end_call(*call, reply.head.outcome, arrived, *reply.payload);
 }
 
-group::letter& calling_end::end_call(parcel& call, status outcome, list<group::letter>& arrived) {
-  const std::uint32_t id = extract(call)->head.id;
+void calling_end::end_call(parcel& call, status outcome, list<group::letter>& arrived,
+                           byte_view result) {
+  entry_head head{.kind = entry_kind::reply, .outcome = outcome, .id = extract(call)->head.id};
   --open_calls_;
-  arrived.push_back(*new group::letter());
-  arrived.back().head = {.kind = entry_kind::reply, .outcome = outcome, .id = id};
-  return arrived.back();
+  std::unique_ptr<group::letter> reply = group::letter::of(head, group::draft(result));
+  if (!reply) {
+    if (outcome.ok()) head.outcome = error::too_large;
+    reply = group::letter::blank(head, 0);
+  }
+  if (!reply) fail(fault::out_of_memory);
+  arrived.push_back(*reply.release());
 }
 
 }  // namespace ae::linux_port

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "group/kernel_channel.hpp"
+#include "group/letter.hpp"
 #include "ports/linux/group/lane_end.hpp"
 #include "ports/linux/group_abi.hpp"
 
@@ -15,7 +15,8 @@ class kernel_way {
  public:
   // Tells of a call that takes the lane, which the kernel would otherwise not see.
   virtual void report_start(const entry_head& request) = 0;
-  virtual void send(const entry_head& request, bytes arguments) = 0;
+  // False if there is no memory for the arguments.
+  virtual bool send(const entry_head& request, const group::draft& arguments) = 0;
   virtual bool is_backed_up() const = 0;
 
  protected:
@@ -50,11 +51,11 @@ class calling_end final : public listed, public group::peer_server {
   bool may_detour() const;
   void flush();
   void follow_server(life server, bool has_stayed_open, list<group::letter>& arrived);
-  void detour(const entry_head& request, bytes arguments);
+  bool detour(const entry_head& request, const group::draft& arguments);
   void leave_lane(list<group::letter>& arrived);
   void return_to_lane();
   void take_reply(const arrival& reply, list<group::letter>& arrived);
-  group::letter& end_call(parcel& call, status outcome, list<group::letter>& arrived);
+  void end_call(parcel& call, status outcome, list<group::letter>& arrived, byte_view result = {});
 
   const group_setup& setup_;
   const pair_view& pair_;

@@ -17,15 +17,13 @@ parcel::~parcel() {
   while (const auto each = take<lane_loan>(loans)) buffers_->unpin(each->from);
 }
 
-std::optional<bytes> parcel::copy_payload() const {
-  if (block_ == nullptr) return bytes::copy(data_.view());
-  std::optional<bytes> whole = bytes::copy({static_cast<std::uint8_t*>(block_), head.size});
-  if (!whole) return std::nullopt;
-  byte_view loans = data_.view();
+void parcel::copy_payload(std::span<std::uint8_t> to) const {
+  byte_view loans = block_ != nullptr ? data_.view() : byte_view();
+  const auto* from = block_ != nullptr ? static_cast<std::uint8_t*>(block_) : data_.view().data();
+  std::copy_n(from, to.size(), to.begin());
   while (const auto each = take<lane_loan>(loans)) {
-    std::ranges::copy(buffers_->bank().subspan(each->from, each->size), &whole->span()[each->at]);
+    std::ranges::copy(buffers_->bank().subspan(each->from, each->size), &to[each->at]);
   }
-  return whole;
 }
 
 bool parcel::lend(std::size_t at, byte_view run) {
@@ -69,10 +67,19 @@ void lane_end::begin_session(std::uint64_t session) {
   if (is_other_end_asleep()) other_end_.ring();
 }
 
-bool lane_end::post(const entry_head& head, const group::draft* payload, buffer_pool* buffers) {
-  auto made = std::make_unique<parcel>();
-  made->head = head;
-  made->head.size = payload != nullptr ? payload->size() : 0;
+bool lane_end::try_write(const entry_head& head, const group::draft& payload) {
+  if (payload.size() > lane_entry::inline_limit || !waiting.empty() || !has_room()) return false;
+  lane_entry& slot = ours_.entries[written_++ % lane::slots];
+  slot.head = head;
+  slot.head.size = payload.size();
+  payload.write(slot.data.data());
+  publish_written();
+  return true;
+}
+
+bool lane_end::post(const entry_head& head, const group::draft& payload, buffer_pool* buffers) {
+  auto made = std::make_unique<parcel>(head);
+  made->head.size = payload.size();
   if (made->head.size > lane_entry::inline_limit) {
     auto* block = static_cast<std::uint8_t*>(arena_.allocate(made->head.size));
     if (block == nullptr) return false;
@@ -80,17 +87,17 @@ bool lane_end::post(const entry_head& head, const group::draft* payload, buffer_
     made->arena_ = &arena_;
     made->buffers_ = buffers;
     made->head.address = block - ours_.arena.data();
-    payload->write(block, made.get());
-  } else if (payload != nullptr) {
+    payload.write(block, made.get());
+  } else {
     if (!made->data_.resize(made->head.size)) return false;
-    payload->write(made->data_.span().data());
+    payload.write(made->data_.span().data());
   }
   waiting.push_back(*made.release());
   return true;
 }
 
-bool lane_end::can_flush() {
-  if (waiting.empty() || !is_open()) return false;
+bool lane_end::has_room() {
+  if (!is_open()) return false;
   if (written_ - their_read_ >= lane::slots) their_read_ = observe(theirs_->read);
   return written_ - their_read_ < lane::slots;
 }
@@ -107,6 +114,10 @@ void lane_end::flush() {
     if (next.block_ == nullptr) next.data_ = {};
     sent.push_back(next);
   } while (can_flush());
+  publish_written();
+}
+
+void lane_end::publish_written() {
   publish(ours_.written, written_);
   has_traffic_ = true;
   if (is_other_end_asleep()) other_end_.ring();

@@ -21,11 +21,11 @@ std::optional<byte_view> part_of(byte_view memory, std::uint64_t offset, std::si
 // An entry that this group has made. It keeps what the entry points at.
 class parcel final : public listed, wire::lender {
  public:
-  parcel() = default;
+  explicit parcel(const entry_head& of) : head(of) {}
   ~parcel();
 
-  // Its whole payload, until it is sent. Nothing if there is no memory for that.
-  std::optional<bytes> copy_payload() const;
+  // Writes its whole payload, until it is sent.
+  void copy_payload(std::span<std::uint8_t> to) const;
 
   entry_head head;
   std::uint32_t sequence = 0;  // Its place in the lane.
@@ -64,9 +64,12 @@ class lane_end {
   void begin_session(std::uint64_t session);
   bool is_open() const { return session_ != 0 && is_other_end_in(session_); }
 
+  // Encodes an entry straight into the lane, and keeps nothing of it. False if it must be posted
+  // instead, as its payload is large or it would have to wait.
+  bool try_write(const entry_head& head, const group::draft& payload);
   // Adds an entry to those that wait. False if its payload found no room.
-  bool post(const entry_head& head, const group::draft* payload, buffer_pool* buffers = nullptr);
-  bool can_flush();
+  bool post(const entry_head& head, const group::draft& payload, buffer_pool* buffers = nullptr);
+  bool can_flush() { return !waiting.empty() && has_room(); }
   // Moves what waits into the lane, and so into `sent`.
   void flush();
   bool has_been_read(const parcel& each) const;
@@ -88,6 +91,8 @@ class lane_end {
 
  private:
   bool is_other_end_asleep() const;
+  bool has_room();
+  void publish_written();
 
   lane& ours_;
   const lane* theirs_ = nullptr;

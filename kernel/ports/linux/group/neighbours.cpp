@@ -21,8 +21,8 @@ void neighbours::report_start(const entry_head& request) {
   group::runtime::get().report_start(request);
 }
 
-void neighbours::send(const entry_head& request, bytes arguments) {
-  group::runtime::get().channel().send(request, std::move(arguments));
+bool neighbours::send(const entry_head& request, const group::draft& arguments) {
+  return group::runtime::get().channel().send(request, arguments);
 }
 
 bool neighbours::is_backed_up() const { return group::runtime::get().channel().is_backed_up(); }

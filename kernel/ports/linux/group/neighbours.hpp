@@ -30,7 +30,7 @@ class neighbours final : public group::peers, kernel_way {
 
  private:
   void report_start(const entry_head& request) override;
-  void send(const entry_head& request, bytes arguments) override;
+  bool send(const entry_head& request, const group::draft& arguments) override;
   bool is_backed_up() const override;
 
   template <class Action>

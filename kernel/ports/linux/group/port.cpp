@@ -5,6 +5,7 @@
 #include "group/entry.hpp"
 #include "group/runtime.hpp"
 #include "libc/heap.hpp"
+#include "ports/linux/group/clock.hpp"
 #include "ports/linux/group/neighbours.hpp"
 #include "ports/linux/group_abi.hpp"
 
@@ -22,6 +23,7 @@ namespace {
 
 const group_setup* setup = nullptr;
 mailbox* shared = nullptr;
+thrifty_clock group_clock;
 neighbours* peers = nullptr;  // Null until the first turn, which may run out of memory making it.
 
 // A neighbour on another core answers far sooner than a sleeping process wakes, so after an
@@ -35,12 +37,12 @@ bool watch_for_news(micros until) {
     --skips_left;
     return false;
   }
-  const micros end = setup->now() + patience;
+  const micros end = group_clock.now() + patience;
   for (std::uint32_t round = 1; !peers->has_news(); ++round) {
     if (observe(shared->kernel.written) != shared->group.read) return true;
     __builtin_ia32_pause();
     if (round % 16 != 0) continue;
-    const micros now = setup->now();
+    const micros now = group_clock.now();
     if (now >= until) return true;
     if (now < end) continue;
     skips_left = penalty;
@@ -74,6 +76,7 @@ micros step() {
 
 extern "C" mailbox* ae_start(const group_setup& given) {
   setup = &given;
+  group_clock.follow(given.now);
   set_heap(reinterpret_cast<std::uintptr_t>(ae_bss_end),
            reinterpret_cast<std::uintptr_t>(ae_ram_start) + given.memory);
   shared = &group::start(given.memory);
@@ -94,7 +97,7 @@ extern "C" mailbox* ae_start(const group_setup& given) {
 
 namespace ae::group::port {
 
-micros now() { return linux_port::setup->now(); }
+micros now() { return linux_port::group_clock.now(); }
 
 void run_static_constructors() {
   for (const auto* each = ae_constructors_start; each != ae_constructors_end; ++each) (*each)();

@@ -123,42 +123,41 @@ status serving_end::admit(const arrival& incoming) const {
 
 void serving_end::take_request(const arrival& incoming, list<group::letter>& arrived) {
   const entry_head& head = incoming.head;
-  status verdict = admit(incoming);
+  const auto refuse = [&](status verdict) { reply(head.id, verdict); };
+  if (const status verdict = admit(incoming); !verdict.ok()) return refuse(verdict);
   const byte_view payload = incoming.payload.value_or(byte_view());
-  auto taken = std::make_unique<group::letter>();
   auto origin = std::make_unique<request>(*this, head.id);
-  if (verdict.ok() && !incoming.is_inline()) {
-    if (!origin->view(payload, incoming.loans)) verdict = error::incompatible;
-  } else if (verdict.ok()) {
-    std::optional<bytes> copied = bytes::copy(payload);
-    if (copied) taken->payload = std::move(*copied);
-    if (!copied) verdict = error::busy;
+  if (!incoming.is_inline() && !origin->view(payload, incoming.loans)) {
+    return refuse(error::incompatible);
   }
-  if (!verdict.ok()) {
-    reply(head.id, verdict);
-    return;
-  }
-  taken->head = {.kind = entry_kind::request,
-                 .is_alone = open_requests_ == 1,
-                 .id = head.id,
-                 .server = head.server,
-                 .procedure = head.procedure,
-                 .size = head.size,
-                 .traced = head.traced,
-                 .deadline = head.deadline};
+  const entry_head checked{.kind = entry_kind::request,
+                           .is_alone = open_requests_ == 1,
+                           .id = head.id,
+                           .server = head.server,
+                           .procedure = head.procedure,
+                           .traced = head.traced,
+                           .deadline = head.deadline};
+  auto taken = group::letter::of(checked, group::draft(incoming.is_inline() ? payload : byte_view()));
+  if (!taken) return refuse(error::busy);
   taken->peer = std::move(origin);
   arrived.push_back(*taken.release());
 }
 
 status serving_end::reply(std::uint32_t id, status outcome, const group::draft* result) {
   entry_head head{.kind = entry_kind::reply, .outcome = outcome, .id = id};
-  const bool is_over_limit = result != nullptr && result->size() > setup_.message_limit;
-  if (is_over_limit || !lanes_.post(head, result)) {
+  if (result != nullptr) {
+    if (result->size() <= setup_.message_limit && send(head, *result)) return outcome;
     head.outcome = error::too_large;
-    lanes_.post(head, nullptr);
   }
-  lanes_.flush();
+  send(head, group::draft());
   return head.outcome;
+}
+
+bool serving_end::send(const entry_head& head, const group::draft& payload) {
+  if (lanes_.try_write(head, payload)) return true;
+  const bool is_posted = lanes_.post(head, payload);
+  lanes_.flush();
+  return is_posted;
 }
 
 }  // namespace ae::linux_port

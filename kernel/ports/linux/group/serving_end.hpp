@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "group/kernel_channel.hpp"
+#include "group/letter.hpp"
 #include "ports/linux/group/lane_end.hpp"
 #include "ports/linux/group_abi.hpp"
 
@@ -31,6 +31,7 @@ class serving_end final : public listed {
   void take_request(const arrival& incoming, list<group::letter>& arrived);
   status admit(const arrival& incoming) const;
   status reply(std::uint32_t id, status outcome, const group::draft* result = nullptr);
+  bool send(const entry_head& head, const group::draft& payload);
 
   const group_setup& setup_;
   const pair_view& pair_;

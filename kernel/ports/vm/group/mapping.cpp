@@ -4,7 +4,6 @@
 
 #include <optional>
 #include <span>
-#include <utility>
 
 #include "ports/vm/group/kernel_call.hpp"
 #include "ports/vm/program.hpp"
@@ -37,11 +36,7 @@ class mapped_request final : public group::peer_request {
   status answer(status outcome, const group::draft* result) override {
     // The kernel had no room to map them. Nothing could be decoded, so nothing has run.
     if (arguments.empty()) outcome = error::busy;
-    std::optional<bytes> encoded = result != nullptr ? result->to_bytes() : bytes();
-    if (!encoded) outcome = error::too_large;
-    replies_.send({.kind = entry_kind::reply, .outcome = outcome, .id = id_},
-                  encoded ? std::move(*encoded) : bytes());
-    return outcome;
+    return replies_.reply(id_, outcome, result);
   }
 
  private:

@@ -49,6 +49,8 @@ const targetServiceFlags = {
   wasm32: [],
   "cortex-m4": [],
   "x86-64": [
+    // It has no flash to fit in.
+    "-O2",
     // `{.count = list.size()}` fits a u32 on every other target.
     "-Wno-c++11-narrowing",
     // A large frame must touch the gap below its stack, not step over it.

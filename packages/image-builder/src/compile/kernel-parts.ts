@@ -29,9 +29,10 @@ export const sourcesOf: Record<System, Record<Part, string[]>> = {
     heap: ["libc/"],
   },
   linux: {
-    kernel: [...core, "net/directory.cpp", "ports/linux/kernel/", "ports/linux/links/"],
-    runtime: [...x86Runtime, "ports/linux/group/"],
-    heap: ["libc/"],
+    kernel: [...core, "net/directory.cpp", "ports/linux/kernel/", "ports/linux/links/", "libc/"],
+    runtime: [...x86Runtime, "ports/linux/group/", "libc/"],
+    // The heap itself is in the other two, to be inlined there.
+    heap: [],
   },
   vm: {
     kernel: [...core, "net/", "ports/vm/kernel/", "ports/vm/devices/", "libc/"],
@@ -56,6 +57,7 @@ export function flagsOf(system: System, part: Part): string[] {
   // A group keeps to the instructions whose fuel the builder can count, which SIMD's are not.
   if (system === "wasm32") return part === "kernel" ? ["-O2", "-msimd128"] : [];
   if (system === "vm") return vmFlags[part];
+  if (system === "linux") return part === "runtime" ? forSpeed : [];
   if (system !== "cortex-m4") return [];
   // A board is short of flash. Its kernel reports no lines, and so needs no frame pointers.
   return part === "kernel" ? ["-Oz", "-fomit-frame-pointer"] : ["-Oz"];
