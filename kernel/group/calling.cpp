@@ -11,7 +11,7 @@ namespace {
 constexpr micros default_call_limit = 5 * second;
 
 call_record record_between(const context& caller, const context& callee, std::uint32_t procedure,
-                      micros began) {
+                           micros began) {
   return {.began = began,
           .deadline = callee.deadline,
           .client = caller.instance,

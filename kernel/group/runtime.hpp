@@ -102,7 +102,9 @@ class runtime {
 // Built by hand, as static constructors belong to the services and run in the first turn.
 alignas(runtime) extern std::byte runtime_storage[sizeof(runtime)];
 
-inline runtime& runtime::get() { return *std::launder(reinterpret_cast<runtime*>(runtime_storage)); }
+inline runtime& runtime::get() {
+  return *std::launder(reinterpret_cast<runtime*>(runtime_storage));
+}
 
 }  // namespace ae::group
 

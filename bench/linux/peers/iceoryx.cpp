@@ -16,8 +16,8 @@ using topic = iox::capro::IdString_t;
 volatile std::sig_atomic_t is_stopping = 0;
 
 void register_as(const iox::RuntimeName_t& name) {
-  iox::log::LogManager::GetLogManager().SetDefaultLogLevel(
-      iox::log::LogLevel::kError, iox::log::LogLevelOutput::kHideLogLevel);
+  iox::log::LogManager::GetLogManager().SetDefaultLogLevel(iox::log::LogLevel::kError,
+                                                           iox::log::LogLevelOutput::kHideLogLevel);
   iox::runtime::PoshRuntime::initRuntime(name);
 }
 

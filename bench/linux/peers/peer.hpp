@@ -1,4 +1,5 @@
-// What the peers share: a client and a server in two processes, each on its core, and one timed run.
+// What the peers share: a client and a server in two processes, each on its core, and one timed
+// run.
 //
 // Usage: PEER STYLE CLIENT_CORE SERVER_CORE BYTES IN_FLIGHT WHOLE WORK_TICKS MICROS
 
@@ -99,8 +100,8 @@ void measure(auto& client, const work::load& load, pid_t server) {
   const word busy_before = busy();
   const work::tally run = drive(client, load, load.micros);
   const word busy_micros = busy() - busy_before;
-  std::cout << R"({"calls":)" << run.calls << R"(,"wrong":)" << wrong + run.wrong
-            << R"(,"micros":)" << run.micros << R"(,"busyMicros":)" << busy_micros << "}\n";
+  std::cout << R"({"calls":)" << run.calls << R"(,"wrong":)" << wrong + run.wrong << R"(,"micros":)"
+            << run.micros << R"(,"busyMicros":)" << busy_micros << "}\n";
   kill(server, SIGTERM);
   waitpid(server, nullptr, 0);
 }

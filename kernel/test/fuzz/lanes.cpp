@@ -102,8 +102,7 @@ class lane_pair final : os::kernel_way {
     payload.write(arguments.data());
     const auto call = open_.find(request.id);
     require(call != open_.end(), "only an open call makes a detour");
-    require(is_damaged_ ||
-                (arguments.size() == call->second && is_filled(arguments, request.id)),
+    require(is_damaged_ || (arguments.size() == call->second && is_filled(arguments, request.id)),
             "a detour has the call's own arguments");
     detours_.push_back(request.id);
     return true;

@@ -12,7 +12,8 @@
 namespace ae {
 
 const group::group_spec group::this_group{nullptr, 0};
-const auto* const started = new (group::runtime_storage) group::runtime(group::this_group, 64 * 1024);
+const auto* const started =
+    new (group::runtime_storage) group::runtime(group::this_group, 64 * 1024);
 
 micros group::port::now() { return 1; }
 void group::port::run_static_constructors() {}

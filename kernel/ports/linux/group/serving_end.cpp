@@ -137,7 +137,8 @@ void serving_end::take_request(const arrival& incoming, list<group::letter>& arr
                            .procedure = head.procedure,
                            .traced = head.traced,
                            .deadline = head.deadline};
-  auto taken = group::letter::of(checked, group::draft(incoming.is_inline() ? payload : byte_view()));
+  auto taken =
+      group::letter::of(checked, group::draft(incoming.is_inline() ? payload : byte_view()));
   if (!taken) return refuse(error::busy);
   taken->peer = std::move(origin);
   arrived.push_back(*taken.release());

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "ports/linux/kernel/process.hpp"
+#include "ports/linux/kernel/os/process.hpp"
 
 namespace ae::linux_port {
 

@@ -6,7 +6,7 @@
 
 #include "node/node.hpp"
 #include "node/serial_line.hpp"
-#include "ports/linux/kernel/event_loop.hpp"
+#include "ports/linux/kernel/os/event_loop.hpp"
 
 namespace ae::linux_port {
 

@@ -1,6 +1,6 @@
 #include "ports/linux/kernel/file_options.hpp"
 
-#include "ports/linux/kernel/process.hpp"
+#include "ports/linux/kernel/os/process.hpp"
 #include "ports/linux/links/options.hpp"
 #include "ports/linux/system.hpp"
 

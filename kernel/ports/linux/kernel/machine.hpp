@@ -6,10 +6,10 @@
 #include "node/port.hpp"
 #include "ports/linux/kernel/console.hpp"
 #include "ports/linux/kernel/file_options.hpp"
-#include "ports/linux/kernel/group_set.hpp"
-#include "ports/linux/kernel/installation.hpp"
+#include "ports/linux/kernel/groups/group_set.hpp"
+#include "ports/linux/kernel/images/installation.hpp"
+#include "ports/linux/kernel/images/replacer.hpp"
 #include "ports/linux/kernel/links.hpp"
-#include "ports/linux/kernel/replacer.hpp"
 #include "ports/linux/kernel/revoked_list.hpp"
 
 namespace ae::linux_port {

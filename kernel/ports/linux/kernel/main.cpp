@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/fault.hpp"
-#include "ports/linux/kernel/group_process.hpp"
-#include "ports/linux/kernel/guard.hpp"
+#include "ports/linux/kernel/loading/group_process.hpp"
+#include "ports/linux/kernel/loading/guard.hpp"
 #include "ports/linux/kernel/machine.hpp"
 
 extern "C" void (*const __init_array_start[])(), (*const __init_array_end[])();

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "ports/linux/kernel/process.hpp"
+#include "ports/linux/kernel/os/process.hpp"
 #include "ports/linux/system.hpp"
 
 namespace ae::linux_port {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string>
 
-#include "ports/linux/kernel/process.hpp"
+#include "ports/linux/kernel/os/process.hpp"
 #include "ports/linux/links/options.hpp"
 #include "ports/linux/system.hpp"
 

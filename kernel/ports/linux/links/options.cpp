@@ -4,7 +4,7 @@
 #include <charconv>
 #include <optional>
 
-#include "ports/linux/kernel/process.hpp"
+#include "ports/linux/kernel/os/process.hpp"
 
 namespace ae::linux_port {
 namespace {

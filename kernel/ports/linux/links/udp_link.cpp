@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "net/card.hpp"
-#include "ports/linux/kernel/process.hpp"
+#include "ports/linux/kernel/os/process.hpp"
 #include "ports/linux/links/options.hpp"
 #include "ports/linux/system.hpp"
 

@@ -1,0 +1,36 @@
+#include "ports/linux/kernel/os/event_loop.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "ports/linux/kernel/os/process.hpp"
+
+namespace ae::linux_port {
+
+void event_loop::wait(micros until) {
+  requests_.clear();
+  for (const watcher& each : watchers_) {
+    const short wanted = each.wants_output() ? sys::input | sys::output : sys::input;
+    requests_.push_back({each.descriptor(), wanted});
+  }
+  const micros length = until - std::min(until, now());
+  std::array<std::uint64_t, 2> limit{length / second, (length % second) * 1000};
+  if (sys::call(sys::number::ppoll, requests_.data(), requests_.size(),
+                until == never ? nullptr : limit.data()) <= 0) {
+    return;
+  }
+
+  auto request = requests_.begin();
+  for (watcher& each : watchers_) {
+    if (request == requests_.end()) break;  // The rest were added by these handlers.
+    const short found = (request++)->found;
+    // One handler at a time, as it may destroy its watcher.
+    if ((found & ~sys::output) != 0) {
+      each.on_input();
+    } else if (found != 0) {
+      each.on_output();
+    }
+  }
+}
+
+}  // namespace ae::linux_port
