@@ -6,7 +6,7 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import { Cursor, encodeNumber, encodeSized, sectionsOf } from "./sections.ts";
 
 const sectionId = { imports: 2, memory: 5, globals: 6, exports: 7 };
-const DATA_SECTION = 11;
+const [DATA_SECTION, DATA_COUNT_SECTION] = [11, 12];
 const kind = { memory: 2, global: 3 };
 const NO_MAXIMUM = 0;
 /** How a segment begins that is written at a fixed address. */
@@ -38,11 +38,18 @@ const remembered: { bytes: Uint8Array; code: Promise<Code> }[] = [];
 const nameBytes = (name: string) => encodeSized(new TextEncoder().encode(name));
 
 export async function compileSwappable(linked: Uint8Array): Promise<SwappableModule> {
-  const section = [...sectionsOf(linked)].find(({ id }) => id === DATA_SECTION);
-  const { start = linked.length, end = linked.length } = section ?? {};
-  const code = await compileOnce(concatBytes(linked.subarray(0, start), linked.subarray(end)));
-  return { ...code, data: section ? segmentsOf(section.content) : [] };
+  const data = findSection(linked, DATA_SECTION);
+  const bare = without(linked, data);
+  // A group with fibers also states its number of segments, which would no longer be true.
+  const code = await compileOnce(without(bare, findSection(bare, DATA_COUNT_SECTION)));
+  return { ...code, data: data ? segmentsOf(data.content) : [] };
 }
+
+const findSection = (module: Uint8Array, wanted: number) =>
+  [...sectionsOf(module)].find(({ id }) => id === wanted);
+
+const without = (module: Uint8Array, part?: { start: number; end: number }) =>
+  part ? concatBytes(module.subarray(0, part.start), module.subarray(part.end)) : module;
 
 function compileOnce(bytes: Uint8Array): Promise<Code> {
   const index = remembered.findLastIndex((each) => isSame(each.bytes, bytes));
