@@ -4,7 +4,7 @@ import { median } from "./rounds.ts";
 import type { Figure, Plot } from "./suite.ts";
 
 /** Counts are exact, and anything else has three digits. */
-export function formatNumber(value: number): string {
+function formatNumber(value: number): string {
   const shown = Number.isInteger(value) ? value : Number(value.toPrecision(3));
   return shown.toLocaleString("en-US", { maximumFractionDigits: 9 });
 }

@@ -12,6 +12,8 @@ export const quickChecks: Checks = {
     run("biome", "check", "--error-on-warnings", "--no-errors-on-unmatched", ...paths),
   Types: () => run("tsc"),
   "Import direction": async (paths) => checkImports(listFiles(paths)),
+  // What is unused can be told only of the whole tree.
+  "Unused code": async (paths) => (paths.length > 0 ? undefined : run("knip", "--no-progress")),
   Links: async (paths) => checkLinks(listFiles(paths)),
   "clang-format": (paths) => clangFormat(listFiles(paths), "--dry-run", "--Werror"),
 };

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { shortHash } from "@ambience/toolchain";
 import { root } from "../task.ts";
 
-export const tidyCache = join(root, "node_modules", ".cache", "clang-tidy");
+const tidyCache = join(root, "node_modules", ".cache", "clang-tidy");
 
 const recordOf = (command: string[]) => join(tidyCache, `${shortHash(command)}.json`);
 const hashOf = (inputs: string[]) => shortHash(inputs.map((path) => readFileSync(path, "utf8")));

@@ -2,10 +2,10 @@ export { ensureBubblewrap } from "./bubblewrap.ts";
 export { buildLabImage, ensureToolchainImage, type ToolchainImage } from "./container.ts";
 export { inspectSetup, type SetupCheck } from "./inspect.ts";
 export { ensureLinter, type Linter } from "./linter.ts";
-export { compileNative, type NativeProgram } from "./native.ts";
+export { compileNative } from "./native.ts";
 export { forEachInParallel } from "./parallel.ts";
 export { findProgram } from "./programs.ts";
-export { ensureRenode, type Renode } from "./renode.ts";
+export { ensureRenode } from "./renode.ts";
 export { defaultRoute } from "./route.ts";
 export { cacheDirectory, SetupError, type SetupOptions, shortHash } from "./setup.ts";
 export {
@@ -24,6 +24,5 @@ export {
   findQemu,
   type IsoTools,
   isoAdvice,
-  qemuAdvice,
   requireQemu,
 } from "./vm-tools.ts";

@@ -11,7 +11,6 @@ export {
   FRAME_HEAD_BYTES,
   FRAME_TAG_BYTES,
   type FrameKind,
-  type FrameVerdict,
   frameKinds,
 } from "./frame-head.ts";
 export type { FlashBacking } from "./host/flash.ts";
@@ -28,17 +27,17 @@ export {
   BrowserWiring,
   type Plug,
 } from "./live/browser-wiring.ts";
-export { type Greeter, greetBoard, greetXBee } from "./live/greeters.ts";
+export { greetBoard, greetXBee } from "./live/greeters.ts";
 export * from "./live/links/index.ts";
-export { LiveNode, type LiveNodeOptions, type LiveReplacement } from "./live/live-node.ts";
+export { LiveNode } from "./live/live-node.ts";
 export { LiveOwner } from "./live/live-owner.ts";
-export { type SerialChannel, SerialLine } from "./live/serial-line.ts";
+export { SerialLine } from "./live/serial-line.ts";
 export type { GroupMetrics, HeapUse, NodeMetrics } from "./metrics.ts";
 export * from "./observing/index.ts";
 export type { OwnerOptions } from "./owner/owner.ts";
 export type { Announcement } from "./owner/reports.ts";
 export type { Revocation, RevocationReceipt } from "./owner/revocations.ts";
-export type { NodeStatus } from "./owner/roster.ts";
+
 export {
   type ImageSummary,
   type NodeTarget,
@@ -51,13 +50,13 @@ export { breachOf } from "./scenarios/measures.ts";
 export { needsSimulator, runScenario } from "./scenarios/run-scenario.ts";
 export { type Breakpoints, type Happening, isBreakpoint } from "./simulation/breakpoints.ts";
 export { simulatedSeconds } from "./simulation/calendar.ts";
-export type { Action, Entry } from "./simulation/journal.ts";
+export type { Action } from "./simulation/journal.ts";
 export { recordedSteps } from "./simulation/journal-steps.ts";
 export type { InjectedFrame, Judgement, SentFrame } from "./simulation/networks.ts";
-export type { DeviceOutput, SimulationOptions } from "./simulation/options.ts";
+export type { SimulationOptions } from "./simulation/options.ts";
 export { Player } from "./simulation/player.ts";
-export type { Underway } from "./simulation/replacements.ts";
+
 export { Simulation } from "./simulation/simulation.ts";
 export type { TokenCall, TokenOutcome } from "./simulation/token-call.ts";
-export type { Twins } from "./simulation/twins/twins.ts";
+
 export { noFaults, STRIKE_MICROS, type StandingFaults } from "./standing-faults.ts";

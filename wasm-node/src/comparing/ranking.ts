@@ -23,7 +23,7 @@ export const workJoules = ({ parts, overtime }: EnergyEstimate) =>
   parts.computing + parts.sending + overtime.joules;
 
 /** With a `request`, such as `capture.trigger`, the latency is of that alone. */
-export function costsOf({ figures, requests }: Trial, request?: string): Costs {
+function costsOf({ figures, requests }: Trial, request?: string): Costs {
   const timed = [...requests].flatMap(([name, tally]) => ((request ?? name) === name ? tally : []));
   const calls = sum(timed.map((tally) => tally.calls));
   const onBatteries = figures.energy.filter(({ batteryHours }) => batteryHours !== undefined);

@@ -16,7 +16,7 @@ interface GroupExports {
 
 export type GroupLimits = [memoryBytes: number, watchdogMilliseconds: number];
 
-export interface GroupClock {
+interface GroupClock {
   now: () => number;
   /** Tells the clock that the node has computed for this long, by the count of its fuel. */
   spend: (micros: number) => void;

@@ -1,6 +1,6 @@
 // The framing of a wasm module: numbers in LEB128, and sections that start with an id and a size.
 
-export const MODULE_HEADER_BYTES = 8;
+const MODULE_HEADER_BYTES = 8;
 
 export class Cursor {
   offset: number;

@@ -8,7 +8,7 @@ export {
   noCalls,
 } from "./meter.ts";
 export { startMetered } from "./metered.ts";
-export { type RecordedRun, toPerfetto } from "./perfetto.ts";
+export { toPerfetto } from "./perfetto.ts";
 export { Recording, recordLimit } from "./recording.ts";
 export * from "./records.ts";
 export { type SleepChoice, sleepChoices } from "./sleep-choices.ts";

@@ -35,7 +35,7 @@ export interface CallRecord extends Placed, Parties {
 }
 
 /** A call from another node, from the arrival of its request to the start of its reply. */
-export interface ServingRecord extends Placed {
+interface ServingRecord extends Placed {
   type: "serving";
   call: CallRecord;
 }
@@ -69,7 +69,7 @@ export interface HeldRecord extends Placed {
 }
 
 /** A moment: a boot, a crash, a fault. */
-export interface MarkRecord extends Placed {
+interface MarkRecord extends Placed {
   type: "mark";
   text: string;
   isTrouble: boolean;

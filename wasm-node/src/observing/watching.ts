@@ -6,7 +6,7 @@ import type { SentFrame } from "../simulation/networks.ts";
 import { type Transmission, transmissionOfEvent, transmissionOfFrame } from "./transmission.ts";
 
 /** The largest arguments or result that a node reports. A board's line takes 11 bytes a millisecond. */
-export const payloadLimits = { simulated: 32 * 1024, board: 128, computer: 4096 };
+const payloadLimits = { simulated: 32 * 1024, board: 128, computer: 4096 };
 
 export interface Onlooker {
   note(event: NodeEvent): void;

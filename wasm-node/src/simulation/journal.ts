@@ -8,11 +8,11 @@ import type { TokenCall, TokenOutcome } from "./token-call.ts";
 export const maxJournalEntries = 20_000;
 
 /** A scenario's step, less what that expects. */
-export type StepAction =
+type StepAction =
   ({ type: "call" } & CallRequest) | { type: "set"; device: string; to: Value } | FaultStep;
 
 /** What tries out access control. No scenario has a step for it. */
-export type AccessAction =
+type AccessAction =
   | ({ type: "token call" } & TokenCall)
   | ({ type: "revoke" } & Revocation)
   | ({ type: "frame" } & InjectedFrame);

@@ -7,7 +7,7 @@ import type { SentFrame } from "./networks.ts";
 export const DEFAULT_SEED = 1;
 
 /** What a device now does to the world, as `Twins.outputOf` gives it. */
-export interface DeviceOutput {
+interface DeviceOutput {
   micros: number;
   device: string;
   output: Value;

@@ -1,4 +1,4 @@
-export { isOpen, KeptSocket, type Socket, serveKeptSocket } from "./kept-socket.ts";
+export { isOpen, KeptSocket, serveKeptSocket } from "./kept-socket.ts";
 export { type ByteStream, type FrameListener, type Link, Links } from "./link.ts";
 export { SerialLink } from "./serial-link.ts";
 export { WebSocketLink } from "./websocket-link.ts";
