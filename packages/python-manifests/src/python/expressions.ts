@@ -1,15 +1,15 @@
 // Evaluates the subset's expressions. Any other gives an unknown value.
 
-import { quote } from "@ambience/manifest-model/yaml";
 import { attributeOf } from "./builtins.ts";
+import { evaluateCall } from "./calls.ts";
 import { joined, numberOf, stringOf } from "./literals.ts";
+import { isComparison, logicalParts } from "./logic.ts";
 import { mentionsIn } from "./mentions.ts";
 import type { Namespace } from "./namespace.ts";
 import { itemAt, itemsOf, operate, setItem, textOf, truthOf, unfit } from "./operators.ts";
-import { contains, inside, type Syntax, split } from "./syntax.ts";
+import { contains, excerpt, inside, type Syntax, split } from "./syntax.ts";
 import {
   bool,
-  type Call,
   current,
   dict,
   int,
@@ -20,26 +20,6 @@ import {
   unknown,
   type Value,
 } from "./values.ts";
-
-/** The original's classes for building images. What they make is never needed. */
-const buildClass = /^(ambictl\.)?(Memories|Platform|\w+(Importer|Exporter|Loader))$/;
-
-const isLogic = ({ type }: Syntax) => type === "and" || type === "or" || type === "not";
-const isComparison = ({ type, children: [, operator] }: Syntax) =>
-  type === "BinaryExpression" && /^(CompareOp|in|not|is)$/.test(operator?.type ?? "");
-
-/** The grammar lets `not` reach over `and` and `or`, so such a chain is read again from its parts. */
-function logicalParts(node: Syntax): Syntax[] {
-  const operator = node.children[node.type === "UnaryExpression" ? 0 : 1];
-  const isChain = /^(Unary|Binary)Expression$/.test(node.type) && !isComparison(node);
-  return isChain && operator && isLogic(operator) ? node.children.flatMap(logicalParts) : [node];
-}
-
-/** The start of its first line, for a message. */
-export function excerpt({ text }: Syntax): string {
-  const [line = ""] = text.split("\n", 1);
-  return quote(line.length > 40 ? `${line.slice(0, 37)}...` : line);
-}
 
 export class Expressions {
   readonly #space: Namespace;
@@ -135,7 +115,7 @@ export class Expressions {
       case "MemberExpression":
         return first && this.#member(first, node);
       case "CallExpression":
-        return this.#call(node);
+        return evaluateCall(node, this.#space, (part) => this.evaluate(part));
       case "ConditionalExpression":
         return third && this.#choice(third, node);
       case "UnaryExpression":
@@ -220,51 +200,6 @@ export class Expressions {
     const [index, more] = subscript ? inside(subscript) : [];
     if (!index || more || index.type === "Slice") return undefined;
     return itemAt(this.evaluate(object), this.evaluate(index), at);
-  }
-
-  #call(node: Syntax): Value | undefined {
-    const [callee, written] = node.children;
-    if (!callee || !written || written.children.some(({ type }) => type === "for")) {
-      return undefined;
-    }
-    const called = this.evaluate(callee);
-    const call: Call = { at: node.at, positional: [], named: new Map() };
-    const faults = split(inside(written), ",").flatMap((each) => this.#argument(each, call) ?? []);
-    const [fault] = faults;
-    if (called.kind === "function" && !fault) return called.call(call);
-
-    const given = [called, ...call.positional, ...call.named.values(), ...faults];
-    const isUndefined = called.kind === "unknown" && called.missing !== undefined;
-    const why = `${excerpt(callee)} is not ${isUndefined ? "a function that an import knows" : "evaluated"}`;
-    const cause = called.kind === "function" && fault ? fault : unknown(why, node.at);
-    if (buildClass.test(callee.text) && called.kind === "unknown" && !called.code) return cause;
-    const { declares, changes } = this.#space.expose(given, cause);
-    const isOwnCode = called.kind === "unknown" && called.code !== undefined;
-    if (declares) this.#space.tell(cause.at, cause.why);
-    else if (isOwnCode ? changes : !this.#space.isShared) this.#space.warn(cause.at, cause.why);
-    return unknown(cause.why, cause.at, given);
-  }
-
-  /** Adds it to the call, or answers why not. */
-  #argument([first, second, third]: Syntax[], call: Call): Unknown | undefined {
-    const name = (key: string, value: Value) => {
-      const isTwice = call.named.has(key);
-      call.named.set(key, value);
-      return isTwice ? unknown(`${quote(key)} is given twice`, first?.at ?? call.at) : undefined;
-    };
-    if (!first) return undefined;
-    if (second?.text === ":=") return unknown("':=' is not evaluated", second.at);
-    if (third) return name(first.text, this.evaluate(third));
-    const value = this.evaluate(second ?? first);
-    if (!second) return void call.positional.push(value);
-    const spread = current(value);
-    if (first.text !== "**" || spread.kind !== "dict") return unfit(value, "spreading", first.at);
-    this.#space.budget.spend(spread.entries.size, first.at);
-    return [...spread.entries.values()]
-      .map(([key, each]) =>
-        key.kind === "str" ? name(key.value, each) : unfit(key, "naming by", key.at),
-      )
-      .find((fault) => fault !== undefined);
   }
 
   #choice(condition: Syntax, node: Syntax): Value | undefined {

@@ -2,11 +2,11 @@
 
 import { quote } from "@ambience/manifest-model/yaml";
 import { attributeOf } from "./builtins.ts";
-import { Expressions, excerpt } from "./expressions.ts";
+import { Expressions } from "./expressions.ts";
 import { mentionsIn } from "./mentions.ts";
 import type { Namespace } from "./namespace.ts";
 import { itemsOf, operate, truthOf, unfit } from "./operators.ts";
-import { contains, type Syntax, split, statementsOf } from "./syntax.ts";
+import { contains, excerpt, type Syntax, split, statementsOf } from "./syntax.ts";
 import { type Unknown, unknown, type Value } from "./values.ts";
 
 /** Of Python's own library, so importing them declares nothing. */

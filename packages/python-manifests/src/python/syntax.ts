@@ -126,3 +126,9 @@ export const inside = (node: Syntax) => node.children.slice(1, -1);
 export function contains(node: Syntax, isWanted: (part: Syntax) => boolean): boolean {
   return isWanted(node) || node.children.some((child) => contains(child, isWanted));
 }
+
+/** The start of its first line, for a message. */
+export function excerpt({ text }: Syntax): string {
+  const [line = ""] = text.split("\n", 1);
+  return quote(line.length > 40 ? `${line.slice(0, 37)}...` : line);
+}
