@@ -4,6 +4,7 @@
 #define AE_AMBIENCE_JOB_HPP
 
 #include <array>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -19,6 +20,16 @@ concept started = requires { typename std::remove_cvref_t<Work>::result_type; };
 template <class Work>
 using result_of = std::remove_cvref_t<Work>::result_type;
 
+// Null if it ended without waiting.
+group::completion* completion_of(started auto& work) { return awaiter(work).completion(); }
+
+bool has_ended(started auto& work) {
+  const group::completion* end = completion_of(work);
+  return end == nullptr || end->is_done;
+}
+
+auto take_result(started auto& work) { return awaiter(work).await_resume(); }
+
 // Several jobs as one. It cannot fail, so `co_await` gives the value itself.
 template <class Value>
 struct [[nodiscard("co_await this")]] joined {
@@ -30,6 +41,45 @@ struct [[nodiscard("co_await this")]] joined {
   unwrapping operator co_await() { return unwrapping(all); }
 
   task<Value> all;
+};
+
+// Calls and tasks that are all waited for. That takes no coroutine of its own, whose frame would be
+// a third of what a waiting procedure holds.
+template <class... Work>
+struct [[nodiscard("co_await this")]] all_of {
+  using results = std::tuple<result_of<Work>...>;
+
+  class waiting {
+   public:
+    explicit waiting(std::tuple<Work...>& jobs) : jobs_(jobs) {}
+
+    bool await_ready() {
+      auto next = ends_.begin();
+      const auto note = [&](auto& job) {
+        if (!has_ended(job)) *next++ = completion_of(job);
+      };
+      std::apply([&](auto&... each) { (note(each), ...); }, jobs_);
+      return ends_.front() == nullptr && group::runtime::get().tasks().take_inner_step();
+    }
+
+    void await_suspend(std::coroutine_handle<> coroutine) {
+      node_.further = ends_.data();
+      group::runtime::get().tasks().suspend(node_, coroutine, ends_.front());
+    }
+
+    results await_resume() {
+      return std::apply([](auto&... each) { return results{take_result(each)...}; }, jobs_);
+    }
+
+   private:
+    std::tuple<Work...>& jobs_;
+    std::array<group::completion*, sizeof...(Work) + 1> ends_ = {};
+    group::waiter node_;
+  };
+
+  waiting operator co_await() { return waiting(jobs); }
+
+  std::tuple<Work...> jobs;
 };
 
 // `start` makes any job a call or a task, which is under way.
@@ -45,18 +95,13 @@ task<Value> start(joined<Value> several) {
   return std::move(several.all);
 }
 
-template <class Work>
-using started_as = decltype(start(std::declval<Work>()));
-
-// Null if it ended without waiting.
-group::completion* completion_of(started auto& work) { return awaiter(work).completion(); }
-
-bool has_ended(started auto& work) {
-  const group::completion* end = completion_of(work);
-  return end == nullptr || end->is_done;
+template <class... Work>
+task<typename all_of<Work...>::results> start(all_of<Work...> several) {
+  co_return co_await several;
 }
 
-auto take_result(started auto& work) { return awaiter(work).await_resume(); }
+template <class Work>
+using started_as = decltype(start(std::declval<Work>()));
 
 // Waits until one of them is done. It always yields.
 template <std::size_t Count>

@@ -1,7 +1,6 @@
 #ifndef AE_AMBIENCE_WHEN_ALL_HPP
 #define AE_AMBIENCE_WHEN_ALL_HPP
 
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -11,11 +10,6 @@ namespace ae {
 namespace detail {
 
 // Calls and tasks are already under way, so waiting for each in turn waits for all at once.
-template <class... Work>
-task<std::tuple<result_of<Work>...>> await_each(Work... work) {
-  co_return std::tuple<result_of<Work>...>{co_await work...};
-}
-
 template <class Work>
 task<std::vector<result_of<Work>>> await_list(std::vector<Work> work) {
   std::vector<result_of<Work>> results;
@@ -29,7 +23,7 @@ task<std::vector<result_of<Work>>> await_list(std::vector<Work> work) {
 // Gives a tuple with the result of each job.
 template <job... Work>
 auto when_all(Work&&... work) {
-  return detail::joined{detail::await_each(detail::start(std::forward<Work>(work))...)};
+  return detail::all_of<detail::started_as<Work>...>{{detail::start(std::forward<Work>(work))...}};
 }
 
 // Gives a vector of results, in order.

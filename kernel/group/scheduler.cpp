@@ -70,6 +70,11 @@ void scheduler::wake_sleepers() {
 bool scheduler::resume_next() {
   if (ready_.empty()) return false;
   waiter& node = ready_.front();
+  for (; node.further != nullptr && *node.further != nullptr; ++node.further) {
+    if ((*node.further)->is_done) continue;
+    (*node.further)->waiters.push_back(node);
+    return true;
+  }
   node.unlist();
   enter(node.saved);
   node.coroutine.resume();

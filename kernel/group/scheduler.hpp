@@ -19,10 +19,13 @@ struct context {
   micros deadline = no_deadline;
 };
 
+struct completion;
+
 // A suspended coroutine. It lives in that coroutine's frame, so waiting allocates nothing.
 struct waiter : listed {
   std::coroutine_handle<> coroutine;
   context saved;
+  completion* const* further = nullptr;  // All that it waits for, up to a null, if that is several.
 };
 
 struct sleeper : waiter {

@@ -23,6 +23,17 @@ describe.each(["shared", "near", "far"])("with the helper in %s", (place) => {
     expect(await logsOf("call_back")).toEqual(["returning", "count 1", "nap timeout", "both 2"]);
   });
 
+  test("when_all waits for each, in whatever order they end, and can be stopped halfway", async () => {
+    const ended = (...names) => names.flatMap((name) => [`${name} woke`, `${name} gone`]);
+    expect(await logsOf("join")).toEqual([
+      ...ended("first", "second", "third"),
+      "first second third timeout",
+      ...ended("early"),
+      "late gone",
+      "timeout",
+    ]);
+  });
+
   test("a race gives its winner, and has stopped the losers by then", async () => {
     expect(await logsOf("race")).toEqual(["slow gone", "winner 1 1", "quick woke", "quick gone"]);
   });

@@ -23,6 +23,17 @@ class boss : public ae::service {
     return true;
   }
 
+  ae::task<bool> join() {
+    const auto [second, refused, first, third] =
+        co_await ae::when_all(say_after(20ms, "second"), ae::within(5ms, deps.helper).nap(50),
+                              say_after(10ms, "first"), say_after(30ms, "third"));
+    ae::log(first, second, third, refused);
+    const auto [alone] = co_await ae::when_all(deps.helper.toil(0));
+    auto halfway = ae::when_all(say_after(1ms, "early"), say_after(500ms, "late"));
+    ae::log((co_await ae::with_timeout(100ms, std::move(halfway))).error());
+    co_return alone.has_value();
+  }
+
   ae::task<bool> race() {
     auto first = ae::race(say_after(900ms, "slow"), deps.helper.nap(100), ae::sleep_for(800ms));
     const auto winner = co_await first;
