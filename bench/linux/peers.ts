@@ -72,7 +72,7 @@ export async function openPeer(name: PeerName, scratch: string): Promise<Peer> {
   };
 }
 
-/** The default pools would take 150 MB of /dev/shm, and a container has 64. */
+/** For small requests only. With the default pools, it would not fit a container's /dev/shm. */
 const roudiConfig = `[general]
 version = 1
 
@@ -81,10 +81,6 @@ version = 1
 [[segment.mempool]]
 size = 128
 count = 64
-
-[[segment.mempool]]
-size = 262144
-count = 8
 `;
 
 /** iceoryx's daemon. A machine can have only one, so this fails if another is running. */

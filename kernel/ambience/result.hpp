@@ -79,7 +79,10 @@ class result {
   const T& value() const& { return checked(*this); }
   // By value, so that `for (x : *co_await call)` has something left to walk.
   T value() && { return std::move(checked(*this)); }
-  T value_or(T fallback) const { return has_value() ? value_ : std::move(fallback); }
+  T value_or(T fallback) const {
+    if (has_value()) return value_;
+    return fallback;
+  }
 
   T& operator*() & { return value(); }
   const T& operator*() const& { return value(); }

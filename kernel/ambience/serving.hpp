@@ -75,6 +75,10 @@ struct served {
   };
 };
 
+// A constant cannot cast a function's address, but it can that of a variable which holds it.
+template <auto Function>
+inline constexpr auto pointer_to = Function;
+
 // One procedure of one class. `Method` is a lambda from AE_METHOD.
 template <class Service, class Signature, class Method, class... Arguments>
 struct binding {
@@ -92,10 +96,6 @@ struct binding {
   static result<typename Signature::owned> call_directly(void* self, Arguments... arguments) {
     return to_result<typename Signature::owned>(invoke(self, arguments...));
   }
-
-  // A template, so that only a procedure that does not wait has one.
-  template <class = void>
-  static constexpr Signature::direct_function direct = call_directly;
 
   static decltype(auto) invoke_with(void* self, const Signature::arguments::held& held) {
     return std::apply(
@@ -124,7 +124,8 @@ struct binding {
       const auto serve = [](void* self, group::request in) { serve_later(self, std::move(in)); };
       return {Signature::fingerprint, serve, nullptr};
     } else {
-      return {Signature::fingerprint, serve_now, &direct<>};
+      const auto* direct = static_cast<const void*>(&pointer_to<call_directly>);
+      return {Signature::fingerprint, serve_now, direct};
     }
   }
 };
