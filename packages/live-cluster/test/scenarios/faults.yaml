@@ -3,11 +3,12 @@ steps:
   - { call: front.count, expect: 1, within: 60s }
   - { call: bystander.count, expect: 1, within: 60s }
 
-  # A call into a cut does not run, then or later. Its last frame may still be on its way as it
-  # times out, and would rightly be served, so the cut lasts a little longer.
+  # A call into a cut does not run, then or later. Its retries may still be queued as it times out,
+  # and would rightly be served, so the cut outlasts them: there are at most five, and an XBee's link
+  # holds each for up to 200 ms if its module is slow to report.
   - cut: link
   - { call: front.count, error: timeout, within: 300ms }
-  - wait: 100ms
+  - wait: 1s
   - heal: link
   - { call: front.count, expect: 2, within: 60s }
 
