@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import * as lsp from "vscode-languageserver";
 import { startEditor } from "./support/lsp-client.ts";
 
@@ -104,12 +104,16 @@ test("serves a lone file that was never saved, with imports beside it and in -I"
   await editor.shows(uri);
 
   const hover = await editor.at<lsp.Hover>("hover", uri, 1, 24);
-  expect(hover.contents).toMatchObject({ value: expect.stringContaining("Size 4 bytes") });
+  expect(hover.contents).toEqual({
+    kind: "plaintext",
+    value: expect.stringContaining("Size 4 bytes"),
+  });
   const items = await editor.at<lsp.CompletionItem[]>("completion", uri, 1, 23);
   // This client takes no snippets.
   expect(items.map(({ textEdit }) => textEdit?.newText)).toEqual(
     expect.arrayContaining(["Litres", "Time", "vector"]),
   );
+  expect(items.filter(({ kind = 0 }) => kind > lsp.CompletionItemKind.Reference)).toEqual([]);
 
   // From the imported file, a rename reaches its importers.
   const units = uriOf("lone/units.lidl");
@@ -125,9 +129,39 @@ test("serves a buffer that has no path", async () => {
   await editor.shows(uri, "unknown-type");
   const ask = (method: string) =>
     editor.request(`textDocument/${method}`, { textDocument: { uri } });
-  expect(await ask("documentSymbol")).toMatchObject([{ name: "A", children: [{ name: "a" }] }]);
+  // This client takes no tree of symbols, and knows no kind for a struct.
+  expect(await ask("documentSymbol")).toMatchObject([
+    { name: "A", kind: lsp.SymbolKind.Class, location: { uri, range: range(0, 0, 0, 25) } },
+    { name: "a", kind: lsp.SymbolKind.Field, containerName: "A" },
+  ]);
   expect(await ask("formatting")).toMatchObject([{ newText: "struct A { a: nothing; }\n" }]);
   expect(await editor.at("references", uri, 0, 8)).toEqual([{ uri, range: range(0, 8, 0, 9) }]);
+});
+
+test("gives trees, Markdown, snippets and the newer kinds to a client that takes them", async () => {
+  const able = startEditor();
+  onTestFinished(() => void able.child.kill("SIGKILL"));
+  const textDocument: lsp.TextDocumentClientCapabilities = {
+    hover: { contentFormat: ["markdown"] },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true, symbolKind: { valueSet: [] } },
+    completion: { completionItem: { snippetSupport: true }, completionItemKind: { valueSet: [] } },
+  };
+  await able.request("initialize", { processId: null, capabilities: { textDocument } });
+  const uri = "untitled:Untitled-1";
+  await able.open(uri, "struct A { a: u8; }\nstruct B { b: A; }\n");
+  expect(
+    await able.request("textDocument/documentSymbol", { textDocument: { uri } }),
+  ).toMatchObject([
+    { name: "A", kind: lsp.SymbolKind.Struct, children: [{ name: "a" }] },
+    { name: "B" },
+  ]);
+  expect(await able.at("hover", uri, 1, 14)).toMatchObject({ contents: { kind: "markdown" } });
+  expect(await able.at("completion", uri, 1, 14)).toContainEqual(
+    expect.objectContaining({ label: "A", kind: lsp.CompletionItemKind.Struct }),
+  );
+  expect(await able.at("completion", uri, 2, 0)).toContainEqual(
+    expect.objectContaining({ insertTextFormat: lsp.InsertTextFormat.Snippet }),
+  );
 });
 
 test("survives bad requests", async () => {

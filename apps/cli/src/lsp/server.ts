@@ -5,6 +5,7 @@ import { RenameRefused } from "@ambience/language-service";
 import * as lsp from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { slashed } from "../arguments/paths.ts";
+import { fitCompletions, fitHover, fitOutline } from "./fitting.ts";
 import { allReferences, renameInAll } from "./importers.ts";
 import { pathOf } from "./paths.ts";
 import { Publisher } from "./publisher.ts";
@@ -29,17 +30,15 @@ export function serve(connection: lsp.Connection, searchPaths: string[]): void {
   const now = () => new Workspace(documents.all(), settings);
   const publisher = new Publisher(connection, now);
   let phase: "starting" | "running" | "ending" = "starting";
-  let takesSnippets = false;
+  let client: lsp.TextDocumentClientCapabilities = {};
 
-  connection.onInitialize(({ capabilities: client, rootUri, ...given }) => {
+  connection.onInitialize(({ rootUri, ...given }) => {
     const folders = given.workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
     settings.workspaceFolders = folders.map((uri) => pathOf(uri));
     settings.searchPaths.push(...includesOf(given.initializationOptions, settings));
-    takesSnippets = client?.textDocument?.completion?.completionItem?.snippetSupport ?? false;
+    client = given.capabilities?.textDocument ?? {};
     phase = "running";
-    const renameProvider = client?.textDocument?.rename?.prepareSupport
-      ? { prepareProvider: true }
-      : true;
+    const renameProvider = client.rename?.prepareSupport ? { prepareProvider: true } : true;
     return { capabilities: { ...capabilities, renameProvider }, serverInfo: { name: "ambience" } };
   });
   connection.onInitialized(() => {
@@ -92,12 +91,15 @@ export function serve(connection: lsp.Connection, searchPaths: string[]): void {
   }
 
   connection.onCompletion(
-    atPosition(({ unit, path }, { position }) => {
-      const items = unit.service.completion(path, position);
-      return takesSnippets ? items : items.flatMap(withoutSnippet);
-    }),
+    atPosition(({ unit, path }, { position }) =>
+      fitCompletions(unit.service.completion(path, position), client),
+    ),
   );
-  connection.onHover(atPosition(({ unit, path }, at) => unit.service.hover(path, at.position)));
+  connection.onHover(
+    atPosition(({ unit, path }, { position }) =>
+      fitHover(unit.service.hover(path, position), client),
+    ),
+  );
   connection.onDefinition(
     atPosition(({ unit, path }, { position }) => unit.service.definition(path, position)),
   );
@@ -106,7 +108,11 @@ export function serve(connection: lsp.Connection, searchPaths: string[]): void {
       allReferences(workspace, member, position, context?.includeDeclaration ?? true),
     ),
   );
-  connection.onDocumentSymbol(about(({ unit, path }) => unit.service.outline(path)));
+  connection.onDocumentSymbol(
+    about(({ unit, path }, { textDocument }) =>
+      fitOutline(unit.service.outline(path), textDocument.uri, client),
+    ),
+  );
   connection.onDocumentFormatting(about(({ unit, path }) => unit.service.format(path)));
   connection.onCodeAction(
     about(
@@ -151,11 +157,4 @@ function includesOf(options: { include?: unknown } | null | undefined, settings:
     .flat()
     .filter((folder) => typeof folder === "string")
     .map((folder) => slashed(resolve(settings.workspaceFolders[0] ?? ".", folder)));
-}
-
-function withoutSnippet(item: lsp.CompletionItem): lsp.CompletionItem[] {
-  const { insertTextFormat, insertText: _, textEdit, ...rest } = item;
-  if (insertTextFormat !== lsp.InsertTextFormat.Snippet) return [item];
-  if (item.kind === lsp.CompletionItemKind.Snippet) return [];
-  return [{ ...rest, textEdit: textEdit && { ...textEdit, newText: item.label } }];
 }
