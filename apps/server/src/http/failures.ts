@@ -2,6 +2,7 @@ import { TokenError } from "@ambience/caplets";
 import type { Failure } from "@ambience/studio-api";
 import type { FastifyError, FastifyInstance } from "fastify";
 import { prettifyError, ZodError } from "zod";
+import { Refusal } from "../refusal.ts";
 
 const shownIssues = 5;
 
@@ -26,6 +27,7 @@ export function addFailureHandlers(app: FastifyInstance): void {
     if (error instanceof TokenError) {
       return fail(400, [error.message, error.hint].filter(Boolean).join(": "));
     }
+    if (error instanceof Refusal) reply.headers(error.headers);
     if (error.statusCode !== undefined && error.statusCode < 500) {
       return fail(error.statusCode, error.message);
     }

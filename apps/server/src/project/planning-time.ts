@@ -3,7 +3,7 @@
 import { createContext, Script } from "node:vm";
 import { errorCode } from "@ambience/basics";
 import { LRUCache } from "lru-cache";
-import { Refusal } from "../refusal.ts";
+import { Refusal, tooSoon } from "../refusal.ts";
 
 /** An example takes about a hundredth of it. */
 const longestMillis = 3000;
@@ -26,10 +26,7 @@ export function withinPlanningTime<T>(
   const began = performance.now();
   const busyUntil = Math.max(began, clearAt.get(tenant) ?? 0);
   const waitMillis = busyUntil - began - millis / share / 2;
-  if (waitMillis > 0) {
-    const seconds = Math.ceil(waitMillis / 1000);
-    throw new Refusal(429, `Your projects take long to check. Try again in ${seconds} s.`);
-  }
+  if (waitMillis > 0) throw tooSoon("Your projects take long to check.", waitMillis);
   try {
     context.work = work;
     // Only for its timeout, which is the one way to interrupt code on this thread.

@@ -1,5 +1,7 @@
 import { X509Certificate } from "node:crypto";
+import { once } from "node:events";
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { get } from "node:https";
 import { join } from "node:path";
 import { limits, parseCode, pinOf, routes } from "@ambience/agent/protocol";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -68,6 +70,10 @@ test("the listener speaks only TLS, and only the agents' protocol", async () => 
     isLoopback: true,
   });
   await expect(fetch(enrolment.hub.url.replace("https", "http"))).rejects.toThrow("fetch failed");
+  const asked = get(new URL(routes.contents, enrolment.hub.url), { rejectUnauthorized: false });
+  const [stranger] = await once(asked, "response");
+  expect(stranger.resume().statusCode).toBe(401);
+  expect(stranger.headers["www-authenticate"]).toBe('Bearer realm="ambience"');
   const agent = standIn(enrolment);
   const tell = (route: string, body: object) => agent.client.tell(route, body, agent.signal);
   await expect(agent.report()).rejects.toThrow("does not know this agent");

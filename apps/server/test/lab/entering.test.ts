@@ -101,6 +101,11 @@ test("a link lapses in a day, and a session in 30 unused", async () => {
   await expect(idle.ask("GET", "desk")).rejects.toThrow("401");
 });
 
+test("a 401 names a way to authenticate, and one for which no browser shows a prompt", async () => {
+  const { status, headers } = await new Client(lab.url).send("GET", "desk");
+  expect([status, headers.get("www-authenticate")]).toEqual([401, 'Cookie realm="ambience"']);
+});
+
 test("scripts cannot read the cookie, and the disk has neither it nor a return code", async () => {
   const client = new Client(lab.url);
   const body = { classCode: lab.group.code, name: "Stored" };
@@ -129,6 +134,8 @@ test("guessing codes is stopped, whatever a client says its address is", async (
     403, 403, 403, 429,
   ]);
   await expect(slow.student("Right")).rejects.toThrow("429 Too many wrong codes");
+  const { headers } = await new Client(slow.url).send("POST", "return", { returnCode: "x" });
+  expect(headers.get("retry-after")).toMatch(/^[1-9]\d*$/);
   expect(await member.ask("GET", "me")).toMatchObject({ name: "Member" });
 });
 

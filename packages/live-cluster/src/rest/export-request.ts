@@ -11,10 +11,10 @@ export const identityHeader = "Ambience-Identity";
 export const deadlineHeader = "Ambience-Within";
 
 export function denial(status: number, reason: string, message: string): Failure {
-  // RFC 6750, section 3.
+  // RFC 6750, section 3: a challenge needs a parameter, but no token is no error.
   const code = status === 401 ? "invalid_token" : "insufficient_scope";
-  const challenge = reason === "missing" ? "Bearer" : `Bearer error="${code}"`;
-  const headers = { "WWW-Authenticate": challenge };
+  const parameter = reason === "missing" ? 'realm="ambience"' : `error="${code}"`;
+  const headers = { "WWW-Authenticate": `Bearer ${parameter}` };
   return new Failure(status, { error: "denied", reason, message }, headers);
 }
 

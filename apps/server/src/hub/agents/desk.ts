@@ -4,7 +4,7 @@ import type { IncomingMessage } from "node:http";
 import * as protocol from "@ambience/agent/protocol";
 import { HttpFailure, type HttpReply, readBody } from "@ambience/live-cluster";
 import type { ZodType } from "zod";
-import { Refusal } from "../../refusal.ts";
+import { Refusal, unauthenticated } from "../../refusal.ts";
 import type { HubContext } from "../context.ts";
 import type { Agent } from "../records/shapes.ts";
 import { agentWith, enrol } from "./enrolment.ts";
@@ -17,7 +17,9 @@ const maxEnrolBytes = 4096;
 export function answerAgent(hub: HubContext, request: IncomingMessage): Promise<HttpReply> {
   return route(hub, request).catch((error: Error) => {
     if (error instanceof HttpFailure) return failure(error.reply.status, error.message);
-    if (error instanceof Refusal) return failure(error.statusCode, error.message);
+    if (error instanceof Refusal) {
+      return { ...failure(error.statusCode, error.message), headers: error.headers };
+    }
     if (error instanceof protocol.ProtocolError) return failure(400, error.message);
     // One that hangs up halfway is no fault of the hub's.
     if (!request.socket.destroyed) hub.records.noteProblem(error);
@@ -58,9 +60,9 @@ async function route(hub: HubContext, request: IncomingMessage): Promise<HttpRep
 }
 
 function authenticate({ records }: HubContext, { headers }: IncomingMessage): Agent {
-  const agent = agentWith(records, /^Bearer (\w+)$/.exec(headers.authorization ?? "")?.[1] ?? "");
+  const agent = agentWith(records, /^Bearer +(\w+)$/i.exec(headers.authorization ?? "")?.[1] ?? "");
   if (agent) return agent;
-  throw new Refusal(401, "The hub does not know this agent. It may have been removed.");
+  throw unauthenticated("Bearer", "The hub does not know this agent. It may have been removed.");
 }
 
 async function sendContent(hub: HubContext, agent: Agent, sha256: string): Promise<HttpReply> {

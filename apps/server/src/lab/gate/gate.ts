@@ -1,7 +1,7 @@
 // Every request passes here first: who asks, whether such a person may, and whether they ask too much.
 
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { Refusal } from "../../refusal.ts";
+import { Refusal, unauthenticated } from "../../refusal.ts";
 import type { Lab } from "../lab.ts";
 import type { Person } from "../store/people.ts";
 import type { Connection } from "./connections.ts";
@@ -26,7 +26,8 @@ export const forMembers = { config: { audience: "members" } } as const;
 export const forTeachers = { config: { audience: "teachers" } } as const;
 
 export function personOf({ person }: FastifyRequest): Person {
-  if (!person) throw new Refusal(401, "You are signed out. Sign in with your return code.");
+  if (!person)
+    throw unauthenticated("Cookie", "You are signed out. Sign in with your return code.");
   return person;
 }
 

@@ -1,12 +1,12 @@
 import { RateLimiter } from "@ambience/live-cluster";
-import { Refusal } from "../../refusal.ts";
+import { Refusal, tooSoon } from "../../refusal.ts";
 import type { LabLimits } from "../limits.ts";
 
 const limiterOf = ({ perSecond, burst }: LabLimits["requests"]) =>
   new RateLimiter(perSecond, burst);
 
 function refuseIfWaiting(millis: number, reason: string): void {
-  if (millis > 0) throw new Refusal(429, `${reason} Try again in ${Math.ceil(millis / 1000)} s.`);
+  if (millis > 0) throw tooSoon(reason, millis);
 }
 
 /** Each method counts one, and refuses past its limit. */
