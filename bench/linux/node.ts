@@ -9,7 +9,7 @@ import { buildProject, readProject } from "../harness/project.ts";
 import { allowedCores, type Load, type Placement, type Run } from "./run.ts";
 
 /** A `direct` client is in its server's group. A `plain` one does not use `ae::buffer`. */
-export type Style = "direct" | "ipc" | "plain";
+type Style = "direct" | "ipc" | "plain";
 
 export interface BenchNode {
   /** With no placement, Linux chooses the cores. */
