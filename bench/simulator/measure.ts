@@ -1,54 +1,74 @@
 // How fast virtual time runs, and how its cost grows with the number of nodes.
 
 import { ImageBuilder } from "@ambience/image-builder";
+import type { SimulationOptions } from "@ambience/wasm-node";
 import { inTurns, millisecondsOf, ratios } from "../harness/rounds.ts";
 import type { Figure, Suite } from "../harness/suite.ts";
 import { buildRing, checkRing, runRing, startRing } from "./ring.ts";
 
 const SIZES = [10, 30, 100, 300, 1000] as const;
-const ROUNDS = 9;
+const ROUNDS = 7;
 const START_ROUNDS = 3;
 /** Of each ring in each round, so that a round of any size lasts about as long. */
-const CALLS = 15_000;
+const CALLS = 12_000;
 
 type Size = (typeof SIZES)[number];
 
 const bySize = <T>(make: (nodes: Size) => T) =>
   Object.fromEntries(SIZES.map((nodes) => [nodes, make(nodes)])) as Record<`${Size}`, T>;
 
-async function prepare(builder: ImageBuilder, nodes: Size) {
-  console.error(`Building a ring of ${nodes} nodes`);
-  const ring = await buildRing(builder, nodes);
-  const simulation = await startRing(ring);
-  const seconds = CALLS / nodes;
+/** With several copies, each takes a virtual second in turn. */
+async function prepare(ring: SimulationOptions, copies = 1) {
+  const simulations = await Promise.all(Array.from({ length: copies }, () => startRing(ring)));
+  const seconds = CALLS / (copies * ring.plan.nodes.length);
+  async function advance() {
+    for (let second = 0; second < seconds; second++) {
+      for (const simulation of simulations) await runRing(simulation, 1);
+    }
+  }
   // The engine optimises code only once it has run for a while.
-  await runRing(simulation, seconds);
+  await advance();
   return {
     /** Milliseconds of the wall clock for each virtual second. */
-    run: async () => (await millisecondsOf(() => runRing(simulation, seconds))) / seconds,
-    start: () => millisecondsOf(async () => (await startRing(ring)).stop()),
+    run: async () => (await millisecondsOf(advance)) / seconds,
     async finish() {
-      await checkRing(ring, simulation);
-      await simulation.stop();
+      for (const simulation of simulations) {
+        await checkRing(ring, simulation);
+        await simulation.stop();
+      }
     },
   };
 }
 
-export const measure: Suite = async () => {
+async function buildRings(): Promise<Record<Size, SimulationOptions>> {
   const builder = await ImageBuilder.open();
-  const rings = {} as Record<Size, Awaited<ReturnType<typeof prepare>>>;
-  for (const nodes of SIZES) rings[nodes] = await prepare(builder, nodes);
+  const rings = {} as Record<Size, SimulationOptions>;
+  for (const nodes of SIZES) {
+    console.error(`Building a ring of ${nodes} nodes`);
+    rings[nodes] = await buildRing(builder, nodes);
+  }
   await builder.close();
+  return rings;
+}
 
-  const running = await inTurns(
-    ROUNDS,
-    bySize((nodes) => rings[nodes].run),
-  );
-  for (const nodes of SIZES) await rings[nodes].finish();
-  const starting = await inTurns(
-    START_ROUNDS,
-    bySize((nodes) => rings[nodes].start),
-  );
+export const measure: Suite = async () => {
+  const rings = await buildRings();
+  const sides = {} as Record<Size, Awaited<ReturnType<typeof prepare>>>;
+  for (const nodes of SIZES) sides[nodes] = await prepare(rings[nodes]);
+  // As much memory to go through as 1,000 nodes have, and nothing in the simulator that is as large.
+  const tenOf100 = await prepare(rings[100], 10);
+  const running = await inTurns(ROUNDS, {
+    ...bySize((nodes) => sides[nodes].run),
+    tenOf100: tenOf100.run,
+  });
+  for (const side of [...Object.values(sides), tenOf100]) await side.finish();
+
+  const timeStart = (nodes: Size) =>
+    millisecondsOf(async () => (await startRing(rings[nodes])).stop());
+  const starting = await inTurns<"100" | "1000">(START_ROUNDS, {
+    "100": () => timeStart(100),
+    "1000": () => timeStart(1000),
+  });
 
   const detailOf = (nodes: 100 | 1000): Figure[] => [
     {
@@ -79,6 +99,10 @@ export const measure: Suite = async () => {
         key: "sim-1000-vs-100",
         label: "The cost of simulating 1,000 such nodes, over that of 100",
         values: ratios(running[1000], running[100]),
+      },
+      {
+        label: "The same, over ten simulations of 100 that take turns",
+        values: ratios(running[1000], running.tenOf100),
       },
       ...detailOf(100),
       ...detailOf(1000),
