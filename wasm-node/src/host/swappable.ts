@@ -2,7 +2,7 @@
 // itself, so it is rewritten to take its memory from the host, and to export the globals. The host
 // also writes its data, so that programs which differ only in their wiring share their code.
 
-import { concatBytes } from "@noble/hashes/utils.js";
+import { concatBytes, createView } from "@noble/hashes/utils.js";
 import { Cursor, encodeNumber, encodeSized, sectionsOf } from "./sections.ts";
 
 const sectionId = { imports: 2, memory: 5, globals: 6, exports: 7 };
@@ -58,11 +58,14 @@ function compileOnce(bytes: Uint8Array): Promise<Code> {
   return entry.code;
 }
 
-/** Unlike a library's, which is for secrets, it stops at the first difference. */
+/** By words, as a simulation compares each of its nodes' kernels. */
 function isSame(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;
-  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
-  return true;
+  const [left, right] = [createView(a), createView(b)];
+  let at = 0;
+  while (at + 4 <= a.length && left.getInt32(at) === right.getInt32(at)) at += 4;
+  while (at < a.length && a[at] === b[at]) at++;
+  return at === a.length;
 }
 
 async function compile(linked: Uint8Array): Promise<Code> {

@@ -53,21 +53,23 @@ export interface Fuelled {
   moved(offset: number): number;
 }
 
-/** So that a build spends no time on the groups that an edit left alone. */
-const recent = new LRUCache<string, Fuelled>({
+type FuelledCode = Pick<Fuelled, "moved"> & { code: Uint8Array };
+
+/** So that a build spends no time on groups that an edit left alone, or that differ only in data. */
+const recent = new LRUCache<string, FuelledCode>({
   maxSize: 16 * 1024 * 1024,
-  sizeCalculation: ({ module }) => module.length,
+  sizeCalculation: ({ code }) => code.length,
 });
 
 export function addFuel(module: Uint8Array): Fuelled {
-  const key = sha256(module);
-  const fuelled = recent.get(key) ?? rewrite(module);
+  const code = sectionOf(module, sectionId.code);
+  const key = sha256(module.subarray(0, code.byteOffset - module.byteOffset + code.length));
+  const fuelled = recent.get(key) ?? rewrite(module, code);
   recent.set(key, fuelled);
-  return fuelled;
+  return { module: withCode(module, fuelled.code), moved: fuelled.moved };
 }
 
-function rewrite(module: Uint8Array): Fuelled {
-  const code = sectionOf(module, sectionId.code);
+function rewrite(module: Uint8Array, code: Uint8Array): FuelledCode {
   const meter = new Meter(module, code);
   const bodies = bodiesOf(code);
   const out = [...leb128(bodies.length)];
@@ -89,7 +91,7 @@ function rewrite(module: Uint8Array): Fuelled {
     copyTo(body.end);
   }
   return {
-    module: withCode(module, Uint8Array.from(out)),
+    code: Uint8Array.from(out),
     moved: (offset) => (offset < code.length ? (places[offset] ?? 0) : out.length),
   };
 }

@@ -40,14 +40,15 @@ export function accessOf(plan: Plan, node: PlannedNode): NodeAccess {
     (binding) => binding.kind !== "direct" && isFromHere(binding),
   );
   const exported = plan.exports.filter(isFromHere);
-  const peers = plan.nodes.flatMap((peer) => {
-    const leadsThere = ({ path }: { path: string[] }) => path.at(-1) === peer.name;
-    const isIngress = exported.some(leadsThere);
-    if (peer.name === node.name || !(isIngress || wires.some(leadsThere))) return [];
-    const terms = termsOf(peer) | (isIngress ? sessionTerms.fromIngress : 0);
-    const key = addKey((ring) => ring.exchangeKey(peer.name, node.id, terms));
-    return { node: peer.name, terms, key };
-  });
+  const endsOf = (routed: { path: string[] }[]) => new Set(routed.map(({ path }) => path.at(-1)));
+  const [wiredTo, exportedFrom] = [endsOf(wires), endsOf(exported)];
+  const peers = plan.nodes
+    .filter(({ name }) => name !== node.name && (wiredTo.has(name) || exportedFrom.has(name)))
+    .map((peer) => {
+      const terms = termsOf(peer) | (exportedFrom.has(peer.name) ? sessionTerms.fromIngress : 0);
+      const key = addKey((ring) => ring.exchangeKey(peer.name, node.id, terms));
+      return { node: peer.name, terms, key };
+    });
 
   const pairs = new Map(wires.map((wire) => [`${wire.client} ${wire.server}`, wire]));
   const grants = [...pairs.values()].map((binding) => {

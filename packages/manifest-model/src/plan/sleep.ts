@@ -29,7 +29,7 @@ export const deadlineFor = ({ everyMicros }: DutyCycle) => 2 * everyMicros + usu
 export const holderOf = (route: string[]) => route.at(-3) ?? "";
 
 export function sleepRolesOf(plan: Plan, { name }: PlannedNode): SleepRoles {
-  const sleepers = new Set(plan.nodes.flatMap((node) => (node.sleep ? node.name : [])));
+  const sleepers = new Set(plan.nodes.filter((node) => node.sleep).map((node) => node.name));
   const routes = sleepers.size > 0 ? allRoutes(plan) : [];
   const toSleepers = routes.filter((route) => sleepers.has(route.at(-1) ?? ""));
   return {

@@ -17,7 +17,7 @@ import { boardTwin } from "./board-twin.ts";
 import { Camera } from "./camera.ts";
 import type { Twin } from "./twin.ts";
 
-export interface World {
+export interface Outside {
   seed: number;
   now(): number;
   onOutput?: (device: string, output: Value) => void;
@@ -32,15 +32,15 @@ interface Equipment {
 
 /** docs/reference/library.md has the values of each kind. */
 export class Twins {
-  readonly #world: World;
+  readonly #outside: Outside;
   readonly #nodes = new Map<string, Equipment>();
   readonly #twins = new Map<string, Twin>();
   readonly #scenes = new Map<number, Scene>();
   /** Each output as it was last reported. */
   readonly #reported = new Map<string, Value | undefined>();
 
-  constructor(plan: Plan, world: World) {
-    this.#world = world;
+  constructor(plan: Plan, outside: Outside) {
+    this.#outside = outside;
     for (const node of plan.nodes) this.equip(plan, node);
   }
 
@@ -57,10 +57,9 @@ export class Twins {
   /** Gives the node that plan's devices. Its storage, and the devices that it has already, stay. */
   equip(plan: Plan, node: PlannedNode): void {
     const equipment = this.#nodes.get(node.name) ?? this.#bare(node);
+    const hosted = plan.instances.filter((instance) => instance.node === node.name);
     const wanted = new Map(
-      plan.instances.flatMap(({ name, node: host, device }) =>
-        device && host === node.name ? [[name, device] as const] : [],
-      ),
+      hosted.flatMap(({ name, device }) => (device ? [[name, device] as const] : [])),
     );
     for (const [name, { device }] of equipment.devices) {
       if (JSON.stringify(wanted.get(name)) !== JSON.stringify(device))
@@ -99,7 +98,7 @@ export class Twins {
   #bare({ name: node, platform: { pinout, memory } }: PlannedNode): Equipment {
     const devices: Equipment["devices"] = new Map();
     const report = () => {
-      if (this.#world.onOutput) for (const name of devices.keys()) this.#report(name);
+      if (this.#outside.onOutput) for (const name of devices.keys()) this.#report(name);
     };
     const base = pinout && memory ? new Board(pinout.chip, memory, report) : new Flash(hostStorage);
     this.#nodes.set(node, { base, devices, report });
@@ -132,7 +131,8 @@ export class Twins {
 
   #sceneOf({ scene: place }: PlannedDevice): Scene | undefined {
     if (place === undefined) return undefined;
-    const scene = this.#scenes.get(place) ?? new Scene(place, this.#world.seed, this.#world.now);
+    const scene =
+      this.#scenes.get(place) ?? new Scene(place, this.#outside.seed, this.#outside.now);
     this.#scenes.set(place, scene);
     return scene;
   }
@@ -141,7 +141,7 @@ export class Twins {
     const [output, reported] = [this.outputOf(device), this.#reported.get(device)];
     if (output === undefined || reported === undefined || valuesEqual(output, reported)) return;
     this.#reported.set(device, output);
-    this.#world.onOutput?.(device, output);
+    this.#outside.onOutput?.(device, output);
   }
 
   #twin(device: string): Twin {
