@@ -41,8 +41,10 @@ export async function compileSwappable(linked: Uint8Array): Promise<SwappableMod
   const data = findSection(linked, DATA_SECTION);
   const bare = without(linked, data);
   // A group with fibers also states its number of segments, which would no longer be true.
-  const code = await compileOnce(without(bare, findSection(bare, DATA_COUNT_SECTION)));
-  return { ...code, data: data ? segmentsOf(data.content) : [] };
+  const uncounted = without(bare, findSection(bare, DATA_COUNT_SECTION));
+  const code = await compileOnce(uncounted);
+  const codeShift = code.codeShift - (bare.length - uncounted.length);
+  return { ...code, codeShift, data: data ? segmentsOf(data.content) : [] };
 }
 
 const findSection = (module: Uint8Array, wanted: number) =>
