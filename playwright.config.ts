@@ -7,7 +7,8 @@ export default defineConfig({
   timeout: 300_000,
   expect: { timeout: 20_000 },
   forbidOnly: true,
-  workers: 2,
+  // A test spends part of its time waiting, so it takes three to keep two cores at work.
+  workers: 3,
   fullyParallel: true,
   reporter: "list",
   use: {

@@ -2,8 +2,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { needsOwnModules } from "./own-modules.ts";
 
 /** Each takes a minute or more. Begun last, it would leave the other workers idle. */
-const longest =
-  /\/(board-links|compose|field|fuzz|live-board|package|power-loss|same-images|swarm|tutorial)\.slow\./;
+const longest = /\/(compose|field|fuzz|links|package|power-loss|same-images|swarm)\.slow\./;
 
 function rankOf({ moduleId }: TestSpecification): number {
   if (longest.test(moduleId)) return 0;
