@@ -1,29 +1,30 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { LongestFirst } from "./scripts/vitest/order.ts";
+import { filesWithOwnProcess } from "./scripts/vitest/own-process.ts";
 
-const shared = {
-  // Tests that compile C++ wait on a real compiler, often with a cold cache.
-  testTimeout: 180_000,
-  hookTimeout: 180_000,
-  isolate: false,
-  setupFiles: ["scripts/vitest/around-each-file.ts"],
-};
-const exclude = ["**/node_modules/**"];
+// Tests that compile C++ wait on a real compiler, often with a cold cache.
+const timeouts = { testTimeout: 180_000, hookTimeout: 180_000 };
+const alone = filesWithOwnProcess(fileURLToPath(new URL(".", import.meta.url)));
+
+function projects(name: string, pattern: string, exclude: string[], ownProcess: string[]) {
+  const shared = { include: [pattern], exclude: ["**/node_modules/**", ...exclude, ...ownProcess] };
+  return [
+    { test: { name: `${name}:shared`, ...shared, isolate: false, ...timeouts } },
+    { test: { name: `${name}:alone`, include: ownProcess, ...timeouts } },
+  ];
+}
+
+const slowAlone = alone.filter((file) => file.endsWith(".slow.test.ts"));
+const unitAlone = alone.filter((file) => !slowAlone.includes(file));
 
 export default defineConfig({
   test: {
     sequence: { sequencer: LongestFirst },
     projects: [
-      {
-        test: {
-          name: "unit",
-          include: ["**/test/**/*.test.ts"],
-          exclude: [...exclude, "**/*.slow.test.ts"],
-          ...shared,
-        },
-      },
+      ...projects("unit", "**/test/**/*.test.ts", ["**/*.slow.test.ts"], unitAlone),
       // Containers and emulators: `.ci/run` runs these after `npm test`.
-      { test: { name: "slow", include: ["**/test/**/*.slow.test.ts"], exclude, ...shared } },
+      ...projects("slow", "**/test/**/*.slow.test.ts", [], slowAlone),
     ],
   },
 });

@@ -32,7 +32,7 @@ await Promise.allSettled(preparations);
 await Promise.all(preparations);
 
 // Emulators and live nodes wait in real time, so it takes three tests to keep two cores at work.
-await stage("Slow tests", () => run("vitest", "run", "--project", "slow", "--maxWorkers=3"));
+await stage("Slow tests", () => run("vitest", "run", "--project", "slow:*", "--maxWorkers=3"));
 await stage("Slow browser tests", async () => {
   await run("playwright", "test", "--grep", "@slow", "--grep-invert", "@alone");
   await run("playwright", "test", "--grep", "@alone", "--workers=1");

@@ -14,5 +14,5 @@ await stage("Set-up", async () => {
 await lint(quickChecks);
 // One more than the cores, since a test spends part of its time waiting.
 const workers = `--maxWorkers=${availableParallelism() + 1}`;
-await stage("Unit tests", () => run("vitest", "run", "--project", "unit", workers));
+await stage("Unit tests", () => run("vitest", "run", "--project", "unit:*", workers));
 await stage("Browser tests", () => run("playwright", "test", "--grep-invert", "@slow"));

@@ -1,13 +1,12 @@
 import { BaseSequencer, type TestSpecification } from "vitest/node";
-import { needsOwnModules } from "./own-modules.ts";
 
 /** Each takes a minute or more. Begun last, it would leave the other workers idle. */
 const longest = /\/(compose|field|fuzz|links|package|power-loss|same-images|swarm)\.slow\./;
 
-function rankOf({ moduleId }: TestSpecification): number {
+function rankOf({ moduleId, project }: TestSpecification): number {
   if (longest.test(moduleId)) return 0;
-  // Together, so that the files between them do not load their modules again too.
-  return needsOwnModules(moduleId) ? 1 : 2;
+  // Together, since each of them also ends a shared process.
+  return project.config.isolate ? 1 : 2;
 }
 
 export class LongestFirst extends BaseSequencer {
