@@ -13,13 +13,16 @@ const small: Load = { bytes: 32, inFlight: 1, whole: false, workTicks: 0, micros
 const large: Load = { ...small, bytes: 200_000 };
 const rewritten: Load = { ...large, whole: true };
 
-type Peers = Record<"socket" | "grpc" | "iceoryx", Peer>;
+type Peers = Record<"socket" | "spinning" | "grpc" | "iceoryx", Peer>;
 
-function entriesOf(node: BenchNode, { socket, grpc, iceoryx }: Peers) {
+function entriesOf(node: BenchNode, { socket, spinning, grpc, iceoryx }: Peers) {
   const spread = placements().slice(1);
   return {
     direct: [entry("Direct call", () => node.run("direct", small))],
     ipc: placed("IPC", (at) => node.run("ipc", small, at)),
+    floor: spread.map((at) =>
+      entry(`Bare shared memory, ${at.name}`, () => spinning("plain", small, at)),
+    ),
     unpinned: [entry("IPC, on the cores that Linux picks", () => node.run("ipc", small))],
     iceoryx: placed("iceoryx", (at) => iceoryx("polling", small, at)),
     socket: [
@@ -79,7 +82,7 @@ function figuresOf(all: ReturnType<typeof entriesOf>): Figure[] {
     goal("ipc-200k-vs-socket", 5, gain("IPC of 200 KB over a Unix socket", largeIpc, largeSocket)),
     gain("The same from a `std::vector`", largePlain, largeSocket),
     gain("The same with every byte rewritten and read", rewrittenIpc, rewrittenSocket),
-    ...direct.map(latency),
+    ...[...direct, ...all.floor].map(latency),
     ...[...ipc, ...unpinned, ...iceoryx, ...socket, ...pollingSocket].flatMap((each) => [
       latency(each),
       processorUse(each),
@@ -93,6 +96,7 @@ function figuresOf(all: ReturnType<typeof entriesOf>): Figure[] {
 export const measure: Suite = async (scratch) => {
   const peers = {
     socket: await openPeer("socket", scratch),
+    spinning: await openPeer("spinning", scratch),
     grpc: await openPeer("grpc", scratch),
     iceoryx: await openPeer("iceoryx", scratch),
   };

@@ -46,7 +46,7 @@ function driverOf(owner: LiveOwner, kernel: number): BenchNode {
 
   return {
     async run(style, load, placement) {
-      // In the order of the manifest.
+      // There are two, and it does not matter which of them gets which core.
       const groups = procFile(kernel, `task/${kernel}/children`).trim().split(" ").map(Number);
       for (const [index, pid] of groups.entries()) {
         const core = index === 0 ? placement?.clientCore : placement?.serverCore;

@@ -20,6 +20,7 @@ const sharedSources = ["peer.hpp", "worker.proto", "../project/services/server/w
 const compile = "g++ -std=c++20 -O2 -DNDEBUG -o peer";
 const recipes = {
   socket: { packages: ["g++"], script: `${compile} "$1/socket.cpp"` },
+  spinning: { packages: ["g++"], script: `${compile} "$1/spinning.cpp"` },
   grpc: {
     packages: ["g++", "pkgconf", "libgrpc++-dev", "libprotobuf-dev", "protobuf-compiler-grpc"],
     script: `protoc -I "$1" --cpp_out=. --grpc_out=. worker.proto \\
