@@ -26,11 +26,17 @@ const places = {
 
 type Version = { files: ProjectFiles; node: string; text: string };
 
-function versionOf(example: ProjectFiles, place: keyof typeof places, text: string): Version {
-  const source = edited(example, SOURCE, LOG_LINE, text);
+/** The detector logs those `parts` in place of its own line. */
+function versionOf(
+  example: ProjectFiles,
+  place: keyof typeof places,
+  ...parts: (string | number)[]
+): Version {
+  const logged = parts.map((part) => JSON.stringify(part)).join(", ");
+  const source = edited(example, SOURCE, `"${LOG_LINE}"`, logged);
   const placement = PLACEMENT.replace("camera", places[place].in);
   const files = edited(source, "deployment.yaml", PLACEMENT, placement);
-  return { files, node: places[place].node, text };
+  return { files, node: places[place].node, text: parts.join(" ") };
 }
 
 /** The detector's log line shows that the answer came from this code, on this node. */
@@ -70,9 +76,10 @@ export const measure: Suite = async (scratch) => {
   const buildBare = await bareBuilder(scratch, named(plan.services, "detector"), example);
   const restoreCache = await markCache(cacheDirectory);
 
-  // Each round has code of its own, so nothing in this process has seen its programs either.
+  // The number changes the instructions. A new string would change only the data, and the builder
+  // and the host both keep what they have made of the same instructions.
   const inRound = (round: number, place: keyof typeof places) =>
-    versionOf(example, place, `nothing in round ${round}`);
+    versionOf(example, place, "nothing in round", round);
   const turnaround = (version: Version) => millisecondsOf(() => answer(builder, output, version));
   const times = await inTurns(ROUNDS, {
     floor: (round) =>
