@@ -10,8 +10,11 @@ export function mayUseApt(): boolean {
   return isRoot && existsSync(release) && /^ID=debian$/m.test(readFileSync(release, "utf8"));
 }
 
+const apt = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=300"];
+
+export const aptUpdate = () => runAside("env", ...apt, "update");
+
 export async function aptInstall(...packages: string[]): Promise<void> {
-  const apt = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=300"];
-  await runAside("env", ...apt, "update");
+  await aptUpdate();
   await runAside("env", ...apt, "install", "--no-install-recommends", ...packages);
 }

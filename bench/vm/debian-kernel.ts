@@ -1,10 +1,11 @@
 // Debian's kernel for VMs, unpacked into the user's cache. Nothing is installed.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { cacheDirectory } from "@ambience/toolchain";
+import { cacheDirectory, SetupError } from "@ambience/toolchain";
+import { aptUpdate, mayUseApt } from "../../scripts/apt.ts";
 import { ensureDebianPackages } from "../harness/debian.ts";
 
 const run = (cwd: string, [program = "", ...words]: string[], input?: Uint8Array) =>
@@ -16,15 +17,25 @@ function payloadOf(bzImage: Buffer) {
   return bzImage.subarray(start, start + bzImage.readUInt32LE(0x24c) - 4);
 }
 
+/** The newest in apt's lists, which may be missing or old. */
+function newestKernel() {
+  const words = ["depends", "linux-image-cloud-amd64"];
+  const { stdout } = spawnSync("apt-cache", words, { encoding: "utf8" });
+  const [name, release] = /linux-image-(\d\S+)/.exec(stdout) ?? [];
+  if (!name) return undefined;
+  const folder = join(cacheDirectory(), name);
+  const kernel = { compressed: join(folder, "vmlinuz"), elf: join(folder, "vmlinux") };
+  return { name, release, folder, kernel, isUnpacked: existsSync(kernel.elf) };
+}
+
 /** `compressed` is the file that Debian ships, and `elf` the same kernel for booting by PVH. */
 export async function debianKernel(scratch: string) {
   await ensureDebianPackages("lz4");
-  const depends = run(scratch, ["apt-cache", "depends", "linux-image-cloud-amd64"]).toString();
-  const [name, release] = /linux-image-(\d\S+)/.exec(depends) ?? [];
-  if (!name) throw new Error("apt knows no linux-image-cloud-amd64. Run `apt-get update`.");
-  const folder = join(cacheDirectory(), name);
-  const kernel = { compressed: join(folder, "vmlinuz"), elf: join(folder, "vmlinux") };
-  if (existsSync(kernel.elf)) return kernel;
+  if (!newestKernel()?.isUnpacked && mayUseApt()) await aptUpdate();
+  const newest = newestKernel();
+  if (!newest) throw new SetupError("apt knows no linux-image-cloud-amd64. Run `apt-get update`.");
+  const { name, release, folder, kernel, isUnpacked } = newest;
+  if (isUnpacked) return kernel;
 
   run(scratch, ["apt-get", "download", name]);
   run(scratch, ["sh", "-c", "dpkg-deb --fsys-tarfile linux-image-*.deb | tar -x ./boot"]);
