@@ -1,6 +1,7 @@
 #include "ports/linux/group/lane_end.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 
 namespace ae::linux_port {
@@ -128,7 +129,12 @@ bool lane_end::has_been_read(const parcel& each) const {
 }
 
 std::uint32_t lane_end::unread() const {
-  const std::uint32_t count = is_open() ? observe(theirs_->written) - read_ : 0;
+  if (!is_open()) return 0;
+  // So that a short entry crosses from the other core together with the counter, not after it.
+  const lane_entry& next = theirs_->entries[read_ % lane::slots];
+  __builtin_prefetch(&next.head);
+  __builtin_prefetch(&next.data[alignof(lane_entry) - offsetof(lane_entry, data)]);
+  const std::uint32_t count = observe(theirs_->written) - read_;
   return count <= lane::slots ? count : 0;
 }
 
