@@ -17,7 +17,8 @@ using byte_view = std::span<const std::uint8_t>;
 class bytes {
  public:
   bytes() = default;
-  bytes(bytes&& other) noexcept { swap(other); }
+  bytes(bytes&& other) noexcept
+      : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
   bytes& operator=(bytes other) noexcept {
     swap(other);
     return *this;
@@ -25,9 +26,10 @@ class bytes {
   ~bytes() { std::free(data_); }
 
   static std::optional<bytes> allocate(std::size_t size) {
-    bytes fresh;
-    if (!fresh.resize(size)) return std::nullopt;
-    return fresh;
+    if (size == 0) return bytes();
+    void* data = std::malloc(size);
+    if (data == nullptr) return std::nullopt;
+    return adopt(static_cast<std::uint8_t*>(data), size);
   }
 
   static std::optional<bytes> copy(byte_view source) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 #include <new>
+#include <utility>
 
 namespace ae {
 namespace {
@@ -29,16 +30,28 @@ std::size_t allocator::block_size(std::size_t payload) {
 
 void* allocator::allocate(std::size_t size) {
   const std::size_t needed = block_size(size);
-  if (block* found = take_free(needed)) {
-    trim(*found, needed);
+  if (needed > largest_spare || spares_[needed / alignment] == nullptr) return place(needed);
+  spare* taken = spares_[needed / alignment];
+  spares_[needed / alignment] = taken->next;
+  block::of(taken).is_spare = 0;
+  spared_ -= needed;
+  note_peak();
+  return taken;
+}
+
+// Kept out of `allocate`, which then has no registers to save. So is `merge` out of `release`.
+[[gnu::noinline]] void* allocator::place(std::size_t size) {
+  if (size > largest_spare) merge_spares();
+  if (block* found = take_free(size)) {
+    trim(*found, size);
     return found->payload();
   }
   const std::uintptr_t start = top_;
-  if (!raise_top(start, needed)) return nullptr;
+  if (!raise_top(start, size)) return merge_spares() ? place(size) : nullptr;
   block& fresh = block::at(start);
-  fresh = {.previous_size = last_size_, .size = 0, .is_free = 0};
-  set_size(fresh, needed);
-  peak_ = std::max(peak_, use().now);
+  fresh = {.previous_size = last_size_, .is_spare = 0, .size = 0, .is_free = 0};
+  set_size(fresh, size);
+  note_peak();
   return fresh.payload();
 }
 
@@ -49,7 +62,7 @@ void* allocator::allocate_aligned(std::size_t size, std::size_t boundary) {
   if (roomy == nullptr) return nullptr;
   const auto address = reinterpret_cast<std::uintptr_t>(roomy);
   block& aligned = split(block::of(roomy), align_up(address + block_size(0), boundary) - address);
-  release(roomy);
+  merge(block::of(roomy));
   trim(aligned, block_size(size));
   return aligned.payload();
 }
@@ -58,6 +71,7 @@ void* allocator::reallocate(void* payload, std::size_t size) {
   if (payload == nullptr) return allocate(size);
   block& old = block::of(payload);
   const std::size_t needed = block_size(size);
+  if (needed > largest_spare) merge_spares();
   if (old.end() == top_) {
     if (raise_top(old.start(), needed)) set_size(old, needed);
   } else if (block& next = block::at(old.end()); next.is_free && old.size + next.size >= needed) {
@@ -77,8 +91,30 @@ void* allocator::reallocate(void* payload, std::size_t size) {
 
 void allocator::release(void* payload) {
   if (payload == nullptr) return;
-  block* merged = &block::of(payload);
-  if (merged->is_free || merged->start() >= top_) __builtin_trap();  // Freed twice.
+  block& unused = block::of(payload);
+  if (unused.is_free || unused.is_spare || unused.start() >= top_)
+    __builtin_trap();  // Freed twice.
+  const std::uint32_t size = unused.size;
+  if (size > largest_spare || spared_ + size > spare_limit) return merge(unused);
+  unused.is_spare = 1;
+  spared_ += size;
+  spares_[size / alignment] = new (payload) spare{spares_[size / alignment]};
+}
+
+bool allocator::merge_spares() {
+  if (std::exchange(spared_, 0) == 0) return false;
+  for (spare*& first : spares_) {
+    while (first != nullptr) {
+      block& unused = block::of(std::exchange(first, first->next));
+      unused.is_spare = 0;
+      merge(unused);
+    }
+  }
+  return true;
+}
+
+[[gnu::noinline]] void allocator::merge(block& unused) {
+  block* merged = &unused;
   merged->is_free = 1;
   std::uintptr_t end = merged->end();
   if (end != top_ && block::at(end).is_free) {
@@ -123,22 +159,28 @@ bool allocator::raise_top(std::uintptr_t start, std::size_t size) {
 
 void allocator::set_size(block& target, std::size_t size) {
   target.size = static_cast<std::uint32_t>(size);
-  (target.end() == top_ ? last_size_ : block::at(target.end()).previous_size) = target.size;
+  if (target.end() == top_) {
+    last_size_ = target.size;
+  } else {
+    block::at(target.end()).previous_size = target.size;
+  }
 }
 
 // Leaves `size` bytes in `used`, and returns the rest as a used block of its own.
 allocator::block& allocator::split(block& used, std::size_t size) {
   block& rest = block::at(used.start() + size);
-  rest.is_free = 0;
+  rest = {};
   set_size(rest, used.size - size);
   set_size(used, size);
   return rest;
 }
 
 void allocator::trim(block& used, std::size_t size) {
-  if (used.size >= size + block_size(0)) release(split(used, size).payload());
-  peak_ = std::max(peak_, use().now);
+  if (used.size >= size + block_size(0)) merge(split(used, size));
+  note_peak();
 }
+
+void allocator::note_peak() { peak_ = std::max(peak_, use().now); }
 
 void allocator::unbin(block& free) {
   static_cast<listed*>(free.payload())->unlist();

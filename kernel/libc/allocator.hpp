@@ -10,8 +10,11 @@
 
 namespace ae {
 
-// A first-fit allocator over one range. Free blocks are merged at once and binned by size. Memory
-// above the last block is never touched, so a large heap costs nothing until it is used.
+// A first-fit allocator over one range. Free blocks are merged and binned by size. Memory above the
+// last block is never touched, so a large heap costs nothing until it is used.
+//
+// Every call takes and frees the same few small blocks, so some are kept whole, as spares. They are
+// merged before anything large is placed, and before anything is refused.
 class allocator {
  public:
   static constexpr std::size_t alignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
@@ -29,12 +32,15 @@ class allocator {
 
   std::size_t size() const { return end_ - begin_; }
   // In bytes, with the blocks' headers.
-  heap_use use() const { return {static_cast<std::uint32_t>(top_ - begin_) - binned_, peak_}; }
+  heap_use use() const {
+    return {static_cast<std::uint32_t>(top_ - begin_) - binned_ - spared_, peak_};
+  }
 
  private:
   // Sizes count the header.
   struct block {
-    std::uint32_t previous_size;
+    std::uint32_t previous_size : 31;
+    std::uint32_t is_spare : 1;
     std::uint32_t size : 31;
     std::uint32_t is_free : 1;
 
@@ -45,7 +51,19 @@ class allocator {
     void* payload() { return this + 1; }
   };
 
+  struct spare {
+    spare* next;
+  };
+
+  static constexpr std::size_t largest_spare = 32 * alignment;
+  static constexpr std::size_t spare_limit = 4 * largest_spare;  // Of them all.
+
   static std::size_t block_size(std::size_t payload);
+  void* place(std::size_t size);
+  void merge(block& unused);
+  // False if there were none.
+  bool merge_spares();
+  void note_peak();
   block* take_free(std::size_t size);
   bool raise_top(std::uintptr_t start, std::size_t size);
   void set_size(block& target, std::size_t size);
@@ -59,8 +77,10 @@ class allocator {
   backing back_;
   std::uint32_t last_size_ = 0;
   std::uint32_t binned_ = 0;
+  std::uint32_t spared_ = 0;
   std::uint32_t peak_ = 0;
-  std::uint32_t used_bins_ = 0;        // A bit for each bin that may hold a block.
+  std::uint32_t used_bins_ = 0;  // A bit for each bin that may hold a block.
+  std::array<spare*, (largest_spare / alignment) + 1> spares_ = {};  // By size.
   std::array<list<listed>, 32> bins_;  // By the bit width of the size.
 };
 

@@ -76,6 +76,34 @@ TEST_CASE("a size that cannot fit is refused, however large") {
   }
 }
 
+TEST_CASE("a small block that is kept as a spare is not in use, and serves the next of its size") {
+  arena space;
+  void* first = space.heap.allocate(40);
+  space.heap.allocate(40);
+  const ae::heap_use both = space.heap.use();
+  space.heap.release(first);
+  CHECK(space.heap.use().now == both.now / 2);
+  CHECK(space.heap.allocate(40) == first);
+  CHECK(space.heap.use().now == both.now);
+  CHECK(space.heap.use().peak == both.peak);
+}
+
+TEST_CASE("spares are merged before a large block is placed") {
+  arena space;
+  void* first = space.heap.allocate(40);
+  space.heap.release(space.heap.allocate(80));
+  space.heap.release(first);
+  CHECK(space.heap.allocate(4000) == first);
+}
+
+TEST_CASE("spares are merged before a small block is refused") {
+  arena space;
+  std::vector<void*> blocks;
+  while (void* block = space.heap.allocate(40)) blocks.push_back(block);
+  for (void* block : std::span(blocks).first(4)) space.heap.release(block);
+  CHECK(space.heap.allocate(120) == blocks.front());
+}
+
 TEST_CASE("a block grows in place when the heap could not hold it twice") {
   arena space;
   void* large = space.heap.allocate(40'000);
