@@ -45,10 +45,11 @@ struct entry_head {
 // is read. The kernel first offers a larger one, with no address; the group answers with a fetch;
 // and the kernel sends the entry again once the payload is in place.
 struct entry {
-  static constexpr std::size_t inline_limit = 40;
+  static constexpr std::size_t inline_limit =
+      48;  // A sequence of 32 bytes, with its count and place.
 
   entry_head head;
-  std::array<std::uint8_t, inline_limit> data = {};
+  alignas(entry_head) std::array<std::uint8_t, inline_limit> data = {};
 };
 
 // On Linux both sides run at once. What was written before a counter is there once that is seen.

@@ -12,7 +12,7 @@ mailbox& start(std::uint32_t memory) {
   return (new (runtime_storage) runtime(this_group, memory))->shared();
 }
 
-void turn() { runtime::get().turn(); }
+void turn(micros now) { runtime::get().turn(now); }
 
 }  // namespace ae::group
 

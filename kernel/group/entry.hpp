@@ -10,12 +10,6 @@
 
 namespace ae::group {
 
-// Sets the group up in `memory` bytes of RAM, once static data and the heap are ready. It runs
-// none of the services' code, so it cannot crash.
-mailbox& start(std::uint32_t memory);
-// Does the work that is waiting, and returns.
-void turn();
-
 // The port defines these, and `ae::fail` is defined here on top of them.
 namespace port {
 
@@ -25,6 +19,13 @@ void run_static_constructors();
 [[noreturn]] void halt();
 
 }  // namespace port
+
+// Sets the group up in `memory` bytes of RAM, once static data and the heap are ready. It runs
+// none of the services' code, so it cannot crash.
+mailbox& start(std::uint32_t memory);
+// Does the work that is waiting, and returns.
+void turn(micros now = port::now());
+
 }  // namespace ae::group
 
 #endif

@@ -20,9 +20,9 @@ bool runtime::is_memory_short(bool is_alone) {
   return heap_in_use().now > heap_size() - (heap_size() / (is_alone ? 8 : 4));
 }
 
-void runtime::turn() {
+void runtime::turn(micros now) {
   channel_.flush();
-  scheduler_.begin_turn();
+  scheduler_.begin_turn(now);
   if (!instances_) start_instances();
 
   if (!running_.empty()) stop_overdue();

@@ -28,7 +28,7 @@ class runtime {
   scheduler& tasks() { return scheduler_; }
   // Before the first turn.
   void share_memory_with(peers& others) { peers_ = &others; }
-  void turn();
+  void turn(micros now);
 
   // The instance whose constructor is running.
   const instance_spec& constructing() const;

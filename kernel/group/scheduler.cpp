@@ -19,9 +19,10 @@ context scheduler::enter(const context& next) {
 
 micros scheduler::read_clock() { return now_ = port::now(); }
 
-void scheduler::begin_turn() {
+void scheduler::begin_turn(micros now) {
+  now_ = now;
   steps_left_ = steps_per_turn;
-  turn_ends_ = read_clock() + turn_length;
+  turn_ends_ = now + turn_length;
 }
 
 bool scheduler::take_step() {

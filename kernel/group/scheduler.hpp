@@ -55,7 +55,7 @@ class scheduler {
   micros read_clock();
   micros now() const { return now_; }
 
-  void begin_turn();
+  void begin_turn(micros now);
   // Counts one piece of work. False once the turn should end.
   bool take_step();
   // The same for a `co_await` that need not wait. After a direct call, it goes by that call's end.

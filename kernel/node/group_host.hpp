@@ -30,7 +30,7 @@ class group_host final : public listed, caller {
   void abandon(const caller& dead);
   // Ends the group's life as a crash would, unless it is down already.
   void inject_crash();
-  void poll();
+  [[gnu::always_inline]] void poll();
   micros next_due() const;
 
   // For a handover.
@@ -66,14 +66,18 @@ class group_host final : public listed, caller {
 
   void finish(std::uint32_t ticket, status outcome, bytes result) override;
 
-  void run_turn(group_rings& rings);
-  void take(group_rings& rings, const entry& from);
-  void fill(group_rings& rings);
-  void take_request(group_rings& rings, const entry& from);
-  void take_reply(group_rings& rings, const entry& from);
-  void take_fetch(group_rings& rings, const entry_head& from);
-  void take_span(const entry& from);
-  void take_log(group_rings& rings, const entry& from);
+  // Every call passes through these, and each has one caller.
+  [[gnu::always_inline]] void run_turn(group_rings& rings);
+  [[gnu::always_inline]] void fill(group_rings& rings);
+  [[gnu::always_inline]] void take(group_rings& rings, const entry& from);
+  [[gnu::always_inline]] void take_request(group_rings& rings, const entry& from);
+  [[gnu::always_inline]] void take_reply(group_rings& rings, const entry& from);
+
+  // Kept out of the way of those.
+  [[gnu::noinline]] void take_fetch(group_rings& rings, const entry_head& from);
+  [[gnu::noinline]] void take_span(const entry& from);
+  [[gnu::noinline]] void take_log(group_rings& rings, const entry& from);
+
   bool has_request_from(const caller* client);
   status admit(const entry_head& request, std::uint32_t lent_size) const;
 

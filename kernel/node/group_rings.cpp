@@ -1,7 +1,7 @@
 #include "node/group_rings.hpp"
 
-#include <algorithm>
 #include <cstddef>
+#include <cstring>
 
 namespace ae::kernel {
 
@@ -9,24 +9,29 @@ group_rings::group_rings(port& machine, std::uint32_t group)
     : machine_(machine),
       group_(group),
       mailbox_(machine.start_group(group)),
+      in_reach_(machine.reach_mailbox(group, mailbox_)),
       ours_{.span_base = machine.random()} {}
 
 void group_rings::push(const entry_head& head, byte_view payload) {
-  entry outgoing{.head = head};
-  if (payload.size() <= entry::inline_limit) std::ranges::copy(payload, outgoing.data.begin());
+  const std::size_t inline_size = payload.size() <= entry::inline_limit ? payload.size() : 0;
   const std::size_t slot = ours_.written++ % mailbox::to_group_slots;
+  entry& outgoing = in_reach_ != nullptr ? in_reach_->to_group[slot] : copy_;
+  outgoing.head = head;
+  if (inline_size != 0) std::memcpy(outgoing.data.data(), payload.data(), inline_size);
+  if (in_reach_ != nullptr) return;
   write_payload(mailbox_ + offsetof(mailbox, to_group) + (slot * sizeof(entry)),
-                bytes_of(outgoing));
+                bytes_of(copy_).first(sizeof head + inline_size));
 }
 
 bool group_rings::run_turn(bool is_tracing) {
   ours_.tracing = is_tracing ? 1 : 0;
-  // Writing would wake a group that runs alongside.
-  if (std::exchange(published_, ours_) != ours_) {
-    write_payload(mailbox_ + offsetof(mailbox, kernel), bytes_of(ours_));
-  }
+  publish_counters();
   const bool yielded = machine_.run_group(group_);
-  read(mailbox_ + offsetof(mailbox, group), writable_bytes_of(theirs_));
+  if (in_reach_ != nullptr) {
+    theirs_ = in_reach_->group;
+  } else {
+    read(mailbox_ + offsetof(mailbox, group), writable_bytes_of(theirs_));
+  }
   if (theirs_.written - ours_.read > mailbox::to_kernel_slots ||
       ours_.written - theirs_.read > mailbox::to_group_slots) {
     is_corrupt_ = true;
@@ -34,15 +39,26 @@ bool group_rings::run_turn(bool is_tracing) {
   return yielded;
 }
 
-std::optional<entry> group_rings::pop() {
-  if (is_corrupt_ || ours_.read == theirs_.written) return std::nullopt;
-  const std::size_t slot = ours_.read++ % mailbox::to_kernel_slots;
-  entry incoming;
-  if (!read(mailbox_ + offsetof(mailbox, to_kernel) + (slot * sizeof(entry)),
-            writable_bytes_of(incoming))) {
-    return std::nullopt;
+void group_rings::publish_counters() {
+  if (in_reach_ != nullptr) {
+    in_reach_->kernel = ours_;
+  } else if (has_unpublished()) {  // Writing would wake a group that runs alongside.
+    write_payload(mailbox_ + offsetof(mailbox, kernel), bytes_of(ours_));
   }
-  return incoming;
+  published_ = ours_;
+}
+
+const entry* group_rings::pop() {
+  if (is_corrupt_ || ours_.read == theirs_.written) return nullptr;
+  const std::size_t slot = ours_.read++ % mailbox::to_kernel_slots;
+  if (in_reach_ != nullptr) {
+    // In halves, each of which is small enough to be copied without a call.
+    copy_.head = in_reach_->to_kernel[slot].head;
+    copy_.data = in_reach_->to_kernel[slot].data;
+    return &copy_;
+  }
+  const std::uintptr_t address = mailbox_ + offsetof(mailbox, to_kernel) + (slot * sizeof(entry));
+  return read(address, writable_bytes_of(copy_)) ? &copy_ : nullptr;
 }
 
 std::optional<bytes> group_rings::payload_of(const entry& from) {

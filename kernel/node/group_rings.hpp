@@ -21,8 +21,9 @@ class group_rings {
   void push(const entry_head& head, byte_view payload);
 
   // Runs the group, then reads its counters. False if it crashed.
-  bool run_turn(bool is_tracing);
-  std::optional<entry> pop();
+  [[gnu::always_inline]] bool run_turn(bool is_tracing);
+  // Null if there is none. It is valid until the next `pop` or `push`.
+  const entry* pop();
 
   // The payload of an entry from `pop`. Nothing if memory is short or the address is bad.
   std::optional<bytes> payload_of(const entry& from);
@@ -36,14 +37,17 @@ class group_rings {
   bool is_corrupt() const { return is_corrupt_; }
 
  private:
+  void publish_counters();
   bool read(std::uint64_t address, std::span<std::uint8_t> to);
 
   port& machine_;
   std::uint32_t group_;
   std::uintptr_t mailbox_;
+  mailbox* in_reach_;  // Or null, and the port copies.
   kernel_counters ours_;
   kernel_counters published_;
   group_counters theirs_;
+  entry copy_;  // Of the one that is on its way in or out.
   bool is_corrupt_ = false;
 };
 

@@ -107,16 +107,14 @@ void owner_channel::report_log(std::uint32_t instance, std::span<std::uint8_t> t
   send(owner_report::log, 0, {instance}, text);
 }
 
-void owner_channel::report_call(call_kind kind, const entry_head& call) {
-  if (!is_tracing_) return;
+void owner_channel::send_call(call_kind kind, const entry_head& call) {
   span_ids body = call.traced;
   send(owner_report::call, static_cast<std::uint8_t>(kind),
        {call.client, call.server, call.procedure}, writable_bytes_of(body));
 }
 
 // A part of a message cannot be decoded, so one over the limit gives only its size.
-void owner_channel::report_payload(owner_report part, const entry_head& call, byte_view payload) {
-  if (payload_limit_ == 0) return;
+void owner_channel::send_payload(owner_report part, const entry_head& call, byte_view payload) {
   auto size = static_cast<std::uint32_t>(payload.size());
   std::optional<bytes> copy = size <= payload_limit_ ? bytes::copy(payload) : std::nullopt;
   send(part, copy ? 0 : 1, {call.traced.span, call.server, call.procedure},

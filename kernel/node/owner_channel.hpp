@@ -70,9 +70,13 @@ class owner_channel final : caller {
   void announce(std::uint32_t hello_id, std::uint32_t unheard = 0);
   // Encrypts the text in place.
   void report_log(std::uint32_t instance, std::span<std::uint8_t> text);
-  void report_call(call_kind kind, const entry_head& call);
+  void report_call(call_kind kind, const entry_head& call) {
+    if (is_tracing_) send_call(kind, call);
+  }
   // `part` is `arguments` or `answer`.
-  void report_payload(owner_report part, const entry_head& call, byte_view payload);
+  void report_payload(owner_report part, const entry_head& call, byte_view payload) {
+    if (payload_limit_ != 0) send_payload(part, call, payload);
+  }
   // `span` is that of the call whose request they are, or else 0.
   void report_sent(hop to, sent_frames frames, std::uint32_t span = 0);
   void report_span(call_kind kind, const entry_head& call, span_end end);
@@ -101,6 +105,8 @@ class owner_channel final : caller {
   void begin(const owner_head& head, byte_view arguments, std::uint32_t client = 0);
   void report_metrics(std::uint32_t id);
   void finish(std::uint32_t ticket, status outcome, bytes result) override;
+  void send_call(call_kind kind, const entry_head& call);
+  void send_payload(owner_report part, const entry_head& call, byte_view payload);
   void send(owner_report kind, std::uint8_t detail, std::array<std::uint32_t, 3> words,
             std::span<std::uint8_t> body = {});
 

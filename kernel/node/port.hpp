@@ -9,6 +9,7 @@
 #include "access/access.hpp"
 #include "base/bytes.hpp"
 #include "base/fault.hpp"
+#include "base/mailbox.hpp"
 #include "base/time.hpp"
 #include "node/table.hpp"
 
@@ -58,6 +59,11 @@ class port {
   // False unless the whole range is the group's own. A crashed group can still be read.
   virtual bool read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) = 0;
   virtual bool write_group(std::uint32_t group, std::uintptr_t to, byte_view from) = 0;
+  // The mailbox itself, if it is the group's own and only changes during the group's turns. That
+  // spares the kernel the two functions above.
+  virtual mailbox* reach_mailbox(std::uint32_t /*group*/, std::uintptr_t /*address*/) {
+    return nullptr;
+  }
   // Where a group's pages are found as it uses them, those two also fail if there is none left.
   virtual bool is_out_of_pages() const { return false; }
 

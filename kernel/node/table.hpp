@@ -98,7 +98,8 @@ struct link_row {
   std::uint32_t setting_count;
 };
 
-// One of the regions of a board's MPU that are a group's for good, as in RBAR and RASR.
+// One of the regions of a board's MPU that are a group's for good, as in RBAR and RASR. A group's
+// are together.
 struct region_row {
   std::uint32_t group;
   std::uint32_t base;

@@ -25,6 +25,7 @@ void feed_watchdog() {
   constexpr std::uint32_t first_request = 0x600;
   constexpr std::uint32_t reload = 0x6E52'4635;
   constexpr std::uint32_t request_count = 8;
+#pragma unroll  // The kernel does this for every call that it carries.
   for (std::uint32_t index = 0; index < request_count; ++index) {
     nrf52::watchdog[first_request + (4 * index)] = reload;
   }

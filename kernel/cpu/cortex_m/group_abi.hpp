@@ -6,14 +6,16 @@
 #include <bit>
 #include <cstdint>
 
+#include "base/time.hpp"
+
 namespace ae::cortex_m {
 
-// Starts on an empty stack, and ends with `yield` or `halt`.
-using group_entry = void (*)(std::uint32_t argument);
+// Starts on an empty stack, and ends with `yield` or `halt`. `memory` is the size of its RAM.
+using group_entry = void (*)(std::uint32_t memory, micros now);
 
 // The first bytes of a group's flash.
 struct group_header {
-  group_entry start;  // Takes the size of its RAM, and yields the address of its mailbox.
+  group_entry start;  // Yields the address of its mailbox.
   group_entry turn;
   void* stack_top;
 };

@@ -79,6 +79,18 @@ function testIsolation({ platform, noAlarm }: (typeof boards)[number]) {
     ]);
   }
 
+  test("memory is copied, moved and filled at any alignment", async () => {
+    expect(await call("keeper.wrong_copies")).toBe(0);
+  });
+
+  test("a thread_local is its group's own", async () => {
+    const counts = [];
+    for (const each of ["keeper", "keeper", "neighbour"]) {
+      counts.push(await call(`${each}.count_in_thread`));
+    }
+    expect(counts).toEqual([101, 102, 101]);
+  });
+
   describe("a fault", () => {
     test("is reported as on other platforms", () =>
       sparingNeighbours(async () => {

@@ -7,6 +7,7 @@
 
 #include <random>
 
+#include "group/entry.hpp"
 #include "library/stores/device.hpp"
 
 namespace rig {
@@ -35,7 +36,7 @@ class dice {
 // False if nothing is left to run.
 inline bool take_step() {
   ae::group::scheduler& tasks = ae::group::runtime::get().tasks();
-  tasks.begin_turn();
+  tasks.begin_turn(ae::group::port::now());
   return tasks.resume_next();
 }
 

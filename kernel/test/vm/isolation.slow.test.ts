@@ -60,6 +60,12 @@ test("one address is different memory in each group", async () => {
   expect(await call("keeper.count")).toBe(2);
 });
 
+test("a thread_local lasts from call to call", async () => {
+  const { call } = await start();
+  const count = () => call("keeper.count_in_thread");
+  expect([await count(), await count()]).toEqual([101, 102]);
+});
+
 test("groups that spin share the CPU, and each keeps its own registers", async () => {
   const { call } = await start();
   const spins = ["keeper", "rogue"].map((name, index) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { imagesOf } from "../../../kernel/test/support/projects.ts";
+import { imagesOf, readProject } from "../../../kernel/test/support/projects.ts";
 import { greenhouse } from "./greenhouse.ts";
 
 const KiB = 1024;
@@ -47,4 +47,11 @@ test("a micro:bit with radio, serial and a service that calls out is within its 
 
 test("a micro:bit's kernel with no network is within 20,000 bytes", async () => {
   expect((await shedWith("", "shed")).kernel.flash).toBeLessThanOrEqual(20_000);
+});
+
+test("so is that of the string search, with its three groups", async () => {
+  const files = readProject(new URL("../../../examples/string-search", import.meta.url));
+  const [{ groups, kernel }] = await imagesOf(files, { sim: false });
+  expect(groups).toHaveLength(3);
+  expect(kernel.flash).toBeLessThanOrEqual(20_000);
 });

@@ -8,15 +8,15 @@
 namespace ae::cortex_m {
 namespace {
 
-void take_turn(std::uint32_t /*argument*/) {
+void take_turn(std::uint32_t /*memory*/, micros now) {
   free_returned_buffers();
-  group::turn();
+  group::turn(now);
   call_kernel(kernel_call::yield);
 }
 
 }  // namespace
 
-extern "C" void ae_start(std::uint32_t memory) {
+extern "C" void ae_start(std::uint32_t memory, micros /*now*/) {
   load_static_data();
   set_heap(address_of(ae_bss_end), address_of(ae_ram_start) + memory);
   set_aside_lent_buffers();

@@ -34,8 +34,12 @@ void board_links::send_owner(byte_view head, byte_view body) {
 }
 
 bool board_links::deliver_to(kernel::node& node) {
-  chip::has_news = false;
-  bool had_any = read_console(node);
+  bool had_any = false;
+  if (chip::has_news) {
+    chip::has_news = false;
+    had_any = read_console(node);
+    if (had_any) chip::has_news = true;  // Another packet may be behind that one.
+  }
   for (std::size_t index = 0; index < rows_.size(); ++index) {
     const std::optional<kernel::arrival> arrived = links_[index]->receive();
     if (!arrived) continue;

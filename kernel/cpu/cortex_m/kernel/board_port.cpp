@@ -1,40 +1,30 @@
 #include "cpu/cortex_m/kernel/board_port.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstring>
-#include <utility>
 
 #include "cpu/cortex_m/cpu.hpp"
 #include "cpu/cortex_m/kernel/chip.hpp"
 #include "cpu/cortex_m/kernel/image.hpp"
-#include "cpu/cortex_m/kernel/mpu.hpp"
 #include "cpu/cortex_m/program.hpp"
 #include "node/revocation_slots.hpp"
 
 namespace ae::cortex_m {
-namespace {
-
-// A slice that lasts longer was stalled, by an erase of flash or a debugger, and not computing.
-constexpr micros longest_slice = 10 * millisecond;
-constexpr micros longest_standing_back = 2 * millisecond;
-
-const group_header& header_of(const kernel::group_row& row) {
-  return *reinterpret_cast<const group_header*>(row.flash_start);
-}
-
-}  // namespace
 
 board_port::board_port(const kernel::table& plan, board_links& links)
     : plan_(plan), links_(links), groups_(std::make_unique<group_state[]>(plan.groups().size())) {
-  // RAM outlasts a reset, and may hold what the last image kept there.
+  group_state* next = groups_.get();
   for (const kernel::group_row& row : plan.groups()) {
+    next++->row = &row;
+    // RAM outlasts a reset, and may hold what the last image kept there.
     std::memset(reinterpret_cast<void*>(row.ram_start), 0, row.memory);
   }
+  for (const kernel::region_row& row : plan.regions()) {
+    std::span<const kernel::region_row>& its = groups_[row.group].regions;
+    its = {&row - its.size(), its.size() + 1};
+  }
 }
-
-micros board_port::now() { return chip::now(); }
 
 std::uint32_t board_port::random() { return chip::random(); }
 
@@ -67,62 +57,9 @@ void board_port::send_owner(byte_view head, byte_view body) {
 }
 
 std::uintptr_t board_port::start_group(std::uint32_t group) {
-  bool is_alive = begin(group, header_of(plan_.groups()[group]).start);
-  while (is_alive && is_mid_turn(group)) is_alive = resume(group);
+  bool is_alive = begin(group, groups_[group].header().start);
+  while (is_alive && is_mid_turn(group)) is_alive = resume(group, now());
   return is_alive ? groups_[group].registers.frame->r1 : 0;
-}
-
-bool board_port::run_group(std::uint32_t group) {
-  group_state& state = groups_[group];
-  const bool is_node_busy = std::exchange(state.short_work_seen, short_work_) != short_work_;
-  if (!state.is_mid_turn) return begin(group, header_of(plan_.groups()[group]).turn);
-  return (is_node_busy && now() < state.stands_back_until) || resume(group);
-}
-
-bool board_port::begin(std::uint32_t group, group_entry entry) {
-  const kernel::group_row& row = plan_.groups()[group];
-  exception_frame* frame = static_cast<exception_frame*>(header_of(row).stack_top) - 1;
-  if (!owns(group, address_of(frame), sizeof *frame)) return false;
-  groups_[group].registers.begin(entry, row.memory, *frame);
-  groups_[group].computed = 0;
-  return resume(group);
-}
-
-bool board_port::resume(std::uint32_t group) {
-  group_state& state = groups_[group];
-  protect(group);
-  const micros began = now();
-  const group_exit exit = run_slice(state.registers, *this);
-  if (exit.how != ending::preempted) {
-    end_turn(group);
-    note_short_work();
-    last_cause_ = exit.cause;
-    return exit.how == ending::called && state.registers.frame->call() == kernel_call::yield;
-  }
-  const micros ended = now();
-  state.is_mid_turn = true;
-  state.computed += std::min(ended - began, longest_slice);
-  state.stands_back_until = ended + longest_standing_back;
-  last_cause_ = fault::stuck;
-  return state.computed < plan_.groups()[group].watchdog_ms * millisecond;
-}
-
-void board_port::protect(std::uint32_t group) {
-  if (std::exchange(in_mpu_, group) == group) return;
-  mpu::loader regions;
-  for (const loan& each : loans_) {
-    if (each.is_readable_by(group)) regions.add(mpu::read_only(each.address, each.size));
-  }
-  for (const kernel::region_row& row : plan_.regions()) {
-    if (row.group == group) regions.add({row.base, row.attributes});
-  }
-}
-
-void board_port::end_turn(std::uint32_t group) {
-  groups_[group].is_mid_turn = false;
-  for (const loan& each : loans_) {
-    if (each.at == loan::stage::answered) end_loans(each.bit);
-  }
 }
 
 // What it has lent to calls that were sent stays, and its next life keeps clear of that.
@@ -162,11 +99,9 @@ bool board_port::write_group(std::uint32_t group, std::uintptr_t to, byte_view f
   return true;
 }
 
-bool board_port::owns(std::uint32_t group, std::uintptr_t start, std::size_t size) const {
-  const kernel::group_row& row = plan_.groups()[group];
-  // An address below the group wraps to a huge offset.
-  const std::uintptr_t offset = start - row.ram_start;
-  return offset <= row.memory && size <= row.memory - offset;
+mailbox* board_port::reach_mailbox(std::uint32_t group, std::uintptr_t address) {
+  const bool is_sound = address % alignof(mailbox) == 0 && owns(group, address, sizeof(mailbox));
+  return is_sound ? reinterpret_cast<mailbox*>(address) : nullptr;
 }
 
 }  // namespace ae::cortex_m

@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "cpu/cortex_m/kernel/board_links.hpp"
 #include "cpu/cortex_m/kernel/loans.hpp"
 #include "cpu/cortex_m/kernel/switch.hpp"
 #include "node/port.hpp"
+#include "node/sliced_turn.hpp"
 #include "node/table.hpp"
 
 namespace ae::cortex_m {
@@ -32,22 +34,31 @@ class board_port final : public kernel::port, call_server {
 
   std::uintptr_t start_group(std::uint32_t group) override;
   bool run_group(std::uint32_t group) override;
-  bool is_mid_turn(std::uint32_t group) const override { return groups_[group].is_mid_turn; }
+  bool is_mid_turn(std::uint32_t group) const override {
+    return groups_[group].turn.is_preempted();
+  }
   void stop_group(std::uint32_t group) override;
   crash_site site_of_crash(std::uint32_t group) override;
   bool read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) override;
   bool write_group(std::uint32_t group, std::uintptr_t to, byte_view from) override;
+  mailbox* reach_mailbox(std::uint32_t group, std::uintptr_t address) override;
 
   bound_loans bind_loans(std::uint32_t client, std::uint32_t server, std::uint8_t bits) override;
   void end_loans(std::uint8_t bits) override;
 
  private:
+  static constexpr kernel::slicing slices{
+      .longest_slice = 10 * millisecond, .standing_back = 2 * millisecond, .least_share = 0};
+
   struct group_state {
+    const kernel::group_row* row = nullptr;
+    std::span<const kernel::region_row> regions;
+    kernel::sliced_turn<slices> turn;
     context registers;
-    micros computed = 0;  // In this turn.
-    micros stands_back_until = 0;
-    std::uint32_t short_work_seen = 0;
-    bool is_mid_turn = false;
+
+    const group_header& header() const {
+      return *reinterpret_cast<const group_header*>(row->flash_start);
+    }
   };
 
   static constexpr std::uint32_t no_group = UINT32_MAX;
@@ -57,7 +68,7 @@ class board_port final : public kernel::port, call_server {
 
   bool begin(std::uint32_t group, group_entry entry);
   // False if it has crashed.
-  bool resume(std::uint32_t group);
+  bool resume(std::uint32_t group, micros began);
   void protect(std::uint32_t group);
   void end_turn(std::uint32_t group);
   bool owns(std::uint32_t group, std::uintptr_t start, std::size_t size) const;

@@ -70,6 +70,17 @@ void forget_faults(std::uint32_t status) {
   reg(fault_status) = status;
 }
 
+[[gnu::noinline, clang::minsize]] void note_interruption(std::uint32_t exception,
+                                                         std::uint32_t status,
+                                                         const exception_frame* frame) {
+  if (status == 0 && exception == system_tick_exception) {
+    last_exit.how = ending::preempted;
+  } else {
+    last_exit = {ending::faulted, cause_of(status, frame)};
+    forget_faults(status);
+  }
+}
+
 }  // namespace
 
 // These have plain names for the assembly below.
@@ -80,17 +91,8 @@ extern "C" {
 [[gnu::used]] bool ae_group_goes_on(std::uint32_t exception, exception_frame* frame) {
   // With no fault, the CPU has just written the frame with the group's own rights.
   const std::uint32_t status = reg(fault_status);
-  last_exit = {ending::faulted, fault::trap};
-  if (status == 0 && exception == supervisor_call_exception) {
-    last_exit.how = ending::called;
-    return current_calls->serve(*frame);
-  }
-  if (status == 0 && exception == system_tick_exception) {
-    last_exit.how = ending::preempted;
-  } else {
-    last_exit.cause = cause_of(status, frame);
-    forget_faults(status);
-  }
+  if (status == 0 && exception == supervisor_call_exception) return current_calls->serve(*frame);
+  note_interruption(exception, status, frame);
   return false;
 }
 
@@ -135,16 +137,21 @@ extern "C" {
       "b ae_kernel_fault");
 }
 
-void context::begin(group_entry entry, std::uint32_t argument, exception_frame& top_of_stack) {
+void context::begin(group_entry entry, std::uint32_t memory, micros now,
+                    exception_frame& top_of_stack) {
   constexpr std::uint32_t thumb_state = 1U << 24U;
-  top_of_stack = {
-      .r0 = argument, .pc = reinterpret_cast<std::uintptr_t>(entry) & ~1U, .status = thumb_state};
+  top_of_stack = {.r0 = memory,
+                  .r2 = static_cast<std::uint32_t>(now),
+                  .r3 = static_cast<std::uint32_t>(now >> 32U),
+                  .pc = reinterpret_cast<std::uintptr_t>(entry) & ~1U,
+                  .status = thumb_state};
   *this = {.frame = &top_of_stack};
 }
 
 // The tick runs only while a group does, so it never wakes the CPU.
 group_exit run_slice(context& group, call_server& calls) {
   current_calls = &calls;
+  last_exit = {ending::called, fault::trap};
   is_slice_new = true;
   reg(tick_reload) = slice_cycles - 1;
   reg(tick_count) = 0;

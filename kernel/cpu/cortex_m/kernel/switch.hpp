@@ -30,7 +30,7 @@ struct context {
   std::array<std::uint32_t, 16> s16_to_s31 = {};
 
   // Makes it the start of a function, with all other registers 0.
-  void begin(group_entry entry, std::uint32_t argument, exception_frame& top_of_stack);
+  void begin(group_entry entry, std::uint32_t memory, micros now, exception_frame& top_of_stack);
   std::uintptr_t frame_pointer() const { return r4_to_r11[3]; }
 };
 

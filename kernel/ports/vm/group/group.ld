@@ -18,6 +18,7 @@ SECTIONS {
     *(.text.*channel7receive* .text.*channel5flush* .text.*channel4send* .text.*serve_next*)
     *(.text.*stop_overdue* .text.*runtime5reply* .text.*runtime6finish* .text.*runtime4send*)
     *(.text.*runtime10begin_call* .text.*enter_direct* .text.*scheduler7suspend*)
+    *(.text.*runtime10take_reply* .text.*lend_message*)
     *(.text .text.*)
   } :code
 

@@ -96,7 +96,7 @@ void vm_port::end_loans(std::uint8_t number) {
 }
 
 void vm_port::end_turn(std::uint32_t group) {
-  groups_[group].is_mid_turn = false;
+  groups_[group].turn.end();
   if (!std::exchange(groups_[group].holds_answered_loans, false)) return;
   for (loan& each : loans_) {
     if (each.message && each.server == group && each.at == loan::stage::answered) release(each);

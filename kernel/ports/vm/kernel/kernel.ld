@@ -14,10 +14,8 @@ SECTIONS {
     /* What a call between groups runs, on few pages: each costs a TLB miss after every turn. */
     *(.text.hot .text.ae_main .text.*run_node* .text.memcpy .text.*begin_group* .text.*vm_port5begin*)
     *(.text.*allocator8allocateE* .text.*allocator7release* .text.*node5route* .text.*node7deliver*)
-    *(.text.*group_host4poll* .text.*group_host8run_turn* .text.*group_host4fill*)
-    *(.text.*group_host4take* .text.*take_request* .text.*group_host10take_reply*)
-    *(.text.*group_host5begin* .text.*group_host6finish* .text.*group_rings8run_turn*)
-    *(.text.*report_call* .text.*report_payload*)
+    *(.text.*node4poll* .text.*group_host5begin* .text.*group_host6finish* .text.*payload_of*)
+    *(.text.*default_delete*8delivery* .text.*report_call*)
     *(.text .text.*)
   } :image
 

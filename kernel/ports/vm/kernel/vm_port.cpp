@@ -1,8 +1,5 @@
 #include "ports/vm/kernel/vm_port.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "ports/vm/devices/entropy.hpp"
 #include "ports/vm/kernel/clock.hpp"
 #include "ports/vm/kernel/cpu.hpp"
@@ -12,10 +9,6 @@
 
 namespace ae::vm {
 namespace {
-
-constexpr micros slice = 4 * millisecond;
-// A slice that lasts longer was stalled, by a disk or by the host, and not computing.
-constexpr micros longest_slice = 2 * slice;
 
 bool is_yield(const trap& stopped) {
   return stopped.vector == vectors::kernel_call &&
@@ -72,7 +65,7 @@ std::uintptr_t vm_port::start_group(std::uint32_t group) {
   state.space = std::make_unique<address_space>(image, state.memory);
   if (!state.space->is_whole()) return 0;
   bool is_alive = begin(group, group_code_start + image.entry);
-  while (is_alive && state.is_mid_turn) is_alive = resume(group);
+  while (is_alive && is_mid_turn(group)) is_alive = resume(group);
   if (!is_alive || state.registers.rdx - group_code_start >= image.code_size) return 0;
   state.turn_entry = state.registers.rdx;
   return state.registers.rsi;
@@ -80,9 +73,9 @@ std::uintptr_t vm_port::start_group(std::uint32_t group) {
 
 bool vm_port::run_group(std::uint32_t group) {
   group_state& state = groups_[group];
-  const bool is_node_busy = std::exchange(state.short_work_seen, short_work_) != short_work_;
-  if (!state.is_mid_turn) return state.turn_entry != 0 && begin(group, state.turn_entry);
-  return (is_node_busy && now() < state.stands_back_until) || resume(group);
+  if (state.turn.stands_back(short_work_, vm::now)) return true;
+  if (state.turn.is_preempted()) return resume(group);
+  return state.turn_entry != 0 && begin(group, state.turn_entry);
 }
 
 bool vm_port::run_slice(std::uint32_t group, auto enter) {
@@ -96,12 +89,8 @@ bool vm_port::run_slice(std::uint32_t group, auto enter) {
     state.registers = *stopped;
     if (stopped->is_interrupt()) {
       serve_interrupt(stopped->vector);
-      const micros ended = now();
-      state.is_mid_turn = true;
-      state.computed += std::min(ended - began, longest_slice);
-      state.stands_back_until = state.computed < slice / 2 ? 0 : ended + slice;
       state.cause = fault::stuck;
-      return state.computed < plan_.groups()[group].watchdog_ms * millisecond;
+      return state.turn.preempt(began, now(), plan_.groups()[group].watchdog_ms);
     }
     if (!serve(group, state.registers)) return false;
     interrupt_by(began + slice);
@@ -117,7 +106,6 @@ bool vm_port::run_slice(std::uint32_t group, auto enter) {
 
 bool vm_port::begin(std::uint32_t group, std::uintptr_t entry) {
   group_state& state = groups_[group];
-  state.computed = 0;
   return run_slice(group, [&]() -> trap& {
     return begin_group(entry, state.stack_top, state.fpu, state.memory, the_clock);
   });

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "node/port.hpp"
+#include "node/sliced_turn.hpp"
 #include "node/table.hpp"
 #include "ports/vm/devices/machine_links.hpp"
 #include "ports/vm/devices/node_disk.hpp"
@@ -38,7 +39,9 @@ class vm_port final : public kernel::port {
 
   std::uintptr_t start_group(std::uint32_t group) override;
   bool run_group(std::uint32_t group) override;
-  bool is_mid_turn(std::uint32_t group) const override { return groups_[group].is_mid_turn; }
+  bool is_mid_turn(std::uint32_t group) const override {
+    return groups_[group].turn.is_preempted();
+  }
   void stop_group(std::uint32_t group) override;
   crash_site site_of_crash(std::uint32_t group) override;
   bool read_group(std::uint32_t group, std::uintptr_t from, std::span<std::uint8_t> to) override;
@@ -49,15 +52,16 @@ class vm_port final : public kernel::port {
   void end_loans(std::uint8_t number) override;
 
  private:
+  static constexpr micros slice = 4 * millisecond;
+  static constexpr kernel::slicing slices{
+      .longest_slice = 2 * slice, .standing_back = slice, .least_share = slice / 2};
+
   struct group_state {
     std::unique_ptr<address_space> space;  // It stays after a crash, until the next start.
     std::uintptr_t turn_entry = 0;         // 0 unless it has started.
     std::uintptr_t stack_top = 0;
     std::uint32_t memory = 0;
-    micros computed = 0;  // In this turn.
-    micros stands_back_until = 0;
-    std::uint32_t short_work_seen = 0;
-    bool is_mid_turn = false;
+    kernel::sliced_turn<slices> turn;
     bool holds_answered_loans = false;
     fault cause = fault::trap;
     std::size_t bytes_lent = 0;  // Over all of its lives.

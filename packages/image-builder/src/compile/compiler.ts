@@ -1,5 +1,4 @@
-import { posix } from "node:path";
-import type { BoardPort, Port } from "@ambience/manifest-model";
+import type { Port } from "@ambience/manifest-model";
 import { runtimeLibrary, type Target, targetFlags } from "@ambience/toolchain";
 import type { Step } from "../runners/runner.ts";
 import type { Entry, Jobs } from "./jobs.ts";
@@ -45,12 +44,16 @@ const serviceFlags = [
   "-fno-crash-diagnostics",
 ];
 
+/** kernel/libc/thread_local.cpp then holds each `thread_local`. */
+const NO_THREADS = "-femulated-tls";
+
 const targetServiceFlags = {
   wasm32: [],
-  "cortex-m4": [],
+  "cortex-m4": [NO_THREADS],
   "x86-64": [
     // It has no flash to fit in.
     "-O2",
+    NO_THREADS,
     // `{.count = list.size()}` fits a u32 on every other target.
     "-Wno-c++11-narrowing",
     // A large frame must touch the gap below its stack, not step over it.
@@ -100,14 +103,10 @@ export class Compiler {
     return runtimeLibrary(this.target, this.jobs.toolchainPrefix);
   }
 
-  /**
-   * As one translation unit, which compiles several times sooner and gives smaller code. A board's
-   * kernel also has the files of its `chip`, but not that folder's folders.
-   */
-  part(name: Part, chip?: BoardPort["chip"]): Promise<Entry> {
+  /** As one translation unit, which compiles several times sooner and gives smaller code. */
+  part(name: Part): Promise<Entry> {
     const belongs = (path: string) =>
-      sourcesOf[this.system][name].some((prefix) => path.startsWith(prefix)) ||
-      (chip !== undefined && posix.dirname(path) === `chips/${chip}`);
+      sourcesOf[this.system][name].some((prefix) => path.startsWith(prefix));
     return this.unit(`the ${name}`, belongs, flagsOf(this.system, name));
   }
 
@@ -124,11 +123,13 @@ export class Compiler {
       this.#clang(...ownCodeFlags, ...flags, "-c", "unit.cpp", "-o", to);
     // Optimised here and once, so that no node's link has that to do.
     const optimise: Step = ["ld.lld", "-r", "--threads=1", "unit.bc", "-o", OBJECT];
+    // A board's kernel stays bitcode, as it gains more from being optimised for its node.
+    const isOptimised = flags.includes(WHOLE_PROGRAM) && this.system !== "cortex-m4";
     return this.jobs.make({
       title: `Compiling ${what} for ${this.target}`,
       files: { "unit.cpp": source },
       reads: [this.kernel],
-      steps: flags.includes(WHOLE_PROGRAM) ? [compile("unit.bc"), optimise] : [compile(OBJECT)],
+      steps: isOptimised ? [compile("unit.bc"), optimise] : [compile(OBJECT)],
     });
   }
 

@@ -24,9 +24,9 @@ export const sourcesOf: Record<System, Record<Part, string[]>> = {
     heap: ["libc/"],
   },
   "cortex-m4": {
-    kernel: [...core, "net/", "cpu/cortex_m/kernel/"],
-    runtime: ["group/", "fiber/", "cpu/stack_switch.cpp", "cpu/cortex_m/group/"],
-    heap: ["libc/"],
+    kernel: [...core, "net/", "cpu/cortex_m/kernel/", "libc/"],
+    runtime: ["group/", "fiber/", "cpu/stack_switch.cpp", "cpu/cortex_m/group/", "libc/"],
+    heap: ["cpu/cortex_m/copying.cpp"],
   },
   linux: {
     kernel: [...core, "net/directory.cpp", "ports/linux/kernel/", "ports/linux/links/", "libc/"],
@@ -58,7 +58,5 @@ export function flagsOf(system: System, part: Part): string[] {
   if (system === "wasm32") return part === "kernel" ? ["-O2", "-msimd128"] : [];
   if (system === "vm") return vmFlags[part];
   if (system === "linux") return part === "runtime" ? forSpeed : [];
-  if (system !== "cortex-m4") return [];
-  // A board is short of flash. Its kernel reports no lines, and so needs no frame pointers.
-  return part === "kernel" ? ["-Oz", "-fomit-frame-pointer"] : ["-Oz"];
+  return [];
 }

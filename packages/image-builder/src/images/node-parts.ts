@@ -16,6 +16,7 @@ import {
 } from "@ambience/manifest-model";
 import { all, BuildFailure } from "../build-failure.ts";
 import type { BuiltImage, PartSize } from "../build-types.ts";
+import { bitcodeFlags, boardKernelUnits } from "../compile/board-kernel.ts";
 import { type Compiler, OBJECT } from "../compile/compiler.ts";
 import { hardwareObject, missingDrivers } from "../compile/hardware.ts";
 import { type Entry, sizeIn } from "../compile/jobs.ts";
@@ -75,20 +76,18 @@ export interface GroupParts extends Linkable {
 }
 
 export async function kernelParts(build: NodeBuild): Promise<Linkable> {
-  const { compiler, node } = build;
-  const [updater, ...objects] = await all([
-    build.board && node.updates ? updaterObjects(compiler, node.platform) : Promise.resolve([]),
-    compiler.part("kernel", build.board?.chip),
+  const { compiler, node, board } = build;
+  const source = nodeSource(build.plan, node, compiler.target, build.replaceable);
+  const [updater, kernel, ...objects] = await all([
+    board && node.updates ? updaterObjects(compiler, node.platform) : Promise.resolve([]),
+    board ? boardKernelUnits(compiler, board) : all([compiler.part("kernel")]),
     compiler.part("heap"),
-    compiler.object(
-      "a node",
-      nodeSource(build.plan, build.node, compiler.target, build.replaceable),
-    ),
+    compiler.object("a node", source, board ? bitcodeFlags : []),
   ]);
   return {
     name: `the kernel of ${node.name}`,
     location: node.location,
-    objects: [...objects, ...updater],
+    objects: [...kernel, ...objects, ...updater],
   };
 }
 

@@ -12,7 +12,6 @@ import {
   groupParts,
   groupsOf,
   imageSizes,
-  kernelParts,
   type LinkedImage,
   type NodeBuild,
 } from "../node-parts.ts";
@@ -50,7 +49,7 @@ export async function placeImage(build: NodeBuild, chip: MemoryMap, start: numbe
   const links = boardLinksOf(build);
   // A group is linked twice: once to learn its size, and once at the addresses that follow from it.
   const [kernel, measured] = await all([
-    kernelParts(build).then((parts) => linkKernel(build, parts, { ...chip, flashStart: start })),
+    linkKernel(build, { ...chip, flashStart: start }),
     all(
       groupsOf(plan, node).map(async (group) => {
         const parts = await groupParts(build, group);

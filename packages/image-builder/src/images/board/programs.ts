@@ -1,34 +1,48 @@
 // Links one of a board's programs at its addresses: the kernel, a group or the boot loader.
 
 import type { MemoryMap } from "@ambience/manifest-model";
+import { OBJECT } from "../../compile/compiler.ts";
 import { readEntry } from "../../compile/jobs.ts";
 import { readProgram } from "../../formats/elf.ts";
-import { type Linkable, link, type NodeBuild } from "../node-parts.ts";
+import type { Step } from "../../runners/runner.ts";
+import { kernelParts, type Linkable, link, type NodeBuild } from "../node-parts.ts";
 
 const KERNEL_STACK = 3 * 1024;
 
 type Origin = Pick<MemoryMap, "flashStart" | "ramStart">;
 
+const scriptFlags = ({ compiler }: NodeBuild, stack: number, origin: Origin) => [
+  "--nmagic",
+  `--defsym=ae_flash_start=${origin.flashStart}`,
+  `--defsym=ae_ram_start=${origin.ramStart}`,
+  `--defsym=ae_stack_size=${stack}`,
+  `--script=${compiler.kernel.inJob}/cpu/cortex_m/program.ld`,
+];
+
+export async function linkKernel(build: NodeBuild, origin: Origin) {
+  const parts = await kernelParts(build);
+  // A first link turns the bitcode into one object file, which then serves at any address.
+  const optimised = await link(build.compiler, parts, [
+    "ld.lld",
+    ...scriptFlags(build, KERNEL_STACK, { flashStart: 0, ramStart: origin.ramStart }),
+    `--lto-obj-path=${OBJECT}`,
+  ]);
+  const objects = [optimised, await build.compiler.part("heap")];
+  return linkPrivileged(build, { ...parts, objects }, origin);
+}
+
 /** Its identical functions are folded. A group's are not, as its crashes have lines. */
-export const linkKernel = (build: NodeBuild, kernel: Linkable, origin: Origin) =>
-  linkProgram(build, kernel, KERNEL_STACK, origin, ["--icf=all"]);
+export const linkPrivileged = (build: NodeBuild, program: Linkable, origin: Origin) =>
+  linkProgram(build, program, KERNEL_STACK, origin, ["--icf=all"]);
 
 export async function linkProgram(
-  { compiler }: NodeBuild,
+  build: NodeBuild,
   program: Linkable,
   stack: number,
   origin: Origin,
   flags: string[] = [],
 ) {
-  const linked = await link(compiler, program, [
-    "ld.lld",
-    "--nmagic",
-    ...flags,
-    `--defsym=ae_flash_start=${origin.flashStart}`,
-    `--defsym=ae_ram_start=${origin.ramStart}`,
-    `--defsym=ae_stack_size=${stack}`,
-    `--script=${compiler.kernel.inJob}/cpu/cortex_m/program.ld`,
-  ]);
-  const elf = await readEntry(linked, "linked");
+  const linker: Step = ["ld.lld", ...flags, ...scriptFlags(build, stack, origin)];
+  const elf = await readEntry(await link(build.compiler, program, linker), "linked");
   return { elf, ...readProgram(elf, origin.flashStart) };
 }

@@ -15,10 +15,10 @@ import { loaderObjects } from "../../compile/updates.ts";
 import { words } from "../../formats/elf.ts";
 import { joinLines, lineTrailer } from "../line-tables.ts";
 import { REVOCATION_ROOM, roomForImage } from "../memory.ts";
-import { kernelParts, type LinkedImage, type NodeBuild } from "../node-parts.ts";
+import type { LinkedImage, NodeBuild } from "../node-parts.ts";
 import { IDENTITY_OFFSET } from "../table.ts";
 import { boardFiles, HEADER_OFFSET, type PlacedImage, placeImage } from "./image.ts";
-import { linkKernel } from "./programs.ts";
+import { linkKernel, linkPrivileged } from "./programs.ts";
 
 const ERASED = 0xff;
 const LOADER_HEADER_FORMAT = 2;
@@ -42,7 +42,7 @@ export async function buildSlottedImage(
   const [second, loader, plainKernel] = await all([
     placeImage({ ...build, warn() {} }, chip, layout.slots[1]),
     linkLoader(build, chip, port, layout),
-    kernelParts(withoutUpdater(build)).then((parts) => linkKernel(build, parts, chip)),
+    linkKernel(withoutUpdater(build), chip),
   ]);
   // The two differ only in addresses, and are one image to whoever asks what the board runs.
   const { identity } = first;
@@ -74,7 +74,7 @@ async function linkLoader(build: NodeBuild, chip: MemoryMap, port: BoardPort, la
   const { compiler, node } = build;
   const objects = await loaderObjects(compiler, node.platform, port);
   const program = { name: "the boot loader", location: node.location, objects };
-  const loader = await linkKernel(build, program, chip);
+  const loader = await linkPrivileged(build, program, chip);
   if (loader.flash.length > layout.loaderSize)
     throw new Error("The boot loader has outgrown its room.");
   return loader;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -33,11 +34,47 @@ sight sight_of(bytes data) {
       "pop {r4-r12, pc}");
 }
 
+// Each starts from bytes that hold their own index, and must change just those of its run.
+std::uint32_t wrong_copies_of(std::size_t size, std::size_t to, std::size_t from) {
+  alignas(4) std::array<std::uint8_t, 128> memory{};
+  const auto is_wrong = [&](auto change, auto expected) {
+    std::iota(memory.begin(), memory.end(), 0);
+    bool is_right = change(&memory[to]) == &memory[to];
+    for (std::size_t at = 0; at < memory.size(); ++at) {
+      is_right = is_right && memory[at] == (at - to < size ? expected(at - to) : at);
+    }
+    return is_right ? 0 : 1;
+  };
+  return is_wrong([&](void* run) { return std::memcpy(run, &memory[64 + from], size); },
+                  [&](std::size_t index) { return 64 + from + index; }) +
+         is_wrong([&](void* run) { return std::memmove(run, &memory[from], size); },
+                  [&](std::size_t index) { return from + index; }) +
+         is_wrong([&](void* run) { return std::memset(run, static_cast<int>(0x180 + from), size); },
+                  [&](std::size_t /*index*/) { return 0x80 + from; });
+}
+
 }  // namespace
 
 class keeper : public ae::service {
  public:
   std::uint32_t count() { return ++counted_; }
+
+  static std::uint32_t count_in_thread() {
+    thread_local std::uint32_t first = 100;
+    thread_local std::vector<bool> calls;
+    calls.push_back(true);
+    return ++first == 100 + calls.size() ? first : 0;
+  }
+
+  static std::uint32_t wrong_copies() {
+    std::uint32_t wrong = 0;
+    for (const std::size_t size : {0, 1, 3, 4, 7, 23, 24, 29, 48, 55}) {
+      for (std::size_t to = 0; to < 6; ++to) {
+        for (std::size_t from = 0; from < 6; ++from) wrong += wrong_copies_of(size, to, from);
+      }
+    }
+    return wrong;
+  }
 
   isolation::places locate() const {
     return {address_of(&counted_), reinterpret_cast<std::uintptr_t>(sight_of),

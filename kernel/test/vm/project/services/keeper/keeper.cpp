@@ -10,6 +10,13 @@ class keeper : public ae::service {
   std::uint32_t count() { return ++count_; }
   std::uint64_t address() const { return reinterpret_cast<std::uintptr_t>(&count_); }
 
+  static std::uint32_t count_in_thread() {
+    thread_local std::uint32_t first = 100;
+    thread_local std::vector<bool> calls;
+    calls.push_back(true);
+    return ++first == 100 + calls.size() ? first : 0;
+  }
+
   isolation::sight look(bytes data) {
     kept_ = data.data();
     const std::size_t offset = reinterpret_cast<std::uintptr_t>(kept_) % 4096;
