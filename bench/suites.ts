@@ -12,6 +12,7 @@ export const standardSuites: Suites = {
   overhead: () => import("./overhead/measure.ts"),
 
   vm: () => import("./vm/measure.ts"),
+  board: () => import("./board/measure.ts"),
 
   simulator: () => import("./simulator/measure.ts"),
 

@@ -1,0 +1,3 @@
+implements: bench::driver
+needs:
+  server: bench::adder
