@@ -16,10 +16,9 @@ class awaiter {
 
   group::completion* completion() const { return source_.completion(); }
 
-  bool await_ready() const {
-    const group::completion* until = source_.completion();
-    return (until == nullptr || until->is_done) && group::runtime::get().tasks().take_inner_step();
-  }
+  bool has_ended() const { return completion() == nullptr || completion()->is_done; }
+
+  bool await_ready() const { return has_ended() && group::runtime::get().tasks().take_step(); }
 
   void await_suspend(std::coroutine_handle<> coroutine) {
     group::runtime::get().tasks().suspend(node_, coroutine, source_.completion());
@@ -30,6 +29,16 @@ class awaiter {
  private:
   Source& source_;
   group::waiter node_;
+};
+
+// For a call that is awaited as it is made, which has just read the clock.
+template <class Source>
+struct prompt_awaiter : awaiter<Source> {
+  using awaiter<Source>::awaiter;
+
+  bool await_ready() const {
+    return this->has_ended() && group::runtime::get().tasks().count_step();
+  }
 };
 
 // A coroutine that nothing waits for. It frees itself when it ends.

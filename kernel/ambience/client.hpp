@@ -26,7 +26,10 @@ class call {
   call(std::unique_ptr<group::open_call> open, decoder decode)
       : outcome_(error::busy), open_(std::move(open)), decode_(decode) {}
 
-  detail::awaiter<call> operator co_await() { return detail::awaiter<call>(*this); }
+  detail::awaiter<call> operator co_await() & { return detail::awaiter<call>(*this); }
+  detail::prompt_awaiter<call> operator co_await() && {
+    return detail::prompt_awaiter<call>(*this);
+  }
 
  private:
   friend detail::awaiter<call>;

@@ -23,10 +23,7 @@ using result_of = std::remove_cvref_t<Work>::result_type;
 // Null if it ended without waiting.
 group::completion* completion_of(started auto& work) { return awaiter(work).completion(); }
 
-bool has_ended(started auto& work) {
-  const group::completion* end = completion_of(work);
-  return end == nullptr || end->is_done;
-}
+bool has_ended(started auto& work) { return awaiter(work).has_ended(); }
 
 auto take_result(started auto& work) { return awaiter(work).await_resume(); }
 
@@ -59,7 +56,7 @@ struct [[nodiscard("co_await this")]] all_of {
         if (!has_ended(job)) *next++ = completion_of(job);
       };
       std::apply([&](auto&... each) { (note(each), ...); }, jobs_);
-      return ends_.front() == nullptr && group::runtime::get().tasks().take_inner_step();
+      return ends_.front() == nullptr && group::runtime::get().tasks().take_step();
     }
 
     void await_suspend(std::coroutine_handle<> coroutine) {

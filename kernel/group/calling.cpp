@@ -101,14 +101,13 @@ bool runtime::leave_direct(const direct_call& call, error reason) {
   shared().metrics.note_answer(outcome, now - call.began);
   if (call.has_span) end_span(call, outcome);
   scheduler_.enter(call.outer);
-  scheduler_.note_direct_return();
   return is_in_time;
 }
 
 std::unique_ptr<open_call> runtime::begin_call(const target& to, std::uint32_t procedure,
                                                const draft& arguments) {
-  if (!open_.empty() && is_memory_short()) return nullptr;
   const micros now = scheduler_.read_clock();
+  if (!open_.empty() && is_memory_short()) return nullptr;
   const context callee{to.server, next_span(), deadline_for(to, now)};
   auto call =
       std::make_unique<open_call>(record_between(scheduler_.current(), callee, procedure, now));

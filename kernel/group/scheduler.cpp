@@ -30,10 +30,6 @@ bool scheduler::take_step() {
   return count_step();
 }
 
-bool scheduler::take_inner_step() {
-  return std::exchange(has_just_returned_, false) ? count_step() : take_step();
-}
-
 bool scheduler::count_step() {
   if (steps_left_ == 0 || now_ >= turn_ends_) return false;
   --steps_left_;

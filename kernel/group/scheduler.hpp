@@ -58,9 +58,8 @@ class scheduler {
   void begin_turn(micros now);
   // Counts one piece of work. False once the turn should end.
   bool take_step();
-  // The same for a `co_await` that need not wait. After a direct call, it goes by that call's end.
-  bool take_inner_step();
-  void note_direct_return() { has_just_returned_ = true; }
+  // The same, for one who has just read the clock.
+  bool count_step();
 
   // With nothing to wait for, the coroutine goes to the back of the queue.
   void suspend(waiter& node, std::coroutine_handle<> coroutine, completion* until);
@@ -76,13 +75,10 @@ class scheduler {
   micros next_due();
 
  private:
-  bool count_step();
-
   group_counters& counters_;
   context current_;
   std::uint32_t steps_left_ = 0;
   bool is_on_fiber_ = false;
-  bool has_just_returned_ = false;
   micros now_ = 0;
   micros turn_ends_ = 0;
   list<waiter> ready_;

@@ -34,6 +34,10 @@ describe.each(["shared", "near", "far"])("with the helper in %s", (place) => {
     ]);
   });
 
+  test("waiting after a long computation lets other work run, though the call has ended", async () => {
+    expect(await logsOf("await_late")).toEqual(["other work", "counted 1"]);
+  });
+
   test("a race gives its winner, and has stopped the losers by then", async () => {
     expect(await logsOf("race")).toEqual(["slow gone", "winner 1 1", "quick woke", "quick gone"]);
   });

@@ -34,6 +34,19 @@ class boss : public ae::service {
     co_return alone.has_value();
   }
 
+  ae::task<bool> await_late() {
+    auto pending = deps.helper.count();
+    ae::spawn([] {
+      ae::log("other work");
+      return ae::sleep_for(0ms);
+    });
+    const auto end = ae::now() + 20ms;
+    while (ae::now() < end) {
+    }
+    ae::log("counted", co_await pending);
+    co_return true;
+  }
+
   ae::task<bool> race() {
     auto first = ae::race(say_after(900ms, "slow"), deps.helper.nap(100), ae::sleep_for(800ms));
     const auto winner = co_await first;
