@@ -8,6 +8,7 @@ import { JobLost } from "../queue/job-lost.ts";
 import type { Workshop } from "../queue/workshop.ts";
 import type { JobResult, Step } from "../runners/runner.ts";
 import { Allowance } from "./allowance.ts";
+import { whyStopped } from "./stopped-steps.ts";
 
 /** All that decides a job's output. Its steps name other entries, whose names are their hashes. */
 interface Recipe {
@@ -104,11 +105,19 @@ export class Jobs {
       this.#total++;
       const failure = await this.#runInTurn(task, folder);
       if (failure) {
-        throw task.explain?.(failure) ?? new Error(`${task.title} failed:\n${failure.output}`);
+        throw task.explain?.(failure) ?? this.#ownFailure(task, failure);
       }
       this.#done++;
     }
     return { folder, inJob: runner.pathInJob(folder) };
+  }
+
+  /** Of a job on our own sources. On a busy machine it can meet a limit, and then prints nothing. */
+  #ownFailure({ title }: Task, failure: JobResult): Error {
+    const what = failure.stopped ? whyStopped(failure, this.limits).what : "failed";
+    const advice = "The machine may be too busy. Building again keeps what is done.";
+    const detail = failure.stopped === "timeout" ? advice : failure.output;
+    return new Error(`${title} ${what}:\n${detail}`);
   }
 
   async #runInTurn(task: Task, folder: string): Promise<JobResult | undefined> {
