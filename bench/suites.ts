@@ -7,15 +7,11 @@ type Suites = Record<string, () => Promise<{ measure: Suite }>>;
 /** What runs when no name is given. */
 export const standardSuites: Suites = {
   turnaround: () => import("./turnaround/measure.ts"),
-
   linux: () => import("./linux/measure.ts"),
   overhead: () => import("./overhead/measure.ts"),
-
   vm: () => import("./vm/measure.ts"),
   board: () => import("./board/measure.ts"),
-
   simulator: () => import("./simulator/measure.ts"),
-
   planner: () => import("./planner/measure.ts"),
   resolver: () => import("./resolver/measure.ts"),
   tokens: () => import("./tokens/measure.ts"),

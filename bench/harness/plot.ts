@@ -4,8 +4,8 @@ import { scaleLinear, scaleLog } from "d3-scale";
 import { median } from "./rounds.ts";
 import type { Axis, Plot } from "./suite.ts";
 
-const [WIDTH, HEIGHT] = [420, 300];
-const [LEFT, RIGHT, TOP, BOTTOM] = [64, WIDTH - 20, 54, HEIGHT - 44];
+const [WIDTH, HEIGHT] = [420, 320];
+const [LEFT, RIGHT, TOP, BOTTOM] = [64, WIDTH - 20, 68, HEIGHT - 44];
 /** Okabe and Ito's, which stay apart for the colour-blind. */
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7"];
 const LONGEST_LOG_AXIS = 7;
@@ -38,6 +38,12 @@ function scaleOf({ logarithmic }: Axis, values: number[], range: [number, number
   return { place, ticks: powers.filter((_, index) => index % step === 0) };
 }
 
+/** In two columns. */
+const legendPlace = (index: number) => ({
+  x: LEFT + ((index % 2) * (RIGHT - LEFT)) / 2,
+  y: 40 + 15 * Math.floor(index / 2),
+});
+
 export function asSvg({ title, lines, ...axes }: Plot): string {
   const all = lines.flatMap(({ points }) => points);
   const x = scaleOf(
@@ -54,7 +60,7 @@ export function asSvg({ title, lines, ...axes }: Plot): string {
   const grid = { stroke: "#ddd" };
   const frame = [
     element("rect", { width: WIDTH, height: HEIGHT, fill: "white" }),
-    element("text", { x: LEFT, y: 20, "font-size": 13, "font-weight": "bold" }, title),
+    element("text", { x: 8, y: 20, "font-size": 13, "font-weight": "bold" }, title),
     element("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 8, ...centred }, axes.x.label),
     element(
       "text",
@@ -83,11 +89,7 @@ export function asSvg({ title, lines, ...axes }: Plot): string {
     }));
     const path = middles.map(({ cx, cy }) => `${cx.toFixed(1)},${cy.toFixed(1)}`).join(" ");
     return [
-      element(
-        "text",
-        { x: LEFT + (index * (RIGHT - LEFT)) / lines.length, y: 40, fill: stroke },
-        `● ${label}`,
-      ),
+      element("text", { ...legendPlace(index), fill: stroke }, `● ${label}`),
       element("polyline", { points: path, stroke, "stroke-width": 2, fill: "none" }),
       ...middles.map((middle) => element("circle", { ...middle, r: 3, fill: stroke })),
       ...points.map(({ x: at, values }) => {

@@ -82,6 +82,12 @@ function figuresOf(all: ReturnType<typeof entriesOf>): Figure[] {
     goal("ipc-200k-vs-socket", 5, gain("IPC of 200 KB over a Unix socket", largeIpc, largeSocket)),
     gain("The same from a `std::vector`", largePlain, largeSocket),
     gain("The same with every byte rewritten and read", rewrittenIpc, rewrittenSocket),
+    ...(pollingSocket.length > 0
+      ? [
+          gain("Direct calls over a socket that polls on two cores", direct, pollingSocket),
+          gain("IPC over that socket", ipc, pollingSocket),
+        ]
+      : []),
     ...[...direct, ...all.floor].map(latency),
     ...[...ipc, ...unpinned, ...iceoryx, ...socket, ...pollingSocket].flatMap((each) => [
       latency(each),

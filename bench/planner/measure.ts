@@ -12,7 +12,7 @@ import type { Figure, Suite } from "../harness/suite.ts";
 import { meshes } from "./meshes.ts";
 
 const NODES = 1000;
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 /** What `ambience check` does, once it has read the files. */
 function checkAndPlan(files: ProjectFiles): void {

@@ -12,7 +12,7 @@ import type { Plot, Suite } from "../harness/suite.ts";
 import { type Layout, projectIn } from "./layouts.ts";
 
 const ROUNDS = 5;
-const LOOP_MILLISECONDS = 50;
+const LOOP_MILLISECONDS = 120;
 const BATCHES = [1, 4, 16, 64, 256];
 const WAITING = [4, 16, 64, 256];
 
