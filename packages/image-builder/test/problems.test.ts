@@ -134,7 +134,8 @@ describe.each([
     expect(await inManifest("kernel: true", "memory: 4KiB")).toEqual(
       like(/^deployment.yaml:13:3: error: group 'drivers' needs .* and has 4 KiB/),
     );
-    expect(await inManifest("kernel: true", "memory: 120KiB")).toEqual(like(/10 KiB more than/));
+    const excess = sim ? / 10 KiB more than/ : / 10\.1 KiB more than/;
+    expect(await inManifest("kernel: true", "memory: 120KiB")).toEqual(like(excess));
   });
 });
 
