@@ -36,6 +36,12 @@ export class Emulator {
     return this.#wanted.has(node);
   }
 
+  /** Whether it has that board, and with an image other than this. */
+  needsFlashing(node: string, image: Uint8Array): boolean {
+    const held = this.#wanted.get(node)?.image;
+    return held !== undefined && Buffer.compare(held, image) !== 0;
+  }
+
   flash(board: FlashedBoard): Promise<void> {
     this.#wanted.set(board.node.name, board);
     return this.#restart();

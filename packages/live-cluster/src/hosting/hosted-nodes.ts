@@ -96,7 +96,7 @@ export class HostedNodes implements Hosting {
 
   /**
    * Has the node run this image, whether or not it is here yet, and resolves once that is starting.
-   * An emulated board is flashed anew, which restarts them all. Give a node one change at a time.
+   * Another image for an emulated board restarts them all. Give a node one change at a time.
    */
   replace(name: string, next: Replacement): Promise<void> {
     return this.#tracked(this.#replace(placedIn(next.plan, name), next));
@@ -203,7 +203,7 @@ export class HostedNodes implements Hosting {
     const { plan, node } = placed;
     const resident = this.#residents.get(node.name);
     const fits = resident && fittingsOf(resident.plan, resident.node) === fittingsOf(plan, node);
-    if (fits && isBoard(node) && !this.#emulator.has(node.name)) {
+    if (fits && isBoard(node) && !this.#emulator.needsFlashing(node.name, next.image)) {
       return this.follow(node.name, next);
     }
     if (fits && resident.host.replace) {
