@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { counted } from "@ambience/basics";
 import * as labs from "@ambience/server/lab";
 import { isLoopback } from "@ambience/studio-api";
 import { dataDirectory } from "../arguments/data-directory.ts";
@@ -56,7 +57,7 @@ export async function link(
 export async function backup(dir: string | undefined, { to }: { to: string }): Promise<void> {
   const files = await labs.backUp(folderOf(dir), to);
   console.log(
-    `Copied ${files} files to ${resolve(to)}. It holds the projects' keys: keep it private.`,
+    `Copied ${counted(files, "file")} to ${resolve(to)}. It holds the projects' keys: keep it private.`,
   );
 }
 
