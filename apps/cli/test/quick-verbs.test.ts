@@ -20,6 +20,17 @@ test("new makes projects that check, and overwrites nothing", async () => {
   expect(await readdir(join(folder, "bare"))).toEqual(["deployment.yaml"]);
 });
 
+test("new copies any example, and lists them for a name that is none", async () => {
+  const folder = await scratchFolder();
+  expect(await fails(2, folder, "new", "mine", "--template", "lessons")).toMatch(
+    /no template "lessons"\. There are: empty, camera-trap, .*orchard/,
+  );
+  expect(await succeeds(folder, "new", "mine", "--template", "remote-blink")).toBe(
+    "Made a project in mine. Run `ambience studio` there to open it.\n",
+  );
+  expect(await succeeds(folder, "check", "mine")).toContain("ok: 2 nodes");
+});
+
 test("plan --json has the documented shape, whatever a BOM or line ends", async () => {
   const root = await copyGreenhouse();
   for (const path of ["deployment.yaml", "interfaces/greenhouse.lidl"]) {

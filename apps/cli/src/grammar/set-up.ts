@@ -8,11 +8,7 @@ export function addSetUpVerbs(program: Command): void {
   program
     .command("new <dir>")
     .description("make a project from a template")
-    .addOption(
-      new Option("--template <name>", "what it starts with")
-        .choices(["greenhouse", "empty"])
-        .default("greenhouse"),
-    )
+    .option("--template <name>", "empty, or an example such as camera-trap", "greenhouse")
     .action(async (dir, options) => (await import("../verbs/new.ts")).newProject(dir, options));
 
   program

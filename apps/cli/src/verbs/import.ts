@@ -30,7 +30,9 @@ export async function importProject(given: string, options: ImportOptions): Prom
   if (!files) throw new ProjectFault();
   await fillFolder(options.out, files);
   const warnings = diagnostics.length > 0 ? `, with ${counted(diagnostics.length, "warning")}` : "";
-  console.log(`Made a project in ${options.out}${warnings}. Open it with \`ambience studio\`.`);
+  console.log(
+    `Made a project in ${options.out}${warnings}. Run \`ambience studio\` there to open it.`,
+  );
 }
 
 function realFolder(path: string): string {

@@ -1,21 +1,10 @@
 import { readdir } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { defaultDeployment, isManifestFile, loadProject, nodeOf } from "@ambience/manifest-model";
 import type { Outline, ProjectCard } from "@ambience/studio-api";
-import { lstatIfPresent, readTextFile } from "../project/disk.ts";
+import { readTextFile } from "../project/disk.ts";
 import { withinPlanningTime } from "../project/planning-time.ts";
 import { Refusal } from "../refusal.ts";
-
-/** The names of the folders in `directory` that hold a project. */
-export async function projectsIn(directory: string): Promise<string[]> {
-  const entries = await readdir(directory, { withFileTypes: true }).catch(() => []);
-  const names: string[] = [];
-  for (const { name } of entries.filter((it) => it.isDirectory() && !it.name.startsWith("."))) {
-    const manifest = await lstatIfPresent(join(directory, name, defaultDeployment)).catch(() => {});
-    if (manifest) names.push(name);
-  }
-  return names.sort((a, b) => a.localeCompare(b));
-}
 
 const withoutMarks = (markdown: string) =>
   markdown

@@ -3,9 +3,10 @@ import { defaultDeployment, emptyManifest } from "@ambience/manifest-model";
 import type { ProjectCard } from "@ambience/studio-api";
 import { copyOf, type NewFiles } from "../project/create.ts";
 import { ProjectFolder } from "../project/folder.ts";
+import { projectsIn } from "../project/listing.ts";
 import { examplesDirectory } from "../project/templates.ts";
 import { Refusal } from "../refusal.ts";
-import { cardOf, projectsIn } from "./cards.ts";
+import { cardOf } from "./cards.ts";
 
 let cards: Promise<ProjectCard[]> | undefined;
 

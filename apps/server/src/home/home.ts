@@ -4,8 +4,9 @@ import { Turns } from "@ambience/basics";
 import type { HomeListing, NewProject } from "@ambience/studio-api";
 import { createFolder, type NewFiles } from "../project/create.ts";
 import { lstatIfPresent } from "../project/disk.ts";
+import { projectsIn } from "../project/listing.ts";
 import { Refusal } from "../refusal.ts";
-import { cardOf, projectsIn } from "./cards.ts";
+import { cardOf } from "./cards.ts";
 import { exampleCards, startingFiles } from "./examples.ts";
 
 const addressOf = (name: string) => `/projects/${encodeURIComponent(name)}/`;

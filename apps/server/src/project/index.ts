@@ -12,5 +12,5 @@ export { addRevoked, followRevoked, listRevoked, revokeToken } from "./keys/revo
 export { rotateKey } from "./keys/rotation.ts";
 export { maxFileBytes, mebibytes } from "./limits.ts";
 export { makeStateFolder, outputFolderName, stateFolder } from "./state.ts";
-export { isVacant, writeTemplate } from "./templates.ts";
+export { isVacant, templateNames, writeTemplate } from "./templates.ts";
 export { decodeText, encodeText, unreadable } from "./text.ts";

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { errorCode } from "@ambience/basics";
 import { defaultDeployment, emptyManifest } from "@ambience/manifest-model";
+import { projectsIn } from "./listing.ts";
 
 export const examplesDirectory = fileURLToPath(new URL("../../../../examples", import.meta.url));
 
@@ -15,7 +16,12 @@ export async function isVacant(directory: string): Promise<boolean> {
   }
 }
 
-/** `template` is "empty" or the name of an example. */
+/** "empty", and each example that is a project. */
+export async function templateNames(): Promise<string[]> {
+  return ["empty", ...(await projectsIn(examplesDirectory))];
+}
+
+/** `template` is one of `templateNames`. */
 export async function writeTemplate(directory: string, template: string): Promise<void> {
   await mkdir(directory, { recursive: true });
   if (template === "empty") {
