@@ -108,6 +108,6 @@ test("without a sandbox it refuses to start, says what to do, and makes no data"
     encoding: "utf8",
     timeout: 120_000,
   });
-  expect(stderr).toMatch(/The sandbox does not work on this machine.*docs\/sandbox\.md/s);
+  expect(stderr).toMatch(/The sandbox does not work on this machine.*docs\/guide\/lab\.md/s);
   expect([status, await readdir(cwd)]).toEqual([2, []]);
 });

@@ -1,13 +1,17 @@
 // All targets are one program, so that the kernel is compiled once. FUZZ_TARGET names one.
 
+#include <cstdlib>
 #include <map>
 #include <string_view>
 
+#include "base/fault.hpp"
 #include "libc/heap.hpp"
 #include "test/fuzz/target.hpp"
 
 // The kernel runs on the host's own heap, where ASan can watch it.
 ae::heap_use ae::heap_in_use() { return {}; }
+
+void ae::fail(fault /*reason*/) { std::abort(); }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const auto target = [] {
