@@ -95,6 +95,8 @@ void allocator::release(void* payload) {
   if (unused.is_free || unused.is_spare || unused.start() >= top_)
     __builtin_trap();  // Freed twice.
   const std::uint32_t size = unused.size;
+  // A spare that lay above a large block would draw the next small one into the middle of its room.
+  if (size > largest_spare) merge_spares();
   if (size > largest_spare || spared_ + size > spare_limit) return merge(unused);
   unused.is_spare = 1;
   spared_ += size;

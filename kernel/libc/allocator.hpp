@@ -14,7 +14,7 @@ namespace ae {
 // last block is never touched, so a large heap costs nothing until it is used.
 //
 // Every call takes and frees the same few small blocks, so some are kept whole, as spares. They are
-// merged before anything large is placed, and before anything is refused.
+// merged before anything large is placed or freed, and before anything is refused.
 class allocator {
  public:
   static constexpr std::size_t alignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;

@@ -31,8 +31,8 @@ const preparations = [
 await Promise.allSettled(preparations);
 await Promise.all(preparations);
 
-// Emulators and live nodes wait in real time, so it takes three tests to keep two cores at work.
-await stage("Slow tests", () => run("vitest", "run", "--project", "slow:*", "--maxWorkers=3"));
+// With more tests than cores, calls to emulated boards run out of time.
+await stage("Slow tests", () => run("vitest", "run", "--project", "slow:*", "--maxWorkers=2"));
 await stage("Slow browser tests", async () => {
   await run("playwright", "test", "--grep", "@slow", "--grep-invert", "@alone");
   await run("playwright", "test", "--grep", "@alone", "--workers=1");

@@ -96,6 +96,14 @@ TEST_CASE("spares are merged before a large block is placed") {
   CHECK(space.heap.allocate(4000) == first);
 }
 
+TEST_CASE("a spare does not split the room that a large block has left") {
+  arena space;
+  void* large = space.heap.allocate(4000);
+  space.heap.release(space.heap.allocate(40));
+  space.heap.release(large);
+  CHECK(space.heap.allocate(40) == large);
+}
+
 TEST_CASE("spares are merged before a small block is refused") {
   arena space;
   std::vector<void*> blocks;
