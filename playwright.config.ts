@@ -7,8 +7,8 @@ export default defineConfig({
   timeout: 300_000,
   expect: { timeout: 20_000 },
   forbidOnly: true,
-  // A test spends part of its time waiting, so it takes three to keep two cores at work.
-  workers: 3,
+  // With more tests than cores, calls to emulated boards run out of time.
+  workers: 2,
   fullyParallel: true,
   reporter: "list",
   use: {

@@ -40,12 +40,12 @@ export const measure: Suite = async (outputDirectory) => {
     const simulation = await Simulation.start({ plan: inScene(plan, scene), images, seed: scene });
     for (const view of views) {
       for (let frame = 0; frame < framesOfEach; frame++) {
-        const label = `In view: ${view}. Verdict: ${await verdictOn(simulation, view)}`;
+        const label = `Frames of ${view}, with the verdict ${await verdictOn(simulation, view)}`;
         counts.set(label, (counts.get(label) ?? 0) + 1);
       }
     }
     await simulation.stop();
   }
-  const figures = [...counts].map(([label, count]) => ({ label, unit: "frames", values: [count] }));
+  const figures = [...counts].map(([label, count]) => ({ label, values: [count] }));
   return { figures: figures.toSorted((a, b) => a.label.localeCompare(b.label)) };
 };
