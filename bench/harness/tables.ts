@@ -3,9 +3,9 @@
 import { median } from "./rounds.ts";
 import type { Figure, Plot } from "./suite.ts";
 
-/** Counts are exact, and anything else has three digits. */
+/** Three digits, or all that come before the point. */
 function formatNumber(value: number): string {
-  const shown = Number.isInteger(value) ? value : Number(value.toPrecision(3));
+  const shown = Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3));
   return shown.toLocaleString("en-US", { maximumFractionDigits: 9 });
 }
 
