@@ -3,7 +3,7 @@
 import type { Location } from "../diagnostic.ts";
 import { abbreviate, didYouMean, nearest } from "../names.ts";
 import type { Problems } from "../problems.ts";
-import type { Mismatch } from "./grammar.ts";
+import type { Mismatch } from "./input.ts";
 import { keywords, reservedWords, type Token } from "./tokens.ts";
 
 /** `fallback` is the place to blame if `input` is empty. */

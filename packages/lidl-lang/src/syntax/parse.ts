@@ -3,7 +3,8 @@ import { limits } from "../limits.ts";
 import { nearest } from "../names.ts";
 import type { Problems } from "../problems.ts";
 import { withoutConflicts } from "./conflicts.ts";
-import { Grammar, Mismatch } from "./grammar.ts";
+import { Grammar } from "./grammar.ts";
+import { Input, Mismatch } from "./input.ts";
 import { reportMismatch } from "./mistakes.ts";
 import { declarationKeywords, keywords, scan, type Token, tokenize } from "./tokens.ts";
 import type { FileSyntax, Item, TypeSyntax, Word } from "./tree.ts";
@@ -17,9 +18,9 @@ export function parseFile(file: string, text: string, problems: Problems): FileS
     declarations: [],
   };
   let isFirst = true;
-  for (const input of splitItems(readTokens(file, text, problems))) {
+  for (const tokens of splitItems(readTokens(file, text, problems))) {
     if (problems.isFull(file)) break;
-    const item = parse(file, input, (grammar) => grammar.item(), problems) ?? salvage(input);
+    const item = parse(file, tokens, (grammar) => grammar.item(), problems) ?? salvage(tokens);
     if (item === undefined) continue;
     if (item.kind === "namespace") {
       if (checkNamespace(item, isFirst, problems)) {
@@ -101,10 +102,10 @@ function reportLongName(at: Location, problems: Problems): undefined {
 const afterKeyword = ["name", "stray", "<", "path"];
 
 /** An item ends at its `}` or, failing that, where the next one plainly starts. */
-function* splitItems(input: Token[]): Generator<Token[]> {
+function* splitItems(tokens: Token[]): Generator<Token[]> {
   let item: Token[] = [];
-  for (const [index, token] of input.entries()) {
-    const next = input[index + 1]?.kind ?? "";
+  for (const [index, token] of tokens.entries()) {
+    const next = tokens[index + 1]?.kind ?? "";
     if (item.length > 0 && keywords.includes(token.kind) && afterKeyword.includes(next)) {
       yield item;
       item = [];
@@ -119,28 +120,33 @@ function* splitItems(input: Token[]): Generator<Token[]> {
   if (item.length > 0) yield item;
 }
 
-function parse<T>(file: string, input: Token[], rule: (grammar: Grammar) => T, problems: Problems) {
-  if (!isWithinLimits(input, problems)) return undefined;
-  const grammar = new Grammar(input);
+function parse<T>(
+  file: string,
+  tokens: Token[],
+  rule: (grammar: Grammar) => T,
+  problems: Problems,
+) {
+  if (!isWithinLimits(tokens, problems)) return undefined;
+  const input = new Input(tokens);
   let result: T | undefined;
   try {
-    const read = rule(grammar);
-    grammar.end();
+    const read = rule(new Grammar(input));
+    if (!input.isAtEnd()) input.fail("nothing more");
     result = read;
   } catch (error) {
     if (!(error instanceof Mismatch)) throw error;
-    grammar.mismatches.push(error);
+    input.mismatches.push(error);
   }
-  for (const mismatch of grammar.mismatches) {
-    if (!problems.isFull(file)) reportMismatch(mismatch, input, topOf(file), problems);
+  for (const mismatch of input.mismatches) {
+    if (!problems.isFull(file)) reportMismatch(mismatch, tokens, topOf(file), problems);
   }
   return result;
 }
 
 /** Checked beforehand, because the grammar recurses once for each `<`. */
-function isWithinLimits(input: Token[], problems: Problems): true | undefined {
+function isWithinLimits(tokens: Token[], problems: Problems): true | undefined {
   let depth = 0;
-  for (const { kind, text, at } of input) {
+  for (const { kind, text, at } of tokens) {
     if (kind === "<" && ++depth > limits.nesting) {
       const message = `types nest at most ${limits.nesting} deep`;
       return problems.add(at, "too-deep", message, "use fewer levels");
@@ -154,18 +160,20 @@ function isWithinLimits(input: Token[], problems: Problems): true | undefined {
 }
 
 /** What can still be told of an item with a syntax error, to spare the user errors that follow. */
-function salvage(input: Token[]): Item | undefined {
-  const [first, second] = input;
+function salvage(tokens: Token[]): Item | undefined {
+  const [first, second] = tokens;
   if (first?.kind === "namespace" && second?.kind === "name") {
-    const end = input.findIndex(({ kind }, index) => index > 1 && index % 2 === 0 && kind !== "::");
-    const names = input.slice(1, end < 0 ? undefined : end).filter(({ kind }) => kind === "name");
+    const end = tokens.findIndex(
+      ({ kind }, index) => index > 1 && index % 2 === 0 && kind !== "::",
+    );
+    const names = tokens.slice(1, end < 0 ? undefined : end).filter(({ kind }) => kind === "name");
     return { kind: "namespace", segments: names.map(wordOf), at: second.at };
   }
   if (nearest(first?.text ?? "", declarationKeywords) === undefined) return undefined;
-  const afterParameters = input.findIndex(({ kind }) => kind === ">") + 1;
-  const name = second?.kind === "<" ? input[afterParameters] : second;
+  const afterParameters = tokens.findIndex(({ kind }) => kind === ">") + 1;
+  const name = second?.kind === "<" ? tokens[afterParameters] : second;
   if (name?.kind !== "name") return undefined;
-  const at = { ...name.at, start: (first ?? name).at.start, end: (input.at(-1) ?? name).at.end };
+  const at = { ...name.at, start: (first ?? name).at.start, end: (tokens.at(-1) ?? name).at.end };
   return { kind: "broken", name: wordOf(name), at };
 }
 
