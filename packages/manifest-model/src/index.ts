@@ -1,6 +1,7 @@
 export * from "./address.ts";
 export { blanksIn, fillBlanks, hasBody } from "./blanks.ts";
 export { fixedKeys, planUnder, readFixed } from "./claims/fixed.ts";
+export { findConflictMarker } from "./conflicts.ts";
 export {
   type DrawnDevice,
   devicesOf,
@@ -15,7 +16,6 @@ export {
   type Animal,
   animals,
   cameraViews,
-  fitToFrame,
   formatPicture,
   frameSize,
   maxPictures,
@@ -43,10 +43,11 @@ export { type SlotLayout, slotLayoutOf } from "./hardware/board-slots.ts";
 export { ethernetPinsOf } from "./hardware/ethernet-pins.ts";
 export { stm32Pin, type Usart, usartOn } from "./hardware/stm32f7.ts";
 export type * from "./hardware/types.ts";
+export { satisfies } from "./interfaces.ts";
 export { libraryServices, serviceOf } from "./library/catalogue.ts";
-export { registriesOf } from "./library/holders.ts";
 export { kernelServices } from "./library/kernel-services.ts";
 export { library, libraryDefinitions, libraryFiles } from "./library/library.ts";
+export { registriesOf } from "./library/registries.ts";
 export { compareNames, findNamed, idOf, inNameOrder, isValidName, named } from "./names.ts";
 export { accessOf, type NodeAccess, sessionTerms } from "./plan/access.ts";
 export { drivenNetwork, greetedBy, routedNetworks } from "./plan/board-links.ts";
@@ -54,7 +55,9 @@ export { emptyPlan } from "./plan/empty-plan.ts";
 export { canAdopt, fixedSettingsOf, isFixedGroup } from "./plan/fixed-settings.ts";
 export { isBoard, isLinux, isTab, isVm } from "./plan/nodes.ts";
 export { forwardersOn, networksOn, nodesOn } from "./plan/paths.ts";
+export { definitionOf, findProcedure, proceduresOf } from "./plan/procedures.ts";
 export { maxRevoked, type RevokedToken, revocationSlots, revokedOn } from "./plan/revoked.ts";
+export { allRoutes } from "./plan/routes/fallbacks.ts";
 export * from "./plan/routing.ts";
 export {
   deadlineFor,
@@ -66,10 +69,8 @@ export {
 } from "./plan/sleep.ts";
 export type * from "./plan/types.ts";
 export { canBeGateway, updaterOf, updateWires } from "./plan/updates.ts";
-export { allRoutes } from "./planner/routes/fallbacks.ts";
 export { httpMethods } from "./planner/servers/imports.ts";
 export { startOrder } from "./planner/start-order.ts";
-export { satisfies } from "./planner/wiring.ts";
 export {
   hasOwnIpStack,
   hostStorage,
@@ -78,7 +79,6 @@ export {
   platforms,
   vmDiskSize,
 } from "./platforms.ts";
-export { findConflictMarker } from "./project/conflicts.ts";
 export {
   defaultDeployment,
   deploymentsNamed,
@@ -90,7 +90,7 @@ export {
 } from "./project/files.ts";
 export { emptyManifest } from "./project/manifest.ts";
 export { manifestKeys } from "./project/manifest-keys.ts";
-export { definitionOf, findProcedure, loadProject, proceduresOf } from "./project/project.ts";
+export { loadProject } from "./project/project.ts";
 export { sourcesIn } from "./project/service-sources.ts";
 export type * from "./project/types.ts";
 export { loadVariant, moveEdits, movesTo, type Seat, type Variant } from "./project/variant.ts";

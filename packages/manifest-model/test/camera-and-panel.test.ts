@@ -1,7 +1,7 @@
 import { formatDiagnostic } from "@ambience/lidl-lang";
 import { describe, expect, test } from "vitest";
+import { fitToFrame } from "../src/devices/pictures.ts";
 import {
-  fitToFrame,
   formatPicture,
   frameSize,
   loadProject,

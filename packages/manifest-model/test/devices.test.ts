@@ -8,7 +8,6 @@ import {
   loadScenario,
   platforms,
 } from "../src/index.ts";
-import { libraryOf } from "../src/library/library.ts";
 import { expectError, filesOf, load, marked, planOf, replaced } from "./support/project.ts";
 
 const lamp = {
@@ -205,13 +204,18 @@ describe("the library", () => {
   });
 
   test("a service is sought in the project, and then in the library", () => {
-    const library = libraryOf({
-      probe: "implements: ambience::led",
-      spare: "implements: ambience::led",
-    });
-    const text = `${microbit("[]")}instances: { p: { service: probe, in: b }, s: { service: spare, in: b } }`;
-    const { plan } = loadProject(filesOf(text), { library });
-    expect(plan?.services.map(({ folder }) => folder)).toEqual(["services/probe", "library/spare"]);
+    const own = {
+      "services/key_value/service.yaml": "implements: ambience::led",
+      "services/key_value/own.cpp": "",
+    };
+    const text = `${microbit("[]")}instances:
+  own: { service: key_value, in: b }
+  log: { service: append_log, in: b, deps: { storage: local.storage } }`;
+    expect(load(text, own).plan?.services.map(({ folder }) => folder)).toEqual([
+      "library/append_log",
+      "library/storage",
+      "services/key_value",
+    ]);
   });
 });
 

@@ -1,8 +1,8 @@
 // Claims about one wire: where it leads, by which way, and what it allows.
 
 import { namesOf } from "../names.ts";
+import { proceduresOf } from "../plan/procedures.ts";
 import type { Binding, BindingKind, Plan } from "../plan/types.ts";
-import { proceduresOf } from "../project/project.ts";
 import type { Reader } from "../yaml/reader.ts";
 import type { Entry } from "../yaml/tree.ts";
 import { claim, type PlanStep } from "./claim.ts";

@@ -2,15 +2,15 @@ import type { Value } from "@ambience/lidl-lang";
 import { splitDevice } from "../devices/catalogue.ts";
 import { defaultDeployment } from "../project/files.ts";
 import { emptyManifest, readManifest } from "../project/manifest.ts";
+import { type Draft, draftOf, draftOfPlain, draftOfValue } from "../yaml/draft.ts";
 import { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import { findEntry, isNull, type YamlNode } from "../yaml/tree.ts";
 import { addDevice, removeDevice, renameDevice, requireDevice } from "./device-edits.ts";
-import { type Draft, draftOf, draftOfPlain, draftOfValue } from "./draft.ts";
 import { EditError, requireValidName } from "./edit-error.ts";
 import { ManifestDraft } from "./manifest-draft.ts";
-import { rewrite } from "./rewrite.ts";
-import { lineBreakOf, Source } from "./source.ts";
+import { rewrite } from "./rewriting/rewrite.ts";
+import { lineBreakOf, Source } from "./rewriting/source.ts";
 import type { ManifestEdit } from "./types.ts";
 
 /**

@@ -3,8 +3,8 @@
 import { builtInDevices, ownNode, serverFrom, splitDevice } from "../devices/catalogue.ts";
 import { kernelServices } from "../library/kernel-services.ts";
 import { platformNamed } from "../platforms.ts";
+import { draftOfValue, textOf } from "../yaml/draft.ts";
 import { quote } from "../yaml/report.ts";
-import { draftOfValue, textOf } from "./draft.ts";
 import { namesIn } from "./draft-lists.ts";
 import { EditError, requireValidName } from "./edit-error.ts";
 import type { ManifestDraft } from "./manifest-draft.ts";

@@ -1,6 +1,6 @@
 // Some fields may be written as a list of names or as a map of them.
 
-import { type Draft, type DraftMap, textOf } from "./draft.ts";
+import { type Draft, type DraftMap, textOf } from "../yaml/draft.ts";
 
 /** A map's keys, or a list's items. */
 export function namesIn(draft: Draft | undefined): string[] {

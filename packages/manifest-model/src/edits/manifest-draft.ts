@@ -4,8 +4,8 @@ import type { Value } from "@ambience/lidl-lang";
 import { ownNode, splitCall, splitDevice } from "../devices/catalogue.ts";
 import { sections } from "../project/manifest-keys.ts";
 import type { EntityKind } from "../project/types.ts";
+import { type Draft, type DraftMap, draftOfValue, textOf } from "../yaml/draft.ts";
 import { quote } from "../yaml/report.ts";
-import { type Draft, type DraftMap, draftOfValue, textOf } from "./draft.ts";
 import { asMap, hasName, isEmpty, namesIn, refill } from "./draft-lists.ts";
 import { EditError, requireValidName } from "./edit-error.ts";
 

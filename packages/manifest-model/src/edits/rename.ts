@@ -4,17 +4,17 @@
 import { splitDevice } from "../devices/catalogue.ts";
 import { manifestFiles, scenarioFiles } from "../project/files.ts";
 import type { EntityKind, ProjectFiles } from "../project/types.ts";
+import { spell } from "../yaml/draft.ts";
 import { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import { findEntry } from "../yaml/tree.ts";
 import { editDraft } from "./apply-edit.ts";
 import { renameDevice } from "./device-edits.ts";
-import { spell } from "./draft.ts";
 import { EditError, requireValidName } from "./edit-error.ts";
 import type { ManifestDraft } from "./manifest-draft.ts";
 import { mentionsIn } from "./mentions.ts";
 import { requireNoService } from "./new-service.ts";
-import { Source } from "./source.ts";
+import { Source } from "./rewriting/source.ts";
 
 export interface Renamable {
   kind: EntityKind | "device" | "service";

@@ -2,12 +2,11 @@
 
 import { type Interface, memoize } from "@ambience/lidl-lang";
 import { devicesOf, nodeOf, serverFrom } from "../devices/catalogue.ts";
+import { anyInterface, satisfies } from "../interfaces.ts";
 import { findNamed } from "../names.ts";
 import type { ServiceDefinition } from "../plan/types.ts";
-import { satisfies } from "../planner/wiring.ts";
 import type { Service } from "../project/services.ts";
 import type { Manifest } from "../project/types.ts";
-import { anyInterface } from "./balancer.ts";
 import { library } from "./library.ts";
 
 type Instance = Manifest["instances"][number];

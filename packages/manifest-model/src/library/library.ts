@@ -1,20 +1,16 @@
 // The library is a schema of its own, so no name of a project's can clash with one of its names.
 
-import { checkLidl, formatDiagnostic, type Schema } from "@ambience/lidl-lang";
+import { checkLidl, formatDiagnostic } from "@ambience/lidl-lang";
+import { anyInterface } from "../interfaces.ts";
 import type { ServiceDefinition } from "../plan/types.ts";
 import { readService, type Service } from "../project/services.ts";
 import { Reader } from "../yaml/reader.ts";
-import { anyInterface, balancerName, balancerService } from "./balancer.ts";
+import { balancerName, balancerService } from "./balancer.ts";
 import { drivers, libraryLidl } from "./contents.ts";
 import { kernelServices } from "./kernel-services.ts";
 import { storeServices, storesLidl } from "./stores.ts";
 
 export type Driver = keyof typeof drivers;
-
-export interface Library {
-  schema: Schema;
-  services: ReadonlyMap<string, Service>;
-}
 
 export const libraryFiles: ReadonlyMap<string, string> = new Map([
   ["library/ambience.lidl", libraryLidl],
@@ -33,13 +29,16 @@ function libraryService(name: string, folder: string, text: string): Service {
   return { ...service, definition: { ...definition, implements: anyInterface, forwards: true } };
 }
 
-export function libraryOf(texts: Record<string, string>): Library {
-  const entries = Object.entries(texts);
-  return { schema, services: new Map(entries.map(([n, text]) => [n, libraryService(n, n, text)])) };
-}
-
 /** What an instance's `service` may name when the project has no service of that name. */
-export const library = libraryOf({ ...storeServices, [balancerName]: balancerService });
+export const library = {
+  schema,
+  services: new Map(
+    Object.entries({ ...storeServices, [balancerName]: balancerService }).map(([name, text]) => [
+      name,
+      libraryService(name, name, text),
+    ]),
+  ),
+};
 
 // No project's service can have a dot in its name.
 export const driverServices = Object.fromEntries(

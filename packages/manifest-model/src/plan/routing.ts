@@ -2,8 +2,8 @@
 
 import { sum } from "@ambience/basics";
 import { idOf, named } from "../names.ts";
-import { allRoutes } from "../planner/routes/fallbacks.ts";
 import { networksOn } from "./paths.ts";
+import { allRoutes } from "./routes/fallbacks.ts";
 import type { Plan, PlannedNode } from "./types.ts";
 import { updateWires } from "./updates.ts";
 

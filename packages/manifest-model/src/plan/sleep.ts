@@ -2,7 +2,7 @@
 
 import { groupBy } from "@ambience/basics";
 import { compareNames, named } from "../names.ts";
-import { allRoutes } from "../planner/routes/fallbacks.ts";
+import { allRoutes } from "./routes/fallbacks.ts";
 import { type Route, routeAlong } from "./routing.ts";
 import type { DutyCycle, Plan, PlannedNode } from "./types.ts";
 

@@ -6,8 +6,6 @@ import type { Binding } from "../plan/types.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Placement } from "./placement.ts";
-import { routeAdvice } from "./routes/advice.ts";
-import { Router } from "./routes/router.ts";
 import type { Topology } from "./topology.ts";
 import type { Wire } from "./wiring.ts";
 
@@ -17,9 +15,7 @@ export function bind(reader: Reader, wires: Wire[], { groupOf }: Placement, topo
     const to = groupOf.get(wire.server.text);
     return from && to ? { ...wire, from, to } : [];
   });
-  const nodes = [...topology.nodes.values()].flatMap((node) => node ?? []);
-  const router = new Router(topology.networks.values(), nodes);
-  const advise = routeAdvice(topology.networks, nodes);
+  const { router, advise } = topology;
   const bindings: Binding[] = [];
   for (const [node, incoming] of groupBy(placed, ({ to }) => to.node)) {
     const clients = incoming.map(({ from }) => from.node).filter((each) => each !== node);
@@ -27,9 +23,9 @@ export function bind(reader: Reader, wires: Wire[], { groupOf }: Placement, topo
     for (const { client, slot, server, limits, from, to } of incoming) {
       const kind = from === to ? "direct" : from.node === node ? "ipc" : "network";
       const path = kind === "network" ? routes.get(from.node) : [node];
-      if (path)
+      if (path) {
         bindings.push({ client, slot, server: server.text, kind, path, ...(limits && { limits }) });
-      else if (topology.complete && !reader.full) {
+      } else if (topology.complete && !reader.full) {
         const message = `no route from ${quote(client)} on node ${quote(from.node)} to ${quote(server.text)} on node ${quote(node)}`;
         reader.error(server, "no-route", message, advise(from.node, node));
       }

@@ -10,8 +10,6 @@ import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
 import { homeOf, type Placement } from "./placement.ts";
-import { routeAdvice } from "./routes/advice.ts";
-import { Router } from "./routes/router.ts";
 import type { Servers } from "./servers/servers.ts";
 import { readVia, type Topology } from "./topology.ts";
 
@@ -22,10 +20,7 @@ export function planExports(
   placement: Placement,
   topology: Topology,
 ): PlannedExport[] {
-  if (entries.length === 0) return [];
-  const nodes = [...topology.nodes.values()].flatMap((node) => node ?? []);
-  const router = new Router(topology.networks.values(), nodes);
-  const advise = routeAdvice(topology.networks, nodes);
+  const { router, advise } = topology;
   const listeners = new Map<string, PlannedExport>();
   const planned = entries.flatMap((entry): PlannedExport[] => {
     const { key } = entry;

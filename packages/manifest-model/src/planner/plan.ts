@@ -59,13 +59,11 @@ export function planManifest(
   checkEnforcement(reader, wires, placement);
   const updates = planUpdates(reader, manifest.nodes, topology);
   const networks = inNameOrder(topology.networks.values());
-  const unheld = inNameOrder([...topology.nodes.values()].flatMap((node) => node ?? [])).map(
-    (node) => {
-      const own = facts.get(node.name);
-      const route = updates.get(node.name);
-      return { ...node, ...(own?.length && { facts: own }), ...(route && { updates: route }) };
-    },
-  );
+  const unheld = inNameOrder(topology.soundNodes).map((node) => {
+    const own = facts.get(node.name);
+    const route = updates.get(node.name);
+    return { ...node, ...(own?.length && { facts: own }), ...(route && { updates: route }) };
+  });
   const nodes = withHolders({ networks, nodes: unheld, bindings, exports });
   const served = [...instances, ...drivers, ...inKernel.plan(nodes)];
   const used = new Set(served.map(({ service }) => service));

@@ -2,6 +2,7 @@
 
 import { groupBy } from "@ambience/basics";
 import { findNamed } from "../names.ts";
+import { type Routed, routesTo } from "../plan/routes/fallbacks.ts";
 import { deadlineFor, holderOf, sleepRolesOf, usualDeadlineMicros } from "../plan/sleep.ts";
 import type { DutyCycle, Plan, PlannedNode } from "../plan/types.ts";
 import type { WrittenManifest } from "../project/manifest.ts";
@@ -11,7 +12,6 @@ import { durationBetween, formatDuration } from "../quantities.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
-import { type Routed, routesTo } from "./routes/fallbacks.ts";
 
 const periods = durationBetween("10ms", "7d", "10s");
 const wakings = durationBetween("1ms", "7d", "100ms");

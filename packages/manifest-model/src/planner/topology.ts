@@ -1,7 +1,8 @@
-// Networks and the nodes on them.
+// Networks, the nodes on them, and the ways between those.
 
 import type { NetworkKind } from "../hardware/types.ts";
 import { idOf } from "../names.ts";
+import { Router } from "../plan/routes/router.ts";
 import type { PlannedNetwork, PlannedNode, Security } from "../plan/types.ts";
 import { platformNamed, platforms } from "../platforms.ts";
 import type { WrittenManifest, WrittenNetwork, WrittenNode } from "../project/manifest.ts";
@@ -19,12 +20,18 @@ import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
 import { readSecurity } from "./access/security.ts";
+import { routeAdvice } from "./route-advice.ts";
 import { readSleep } from "./sleep.ts";
 
 export interface Topology {
   networks: Map<string, PlannedNetwork>;
   /** A node whose platform is unknown has a key and no value. */
   nodes: Map<string, PlannedNode | undefined>;
+  /** The nodes that have a value. */
+  soundNodes: PlannedNode[];
+  router: Router;
+  /** Says what would create a route that is missing. */
+  advise(client: string, server: string): string | undefined;
   /** False if a faulty node or link was left out, so that a missing route may be its echo. */
   complete: boolean;
 }
@@ -53,7 +60,10 @@ export function planTopology(reader: Reader, manifest: WrittenManifest): Topolog
   const complete = manifest.nodes.every(
     ({ name, links }) => nodes.get(name.text)?.links.length === links.length,
   );
-  return { networks, nodes, complete };
+  const soundNodes = [...nodes.values()].flatMap((node) => node ?? []);
+  const router = new Router(networks.values(), soundNodes);
+  const advise = routeAdvice(networks, soundNodes);
+  return { networks, nodes, soundNodes, router, advise, complete };
 }
 
 function planNetwork(reader: Reader, { name, kind, settings }: WrittenNetwork): PlannedNetwork {

@@ -1,14 +1,13 @@
 // Which boards take new images through the mesh, from which node, and over which route.
 
 import { compareNames } from "../names.ts";
+import { costOf } from "../plan/routes/router.ts";
 import type { PlannedUpdates } from "../plan/types.ts";
 import { canBeGateway } from "../plan/updates.ts";
 import type { WrittenNode } from "../project/manifest.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote } from "../yaml/report.ts";
 import type { Scalar } from "../yaml/tree.ts";
-import { routeAdvice } from "./routes/advice.ts";
-import { costOf, Router } from "./routes/router.ts";
 import type { Topology } from "./topology.ts";
 
 const gateways = "nodejs, linux or x86-64-vm node";
@@ -20,10 +19,7 @@ export function planUpdates(
   topology: Topology,
 ): Map<string, PlannedUpdates> {
   const planned = new Map<string, PlannedUpdates>();
-  if (!written.some(({ updates }) => updates)) return planned;
-  const nodes = [...topology.nodes.values()].flatMap((node) => node ?? []);
-  const router = new Router(topology.networks.values(), nodes);
-  const advise = routeAdvice(topology.networks, nodes);
+  const { soundNodes, router, advise } = topology;
   const cost = costOf(topology.networks.values());
 
   for (const { name, updates } of written) {
@@ -37,7 +33,7 @@ export function planUpdates(
     }
     const candidates = updates.via
       ? namedGateway(reader, updates.via, topology)
-      : nodes.filter(({ platform }) => canBeGateway(platform)).map((node) => node.name);
+      : soundNodes.filter(({ platform }) => canBeGateway(platform)).map((node) => node.name);
     if (!candidates) continue;
     const [best] = [...router.routesTo(board.name, candidates)].sort(
       ([a, first], [b, second]) =>

@@ -1,7 +1,7 @@
 // Which instance fills each slot, and whether it fits.
 
 import type { Interface } from "@ambience/lidl-lang";
-import { anyInterface } from "../library/balancer.ts";
+import { satisfies } from "../interfaces.ts";
 import type { Binding, ServiceDefinition } from "../plan/types.ts";
 import type { WrittenDependency, WrittenInstance } from "../project/manifest.ts";
 import type { Services } from "../project/services.ts";
@@ -22,15 +22,6 @@ interface Surroundings {
   servers: Servers;
   placement: Placement;
   facts: Facts;
-}
-
-/** Whether a service that implements `provided` can fill a slot that needs `needed`. */
-export function satisfies(provided: Interface, needed: Interface): boolean {
-  if (provided.name === anyInterface.name || needed.name === anyInterface.name) return true;
-  const isRelated = provided.name === needed.name || provided.bases.includes(needed.name);
-  // A project's interface may have the name of one of the library's.
-  const offered = new Set(isRelated ? provided.procedures.map((each) => each.fingerprint) : []);
-  return isRelated && needed.procedures.every(({ fingerprint }) => offered.has(fingerprint));
 }
 
 export function checkWires(

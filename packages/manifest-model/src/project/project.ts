@@ -1,8 +1,6 @@
-import { checkLidl, hasErrors, type Procedure } from "@ambience/lidl-lang";
+import { checkLidl, hasErrors } from "@ambience/lidl-lang";
 import { loadPictures } from "../devices/pictures.ts";
-import { type Library, library } from "../library/library.ts";
-import { findNamed, named } from "../names.ts";
-import type { Plan, PlannedInstance, ServiceDefinition } from "../plan/types.ts";
+import { library } from "../library/library.ts";
 import { planManifest } from "../planner/plan.ts";
 import { withBalancers } from "../planner/servers/balancers.ts";
 import { checkSleep } from "../planner/sleep.ts";
@@ -18,21 +16,18 @@ export interface LoadOptions {
   deployment?: string;
   /** Such as `shed.led`. They are put in their nodes' images as if the manifest listed them. */
   devices?: string[];
-  /** By default, the one that comes with Ambience. */
-  library?: Library;
 }
 
 /** Checks a project and plans one of its deployments. Every fault is a diagnostic, never a throw. */
 export function loadProject(files: ProjectFiles, options: LoadOptions = {}): Project {
   const lidl = checkInterfaces(files);
   const { schema } = lidl;
-  const shipped = options.library ?? library;
-  const interfaces = { schema, library: shipped.schema, complete: !hasErrors(lidl.diagnostics) };
+  const interfaces = { schema, library: library.schema, complete: !hasErrors(lidl.diagnostics) };
   const loaded = loadServices(files, interfaces);
   const deployment = loadDeployment(
     files,
     options.deployment ?? defaultDeployment,
-    new Map([...shipped.services, ...loaded.services]),
+    new Map([...library.services, ...loaded.services]),
     interfaces,
     options.devices ?? [],
   );
@@ -77,22 +72,4 @@ function loadDeployment(
   const plan = planManifest(reader, whole.written, whole.services, interfaces, devices);
   checkSleep(reader, whole.written, plan, files);
   return { diagnostics: reader.diagnostics, manifest, plan };
-}
-
-export function findProcedure(
-  plan: Plan,
-  instance: string,
-  procedure: string,
-): Procedure | undefined {
-  return proceduresOf(plan, instance)?.find(({ name }) => name === procedure);
-}
-
-export function proceduresOf(plan: Plan, name: string): Procedure[] | undefined {
-  const instance = findNamed(plan.instances, name);
-  const service = instance?.earlier ?? findNamed(plan.services, instance?.service ?? "");
-  return service?.implements.procedures;
-}
-
-export function definitionOf(plan: Plan, { service, earlier }: PlannedInstance): ServiceDefinition {
-  return earlier ?? named(plan.services, service);
 }

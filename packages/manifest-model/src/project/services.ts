@@ -8,13 +8,13 @@ import {
   type Schema,
   type Value,
 } from "@ambience/lidl-lang";
+import { conflict, findConflictMarker } from "../conflicts.ts";
 import { compareNames, isValidName, nameRule } from "../names.ts";
 import type { ServiceDefinition } from "../plan/types.ts";
 import { Reader } from "../yaml/reader.ts";
 import { quote, Report, suggest } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
 import { readValue } from "../yaml/values.ts";
-import { conflict, findConflictMarker } from "./conflicts.ts";
 import type { ProjectFiles } from "./types.ts";
 
 export interface Service {

@@ -2,9 +2,9 @@
 
 import { interfaceOf, splitCall, splitDevice } from "../devices/catalogue.ts";
 import { findNamed, namesOf } from "../names.ts";
+import { proceduresOf } from "../plan/procedures.ts";
 import type { Plan } from "../plan/types.ts";
 import { isKernelInstance, lackOf } from "../planner/servers/kernel-instances.ts";
-import { proceduresOf } from "../project/project.ts";
 import { positiveDuration } from "../quantities.ts";
 import type { Fields, Reader } from "../yaml/reader.ts";
 import { blankAt, type Entry, type Scalar } from "../yaml/tree.ts";

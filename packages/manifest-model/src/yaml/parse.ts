@@ -1,5 +1,5 @@
 import * as yaml from "yaml";
-import { conflict, findConflictMarker } from "../project/conflicts.ts";
+import { conflict, findConflictMarker } from "../conflicts.ts";
 import { blankAt, type Entry, type Scalar, type Span, type YamlNode } from "./tree.ts";
 
 const limits = { characters: 2_000_000, depth: 64, values: 1_000_000 };

@@ -3,8 +3,8 @@
 
 import { groupBy } from "@ambience/basics";
 import { inNameOrder } from "../../names.ts";
-import { isTab } from "../../plan/nodes.ts";
-import type { PlannedNetwork, PlannedNode, Role } from "../../plan/types.ts";
+import { isTab } from "../nodes.ts";
+import type { PlannedNetwork, PlannedNode, Role } from "../types.ts";
 import { Branches } from "./branches.ts";
 import { Heap } from "./heap.ts";
 

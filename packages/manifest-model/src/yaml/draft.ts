@@ -2,8 +2,8 @@
 // brings the text into line with it.
 
 import type { Value } from "@ambience/lidl-lang";
-import { isNull, type Scalar, type YamlNode } from "../yaml/tree.ts";
-import { untypedValue } from "../yaml/values.ts";
+import { isNull, type Scalar, type YamlNode } from "./tree.ts";
+import { untypedValue } from "./values.ts";
 
 /** A number, a truth value or a null. It keeps its spelling, since `007` may be meant as text. */
 interface Literal {

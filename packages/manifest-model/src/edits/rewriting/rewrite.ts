@@ -1,8 +1,8 @@
-import { parseYaml, YamlError } from "../yaml/parse.ts";
-import type { YamlNode } from "../yaml/tree.ts";
+import { type Draft, draftOf, sameDraft, spell } from "../../yaml/draft.ts";
+import { parseYaml, YamlError } from "../../yaml/parse.ts";
+import type { YamlNode } from "../../yaml/tree.ts";
+import { EditError } from "../edit-error.ts";
 import { Differences, type PrefersBlock } from "./differences.ts";
-import { type Draft, draftOf, sameDraft, spell } from "./draft.ts";
-import { EditError } from "./edit-error.ts";
 import { lineBreakOf, Source, type Splice } from "./source.ts";
 
 /** Most edits take one step. Each anchor in a chain of them can take a few more. */

@@ -2,26 +2,21 @@
 // is made again at every keystroke.
 
 import { groupBy } from "@ambience/basics";
+import { memoize } from "@ambience/lidl-lang";
 import { compareNames } from "../../names.ts";
-import type { Plan } from "../../plan/types.ts";
-import { updateWires } from "../../plan/updates.ts";
+import type { Plan } from "../types.ts";
+import { updateWires } from "../updates.ts";
 import { costOf, nothingDown, type Outage, Router } from "./router.ts";
 
 /** Between one pair of nodes. */
 const maxRoutes = 8;
 const maxSearches = 64;
 
-const known = new WeakMap<Plan, string[][]>();
-
 /**
  * Every route of a plan, as node, network, node, ... Those between one pair of nodes are together:
  * the binding's or the export's own, and then its fallbacks, cheapest first.
  */
-export function allRoutes(plan: Plan): string[][] {
-  const routes = plan.bridge?.routes ?? known.get(plan) ?? routesTo(plan, () => true);
-  known.set(plan, routes);
-  return routes;
-}
+export const allRoutes = memoize((plan: Plan) => plan.bridge?.routes ?? routesTo(plan, () => true));
 
 export type Routed = Pick<Plan, "networks" | "nodes" | "bindings" | "exports">;
 

@@ -1,8 +1,15 @@
 // The splices that bring a YAML text a step closer to a draft. A step does one kind of thing to
 // each map or list, and the next step sees the result.
 
-import { type Entry, findEntry, type List, type Mapping, type YamlNode } from "../yaml/tree.ts";
-import { type Draft, type DraftMap, draftOf, sameDraft, spell, spellEntry } from "./draft.ts";
+import {
+  type Draft,
+  type DraftMap,
+  draftOf,
+  sameDraft,
+  spell,
+  spellEntry,
+} from "../../yaml/draft.ts";
+import { type Entry, findEntry, type List, type Mapping, type YamlNode } from "../../yaml/tree.ts";
 import { addMembers, memberSpans, removeMembers } from "./members.ts";
 import { deletion, insertion, type Source, type Splice } from "./source.ts";
 

@@ -1,6 +1,6 @@
 // Adds and removes the members of a map or a list, in the style in which it is written.
 
-import type { List, Mapping, Span } from "../yaml/tree.ts";
+import type { List, Mapping, Span } from "../../yaml/tree.ts";
 import { deletion, insertion, type Source, type Splice } from "./source.ts";
 
 type Collection = Mapping | List;

@@ -1,7 +1,7 @@
-import { isTab } from "../../plan/nodes.ts";
-import { forwardersOn } from "../../plan/paths.ts";
-import type { PlannedNetwork, PlannedNode } from "../../plan/types.ts";
-import { Router } from "./router.ts";
+import { isTab } from "../plan/nodes.ts";
+import { forwardersOn } from "../plan/paths.ts";
+import { Router } from "../plan/routes/router.ts";
+import type { PlannedNetwork, PlannedNode } from "../plan/types.ts";
 
 type Networks = ReadonlyMap<string, PlannedNetwork>;
 

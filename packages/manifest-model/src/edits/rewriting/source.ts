@@ -1,4 +1,4 @@
-import type { Span } from "../yaml/tree.ts";
+import type { Span } from "../../yaml/tree.ts";
 
 /** Replaces a span of the text. */
 export interface Splice extends Span {

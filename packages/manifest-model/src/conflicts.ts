@@ -1,4 +1,4 @@
-import type { Span } from "../yaml/tree.ts";
+import type { Span } from "./yaml/tree.ts";
 
 export const conflict = {
   code: "conflict-marker",
