@@ -83,6 +83,16 @@ describe("a scenario", () => {
   const { plan } = load({ "pictures/elk.pgm": "P2 1 1 1 1" });
   const read = (step: string) => loadScenario("t.yaml", `steps: [{ ${step} }]`, plan);
 
+  test("may show a picture to a board's camera that the manifest does not use", () => {
+    const files = new Map([
+      ["deployment.yaml", "format: 1\nnodes: { trap: { platform: stm32f746-disco } }"],
+      ["pictures/elk.pgm", "P2 1 1 1 1"],
+    ]);
+    const text = "steps: [{ set: trap.camera, to: pictures/elk.pgm }]";
+    const loaded = loadScenario("t.yaml", text, loadProject(files).plan, "deployment.yaml", files);
+    expect(loaded.diagnostics).toEqual([]);
+  });
+
   test("works a panel by calls, which a live cluster can make too", () => {
     expect(read("press: tab.panel, button: Go").scenario.steps).toMatchObject([
       { type: "wait" },

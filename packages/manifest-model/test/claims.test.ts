@@ -84,3 +84,14 @@ test.each([
   const changed = new Map(renameEverywhere(files, { kind, name }, "other"));
   expect(verdictOn(changed.get("tests/t.yaml"), changed.get("deployment.yaml"))).toBeUndefined();
 });
+
+test("a claim may spell a load balancer and a device as the manifest does", () => {
+  const deployment = `format: 1
+nodes: { bit: { platform: microbit-v2 } }
+instances: { front: { service: load_balancer, in: bit, deps: { a: local.led } } }`;
+  const verdict = (step: string) => verdictOn(`steps: [{ ${step} }]`, deployment);
+  expect(verdict("placed: front, service: load_balancer")).toBeUndefined();
+  expect(verdict("placed: front, service: probe")).toContain("service load_balancer, expected");
+  expect(verdict("wired: front.a, to: local.led")).toBeUndefined();
+  expect(verdict("wired: front.a, to: local.button")).toContain("leads to bit.led");
+});

@@ -1,7 +1,9 @@
 // Claims about one instance: what it runs, and where.
 
 import { decodeMessage, formatValue, valuesEqual } from "@ambience/lidl-lang";
+import { balancerName } from "../library/balancer.ts";
 import { namesOf } from "../names.ts";
+import { definitionOf } from "../plan/procedures.ts";
 import type { Plan, PlannedInstance } from "../plan/types.ts";
 import type { Fields, Reader } from "../yaml/reader.ts";
 import type { Entry } from "../yaml/tree.ts";
@@ -33,12 +35,14 @@ export function placementClaims(
   const others = (entry?: Entry) => reader.choices(entry, "instance", namesOf(plan.instances));
   const stranger = others(fields.beside)?.find((other) => !isFellow(other));
   const fellow = others(fields.apart)?.find(isFellow);
-  const isOtherService = service !== undefined && service !== instance.service;
+  // In a plan, each load balancer has a service of its own.
+  const running = definitionOf(plan, instance).forwards ? balancerName : instance.service;
+  const isOtherService = service !== undefined && service !== running;
   return [
     claim(
       reader,
       fields.service,
-      isOtherService && `${name} runs the service ${instance.service}, expected ${service}`,
+      isOtherService && `${name} runs the service ${running}, expected ${service}`,
     ),
     claim(
       reader,
@@ -73,10 +77,10 @@ function configClaims(
   reader: Reader,
   config: Entry | undefined,
   instance: PlannedInstance,
-  { services }: Plan,
+  plan: Plan,
 ): PlanStep[] {
   if (!config) return [];
-  const fields = services.find(({ name }) => name === instance.service)?.config ?? [];
+  const fields = definitionOf(plan, instance).config;
   const written = reader.fields(config, namesOf(fields), [], "config field");
   const actual = decodeMessage(fields, Uint8Array.from(instance.config));
   return fields.flatMap(({ name, type }) => {

@@ -1,5 +1,6 @@
 // Claims about one wire: where it leads, by which way, and what it allows.
 
+import { serverFrom } from "../devices/catalogue.ts";
 import { namesOf } from "../names.ts";
 import { proceduresOf } from "../plan/procedures.ts";
 import type { Binding, BindingKind, Plan } from "../plan/types.ts";
@@ -23,11 +24,12 @@ export function readWired(reader: Reader, step: Entry, plan: Plan): PlanStep[] {
     claim(reader, entry, found !== wanted && `${name} ${verb} ${found}, expected ${wanted}`);
   const names = (entry?: Entry) =>
     reader.items(entry).flatMap((item) => reader.scalar(item)?.text ?? []);
+  const to = reader.scalar(fields.to)?.text;
   const kind = reader.choice(fields.kind, "kind of call", kinds);
   const allows = [...new Set(names(fields.allows))].sort();
   return [
     claim(reader, fields.wired, false),
-    compare(fields.to, "leads to", wire.server, reader.scalar(fields.to)?.text),
+    compare(fields.to, "leads to", wire.server, to && serverFrom(wire.path[0] ?? "", to)),
     compare(fields.kind, "is of kind", wire.kind, kind),
     compare(fields.path, "takes the path", listed(wire.path), listed(names(fields.path))),
     compare(fields.allows, "allows", listed(allowedBy(wire, plan)), listed(allows)),

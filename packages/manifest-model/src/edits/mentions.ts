@@ -5,7 +5,7 @@ import { Reader } from "../yaml/reader.ts";
 import { type Entry, findEntry, type Scalar, type YamlNode } from "../yaml/tree.ts";
 
 export interface Mention {
-  kind: EntityKind | "device";
+  kind: EntityKind | "device" | "service";
   /** A device's has its node in front, as in `shed.led`. The scalar's text starts with it. */
   name: string;
   scalar: Scalar;
@@ -13,7 +13,7 @@ export interface Mention {
 
 type Named = Omit<Mention, "scalar">;
 
-const whole = (kind: EntityKind) => (name: string) => [{ kind, name }];
+const whole = (kind: Mention["kind"]) => (name: string) => [{ kind, name }];
 
 function device(name: string): Named[] {
   return [
@@ -48,6 +48,7 @@ const namedBy: Keys = new Map([
   ["check", device],
   ["as", server],
   ["placed", server],
+  ["service", whole("service")],
   ["node", whole("node")],
   ["beside", server],
   ["apart", server],

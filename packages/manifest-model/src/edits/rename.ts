@@ -35,10 +35,10 @@ export function renameEverywhere(files: ProjectFiles, what: Renamable, to: strin
   requireValidName(to);
   const isService = what.kind === "service";
   const moves = isService ? moveFolder(files, oldName, to) : [];
-  const edit = (paths: string[], change: (text: string) => string) =>
+  const edit = (paths: string[], names: string[], change: (text: string) => string) =>
     paths.flatMap((path): Change[] => {
       const text = files.get(path) ?? "";
-      const isConcerned = text.includes(oldName) || (isService && text.includes(to));
+      const isConcerned = names.some((name) => text.includes(name));
       const changed = isConcerned ? within(path, () => change(text)) : text;
       return changed === text ? [] : [[path, changed]];
     });
@@ -47,8 +47,10 @@ export function renameEverywhere(files: ProjectFiles, what: Renamable, to: strin
   const kinds = namesGroup ? ["instance", "group"] : [what.kind];
   return [
     ...moves,
-    ...edit(manifestFiles(files), (text) => editDraft(text, (it) => renameIn(it, what, to))),
-    ...edit(isService ? [] : scenarioFiles(files), (text) =>
+    ...edit(manifestFiles(files), isService ? [oldName, to] : [oldName], (text) =>
+      editDraft(text, (it) => renameIn(it, what, to)),
+    ),
+    ...edit(scenarioFiles(files), [oldName], (text) =>
       renameInScenario(text, kinds, what.name, to),
     ),
   ];

@@ -1,16 +1,18 @@
 // Devices in a scenario, which may use a board's own device that the manifest does not.
 
+import { distinct } from "@ambience/basics";
 import { builtInDevices, onlyBoards, splitDevice, suggestDevice } from "../devices/catalogue.ts";
 import { cameraViews, pictureAdvice } from "../devices/pictures.ts";
 import { twinType } from "../devices/twins.ts";
 import type { DeviceKind } from "../hardware/types.ts";
 import type { Plan } from "../plan/types.ts";
+import { pictureFiles } from "../project/files.ts";
 import type { Reader } from "../yaml/reader.ts";
 import { quote, suggest } from "../yaml/report.ts";
 import { type Entry, findEntry, type Scalar } from "../yaml/tree.ts";
 import { readValue } from "../yaml/values.ts";
 import { checkPanel, pressOnPanel } from "./panel-steps.ts";
-import type { Scenario, ScenarioStep } from "./types.ts";
+import type { Scenario, ScenarioStep, Subject } from "./types.ts";
 
 /** Every device that the steps call or work, for `loadProject`. */
 export function devicesIn({ steps }: Scenario): string[] {
@@ -50,9 +52,13 @@ const valued = {
   check: { key: "expect", side: "output" },
 } as const;
 
-function isView(reader: Reader, entry: Entry | undefined, plan: Plan): boolean {
+/** A plan has the pictures only if it uses a camera, which may be left to the scenario. */
+function viewsOf({ plan, files }: Subject): string[] {
+  return distinct([...cameraViews(plan), ...(files ? pictureFiles(files) : [])]);
+}
+
+function isView(reader: Reader, entry: Entry | undefined, views: string[]): boolean {
   const view = reader.scalar(entry, "an animal or a picture");
-  const views = cameraViews(plan);
   if (!view || views.includes(view.text)) return view !== undefined;
   const isOtherFormat = /\.(?!pgm$)\w+$/.test(view.text);
   const hint = (!isOtherFormat && suggest(view.text, views)) || pictureAdvice;
@@ -64,10 +70,10 @@ export function readTwinStep(
   reader: Reader,
   verb: "press" | "set" | "check",
   step: Entry,
-  plan: Plan,
+  subject: Subject,
 ): ScenarioStep | ScenarioStep[] | undefined {
   const written = reader.scalar(findEntry(step.value, verb), "NODE.DEVICE");
-  const kind = written && readDevice(reader, written, plan);
+  const kind = written && readDevice(reader, written, subject.plan);
   if (!written || !kind) return undefined;
   if (kind === "panel" && verb === "press") return pressOnPanel(reader, step, written);
   if (kind === "panel" && verb === "check") return checkPanel(reader, step, written);
@@ -87,7 +93,8 @@ export function readTwinStep(
   if (!type) return refuse(`it is no ${side}, so use 'call: ${device}.PROCEDURE'`);
   const value = fields[key] && readValue(reader, fields[key], type);
   if (value === undefined) return undefined;
-  if (kind === "camera" && verb === "set" && !isView(reader, fields[key], plan)) return undefined;
+  const setsView = kind === "camera" && verb === "set";
+  if (setsView && !isView(reader, fields[key], viewsOf(subject))) return undefined;
   return verb === "set"
     ? { type: verb, device, to: value, location }
     : { type: verb, device, expect: value, location };

@@ -10,7 +10,7 @@ import { quote, suggest } from "../yaml/report.ts";
 import type { Entry } from "../yaml/tree.ts";
 import { readCallee } from "./call-step.ts";
 import { boundKeys, readBounds } from "./meter-steps.ts";
-import type { RolloutStep, SteadyCall } from "./types.ts";
+import type { RolloutStep, SteadyCall, Subject } from "./types.ts";
 
 export const rolloutKeys = ["during", "calls", "failed", "ends"] as const;
 export const rolloutEnds = ["finished", "rolled-back"] as const;
@@ -23,8 +23,7 @@ const counts = wholeNumber(0, 1_000_000);
 export function readRolloutStep(
   reader: Reader,
   step: Entry,
-  plan: Plan,
-  files: ProjectFiles | undefined,
+  { plan, files }: Subject,
 ): { step: RolloutStep; plan: Plan } | undefined {
   const fields = reader.fields(step, ["rollout", ...rolloutKeys]);
   const ends = reader.choice(fields.ends, "end of a rollout", rolloutEnds) ?? "finished";
@@ -39,9 +38,7 @@ export function readRolloutStep(
   const next = readDeployment(reader, fields.rollout, files);
   if (!next) return undefined;
   const { deployment } = next;
-  for (const name of during && fields.during
-    ? [during.instance, during.as ?? during.instance]
-    : []) {
+  for (const name of during ? [during.instance, during.as ?? during.instance] : []) {
     if (next.plan.instances.some((instance) => instance.name === name)) continue;
     const message = `${quote(name)} is not in ${deployment}, so the calls could not go on`;
     return reader.error(fields.during?.key ?? step.key, "bad-step", message);

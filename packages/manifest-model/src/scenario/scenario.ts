@@ -14,7 +14,7 @@ import { readTwinStep } from "./device-steps.ts";
 import { faultOptions, faultVerbs, isFaultVerb, readFault } from "./fault-steps.ts";
 import { boundKeys, meterVerbs, readBounds, readMeterStep } from "./meter-steps.ts";
 import { readRolloutStep, rolloutKeys } from "./rollout-step.ts";
-import type { CallError, Scenario, ScenarioStep } from "./types.ts";
+import type { CallError, Scenario, ScenarioStep, Subject } from "./types.ts";
 
 export const callErrors: readonly CallError[] = [
   "timeout",
@@ -87,8 +87,8 @@ export function loadScenario(
   if (!included) return { skipped: true, diagnostics: reader.diagnostics };
 
   const { claims, links } = readFixed(reader, reader.fields(fields.fixed, fixedKeys), plan);
-  const running = { plan, files };
-  const steps = reader.items(fields.steps).flatMap((step) => readStep(reader, step, running) ?? []);
+  const subject = { plan, files };
+  const steps = reader.items(fields.steps).flatMap((step) => readStep(reader, step, subject) ?? []);
   if (fields.steps && steps.length === 0 && !reader.failed) {
     const hint = "add one, such as '- call: INSTANCE.PROCEDURE'";
     reader.error(fields.steps.key, "no-steps", "a scenario with no steps tests nothing", hint);
@@ -129,13 +129,12 @@ function runsUnder(
   return names.some(({ text }) => deploymentsNamed(text).includes(deployment));
 }
 
-/** A rollout changes `running.plan`, against which the later steps are read. */
 function readStep(
   reader: Reader,
   item: Entry,
-  running: { plan: Plan; files: ProjectFiles | undefined },
+  subject: Subject,
 ): ScenarioStep | ScenarioStep[] | undefined {
-  const { plan, files } = running;
+  const { plan } = subject;
   const { value } = item;
   if (value.kind !== "map") return reader.mismatch(item, "a step such as 'wait: 2s'");
   const [first, second] = verbs.filter((verb) => findEntry(value, verb));
@@ -150,28 +149,29 @@ function readStep(
     if (known.length < value.entries.length) return undefined;
     return reader.error(value, "bad-step", `a step needs one of: ${verbs.join(", ")}`);
   }
-  if (first === "call") return readCall(reader, entry, { key: entry.key, value }, plan);
+  const step = { key: entry.key, value };
+  if (first === "call") return readCall(reader, entry, step, plan);
   if (first === "press" || first === "set" || first === "check") {
-    return readTwinStep(reader, first, { key: entry.key, value }, plan);
+    return readTwinStep(reader, first, step, subject);
   }
-  if (first === "placed") return readPlaced(reader, { key: entry.key, value }, plan);
-  if (first === "wired") return readWired(reader, { key: entry.key, value }, plan);
+  if (first === "placed") return readPlaced(reader, step, plan);
+  if (first === "wired") return readWired(reader, step, plan);
   const location = reader.locate({ start: entry.key.start, end: entry.value.end });
   if (first === "rollout") {
-    const read = readRolloutStep(reader, { key: entry.key, value }, plan, files);
-    running.plan = read?.plan ?? plan;
+    const read = readRolloutStep(reader, step, subject);
+    subject.plan = read?.plan ?? plan;
     return read && { ...read.step, location };
   }
   if (first === "traffic" || first === "energy" || first === "reset") {
-    const reading = readMeterStep(reader, first, { key: entry.key, value }, plan);
+    const reading = readMeterStep(reader, first, step, plan);
     return reading && { ...reading, location };
   }
   if (isFaultVerb(first)) {
-    const fault = readFault(reader, first, { key: entry.key, value }, plan);
+    const fault = readFault(reader, first, step, plan);
     return fault && { ...fault, location };
   }
 
-  reader.fields({ key: entry.key, value }, [first]);
+  reader.fields(step, [first]);
   const micros = reader.quantity(entry, duration);
   return micros === undefined ? undefined : { type: "wait", micros, location };
 }

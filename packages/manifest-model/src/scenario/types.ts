@@ -1,5 +1,12 @@
 import type { Location, Value } from "@ambience/lidl-lang";
-import type { PlannedNetwork } from "../plan/types.ts";
+import type { Plan, PlannedNetwork } from "../plan/types.ts";
+import type { ProjectFiles } from "../project/types.ts";
+
+/** What a step is read against. A rollout changes `plan` for the steps after it. */
+export interface Subject {
+  plan: Plan;
+  files: ProjectFiles | undefined;
+}
 
 export type CallError =
   "timeout" | "crashed" | "denied" | "busy" | "too_large" | "incompatible" | "failed";

@@ -63,6 +63,8 @@ test.each<[Renamable["kind"], string, string, string]>([
   ["group", "drivers", "{ crash: NAME }", "fresh"],
   ["instance", "thermostat", "{ crash: NAME }", "fresh"],
   ["instance", "drivers", "{ crash: NAME }", "drivers"],
+  ["service", "probe", "{ placed: probe, service: NAME }", "fresh"],
+  ["instance", "probe", "{ placed: thermostat, service: NAME }", "probe"],
 ])("renaming the %s %s makes %s name %s", (kind, name, steps, expected) => {
   const about = (subject: string) => `steps: [${steps.replaceAll("NAME", subject)}]`;
   const from = new Map(files).set("tests/faults.yaml", about(name));
