@@ -1,7 +1,7 @@
 // The networks, nodes and instances that lesson.yaml fixes. Each check gets them as its `fixed`.
 
 import { fixedKeys } from "@ambience/manifest-model";
-import type { Fields, Reader, YamlNode } from "@ambience/manifest-model/yaml";
+import { draftOf, type Fields, type Reader, spellEntry } from "@ambience/manifest-model/yaml";
 
 export type Site = Fields<(typeof fixedKeys)[number]>;
 
@@ -12,7 +12,7 @@ export function siteText(reader: Reader, site: Site): string {
     const entries = reader.entries(site[section]);
     return [
       `  ${section}:`,
-      ...entries.map(({ key, value }) => `    ${flow(key)}: ${flow(value)}`),
+      ...entries.map(({ key, value }) => `    ${spellEntry(key.text, draftOf(value))}`),
     ];
   });
   if (lines.length === 0) return "";
@@ -23,13 +23,4 @@ export function siteText(reader: Reader, site: Site): string {
     ...lines,
     "",
   ].join("\n");
-}
-
-function flow(node: YamlNode): string {
-  if (node.kind === "list") return `[${node.items.map(flow).join(", ")}]`;
-  if (node.kind === "map") {
-    return `{ ${node.entries.map(({ key, value }) => `${flow(key)}: ${flow(value)}`).join(", ")} }`;
-  }
-  const isPlain = node.style === "plain" && /^[\w .%+-]*$/.test(node.text);
-  return isPlain ? node.text : JSON.stringify(node.text);
 }

@@ -82,3 +82,8 @@ test("fixed files come from the lesson, and no test reaches the compiler", () =>
   expect([...work.files.keys()].filter((file) => /mine|tests|hidden/.test(file))).toEqual([]);
   expect(work.overruled).toEqual([probe, added]);
 });
+
+test("what the lesson fixes means the same in each check", () => {
+  const { diagnostics } = load(edited("lesson.yaml", "node: tab", "node: tab, config: ~"));
+  expect(diagnostics).toEqual([]);
+});

@@ -2,6 +2,7 @@
 
 import type { Value } from "@ambience/lidl-lang";
 import { formatDuration } from "../quantities.ts";
+import { draftOfValue, spell } from "../yaml/draft.ts";
 import { describeConditions } from "./fault-steps.ts";
 import type { FaultStep, Scenario, ScenarioStep } from "./types.ts";
 
@@ -76,18 +77,4 @@ function linesOf(step: RecordedStep): Line[] {
   }
 }
 
-/** A value on one line. */
-function flow(value: Value): string {
-  if (typeof value === "string") {
-    const isPlain = /^[A-Za-z_][\w.-]*$/.test(value) && !/^(null|true|false)$/i.test(value);
-    return isPlain ? value : JSON.stringify(value);
-  }
-  if (Array.isArray(value)) return `[${value.map(flow).join(", ")}]`;
-  if (typeof value === "object" && value !== null) {
-    const members = Object.entries(value).map(([key, member]) => `${flow(key)}: ${flow(member)}`);
-    return members.length === 0 ? "{}" : `{ ${members.join(", ")} }`;
-  }
-  if (Number.isNaN(value)) return ".nan";
-  if (value === Infinity || value === -Infinity) return value > 0 ? ".inf" : "-.inf";
-  return Object.is(value, -0) ? "-0.0" : String(value);
-}
+const flow = (value: Value) => spell(draftOfValue(value));

@@ -60,7 +60,7 @@ steps:
     loss: 20%
   - call: echo.say
     with: { text: hi, size: 1.5, big: 2 }
-    expect: "hi there"
+    expect: hi there
 `);
 });
 
