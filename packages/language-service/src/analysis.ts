@@ -5,12 +5,15 @@ import { type Occurrence, Symbols, touches } from "@ambience/lidl-lang/editor";
 import {
   defaultDeployment,
   deploymentsNamed,
+  isInterfaceFile,
+  isServiceFile,
   loadProject,
   loadSuite,
   manifestFiles,
   type ProjectFiles,
   scenarioFiles,
 } from "@ambience/manifest-model";
+import { isYaml } from "./documents.ts";
 import { once } from "./once.ts";
 import { Deployment } from "./yaml-names/deployment.ts";
 import { findInManifest, findInScenario, findInService } from "./yaml-names/files.ts";
@@ -23,8 +26,6 @@ export interface Setting {
   unreadable?: Diagnostic[];
 }
 
-export const isServiceFile = (path: string) => /^services\/[^/]+\/service\.yaml$/.test(path);
-
 export class Analysis {
   readonly files: ProjectFiles;
   readonly setting: Setting;
@@ -35,7 +36,7 @@ export class Analysis {
   }
 
   isLidl(path: string): boolean {
-    return this.files.has(path) && (!!this.setting.loose || /^interfaces\/.+\.lidl$/.test(path));
+    return this.files.has(path) && (!!this.setting.loose || isInterfaceFile(path));
   }
 
   readonly symbols = once(() => {
@@ -60,7 +61,7 @@ export class Analysis {
 
   /** Only a YAML file's problems need a plan. */
   diagnosticsIn(path: string): Diagnostic[] {
-    const isPlanless = !this.setting.loose && !path.endsWith(".yaml");
+    const isPlanless = !this.setting.loose && !isYaml(path);
     const all = isPlanless ? this.unplaced().diagnostics : this.diagnostics();
     return all.filter(({ file }) => file === path);
   }

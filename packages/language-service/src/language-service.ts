@@ -1,3 +1,4 @@
+import { groupBy } from "@ambience/basics";
 import { type Diagnostic, formatLidl } from "@ambience/lidl-lang";
 import {
   comparePositions,
@@ -10,13 +11,13 @@ import {
   touches,
 } from "@ambience/lidl-lang/editor";
 import { compareNames, formatYaml, type ProjectFiles } from "@ambience/manifest-model";
-import { TextDocument } from "vscode-languageserver-textdocument";
 import * as lsp from "vscode-languageserver-types";
 import { Analysis, type Setting } from "./analysis.ts";
+import { isYaml, markdown, replaceWhole } from "./documents.ts";
 import { librarySymbols } from "./library.ts";
 import { declarationOf, manifestNameAt, manifestRenaming } from "./manifest-names.ts";
 import { procedureActions } from "./procedures/actions.ts";
-import { markdown, Protocol } from "./protocol.ts";
+import { Protocol } from "./protocol.ts";
 import { renameEdits, renameTarget } from "./rename.ts";
 import { renameInCpp } from "./rename-cpp.ts";
 import { respelling } from "./respell.ts";
@@ -48,12 +49,10 @@ export class LanguageService {
 
   /** By path, for the files that have any. */
   diagnostics(): Map<string, lsp.Diagnostic[]> {
-    const byPath = new Map<string, lsp.Diagnostic[]>();
-    for (const problem of this.#analysis.diagnostics()) {
-      const others = byPath.get(problem.file) ?? [];
-      byPath.set(problem.file, [...others, this.#protocol.diagnostic(problem)]);
-    }
-    return byPath;
+    const byPath = [...groupBy(this.#analysis.diagnostics(), ({ file }) => file)];
+    return new Map(
+      byPath.map(([path, own]) => [path, own.map((it) => this.#protocol.diagnostic(it))]),
+    );
   }
 
   completion(path: string, position: lsp.Position): lsp.CompletionItem[] {
@@ -124,12 +123,11 @@ export class LanguageService {
   /** Nothing for a file with a syntax error. */
   format(path: string): lsp.TextEdit[] {
     const text = this.files.get(path);
-    const format = this.#analysis.isLidl(path) ? formatLidl : /\.ya?ml$/.test(path) && formatYaml;
+    const format = this.#analysis.isLidl(path) ? formatLidl : isYaml(path) && formatYaml;
     if (text === undefined || !format) return [];
     const formatted = format(path, text);
     if (!("text" in formatted) || formatted.text === text) return [];
-    const end = TextDocument.create(path, "", 0, text).positionAt(text.length);
-    return [lsp.TextEdit.replace({ start: { line: 0, character: 0 }, end }, formatted.text)];
+    return [replaceWhole(text, formatted.text)];
   }
 
   /** Nothing where there is no name. Throws `RenameRefused` for one that must stay. */

@@ -14,6 +14,7 @@ import {
 import { Reader, type YamlNode } from "@ambience/manifest-model/yaml";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import * as lsp from "vscode-languageserver-types";
+import { replaceWhole } from "./documents.ts";
 
 interface Use extends Renamable {
   /** Its text starts with the name. */
@@ -64,7 +65,10 @@ function usesInManifest(text: string): Use[] {
     groups,
     as("instance", ["instances", "imports"].flatMap(namesAt), true),
     as("network", namesAt("nodes.*.networks")),
-    as("node", ["groups.*.node", "imports.*.via", "exports.*.via"].flatMap(valuesAt)),
+    as(
+      "node",
+      ["groups.*.node", "imports.*.via", "exports.*.via", "nodes.*.updates.via"].flatMap(valuesAt),
+    ),
     as("node", valuesAt("instances.*.in")).map(
       (use): Use => (groupNames.has(use.name) ? { ...use, kind: "group" } : use),
     ),
@@ -143,14 +147,10 @@ export function manifestRenaming(
     throw new RenameRefused("A service has its folder's name. The studio renames both together.");
   }
   try {
-    const changes = renameEverywhere(files, what, to).map(([path, text]) => {
-      const old = files.get(path) ?? "";
-      const end = TextDocument.create(path, "yaml", 0, old).positionAt(old.length);
-      return [
-        uriOf(path),
-        [lsp.TextEdit.replace({ start: { line: 0, character: 0 }, end }, text ?? "")],
-      ];
-    });
+    const changes = renameEverywhere(files, what, to).map(([path, text]) => [
+      uriOf(path),
+      [replaceWhole(files.get(path) ?? "", text ?? "")],
+    ]);
     return { changes: Object.fromEntries(changes) };
   } catch (error) {
     throw error instanceof EditError ? new RenameRefused(error.message) : error;

@@ -5,6 +5,7 @@ import type { Diagnostic, Location, Position } from "@ambience/lidl-lang";
 import type { Edit, OutlineItem, Suggestion } from "@ambience/lidl-lang/editor";
 import type { ProjectFiles } from "@ambience/manifest-model";
 import * as lsp from "vscode-languageserver-types";
+import { markdown } from "./documents.ts";
 
 const { CompletionItemKind: Item, SymbolKind: Shown } = lsp;
 
@@ -26,8 +27,6 @@ const kinds: Record<Suggestion["kind"], [lsp.CompletionItemKind, lsp.SymbolKind]
   snippet: [Item.Snippet, Shown.Key],
   file: [Item.File, Shown.File],
 };
-
-export const markdown = (value: string): lsp.MarkupContent => ({ kind: "markdown", value });
 
 export class Protocol {
   readonly #files: ProjectFiles;

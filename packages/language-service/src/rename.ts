@@ -14,7 +14,8 @@ import {
   requireFreeName,
   requireRenamable,
 } from "@ambience/lidl-lang/editor";
-import { Analysis, isServiceFile } from "./analysis.ts";
+import { isServiceFile } from "@ambience/manifest-model";
+import { Analysis } from "./analysis.ts";
 import { librarySymbols } from "./library.ts";
 
 /** `here` holds every meaning of the name under the cursor. */
@@ -51,7 +52,7 @@ export function renameEdits(analysis: Analysis, definition: Definition, name: st
   return edits;
 }
 
-const hidesNames = /^(syntax|conflict-marker|encoding|file-too-large|too-deep|name-too-long)$/;
+const hidesNames = /^(syntax|merge-conflict|encoding|file-too-large|too-deep|name-too-long)$/;
 
 /** An error that keeps some file's names from being found. */
 function obstacleTo(definition: Definition, analysis: Analysis): Diagnostic | undefined {

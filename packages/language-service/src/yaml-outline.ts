@@ -2,6 +2,7 @@ import type { ProjectFiles } from "@ambience/manifest-model";
 import { type Entry, findEntry, Reader, type YamlNode } from "@ambience/manifest-model/yaml";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import * as lsp from "vscode-languageserver-types";
+import { isYaml } from "./documents.ts";
 
 /** The one that an entry has says most about it. */
 const tellingKeys = ["kind", "platform", "service", "node", "implements", "via", "type"];
@@ -15,7 +16,7 @@ function summaryOf(value: YamlNode): string | undefined {
 /** The top keys, and under each its entries, or its steps by their first key. */
 export function yamlOutline(files: ProjectFiles, path: string): lsp.DocumentSymbol[] {
   const text = files.get(path);
-  const root = text !== undefined && /\.ya?ml$/.test(path) && new Reader(path, text).root;
+  const root = text !== undefined && isYaml(path) && new Reader(path, text).root;
   if (!root) return [];
   const document = TextDocument.create(path, "yaml", 0, text);
   const rangeOf = (start: number, end: number) =>

@@ -255,6 +255,11 @@ describe("a quick fix", () => {
   ])("respells a word of %s: %s", (path, right, wrong) => {
     expect(fixed(orchardWith(path, right, wrong))).toEqual([orchard()[path]]);
   });
+
+  test("is offered in a scenario that ends in .yml", () => {
+    const sources = { "deployment.yaml": "format: 1", "tests/a.yml": "steps: [‸wiat: 1s]" };
+    expect(fixed(sources)).toEqual(["steps: [wait: 1s]"]);
+  });
 });
 
 test("formats lidl and YAML, and leaves a syntax error alone", () => {

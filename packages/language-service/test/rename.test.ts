@@ -101,6 +101,11 @@ instances:
     ["struct ‸B {} struct<T> A { b: B; }", "T", "`module::B`, but the type parameter `T`"],
     ["struct A { a: ‸module::B; } struct B {}", "m", "files that name none"],
     ["struct ‸A {}\nstruct B { a A }", "C", "Fix interfaces/main.lidl:2:14 first"],
+    [
+      "struct ‸A {}\n<<<<<<< HEAD\n=======\nstruct B { a: A; }\n>>>>>>> theirs\n",
+      "C",
+      "Fix interfaces/main.lidl:2:1 first",
+    ],
     [beside("namespace ‸b;"), "a", "taken by the namespace `a`"],
     [beside("namespace a::‸b;"), "Far", "taken by the struct `a::Far`"],
     [

@@ -142,3 +142,22 @@ test("a manifest's names lead to their entries and their uses", () => {
   expect(outline(manifest)).toEqual(["probe probe", "thermostat thermostat"]);
   expect(outline(scenario)).toEqual(["call shed.led.toggle", "crash thermostat", "restart shed"]);
 });
+
+test("a board's gateway is a use of that node", () => {
+  const text = greenhouse.replace("networks: [usb] }", "networks: [usb], updates: { via: hub } }");
+  const position = { line: 7, character: text.split("\n")[7].indexOf("hub") };
+  const found = new LanguageService(filesOf(text)).definition(manifest, position);
+  expect(found).toMatchObject([{ uri: manifest, range: { start: { line: 8, character: 2 } } }]);
+});
+
+test("calls are offered to a sleeper's registry, and to an import with no namespace", () => {
+  const sleepy = greenhouse.replace("[usb] }", "[usb], sleep: { every: 1s, awake: 1s } }");
+  const files = filesOf(`${sleepy}imports: { far: { implements: outside } }`, {
+    "interfaces/outside.lidl": "service outside { ping(); }",
+    [scenario]: "steps:\n  - call: ",
+  });
+  const items = new LanguageService(files).completion(scenario, { line: 1, character: 10 });
+  expect(items.map(({ label }) => label)).toEqual(
+    expect.arrayContaining(["hub.registry.list", "far.ping"]),
+  );
+});

@@ -16,7 +16,7 @@ export { type Formatted, styledLike } from "./format/formatted.ts";
 export { layoutOf } from "./layout.ts";
 export { memoize } from "./memoize.ts";
 export { hashName, nearest, typeName } from "./names.ts";
-export { isOptional, resultFields } from "./parts.ts";
+export { isOptional, resultFields, withoutPointers } from "./parts.ts";
 export { integerRanges } from "./scalars.ts";
 export { normalizeText } from "./syntax/tokens.ts";
 export type * from "./types.ts";

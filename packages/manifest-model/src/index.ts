@@ -83,8 +83,10 @@ export {
   defaultDeployment,
   deploymentsNamed,
   intendedPath,
+  isInterfaceFile,
   isManifestFile,
   isProjectFile,
+  isServiceFile,
   manifestFiles,
   scenarioFiles,
 } from "./project/files.ts";

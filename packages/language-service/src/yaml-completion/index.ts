@@ -4,6 +4,7 @@ import type { ProjectFiles } from "@ambience/manifest-model";
 import { schemaFor } from "@ambience/manifest-model/schemas";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import * as lsp from "vscode-languageserver-types";
+import { markdown } from "../documents.ts";
 import { type Candidate, candidatesAt } from "./candidates.ts";
 import { type Cursor, cursorAt } from "./cursor.ts";
 
@@ -17,8 +18,6 @@ function lookAt(files: ProjectFiles, path: string, position: lsp.Position) {
   const word = text.slice(cursor.start, cursor.end);
   return { cursor, range, word, candidates: candidatesAt(schema, files, path, cursor) };
 }
-
-const markdown = (value: string) => ({ kind: lsp.MarkupKind.Markdown, value });
 
 function textFor({ name, key }: Candidate, cursor: Cursor): string {
   if (!key || cursor.hasColon) return cursor.lacksDash ? `- ${name}` : name;

@@ -1,5 +1,5 @@
 import type { Manifest } from "@ambience/manifest-model";
-import { namesAt, textAt } from "./loose-data.ts";
+import { at, namesAt, textAt } from "./loose-data.ts";
 
 const nowhere = { line: 1, column: 1 };
 const location = { file: "", start: nowhere, end: nowhere };
@@ -19,7 +19,11 @@ export function looseManifest(data: unknown): Manifest {
     networks: each("networks", () => ({ kind: "udp" as const, settings: {} })),
     nodes: each("nodes", (text, node) => ({
       platform: text("platform"),
-      networks: [],
+      networks: namesAt(data, "nodes", node, "networks").map((name) => ({
+        name,
+        role: "both" as const,
+      })),
+      sleep: at(data, "nodes", node, "sleep") ? {} : undefined,
       devices: namesAt(data, "nodes", node, "devices").map((name) => {
         const kind = text("devices", name, "kind");
         return { name, settings: Object.fromEntries(kind ? [["kind", kind]] : []) };

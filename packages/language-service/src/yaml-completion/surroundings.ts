@@ -1,11 +1,13 @@
 // What a project has, as seen from a place in one of its YAML files.
 
-import type { Interface, Procedure } from "@ambience/lidl-lang";
+import { findInterface, type Interface, type Procedure } from "@ambience/lidl-lang";
 import {
   type DrawnDevice,
   defaultDeployment,
+  deploymentsNamed,
   devicesOf,
   isManifestFile,
+  library,
   libraryDefinitions,
   loadProject,
   type Manifest,
@@ -26,10 +28,9 @@ export interface Server {
 
 /** The first that a scenario lists, in any of its spellings. */
 function deploymentOf(files: ProjectFiles, scenario: unknown): string {
-  const spellings = (name: string) => [name, `${name}.yaml`, `deployment-${name}.yaml`];
   const [first = ""] = namesAt(scenario, "deployments");
   const isManifest = (path: string) => isManifestFile(path) && files.has(path);
-  return spellings(first).find(isManifest) ?? defaultDeployment;
+  return deploymentsNamed(first).find(isManifest) ?? defaultDeployment;
 }
 
 export class Surroundings {
@@ -77,7 +78,9 @@ export class Surroundings {
     }));
     const imports = namesAt(this.manifestData, "imports").map((name) => {
       const written = textAt(this.manifestData, "imports", name, "implements");
-      return { name, implements: this.interfaces.find((each) => each.name === written) };
+      const served =
+        findInterface(this.project.schema, written) ?? findInterface(library.schema, written);
+      return { name, implements: served };
     });
     return [...instances, ...imports, ...this.devices, ...registriesOf(this.manifest)];
   }

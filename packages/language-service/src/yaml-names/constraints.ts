@@ -1,12 +1,11 @@
 // The parameters, fields and enum members in a narrowed wire's `where`.
 
 import { type Expression, parseConstraint } from "@ambience/caplets";
-import type { Procedure, Type } from "@ambience/lidl-lang";
+import { type Field, type Procedure, type Type, withoutPointers } from "@ambience/lidl-lang";
 import type { YamlNode } from "@ambience/manifest-model/yaml";
 import { type Finder, parameterOf, type Served, textOf } from "./finder.ts";
 
-const pointedAt = (type?: Type): Type | undefined =>
-  type?.kind === "ptr" ? pointedAt(type.target) : type;
+const valueType = (field?: Field) => field && withoutPointers(field.type);
 
 export function findInConstraint(
   finder: Finder,
@@ -25,14 +24,14 @@ export function findInConstraint(
       case "name": {
         const { name } = expression;
         finder.note(node, parameterOf(served, procedure, name), offsetOf(name, expression));
-        return pointedAt(parameter(name)?.type);
+        return valueType(parameter(name));
       }
       case "field": {
         const { name, operand } = expression;
         const owner = typeOf(operand);
         if (owner?.kind !== "struct") return undefined;
         finder.note(node, symbols.memberOf(owner, name), offsetOf(name, expression));
-        return pointedAt(owner.fields.find((each) => each.name === name)?.type);
+        return valueType(owner.fields.find((each) => each.name === name));
       }
       case "not":
       case "length":

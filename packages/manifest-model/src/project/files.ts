@@ -29,6 +29,9 @@ export function isProjectFile(path: string): boolean {
 
 export const isManifestFile = (path: string) => manifestPath.test(path) && isProjectFile(path);
 
+export const isInterfaceFile = (path: string) => interfacePath.test(path);
+export const isServiceFile = (path: string) => /^services\/[^/]+\/service\.yaml$/.test(path);
+
 function matching(files: ProjectFiles, pattern: RegExp): string[] {
   return [...files.keys()].filter((path) => pattern.test(path)).sort(compareNames);
 }
