@@ -253,3 +253,14 @@ test("any manifest comes back with the same plan", () => {
   });
   fc.assert(property, { seed: 8, numRuns: 40, endOnFailure: true });
 });
+
+test("a scenario that rolls out another manifest stays behind", () => {
+  const files = new Map([
+    ["deployment.yaml", "format: 1"],
+    ["deployment-next.yaml", "format: 1"],
+    ["tests/rolls.yaml", "steps: [rollout: next]"],
+    ["tests/waits.yaml", "steps: [wait: 1s]"],
+  ]);
+  const again = expectRoundTrip(files, "deployment.yaml", false);
+  expect([...again.keys()].sort()).toEqual(["deployment.yaml", "tests/waits.yaml"]);
+});

@@ -1,5 +1,11 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
-import { defaultDeployment, loadProject, type ProjectFiles } from "@ambience/manifest-model";
+import {
+  defaultDeployment,
+  isInterfaceFile,
+  isServiceFile,
+  loadProject,
+  type ProjectFiles,
+} from "@ambience/manifest-model";
 import { findEntry, Reader } from "@ambience/manifest-model/yaml";
 import { settingsFormat, settingsName } from "../settings.ts";
 import { Declarations } from "./declarations.ts";
@@ -21,15 +27,17 @@ export interface Exported {
   diagnostics: Diagnostic[];
 }
 
-const isNeededToPlan = (path: string) =>
-  /^interfaces\/.+\.lidl$|^services\/[^/]+\/service\.yaml$/.test(path);
+const isNeededToPlan = (path: string) => isInterfaceFile(path) || isServiceFile(path);
 
 /** A scenario that names manifests would name ones that an import does not have. */
 function comesAlong([path, text]: [string, string]): boolean {
   if (!path.startsWith("tests/")) {
     return /^(interfaces|services|pictures)\/|^README\.md$/.test(path);
   }
-  return !findEntry(new Reader(path, text).root?.value, "deployments");
+  const root = new Reader(path, text).root?.value;
+  const steps = findEntry(root, "steps")?.value;
+  const rollsOut = steps?.kind === "list" && steps.items.some((step) => findEntry(step, "rollout"));
+  return !rollsOut && !findEntry(root, "deployments");
 }
 
 /** Writes one of a project's manifests in the DSL. Importing the result gives the same plan. */
