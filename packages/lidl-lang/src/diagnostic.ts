@@ -26,7 +26,12 @@ export function topOf(file: string): Location {
 
 export function formatDiagnostic({ file, start, severity, message, hint }: Diagnostic): string {
   const line = `${file}:${start.line}:${start.column}: ${severity}: ${message}`;
-  return hint === undefined ? line : `${line}\n  hint: ${hint}`;
+  return withoutControls(hint === undefined ? line : `${line}\n  hint: ${hint}`);
+}
+
+/** A message may quote a stranger's file, which must not steer the terminal that shows it. */
+function withoutControls(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, (code) => `\\u{${code.charCodeAt(0).toString(16)}}`);
 }
 
 export const isError = ({ severity }: Diagnostic) => severity === "error";

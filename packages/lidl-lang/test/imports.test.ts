@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkLidl, loadImports } from "../src/index.ts";
+import { checkLidl, formatDiagnostic, loadImports } from "../src/index.ts";
 
 function load(disk: Record<string, string>, searchPaths: string[] = []) {
   const files = loadImports("app/main.lidl", searchPaths, (path) => disk[path]);
@@ -56,4 +56,11 @@ test.each([
   expect(load(disk).diagnostics).toMatchObject([
     { file: "app/main.lidl", start: { line: 2, column: 8 }, code: "unknown-import", hint },
   ]);
+});
+
+test("a path cannot steer the terminal that shows its error", () => {
+  const { diagnostics } = checkLidl(new Map([["a.lidl", 'import "./\u001b[2J";']]));
+  const shown = diagnostics.map(formatDiagnostic).join();
+  expect(shown).toContain('cannot find "./\\u{1b}[2J"\n  hint: ');
+  expect(shown).not.toContain("\u001b");
 });

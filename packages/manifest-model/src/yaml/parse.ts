@@ -1,5 +1,6 @@
 import * as yaml from "yaml";
 import { conflict, findConflictMarker } from "../conflicts.ts";
+import { quote } from "./report.ts";
 import { blankAt, type Entry, type Scalar, type Span, type YamlNode } from "./tree.ts";
 
 const limits = { characters: 2_000_000, depth: 64, values: 1_000_000 };
@@ -192,5 +193,5 @@ function mergedEntries(value: YamlNode): Entry[] {
 
 function duplicateKey(key: Scalar): YamlError {
   const hint = "rename or remove one of them";
-  return new YamlError(key, "duplicate-key", `duplicate key '${key.text}'`, hint);
+  return new YamlError(key, "duplicate-key", `duplicate key ${quote(key.text)}`, hint);
 }
