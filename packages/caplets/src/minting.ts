@@ -36,14 +36,11 @@ export function narrow(token: Token, limits: Limits, serial: Uint8Array = newSer
   for (const frame of token.frames) {
     const { allow } = decodeFrame(frame).limits;
     const added = allow && limits.allow?.find((name) => !allow.includes(name));
-    if (allow && added !== undefined) {
+    if (added !== undefined) {
+      const allowed = allowedBy(token).map((name) => `\`${name}\``);
       throw new TokenError(
         `the token does not allow \`${added}\`, and narrowing cannot add to it`,
-        `it allows ${
-          allowedBy(token)
-            .map((name) => `\`${name}\``)
-            .join(", ") || "nothing"
-        }`,
+        `it allows ${allowed.join(", ") || "nothing"}`,
       );
     }
   }

@@ -1,4 +1,4 @@
-export { isYamlForm, loadImports } from "./check/imports.ts";
+export { isYamlForm, loadImports, normalizePath } from "./check/imports.ts";
 export { placesOf } from "./check/locate.ts";
 export { checkLidl, declaredTypes, findInterface, parseType, type Schema } from "./check/schema.ts";
 export { decodeMessage } from "./codec/decode.ts";

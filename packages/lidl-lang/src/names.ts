@@ -78,3 +78,5 @@ export function didYouMean(name: string | undefined): string | undefined {
 export function abbreviate(text: string): string {
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
 }
+
+export const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));

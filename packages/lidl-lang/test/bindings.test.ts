@@ -3,7 +3,8 @@
 import { expect, test } from "vitest";
 import { contentsOf } from "../src/bindings/contents.ts";
 import { cppHeader, typeLayouts, typeScriptModule } from "../src/bindings/index.ts";
-import { moduleNames, words } from "../src/bindings/naming.ts";
+import { moduleNames } from "../src/bindings/naming.ts";
+import { words } from "../src/names.ts";
 import { soundSchema } from "./support/schemas.ts";
 
 test("layouts cover what is declared or imported, and the generics and implicit types in use", () => {

@@ -20,7 +20,12 @@ export function compileConstraint(text: string): number[] {
 
 /** Nothing if it has a syntax error. */
 export function parseConstraint(text: string): Expression | undefined {
-  return problemOf(() => parseExpression(text)) ? undefined : parseExpression(text);
+  try {
+    return parseExpression(text);
+  } catch (error) {
+    if (error instanceof ConstraintError) return undefined;
+    throw error;
+  }
 }
 
 /** Empty if it is sound, and otherwise its first mistake. */
@@ -37,7 +42,7 @@ export function checkConstraint(
   const found = problems.filter((problem) => problem !== undefined);
   if (found[0] === undefined) return [];
   // Scoping it away would leave that procedure unconstrained.
-  const ambiguous = found.find(({ message }) => message.includes("is both"));
+  const ambiguous = found.find(({ naming }) => naming === "ambiguous");
   if (ambiguous) return [ambiguous];
   const fits = procedures.filter((_, index) => !problems[index]).map(({ name }) => name);
   if (fits.length === 0) return found.sort(mostTellingFirst).slice(0, 1);
@@ -48,7 +53,7 @@ export function checkConstraint(
 /** The procedure that was meant gets further into the expression, or has a near miss. */
 function mostTellingFirst(a: ConstraintProblem, b: ConstraintProblem): number {
   const isNearMiss = ({ hint }: ConstraintProblem) => Number(hint?.startsWith("did you") ?? false);
-  const isUnknown = ({ message }: ConstraintProblem) => Number(message.includes("is neither"));
+  const isUnknown = ({ naming }: ConstraintProblem) => Number(naming === "unknown");
   return b.start - a.start || isUnknown(a) - isUnknown(b) || isNearMiss(b) - isNearMiss(a);
 }
 

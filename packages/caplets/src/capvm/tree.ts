@@ -7,6 +7,8 @@ export interface Span {
 export interface ConstraintProblem extends Span {
   message: string;
   hint?: string;
+  /** If a name is at fault: it means two things, or nothing. */
+  naming?: "ambiguous" | "unknown";
   /** If it makes sense for only some of the procedures: those, to which it could be scoped. */
   fits?: string[];
 }
@@ -14,9 +16,20 @@ export interface ConstraintProblem extends Span {
 export class ConstraintError extends Error {
   readonly problem: ConstraintProblem;
 
-  constructor({ start, end }: Span, message: string, hint?: string) {
+  constructor(
+    { start, end }: Span,
+    message: string,
+    hint?: string,
+    naming?: ConstraintProblem["naming"],
+  ) {
     super(message);
-    this.problem = { start, end, message, ...(hint !== undefined && { hint }) };
+    this.problem = {
+      start,
+      end,
+      message,
+      ...(hint !== undefined && { hint }),
+      ...(naming && { naming }),
+    };
   }
 }
 

@@ -46,10 +46,10 @@ function typed(type: Type): NonNullable<Typed> {
   return { sort: type.name.startsWith("f") ? "float" : "integer" };
 }
 
-function unknown(at: Span, message: string, name: string, known: string[]): ConstraintError {
+function suggest(name: string, known: string[]): string | undefined {
   const close = nearest(name, known);
-  const all = known.length > 0 ? `there is ${list(known.slice(0, 12))}` : undefined;
-  return new ConstraintError(at, message, close ? `did you mean \`${close}\`?` : all);
+  if (close) return `did you mean \`${close}\`?`;
+  return known.length > 0 ? `there is ${list(known.slice(0, 12))}` : undefined;
 }
 
 /** Throws a `ConstraintError` at the first mistake. */
@@ -108,12 +108,12 @@ class Typing {
     // The machine would read the argument, so the caller could choose what was meant to be measured.
     if (hidden) {
       const message = `\`${name}\` is both an argument of \`${this.#procedure.name}\` and a fact of the node`;
-      throw new ConstraintError(at, message, "give the fact another name");
+      throw new ConstraintError(at, message, "give the fact another name", "ambiguous");
     }
     if (found) return typed(found.type);
     const message = `\`${name}\` is neither an argument of \`${this.#procedure.name}\` nor a fact of the node`;
     const known = this.#visible.map((each) => each.name);
-    throw unknown(at, message, name, known);
+    throw new ConstraintError(at, message, suggest(name, known), "unknown");
   }
 
   #field({ end }: Span, operand: Expression, name: string): Typed {
@@ -123,7 +123,11 @@ class Typing {
     if (field) return typed(field.type);
     const known = type.fields.map((each) => each.name);
     const at = { start: end - name.length, end };
-    throw unknown(at, `\`${typeName(type)}\` has no field \`${name}\``, name, known);
+    throw new ConstraintError(
+      at,
+      `\`${typeName(type)}\` has no field \`${name}\``,
+      suggest(name, known),
+    );
   }
 
   #binary(expression: Binary): Typed {
@@ -180,7 +184,7 @@ class Typing {
 function checkMember(at: Span, name: string, type: EnumType): void {
   const known = type.members.map((member) => member.name);
   if (known.includes(name)) return;
-  throw unknown(at, `\`${type.name}\` has no member \`${name}\``, name, known);
+  throw new ConstraintError(at, `\`${type.name}\` has no member \`${name}\``, suggest(name, known));
 }
 
 function familyOf(found: NonNullable<Typed>): string {

@@ -3,10 +3,9 @@ import { cppComment } from "../cpp/comments.ts";
 import { cppDefinitions } from "../cpp/definitions.ts";
 import { cppName, escapeName } from "../cpp/identifiers.ts";
 import { cppArgumentType, cppDescriptor, cppOwnedType, declaredName } from "../cpp/spelling.ts";
-import { hashName } from "../names.ts";
+import { hashName, words } from "../names.ts";
 import type { Interface, Procedure } from "../types.ts";
 import { contentsOf } from "./contents.ts";
-import { words } from "./naming.ts";
 import { docLines, indent, memberDocs, notice } from "./text.ts";
 
 /** Gives the text of `wire/*.hpp`, from the kernel, or of a header in runtime/. */

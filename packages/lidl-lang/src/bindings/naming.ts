@@ -2,8 +2,6 @@
 
 import type { Contents } from "./contents.ts";
 
-export const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
-
 /** Adds `_` to one of `taken`, with or without underscores after it, so two never become one. */
 export function avoiding(name: string, taken: ReadonlySet<string>): string {
   return taken.has(name.replace(/(?<!_)_+$/, "")) ? `${name}_` : name;

@@ -1,9 +1,10 @@
 import type { Schema } from "../check/schema.ts";
 import type { NamedType } from "../cpp/spelling.ts";
+import { words } from "../names.ts";
 import { isOptional } from "../parts.ts";
 import type { Field, Interface, Procedure, RecordType, ScalarName, Type } from "../types.ts";
 import { type Contents, contentsOf, ownProcedures } from "./contents.ts";
-import { avoiding, moduleNames, words } from "./naming.ts";
+import { avoiding, moduleNames } from "./naming.ts";
 import { docLines, indent, listed, memberDocs, notice } from "./text.ts";
 
 /** What the module defines or takes from Python. A test holds this against the runtime. */

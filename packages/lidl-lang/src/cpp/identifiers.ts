@@ -1,4 +1,4 @@
-const words = (text: string) => new Set(text.trim().split(/\s+/));
+import { words } from "../names.ts";
 
 const keywords = words(`
   alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t

@@ -1,5 +1,6 @@
 // Which of a project's files the compiler reads for a service.
 
+import { normalizePath } from "@ambience/lidl-lang";
 import type { ProjectFiles } from "./types.ts";
 
 /** A service's translation units, and all of the project that the compiler may read for them. */
@@ -20,17 +21,8 @@ function withHeaders(units: string[], folder: string, project: ProjectFiles): Ma
     if (text === undefined) continue;
     sources.set(path, text.replaceAll("\r\n", "\n"));
     for (const [, included = ""] of text.matchAll(/^[ \t]*#[ \t]*include[ \t]*"(.+?)"/gm)) {
-      wanted.add(beside(path, included));
+      wanted.add(normalizePath(`${path}/../${included}`));
     }
   }
   return sources;
-}
-
-function beside(path: string, relative: string): string {
-  const parts = path.split("/").slice(0, -1);
-  for (const part of relative.split("/")) {
-    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
-    else if (part !== "." && part !== "") parts.push(part);
-  }
-  return parts.join("/");
 }
