@@ -15,6 +15,7 @@ interface Reference {
   index: number;
   path: string;
   anchor?: string;
+  isLink?: boolean;
 }
 
 const relativeLink = /\]\((?![a-z]+:)([^)#\s]*)(?:#([^)\s]+))?\)/g;
@@ -51,14 +52,19 @@ function find(text: string, pattern: RegExp): Reference[] {
   }));
 }
 
+/** People copy an example's folder elsewhere, so it names the manual's pages and links to none. */
+const exampleOf = (file: string) => /^examples\/[^/]+\//.exec(file)?.[0];
+
 function referencesOf(file: string, text: string): Reference[] {
   if (file.endsWith(".md")) {
     const prose = proseOf(text);
     const links = find(blank(prose, /`[^`\n]+`/g), relativeLink).map((link) => ({
       ...link,
+      isLink: true,
       path: link.path === "" ? file : posix.join(posix.dirname(file), link.path),
     }));
-    return [...links, ...find(prose, sourcePath)];
+    const pages = exampleOf(file) ? find(prose, manualPage) : [];
+    return [...links, ...find(prose, sourcePath), ...pages];
   }
   // A project has a docs folder too, so the strings of a test name files that are made up.
   const isTest = /(^|\/)(test|e2e)\//.test(file);
@@ -68,8 +74,11 @@ function referencesOf(file: string, text: string): Reference[] {
 /** The references of one file that lead nowhere. */
 export function linkProblems(file: string, tree: Tree): string[] {
   const text = tree.read(file);
-  return referencesOf(file, text).flatMap(({ index, path, anchor }) => {
+  return referencesOf(file, text).flatMap(({ index, path, anchor, isLink }) => {
     const place = `${file}:${text.slice(0, index).split("\n").length}`;
+    if (isLink && !path.startsWith(exampleOf(file) ?? "")) {
+      return [`${place}: ${path} will not be in a copy of this example`];
+    }
     if (!tree.has(path)) return [`${place}: ${path} does not exist`];
     const isFound = !anchor || !path.endsWith(".md") || anchorsOf(tree.read(path)).includes(anchor);
     return isFound ? [] : [`${place}: ${path} has no heading #${anchor}`];

@@ -22,6 +22,12 @@ test.each([
   ["docs/a.md", "See `kernel/nodes/`.", "kernel/nodes does not exist"],
   ["apps/a.ts", 'log("See docs/page.md.");', "docs/page.md does not exist"],
   ["kernel/test/a.ts", "// See docs/page.md.", "docs/page.md does not exist"],
+  ["examples/a/a.md", "See `docs/page.md`.", "docs/page.md does not exist"],
+  [
+    "examples/a/a.md",
+    "[a](../../kernel/node)",
+    "kernel/node will not be in a copy of this example",
+  ],
 ])("refuses in %s: %s", (file, line, problem) => {
   expect(problemsOf(file, line)).toEqual([`${file}:2: ${problem}`]);
 });
@@ -30,6 +36,7 @@ test.each([
   ["docs/a.md", "[a](guide/page.md#the-nodes-c), [b](guide/page.md#limits-1), [c](#top)"],
   ["docs/a.md", "[a](https://example.org/a.md), `[this](auto)`, `kernel/node`, `kernel/NAME`"],
   ["kernel/test/a.ts", 'write("docs/made-up.md");'],
+  ["examples/a/a.md", "[a](a.md), `docs/guide/page.md`"],
 ])("accepts in %s: %s", (file, line) => {
   expect(problemsOf(file, line)).toEqual([]);
 });
