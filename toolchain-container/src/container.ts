@@ -56,11 +56,12 @@ export async function hasImage({ program }: ContainerEngine): Promise<boolean> {
   return (await ask(program, "image", "inspect", imageTag())) !== undefined;
 }
 
-function buildArguments(target: "toolchain" | "lab", tag: string): string[] {
+/** The engine's arguments that build one stage of the Dockerfile, on this machine's base and certificates. */
+export function buildArguments(stage: string, tag: string, ...variables: string[]): string[] {
   const { AMBIENCE_BASE_IMAGE, SSL_CERT_FILE } = process.env;
   return [
-    ...["build", "--network", "host", "--target", target, "--tag", tag],
-    ...(target === "toolchain" ? ["--build-arg", `SYSROOTS=${sysrootsFolder}`] : []),
+    ...["build", "--network", "host", "--target", stage, "--tag", tag],
+    ...variables.flatMap((variable) => ["--build-arg", variable]),
     ...(process.arch === "x64" ? [] : ["--platform", "linux/amd64"]),
     ...(AMBIENCE_BASE_IMAGE ? ["--build-arg", `BASE=${AMBIENCE_BASE_IMAGE}`] : []),
     ...(SSL_CERT_FILE ? ["--secret", `id=ca,src=${SSL_CERT_FILE}`] : []),
@@ -85,17 +86,9 @@ export async function ensureToolchainImage(options: SetupOptions = {}): Promise<
     await runSetupCommand({
       purpose: "build the toolchain's image",
       program: engine.program,
-      args: buildArguments("toolchain", tag),
+      args: buildArguments("toolchain", tag, `SYSROOTS=${sysrootsFolder}`),
       onLine: options.onProgress,
     });
   }
   return { engine, tag, prefix: "/opt/toolchain" };
-}
-
-/** Builds the lab's image from this checkout as it is now, on the layers of the toolchain's. */
-export async function buildLabImage(tag: string): Promise<ContainerEngine> {
-  const { engine } = await ensureToolchainImage();
-  const args = buildArguments("lab", tag);
-  await runSetupCommand({ purpose: "build the lab's image", program: engine.program, args });
-  return engine;
 }

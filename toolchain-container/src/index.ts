@@ -1,5 +1,5 @@
 export { ensureBubblewrap } from "./bubblewrap.ts";
-export { buildLabImage, ensureToolchainImage, type ToolchainImage } from "./container.ts";
+export { ensureToolchainImage, type ToolchainImage } from "./container.ts";
 export { inspectSetup, type SetupCheck } from "./inspect.ts";
 export { ensureLinter, type Linter } from "./linter.ts";
 export { compileNative } from "./native.ts";

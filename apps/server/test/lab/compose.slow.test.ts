@@ -7,9 +7,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { buildLabImage, ensureCompose } from "@ambience/toolchain";
+import { ensureCompose } from "@ambience/toolchain";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "../../../../kernel/test/support/projects.ts";
+import { buildLabImage } from "../../../../toolchain-container/test/support/lab-image.ts";
 import { claim } from "./support.ts";
 
 const file = fileURLToPath(
