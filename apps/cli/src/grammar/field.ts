@@ -112,8 +112,8 @@ export function addFieldVerbs(program: Command): void {
     .description("write a node's image to a file, to flash a board by hand")
     .requiredOption("--node <name>", "the node")
     .option("--release <n>", "the release (default: the current one)", releaseNumber)
-    .option("-o, --out <file>", "the file; a board's may end in .hex, .bin or .elf")
-    .action(async (dir, options) => (await verbs()).image(dir, options));
+    .option("-o, --out <file>", "a board's may end in .hex, .bin or .elf (default: in .ambience)")
+    .action(async (dir, options) => (await import("../verbs/hub-image.ts")).image(dir, options));
 
   const starting = ["yes", "dryRun", "deployment", "to", "settle"];
   program

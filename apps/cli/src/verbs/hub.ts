@@ -1,7 +1,6 @@
-import { extname } from "node:path";
 import { type Plan, parseDuration } from "@ambience/manifest-model";
-import { type HubClient, readField, readImage, readRelease } from "@ambience/server/hub";
-import { type ProjectFolder, replaceFile } from "@ambience/server/project";
+import { type HubClient, readField } from "@ambience/server/hub";
+import type { ProjectFolder } from "@ambience/server/project";
 import type { Enrolment, FieldLogLine, FieldState } from "@ambience/studio-api";
 import { openProject, type ProjectOptions, planProject } from "../arguments/project.ts";
 import { requireHub } from "../field/reaching.ts";
@@ -113,25 +112,6 @@ export async function logs(dir: string | undefined, options: NodeOptions & Json)
   for (const { at, node, instance, text } of lines) {
     printSafely(`[${dateOf(at)} ${node}] ${instance}: ${text}`);
   }
-}
-
-export async function image(
-  dir: string | undefined,
-  options: { node: string; release?: number; out?: string },
-): Promise<void> {
-  const { root } = await openProject(dir);
-  const { node, release = (await readField(root)).current } = options;
-  if (release === undefined) throw new Error("There is no release. `ambience rollout` makes one.");
-  const { plan } = await readRelease(root, release);
-  const isBoard = plan.nodes.some(({ name, platform }) => name === node && platform.memory);
-  const { out = `release-${release}-${node}${isBoard ? ".hex" : ""}` } = options;
-  const format = isBoard && [".hex", ".bin"].includes(extname(out)) ? extname(out) : "";
-  const bytes = await readImage(root, release, node + format);
-  await replaceFile(out, bytes, 0o600).catch(({ code }) => {
-    throw new Error(`${out} cannot be written (${code}).`);
-  });
-  console.log(`Wrote ${out}. It holds the keys of ${node}, so keep it as a password.`);
-  if (isBoard) console.log("Copy it to the board's drive, or write it with a probe.");
 }
 
 /** In local time, such as 2026-03-01 14:05:09. */

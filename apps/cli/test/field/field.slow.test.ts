@@ -5,7 +5,7 @@ import { readRelease } from "@ambience/server/hub";
 import type { FieldState } from "@ambience/studio-api";
 import { expect, test } from "vitest";
 import { edit, scratchFolder } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
-import { fails, start, succeeds } from "../support/command.ts";
+import { ambience, fails, start, succeeds } from "../support/command.ts";
 import {
   allRun,
   draw,
@@ -73,9 +73,17 @@ test("the messages lead from a project to a field, where a service moves and com
   await succeeds(root, ...quickly, "--to", "1");
   await expectImagesOf(root, 1);
   expect(await succeeds(root, "hub", "releases")).toMatch(/^1 .* current\n2 .* finished\n$/m);
-  await succeeds(root, "hub", "image", "--node", "north", "--release", "2");
+  const writeImage = ["hub", "image", "--node", "north", "--release", "2"];
+  const written = ".ambience/hub/downloads/release-2-north";
+  expect(await ambience(root, ...writeImage)).toMatchObject({
+    stdout: expect.stringContaining(`Wrote ${written}.`),
+    stderr: "",
+  });
+  expect((await ambience(root, ...writeImage, "--out", "north.bin")).stderr).toContain(
+    "north.bin is in the project",
+  );
   const [north] = (await readRelease(root, 2)).images;
-  expect(sha256Of(await readFile(join(root, "release-2-north")))).toBe(north?.sha256);
+  expect(sha256Of(await readFile(join(root, written)))).toBe(north?.sha256);
 
   await succeeds(root, "hub", "remove", (await allRun(root, 1)).agents[0]?.id ?? "");
   await agent.prints(/does not know this agent/, "stderr");

@@ -1,7 +1,10 @@
 // A kept release, for its owner. These read the records, and so need no running hub.
 
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
 import type { ReleaseDetail } from "@ambience/studio-api";
 import { Refusal } from "../refusal.ts";
+import { makeHubFolder } from "./records/kept-file.ts";
 import { Records } from "./records/records.ts";
 
 export async function readRelease(root: string, number: number): Promise<ReleaseDetail> {
@@ -26,4 +29,11 @@ export async function readImage(root: string, number: number, name: string): Pro
   if (content) return records.objects.get(content.sha256);
   const nodes = images.map(({ node }) => node).join(", ");
   throw new Refusal(404, `Release ${number} has no image ${name}. Its nodes are ${nodes}.`);
+}
+
+/** For images, which hold keys. Git ignores it, and it goes with the releases when the key is rotated. */
+export async function makeDownloadsFolder(root: string): Promise<string> {
+  const folder = join(await makeHubFolder(root), "downloads");
+  await mkdir(folder, { recursive: true });
+  return folder;
 }

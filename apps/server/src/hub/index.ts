@@ -4,4 +4,4 @@ export { abandonField, isDeployed } from "./abandoning.ts";
 export type { ListenerWishes } from "./agents/address.ts";
 export { HubClient, HubGone } from "./control/client.ts";
 export { readField, watchField } from "./control/watching.ts";
-export { readImage, readRelease } from "./downloads.ts";
+export { makeDownloadsFolder, readImage, readRelease } from "./downloads.ts";
