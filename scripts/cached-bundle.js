@@ -11,8 +11,9 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 // A service may not write to its own installation.
@@ -31,17 +32,17 @@ export async function cachedBundle(program) {
   return pathToFileURL(join(root, main)).href;
 }
 
-/** It has the whole path, since a bundle holds the paths of its sources. */
-function stampOf(input) {
-  const path = join(root, input);
+function stampOf(path) {
   const { mtimeMs, size } = statSync(path);
-  return `${path} ${mtimeMs} ${size}`;
+  return { path, mtimeMs, size };
 }
 
 function freshBundle(record) {
   try {
-    const { main, stamps } = JSON.parse(readFileSync(record, "utf8"));
-    return stamps.every(([input, stamp]) => stampOf(input) === stamp) ? main : undefined;
+    const { main, stamps, madeIn } = JSON.parse(readFileSync(record, "utf8"));
+    const isCurrent = (stamp) => isDeepStrictEqual(stampOf(stamp.path), stamp);
+    // A bundle holds the paths of its sources, so a copy of the checkout needs its own.
+    return madeIn === root && stamps.every(isCurrent) ? main : undefined;
   } catch {
     return undefined;
   }
@@ -51,6 +52,10 @@ function freshBundle(record) {
 async function bundle(program, record) {
   const { build } = await import("esbuild");
   const folder = dirname(record);
+  // Taken before each file is read, so that an edit during the build outdates the bundle.
+  const stamps = ["node_modules/.package-lock.json", "scripts/cached-bundle.js"].map((input) =>
+    stampOf(join(root, input)),
+  );
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: [program],
@@ -60,18 +65,24 @@ async function bundle(program, record) {
     outExtension: { ".js": ".mjs" },
     ...{ bundle: true, splitting: true, write: false, metafile: true },
     ...{ format: "esm", platform: "node", target: "node20", conditions: [] },
-    plugins: [{ name: "in-place", setup: keepInPlace }],
+    plugins: [
+      { name: "stamps", setup: (plugin) => stampSources(plugin, stamps) },
+      { name: "in-place", setup: keepInPlace },
+    ],
   });
   mkdirSync(folder, { recursive: true });
   removeOldFiles(folder);
   for (const { path, contents } of outputFiles) writeAtOnce(path, contents);
-  const { inputs, outputs } = metafile;
+  const { outputs } = metafile;
   const main = Object.keys(outputs).find((path) => outputs[path].entryPoint === posix(program));
-  const sources = Object.keys(inputs).filter((input) => !input.includes("node_modules/"));
-  const watched = [...sources, "node_modules/.package-lock.json", "scripts/cached-bundle.js"];
-  const stamps = watched.map((input) => [input, stampOf(input)]);
-  writeAtOnce(record, JSON.stringify({ main, stamps }));
+  writeAtOnce(record, JSON.stringify({ main, stamps, madeIn: root }));
   return main;
+}
+
+function stampSources(build, stamps) {
+  build.onLoad({ filter: /./, namespace: "file" }, ({ path }) => {
+    if (!relative(root, path).includes("node_modules")) stamps.push(stampOf(path));
+  });
 }
 
 /** Unbundled packages load from where they are, and our sources still know where they lie. */
