@@ -8,8 +8,8 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { copyGreenhouse } from "../../../packages/live-cluster/test/support/greenhouse.ts";
 import { introductionOf } from "../src/home/cards.ts";
 import { OpenProjects } from "../src/home/open-projects.ts";
-import { unzipFolder } from "../src/home/zip.ts";
 import { projectKey } from "../src/project/index.ts";
+import { unzipFolder } from "../src/project/zip.ts";
 import { serve } from "./support/studio.ts";
 import { zipOf } from "./support/zip-of.ts";
 

@@ -5,13 +5,13 @@ import { maxRevoked } from "@ambience/manifest-model";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../../../kernel/test/support/projects.ts";
 import {
-  addRevoked,
   followRevoked,
   listRevoked,
   projectKey,
   revokeToken,
   rotateKey,
 } from "../src/project/index.ts";
+import { addRevoked } from "../src/project/keys/revoked.ts";
 
 test("a project makes one key of its own, and refuses one that is damaged", async () => {
   const root = await scratchFolder();

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { startServer } from "@ambience/server";
 import { HubClient } from "@ambience/server/hub";
-import { isVacant, ProjectFolder, writeTemplate } from "@ambience/server/project";
+import { ProjectFolder, templateFiles } from "@ambience/server/project";
 import open from "open";
 import { dataDirectory } from "../arguments/data-directory.ts";
+import { fillFolder, isVacant } from "../arguments/new-folder.ts";
 import { findDeployment } from "../arguments/project.ts";
 import type { BuildOptions } from "../building.ts";
 import { interruptibly, whenAborted } from "../exit.ts";
@@ -21,7 +22,7 @@ export async function studio(dir: string | undefined, options: StudioOptions): P
     throw new Error("Give a folder or --example, not both.");
   }
   const folder = await ProjectFolder.open(options.example ? await exampleCopy() : (dir ?? "."));
-  if (await isVacant(folder.root)) await writeTemplate(folder.root, "empty");
+  if (await isVacant(folder.root)) await fillFolder(folder.root, await templateFiles("empty"));
 
   const hubListener = listenerWishes(withoutPrefix(options));
   const otherHub = await HubClient.find(folder.root);
@@ -58,7 +59,7 @@ export async function studio(dir: string | undefined, options: StudioOptions): P
 /** Made once and then left alone, so that edits to the example last. */
 async function exampleCopy(): Promise<string> {
   const directory = join(projectsDirectory(), "greenhouse");
-  if (await isVacant(directory)) await writeTemplate(directory, "greenhouse");
+  if (await isVacant(directory)) await fillFolder(directory, await templateFiles("greenhouse"));
   return directory;
 }
 

@@ -1,9 +1,11 @@
 import { readdir } from "node:fs/promises";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { defaultDeployment, isManifestFile, loadProject, nodeOf } from "@ambience/manifest-model";
 import type { Outline, ProjectCard } from "@ambience/studio-api";
 import { readTextFile } from "../project/disk.ts";
+import { projectsIn } from "../project/listing.ts";
 import { withinPlanningTime } from "../project/planning-time.ts";
+import { examplesDirectory } from "../project/templates.ts";
 import { Refusal } from "../refusal.ts";
 
 const withoutMarks = (markdown: string) =>
@@ -66,4 +68,13 @@ export async function cardOf(directory: string, tenant?: string): Promise<Projec
     deployments: (await readdir(directory)).filter(isManifestFile).length,
     outline: outlineFor(tenant, await textOf(defaultDeployment)),
   };
+}
+
+let examples: Promise<ProjectCard[]> | undefined;
+
+export function exampleCards(): Promise<ProjectCard[]> {
+  examples ??= projectsIn(examplesDirectory).then((names) =>
+    Promise.all(names.map((name) => cardOf(join(examplesDirectory, name)))),
+  );
+  return examples;
 }

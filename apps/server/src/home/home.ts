@@ -5,9 +5,9 @@ import type { HomeListing, NewProject } from "@ambience/studio-api";
 import { createFolder, type NewFiles } from "../project/create.ts";
 import { lstatIfPresent } from "../project/disk.ts";
 import { projectsIn } from "../project/listing.ts";
+import { templateFiles } from "../project/templates.ts";
 import { Refusal } from "../refusal.ts";
-import { cardOf } from "./cards.ts";
-import { exampleCards, startingFiles } from "./examples.ts";
+import { cardOf, exampleCards } from "./cards.ts";
 
 const addressOf = (name: string) => `/projects/${encodeURIComponent(name)}/`;
 
@@ -41,12 +41,12 @@ export class Home {
   }
 
   async create(name: string, example?: string): Promise<NewProject> {
-    await this.#make(name, await startingFiles(example));
+    await this.#make(name, await templateFiles(example));
     return { address: addressOf(name), skipped: [] };
   }
 
   async import(name: string, zip: Uint8Array): Promise<NewProject> {
-    const { unzipFolder } = await import("./zip.ts");
+    const { unzipFolder } = await import("../project/zip.ts");
     const { files, skipped } = await unzipFolder(zip);
     await this.#make(name, files);
     return { address: addressOf(name), skipped };

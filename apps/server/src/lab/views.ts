@@ -2,8 +2,7 @@
 
 import type { Lesson } from "@ambience/lessons";
 import type { ClassView, Desk } from "@ambience/studio-api";
-import { cardOf } from "../home/cards.ts";
-import { exampleCards } from "../home/examples.ts";
+import { cardOf, exampleCards } from "../home/cards.ts";
 import { lessonCard } from "./catalogue.ts";
 import type { Lab } from "./lab.ts";
 import { type Class, classCard } from "./store/classes.ts";

@@ -5,12 +5,13 @@ export {
   checkProject,
   type PlannedProject,
 } from "./check.ts";
+export type { NewFiles } from "./create.ts";
 export { readTextFile, replaceFile, revisionOf } from "./disk.ts";
 export { ProjectFolder } from "./folder.ts";
 export { projectKey } from "./keys/key.ts";
-export { addRevoked, followRevoked, listRevoked, revokeToken } from "./keys/revoked.ts";
+export { followRevoked, listRevoked, revokeToken } from "./keys/revoked.ts";
 export { rotateKey } from "./keys/rotation.ts";
 export { maxFileBytes, mebibytes } from "./limits.ts";
 export { makeStateFolder, outputFolderName, stateFolder } from "./state.ts";
-export { isVacant, templateNames, writeTemplate } from "./templates.ts";
+export { templateFiles } from "./templates.ts";
 export { decodeText, encodeText, unreadable } from "./text.ts";

@@ -46,7 +46,7 @@ export async function readingRoutes(
   });
 
   app.get("/api/export", async (_request, reply) => {
-    const { zipProject } = await import("../home/zip.ts");
+    const { zipProject } = await import("../project/zip.ts");
     return reply.type("application/zip").send(await zipProject(folder));
   });
 }

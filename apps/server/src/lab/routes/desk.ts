@@ -2,11 +2,11 @@
 
 import { type NewLabProject, newProjectRequest, projectName } from "@ambience/studio-api";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { startingFiles } from "../../home/examples.ts";
-import { unzipFolder } from "../../home/zip.ts";
 import { acceptBytes, bytesOf } from "../../http/bytes.ts";
 import { copyOf, type NewFiles } from "../../project/create.ts";
 import { ProjectFolder } from "../../project/folder.ts";
+import { templateFiles } from "../../project/templates.ts";
+import { unzipFolder } from "../../project/zip.ts";
 import { Refusal } from "../../refusal.ts";
 import { ownProjectOf, projectOf } from "../gate/access.ts";
 import { forMembers, personOf } from "../gate/gate.ts";
@@ -39,7 +39,7 @@ export function deskRoutes(app: FastifyInstance, lab: Lab): void {
 
   app.post("/api/lab/projects", copying, async (request) => {
     const { name, example } = newProjectRequest.parse(request.body);
-    return make(request, name, await startingFiles(example));
+    return make(request, name, await templateFiles(example));
   });
 
   app.register(async (zips) => {

@@ -13,16 +13,16 @@ import {
   ZipReader,
   ZipWriter,
 } from "@zip.js/zip.js";
-import { lstatIfPresent, readBytes } from "../project/disk.ts";
-import type { ProjectFolder } from "../project/folder.ts";
+import { Refusal } from "../refusal.ts";
+import { lstatIfPresent, readBytes } from "./disk.ts";
+import type { ProjectFolder } from "./folder.ts";
 import {
   maxEntries,
   maxFileBytes,
   refuseLargeFile,
   refuseOverAssetLimits,
   refuseOverLimits,
-} from "../project/limits.ts";
-import { Refusal } from "../refusal.ts";
+} from "./limits.ts";
 
 const causes = new Map([
   [ERR_ENCRYPTED, "has a password"],
