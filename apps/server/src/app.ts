@@ -55,7 +55,7 @@ export async function buildApp(options: AppOptions, lab?: Tenancy): Promise<Fast
   const history = new History(folder, report("No history is kept"), lab?.historyLimits);
   app.register(editingRoutes, { folder, history, changes });
   app.register(historyRoutes, { history, changes });
-  app.register(liveRoutes, { builds, root: folder.root, pageDirectory, venueFor: lab?.venueFor });
+  app.register(liveRoutes, { builds, pageDirectory, venueFor: lab?.venueFor });
   app.register(tokenRoutes, { folder, deployment, tenant: lab?.tenant });
   app.register(languageRoutes, { runner, tenant: lab?.tenant });
   if (hubs) {

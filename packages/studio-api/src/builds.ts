@@ -1,16 +1,16 @@
 // Builds, and the images that they make.
 
 import type { Diagnostic } from "@ambience/lidl-lang";
-import { isManifestFile, type Plan } from "@ambience/manifest-model";
+import type { Plan } from "@ambience/manifest-model";
 import { z } from "zod";
-import { listOf } from "./list.ts";
+import { listOf, manifestName } from "./shapes.ts";
 
 /** `POST /api/builds` builds the saved files and streams a `BuildEvent` a line. Hanging up cancels. */
 export const buildRequest = z.strictObject({
   /** Builds every node as wasm, for the simulator. */
   sim: z.boolean(),
   /** The manifest's file name. By default, the one that the server was started on. */
-  deployment: z.string().refine(isManifestFile, "This is no manifest's file name").optional(),
+  deployment: manifestName.optional(),
   /** All by default. */
   nodes: listOf(z.string(), 10_000).optional(),
   /** Builds the deployment with these changes, and writes nothing to the project's folder. */

@@ -2,15 +2,15 @@
 // Times are milliseconds since 1970, on the hub's clock.
 
 import type { Diagnostic } from "@ambience/lidl-lang";
-import { isManifestFile, type Plan } from "@ambience/manifest-model";
+import type { Plan } from "@ambience/manifest-model";
 import type { Preview, Progress } from "@ambience/rollout";
 import type { SourceLine } from "@ambience/wasm-node";
 import { z } from "zod";
-import { listOf } from "./list.ts";
+import type { BuildEvent } from "./builds.ts";
+import { listOf, manifestName } from "./shapes.ts";
 
 const releaseNumber = z.int().positive();
 const nodeNames = listOf(z.string().max(128), 64);
-const deployment = z.string().refine(isManifestFile, "This is no manifest's file name");
 
 /**
  * `GET /api/field`. The WebSocket `/api/field/changes` sends one at once, and again on each change.
@@ -108,7 +108,7 @@ export interface RolloutStatus {
 }
 
 /**
- * `POST /api/field/enrolments` answers an `Enrolment`. Like every `POST`, `PUT` and `DELETE` here,
+ * `POST /api/field/enrolments` answers an `Enrolment`. Like every `POST` and `DELETE` here,
  * it starts the hub if none runs.
  */
 export const enrolmentRequest = z.strictObject({
@@ -134,16 +134,14 @@ export const moreNodes = z.strictObject({ nodes: nodeNames });
 /** `POST /api/field/previews` builds, and streams a `PreviewEvent` a line. Hanging up cancels. */
 export const previewRequest = z.union([
   /** The saved files. By default, with the manifest of the current release. */
-  z.strictObject({ deployment: deployment.optional() }),
+  z.strictObject({ deployment: manifestName.optional() }),
   /** Goes back to a release that is kept. */
   z.strictObject({ release: releaseNumber }),
 ]);
 export type PreviewRequest = z.infer<typeof previewRequest>;
 
 export type PreviewEvent =
-  | { type: "progress"; message: string; done: number; total: number }
-  | ({ type: "preview" } & BuiltPreview)
-  | { type: "failed"; diagnostics: Diagnostic[]; message?: string };
+  Extract<BuildEvent, { type: "progress" | "failed" }> | ({ type: "preview" } & BuiltPreview);
 
 export interface BuiltPreview {
   /** Once it is started, its rollout's journal has this id. */

@@ -1,7 +1,7 @@
 // A project's earlier versions.
 
 import { z } from "zod";
-import { listOf } from "./list.ts";
+import { listOf } from "./shapes.ts";
 
 /** `GET /api/history` lists them, newest first. */
 export interface VersionSummary {

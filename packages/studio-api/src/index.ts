@@ -12,6 +12,7 @@ export * from "./live.ts";
 export * from "./mesh.ts";
 export * from "./paths.ts";
 export * from "./project.ts";
+export { manifestName } from "./shapes.ts";
 export * from "./tokens.ts";
 
 export interface Failure {

@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { BuildEvent } from "./builds.ts";
 import type { NewProject, ProjectCard } from "./home.ts";
 import type { Grade, LessonCard, LessonView } from "./lessons.ts";
-import { listOf } from "./list.ts";
+import { listOf } from "./shapes.ts";
 
 /** Of a person or a class. */
 const displayName = z
@@ -33,7 +33,8 @@ export type Me =
   | { role: "visitor" }
   | {
       role: "teacher";
-      name: string /** Where students reach the lab, if it knows. */;
+      name: string;
+      /** Where students reach the lab, if it knows. */
       address?: string;
     }
   | { role: "student"; name: string; className: string };
@@ -195,5 +196,5 @@ export interface OfferedLesson extends LessonCard {
   isOwn: boolean;
 }
 
-/** Whether a lab at this address can be reached only from its own machine. */
+/** Whether a lab or a hub at this address can be reached only from its own machine. */
 export const isLoopback = ({ hostname }: URL) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);

@@ -1,8 +1,9 @@
 // The WebSocket `/api/language`: the page tells its text as it stands, saved or not, and asks about it.
 
 import type { Diagnostic, Location, Position } from "@ambience/lidl-lang";
-import { isManifestFile, isProjectFile } from "@ambience/manifest-model";
+import { isProjectFile } from "@ambience/manifest-model";
 import { z } from "zod";
+import { manifestName } from "./shapes.ts";
 
 /** Of C++ that is not the project's: it can be read, and never saved. */
 export function isReferencePath(path: string): boolean {
@@ -32,7 +33,7 @@ export const languageRequest = z.discriminatedUnion("type", [
   }),
   z.strictObject({
     type: z.literal("deployment"),
-    path: path.refine(isManifestFile, "This is no manifest's file name"),
+    path: manifestName,
   }),
   z.strictObject({ type: z.literal("ask"), id: z.int(), question }),
   z.strictObject({ type: z.literal("restart") }),

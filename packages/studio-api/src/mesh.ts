@@ -3,7 +3,7 @@
 
 import type { CallError } from "@ambience/manifest-model";
 import { z } from "zod";
-import { listOf } from "./list.ts";
+import { listOf } from "./shapes.ts";
 
 export const maxSeats = 60;
 

@@ -1,14 +1,13 @@
 // Tokens of the project's key. They travel only in bodies, since a URL may be logged.
 
-import { isManifestFile } from "@ambience/manifest-model";
 import { z } from "zod";
-import { listOf } from "./list.ts";
+import { listOf, manifestName } from "./shapes.ts";
 
 const typed = z.string().max(2000);
 
 /** `POST /api/tokens` answers a `TokenMessage`. The limits are as `ambience token` takes them. */
 export const mintRequest = z.strictObject({
-  deployment: z.string().refine(isManifestFile, "This is no manifest's file name").optional(),
+  deployment: manifestName.optional(),
   instance: typed,
   /** Makes an identity token for this name. */
   identity: typed.optional(),

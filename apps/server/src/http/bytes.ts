@@ -1,4 +1,4 @@
-import type { FastifyInstance, FastifyRequest } from "fastify";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { Refusal } from "../refusal.ts";
 
 const type = "application/octet-stream";
@@ -13,4 +13,14 @@ export function acceptBytes(app: FastifyInstance, bodyLimit: number): void {
 export function bytesOf({ body }: FastifyRequest): Buffer {
   if (Buffer.isBuffer(body)) return body;
   throw new Refusal(415, `Send the file as ${type}.`);
+}
+
+/** `fileName` must need no escaping. */
+export function sendDownload(
+  reply: FastifyReply,
+  fileName: string,
+  bytes: Uint8Array,
+): FastifyReply {
+  reply.header("content-disposition", `attachment; filename="${fileName}"`);
+  return reply.type(type).send(Buffer.from(bytes));
 }

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import fastifyStatic, { type FastifyStaticOptions } from "@fastify/static";
 import type { FastifyInstance } from "fastify";
-import { addSchemaRoute } from "../routes/schemas.ts";
+import { addSchemaRoute } from "./schemas.ts";
 
 /** Serves the built studio. `at` is a second address of the page. */
 export async function page(

@@ -1,9 +1,7 @@
 import { joinGreeting } from "@ambience/studio-api";
-import fastifyWebsocket from "@fastify/websocket";
-import Fastify from "fastify";
-import { addFailureHandlers } from "../http/failures.ts";
 import { addGuards } from "../http/guards.ts";
 import { page } from "../http/page.ts";
+import { plainApp } from "../http/plain-app.ts";
 import { dismiss, readMessage } from "../http/sockets.ts";
 import type { Invitation } from "./invitation.ts";
 
@@ -25,11 +23,9 @@ export async function startJoinServer(
   invitations: readonly Invitation[],
   pageDirectory: string | undefined,
 ): Promise<JoinServer> {
-  const app = Fastify({ forceCloseConnections: true });
+  const app = await plainApp({ forceCloseConnections: true, maxMessageBytes });
   app.server.maxConnections = maxConnections;
-  await app.register(fastifyWebsocket, { options: { maxPayload: maxMessageBytes } });
   addGuards(app);
-  addFailureHandlers(app);
   if (pageDirectory !== undefined) app.register(page, { root: pageDirectory, at: "/join" });
 
   app.get("/api/join", { websocket: true }, (socket) => {

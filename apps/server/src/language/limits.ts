@@ -13,8 +13,6 @@ export const languageLimits = {
   /** For one project. */
   sockets: 32,
   questionsPerSecond: 50,
-  /** A tab with this much unread is hung up on. */
-  backlogBytes: 16 << 20,
   answerMillis: 60_000,
   idleMillis: 5 * 60_000,
   /** After a failure. It doubles with each that follows, up to `longestRetryMillis`. */

@@ -38,8 +38,6 @@ interface SessionOptions {
   pageDirectory: string | undefined;
   deployment: string | undefined;
   builds: Builds;
-  /** The project's folder. */
-  root: string;
   /** Resolves once the cluster before this one is gone. */
   previous: Promise<void> | undefined;
 }
@@ -132,9 +130,9 @@ export class LiveSession {
       type: "keys",
       keys: images.map(({ node }) => [node, toBase64(keyring.ownerKey(node))]),
     });
-    const { origin, venue, builds, root } = this.#options;
+    const { origin, venue, builds } = this.#options;
     await followRevoked(
-      root,
+      builds.root,
       this.#life.signal,
       (revoked) => this.#send({ type: "revoked", revoked }),
       // Nodes that cannot be told of a revocation must not go on as if they had been.

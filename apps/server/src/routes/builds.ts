@@ -1,8 +1,9 @@
 import { type BuildEvent, buildRequest } from "@ambience/studio-api";
 import type { FastifyInstance } from "fastify";
 import type { Builds } from "../builds/builds.ts";
+import { sendDownload } from "../http/bytes.ts";
+import { sendJsonLines } from "../http/json-lines.ts";
 import { Refusal } from "../refusal.ts";
-import { sendJsonLines } from "./json-lines.ts";
 
 export async function buildRoutes(
   app: FastifyInstance,
@@ -17,11 +18,7 @@ export async function buildRoutes(
   app.get<{ Params: { name: string } }>("/api/images/:name", (request, reply) => {
     const download = builds.images.find(request.params.name);
     if (!download) throw new Refusal(404, "There is no such image. Build again to make it.");
-    const { fileName, bytes } = download;
-    return reply
-      .type("application/octet-stream")
-      .header("content-disposition", `attachment; filename="${fileName}"`)
-      .send(Buffer.from(bytes));
+    return sendDownload(reply, download.fileName, download.bytes);
   });
 
   app.get("/api/generated/sim", () => builds.generated(true));

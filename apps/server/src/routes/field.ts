@@ -1,6 +1,7 @@
 import type { FieldState } from "@ambience/studio-api";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
+import { sendDownload } from "../http/bytes.ts";
 import { sendOrHangUp } from "../http/sockets.ts";
 import type { Hubs } from "../hub/hubs.ts";
 import { HubClient, readField, readImage, readRelease, watchField } from "../hub/index.ts";
@@ -36,11 +37,7 @@ export async function fieldRoutes(
 
   app.get("/api/field/releases/:number/images/:name", async ({ params }, reply) => {
     const { number, name } = ofRelease.parse(params);
-    const bytes = await readImage(root, number, name);
-    return reply
-      .type("application/octet-stream")
-      .header("content-disposition", `attachment; filename="release-${number}-${name}"`)
-      .send(bytes);
+    return sendDownload(reply, `release-${number}-${name}`, await readImage(root, number, name));
   });
 
   app.get("/api/field/logs", async (request, reply) => {

@@ -1,6 +1,7 @@
 import type { LanguageEvent } from "@ambience/studio-api";
 import type { WebSocket } from "@fastify/websocket";
 import type { FastifyInstance } from "fastify";
+import { sendOrHangUp } from "../http/sockets.ts";
 import { type LanguageLimits, labLanguageLimits, languageLimits } from "../language/limits.ts";
 import { Seats } from "../language/seats.ts";
 import type { SessionOptions } from "../language/session.ts";
@@ -32,8 +33,7 @@ export async function languageRoutes(
 
   app.get("/api/language", { websocket: true }, (socket) => {
     const send = (event: LanguageEvent) => {
-      if (socket.bufferedAmount > limits.backlogBytes) return socket.terminate();
-      socket.send(JSON.stringify(event));
+      sendOrHangUp(socket, event);
       if (event.type === "refused") socket.close();
     };
     if (lives.size >= limits.sockets) {

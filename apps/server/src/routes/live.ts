@@ -1,4 +1,4 @@
-import { buildRequest } from "@ambience/studio-api";
+import { manifestName } from "@ambience/studio-api";
 import type { FastifyInstance } from "fastify";
 import type { Builds } from "../builds/builds.ts";
 import { dismiss } from "../http/sockets.ts";
@@ -7,14 +7,13 @@ import { ownMachine, type Venue, type Wishes } from "../live/venue.ts";
 
 interface LiveOptions {
   builds: Builds;
-  root: string;
   pageDirectory?: string | undefined;
   /** By default, the user's own machine. */
   venueFor?: ((wishes: Wishes) => Venue) | undefined;
 }
 
 export async function liveRoutes(app: FastifyInstance, options: LiveOptions): Promise<void> {
-  const { builds, root, pageDirectory, venueFor = ownMachine } = options;
+  const { builds, pageDirectory, venueFor = ownMachine } = options;
   // One at a time, since a manifest may fix its addresses. The newest wins.
   let session: LiveSession | undefined;
   let key: unknown;
@@ -33,7 +32,7 @@ export async function liveRoutes(app: FastifyInstance, options: LiveOptions): Pr
     if (rejoin !== undefined && (session || !venue.outlastsServer)) {
       return dismiss(socket, "The live cluster is no longer running.");
     }
-    const { data: deployment, error } = buildRequest.shape.deployment.safeParse(query.deployment);
+    const { data: deployment, error } = manifestName.optional().safeParse(query.deployment);
     if (error) return dismiss(socket, `${JSON.stringify(query.deployment)} is no manifest.`);
     key = start ?? rejoin;
     const previous = session?.end("The live cluster was started again, in another tab.");
@@ -44,7 +43,6 @@ export async function liveRoutes(app: FastifyInstance, options: LiveOptions): Pr
       venue,
       deployment,
       builds,
-      root,
       pageDirectory,
       previous,
     });

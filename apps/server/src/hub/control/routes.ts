@@ -11,7 +11,7 @@ import {
   rolloutRequest,
 } from "@ambience/studio-api";
 import type { FastifyInstance } from "fastify";
-import { sendJsonLines } from "../../routes/json-lines.ts";
+import { sendJsonLines } from "../../http/json-lines.ts";
 import { callField } from "../calls.ts";
 import type { Hub } from "../hub.ts";
 

@@ -3,9 +3,9 @@
 import { type GradeEvent, type ProjectInLab, progressRequest } from "@ambience/studio-api";
 import type { FastifyInstance } from "fastify";
 import { forStudent, gradeWork } from "../../grading/index.ts";
+import { sendJsonLines } from "../../http/json-lines.ts";
 import { ProjectFolder } from "../../project/folder.ts";
 import { Refusal } from "../../refusal.ts";
-import { sendJsonLines } from "../../routes/json-lines.ts";
 import { ownProjectOf, projectOf } from "../gate/access.ts";
 import { forAnyone, forMembers, personOf } from "../gate/gate.ts";
 import type { Lab } from "../lab.ts";

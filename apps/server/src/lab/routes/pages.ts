@@ -1,8 +1,8 @@
 import fastifyStatic from "@fastify/static";
 import type { FastifyInstance } from "fastify";
 import { staticOptions } from "../../http/page.ts";
+import { addSchemaRoute } from "../../http/schemas.ts";
 import { Refusal } from "../../refusal.ts";
-import { addSchemaRoute } from "../../routes/schemas.ts";
 import { projectOf } from "../gate/access.ts";
 import { forAnyone, forFiles } from "../gate/gate.ts";
 import type { Lab } from "../lab.ts";
