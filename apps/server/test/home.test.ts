@@ -54,6 +54,23 @@ test("a project is closed once idle, even if its last request hung up early", as
   expect(close).toHaveBeenCalledOnce();
 });
 
+test("a project that fails to open does not make a later opening forgotten", async () => {
+  const projects = new OpenProjects();
+  const close = vi.fn();
+  const failing = projects.use("garden", new PassThrough(), () =>
+    Promise.reject(new Error("gone")),
+  );
+  const closing = projects.close("garden");
+  const again = projects.use(
+    "garden",
+    new PassThrough(),
+    async () => ({ close, ready() {} }) as never,
+  );
+  await Promise.allSettled([failing, closing, again]);
+  await projects.closeAll();
+  expect(close).toHaveBeenCalledOnce();
+});
+
 test("a card takes a page's title and first prose", () => {
   const page =
     "# The `pond`\n![plan](a.png)\n\n    npm start\n\nIt **counts**\n[frogs](f.md).\n\nMore.";

@@ -53,7 +53,8 @@ export class OpenProjects {
   #start(key: string, build: BuildApp): OpenProject {
     const project = { app: build().then(ready), users: 0 };
     this.#open.set(key, project);
-    project.app.catch(() => this.#open.delete(key));
+    // It may have been closed meanwhile, and opened again.
+    project.app.catch(() => this.#open.get(key) === project && this.#open.delete(key));
     return project;
   }
 }
