@@ -110,15 +110,10 @@ export class HubClient {
   }
 
   /** The bytes are not checked here, but no more are taken than the content has. */
-  fetch(
-    { sha256, bytes }: Content,
-    signal: AbortSignal,
-    onBytes?: Reading["onBytes"],
-  ): Promise<Buffer> {
+  fetch({ sha256, bytes }: Content, signal: AbortSignal): Promise<Buffer> {
     return this.#exchange(routes.contents + sha256, undefined, {
       signal,
       mostBytes: bytes,
-      onBytes,
     });
   }
 
@@ -144,7 +139,7 @@ export class HubClient {
       const answered = once(sent.end(json), "response", { signal: reading.signal });
       const [response] = (await answered) as [IncomingMessage];
       const status = response.statusCode ?? 0;
-      if (status >= 200 && status < 300) return await readBody(response, reading);
+      if (status >= 200 && status < 300) return await readBody(response, reading.mostBytes);
       const reason = await readFailure(response);
       if (status >= 500 || status === 408 || status === 429) throw new Error(reason);
       throw new HubRefusal(`The hub at ${hub} refuses: ${reason}`);
@@ -161,30 +156,24 @@ export class HubClient {
 }
 
 interface Reading {
-  signal?: AbortSignal;
+  signal: AbortSignal;
   mostBytes: number;
-  /** Hears how many have come so far. */
-  onBytes?: ((bytes: number) => void) | undefined;
 }
 
-async function readBody(
-  response: IncomingMessage,
-  { mostBytes, onBytes }: Reading,
-): Promise<Buffer> {
+async function readBody(response: IncomingMessage, mostBytes: number): Promise<Buffer> {
   const parts: Buffer[] = [];
   let bytes = 0;
   for await (const part of response) {
     bytes += part.length;
     if (bytes > mostBytes) throw new ProtocolError(`The hub sent more than ${mostBytes} bytes.`);
     parts.push(part);
-    onBytes?.(bytes);
   }
   return Buffer.concat(parts);
 }
 
 async function readFailure(response: IncomingMessage): Promise<string> {
   try {
-    const body = await readBody(response, { mostBytes: limits.messageBytes });
+    const body = await readBody(response, limits.messageBytes);
     return clipped(failure.parse(JSON.parse(body.toString())).error);
   } catch {
     return `status ${response.statusCode}`;

@@ -27,15 +27,11 @@ export class Contents {
   }
 
   /** From the disk, or from the hub if it is missing or has been damaged there. */
-  async get(
-    content: Content,
-    signal: AbortSignal,
-    onBytes?: (bytes: number) => void,
-  ): Promise<Buffer> {
+  async get(content: Content, signal: AbortSignal): Promise<Buffer> {
     const { sha256 } = content;
     const stored = await this.#state.readContent(sha256);
     if (stored && sha256Of(stored) === sha256) return stored;
-    const fetched = await this.#hub.fetch(content, signal, onBytes);
+    const fetched = await this.#hub.fetch(content, signal);
     if (sha256Of(fetched) !== sha256) {
       throw new ProtocolError(
         `What the hub sent for ${sha256.slice(0, 12)} does not have that hash.`,

@@ -1,4 +1,4 @@
-import { messageOf, sum } from "@ambience/basics";
+import { messageOf } from "@ambience/basics";
 import type { AgentLog } from "../log.ts";
 import { Backoff, pause } from "../pacing.ts";
 import {
@@ -41,16 +41,14 @@ export class OrderBook {
   /** Of the newest order that was genuine, which may still be fetching. */
   #newest = { sequence: -1, signature: "" };
   #refusal: Report["refusal"];
-  #fetching: Report["fetching"];
   #intake = { superseded: new AbortController(), done: Promise.resolve() };
 
   constructor(options: OrderBookOptions) {
     this.#options = options;
   }
 
-  get report(): Pick<Report, "sequence" | "refusal" | "fetching"> {
-    const sequence = this.#accepted?.sequence ?? 0;
-    return { sequence, refusal: this.#refusal, fetching: this.#fetching };
+  get report(): Pick<Report, "sequence" | "refusal"> {
+    return { sequence: this.#accepted?.sequence ?? 0, refusal: this.#refusal };
   }
 
   /** Takes up the order that an earlier run accepted. It needs no hub. */
@@ -136,19 +134,7 @@ export class OrderBook {
 
   async #fetchAll(order: Order, signal: AbortSignal): Promise<void> {
     const { contents } = this.#options;
-    const wanted = contentsOf(order);
-    const total = sum(wanted.map(({ bytes }) => bytes));
-    let before = 0;
-    try {
-      for (const content of wanted) {
-        await contents.get(content, signal, (bytes) => {
-          this.#fetching = { done: before + bytes, total };
-        });
-        before += content.bytes;
-      }
-    } finally {
-      this.#fetching = undefined;
-    }
+    for (const content of contentsOf(order)) await contents.get(content, signal);
     for (const assignment of [...order.nodes, ...order.boards]) {
       await contents.planOf(assignment, signal);
     }

@@ -17,7 +17,7 @@ const codePrefix = "ambience-enrol.";
 export const maxCodeCharacters = 2048;
 
 export const invitation = z.object({
-  /** Such as `https://192.168.1.2:7443`. */
+  /** Such as `https://192.168.1.2:7422`. */
   hub: z.url({ protocol: /^https$/ }).max(300),
   /** `pinOf` the hub's certificate. */
   pin: hex(32),

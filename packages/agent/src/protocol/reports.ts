@@ -73,8 +73,6 @@ export const report = z.object({
   sequence: modest,
   /** Why the last order that it was given, by its signature, is not the accepted one. */
   refusal: z.object({ signature: hex(64), reason: text }).optional(),
-  /** In bytes, of what it is fetching for a new order. */
-  fetching: z.object({ done: count, total: count }).optional(),
   /** The order's nodes and boards, and any that is still draining. */
   nodes: z.array(nodeReport).max(3 * limits.nodes),
   /** These two hold what is new since the last report that the hub acknowledged. */
