@@ -1,6 +1,6 @@
 import { formatValue } from "@ambience/lidl-lang";
 import { readRelease } from "@ambience/server/hub";
-import type { FieldCall, FieldCallAnswer, FieldState } from "@ambience/studio-api";
+import type { FieldCall, FieldCallAnswer } from "@ambience/studio-api";
 import { openProject } from "../arguments/project.ts";
 import type { CallAnswer, TypedCall } from "../control/client.ts";
 import { readCall } from "../control/read-call.ts";
@@ -11,7 +11,7 @@ import { requireHub } from "./reaching.ts";
 export async function callField(dir: string, typed: TypedCall): Promise<CallAnswer> {
   const folder = await openProject(dir);
   const hub = await requireHub(folder);
-  const { current } = await hub.ask<FieldState>("GET", "/api/field");
+  const { current } = await hub.state();
   if (current === undefined) throw new Error("Nothing is deployed. `ambience rollout` does that.");
   const { plan } = await readRelease(folder.root, current);
   const { instance, procedure, with: values = {}, withinMicros } = readCall(plan, typed);

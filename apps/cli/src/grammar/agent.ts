@@ -12,7 +12,7 @@ export function addAgentVerb(program: Command): void {
     .option("--emulate-boards", "run its boards in the emulator, to try it with no hardware")
     .addOption(
       new Option("--systemd-unit", "print a systemd unit for this installation, and end").conflicts(
-        [...["enrol", "enrolFile", "state", "emulateBoards"]],
+        ["enrol", "enrolFile", "state", "emulateBoards"],
       ),
     )
     .action(async (options) => (await import("../verbs/agent.ts")).agent(options));

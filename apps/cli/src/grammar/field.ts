@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { isIP } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { collect } from "./collect.ts";
-import { checkRunner } from "./shared.ts";
+import { addRunnerOption } from "./shared.ts";
 import { wholeNumber } from "./whole-number.ts";
 
 const verbs = () => import("../verbs/hub.ts");
@@ -42,10 +42,9 @@ export function addListenerOptions(command: Command, prefix = ""): Command {
 export function addFieldVerbs(program: Command): void {
   const hub = program.command("hub").description("keep a project's releases, and serve its agents");
 
-  addListenerOptions(hub.command("serve [dir]", { isDefault: true }))
+  addRunnerOption(addListenerOptions(hub.command("serve [dir]", { isDefault: true })))
     .description("be the project's hub, until Ctrl-C; `serve` may be left out")
     .option("--forget", "forget the address, port and certificate files that were given before")
-    .option("--runner <name>", "how the compiler is run: direct, bubblewrap or container")
     .hook(
       "preAction",
       refuseStrayWord((word) => {
@@ -53,7 +52,6 @@ export function addFieldVerbs(program: Command): void {
         return `${word} is neither a folder nor one of the hub's commands: ${names}.`;
       }),
     )
-    .hook("preAction", (command) => checkRunner(command.opts().runner))
     .action(async (dir, options) => (await import("../verbs/serve-hub.ts")).serveHub(dir, options));
 
   hub

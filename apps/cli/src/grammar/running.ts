@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { collect } from "./collect.ts";
-import { buildingVerb, checkRunner, liveVerb, projectVerb, seedOption } from "./shared.ts";
+import { addRunnerOption, buildingVerb, liveVerb, projectVerb, seedOption } from "./shared.ts";
 import { wholeNumber } from "./whole-number.ts";
 
 /** Those that build a project, run it, or ask what runs. */
@@ -17,14 +17,10 @@ export function addRunningVerbs(program: Command): void {
     .option("--perfetto <file>", "write the calls and packets as a trace for ui.perfetto.dev")
     .action(async (dir, options) => (await import("../verbs/test.ts")).test(dir, options));
 
-  program
-    .command("lesson")
-    .description("work on a lesson for the teaching lab")
-    .command("check [dir]")
+  const lesson = program.command("lesson").description("work on a lesson for the teaching lab");
+  addRunnerOption(lesson.command("check [dir]"))
     .description("show that its starter fails and its solution passes")
-    .option("--runner <name>", "how the compiler is run")
     .option("--no-sandbox", "simulate in this process, without the lab's limits")
-    .hook("preAction", (command) => checkRunner(command.opts().runner))
     .action(async (dir, options) => (await import("../verbs/lesson.ts")).checkLesson(dir, options));
 
   buildingVerb(program, "compare [dir]", "run one scenario under each placement of some instances")

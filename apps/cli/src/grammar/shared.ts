@@ -8,7 +8,7 @@ export function seedOption(): Option {
   return new Option("--seed <n>", description).argParser(wholeNumber(2 ** 32 - 1));
 }
 
-export async function checkRunner(name: string | undefined): Promise<void> {
+async function checkRunner(name: string | undefined): Promise<void> {
   if (name === undefined) return;
   const { runnerNames } = await import("@ambience/image-builder");
   if (!runnerNames.some((known) => known === name)) {
@@ -23,10 +23,14 @@ export function projectVerb(program: Command, name: string, description: string)
     .option("--deployment <file>", "the manifest, such as deployment-edge.yaml");
 }
 
-export function buildingVerb(program: Command, name: string, description: string): Command {
-  return projectVerb(program, name, description)
+export function addRunnerOption(command: Command): Command {
+  return command
     .option("--runner <name>", "how the compiler is run: direct, bubblewrap or container")
-    .hook("preAction", (command) => checkRunner(command.opts().runner));
+    .hook("preAction", () => checkRunner(command.opts().runner));
+}
+
+export function buildingVerb(program: Command, name: string, description: string): Command {
+  return addRunnerOption(projectVerb(program, name, description));
 }
 
 /** The flags set the variables, which is where a live cluster looks, in the studio's server too. */

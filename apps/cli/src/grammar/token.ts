@@ -2,6 +2,8 @@ import { type Command, Option } from "commander";
 import { collect } from "./collect.ts";
 import { projectVerb } from "./shared.ts";
 
+const minting = "identity allow expires where range fromNode fromAddress holder".split(" ");
+
 export function addTokenVerb(program: Command): void {
   projectVerb(
     program,
@@ -22,18 +24,15 @@ export function addTokenVerb(program: Command): void {
     .option("--narrow <token>", "derive a weaker one, with no key; - reads standard input")
     .addOption(
       new Option("--explain <token>", "say what one allows; - reads standard input").conflicts([
-        ...["narrow", "identity", "allow", "expires", "where", "range"],
-        ...["fromNode", "fromAddress", "holder"],
+        "narrow",
+        ...minting,
       ]),
     )
     .addOption(
       new Option(
         "--revoke <token>",
         "end one and all that derive from it; - reads standard input",
-      ).conflicts([
-        ...["explain", "narrow", "identity", "allow", "expires", "where", "range"],
-        ...["fromNode", "fromAddress", "holder"],
-      ]),
+      ).conflicts(["explain", "narrow", ...minting]),
     )
     .action(async (dir, instance, options) =>
       (await import("../verbs/token.ts")).token(dir, instance, options),

@@ -1,9 +1,10 @@
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { type AgentLog, runAgent, systemdUnit } from "@ambience/agent";
-import { maxCodeCharacters, parseCode } from "@ambience/agent/protocol";
+import { parseCode } from "@ambience/agent/protocol";
 import { errorCode } from "@ambience/basics";
 import { dataDirectory } from "../arguments/data-directory.ts";
+import { readSecret, readSecretFrom } from "../arguments/secrets.ts";
 import { interruptibly } from "../exit.ts";
 import { escapeControls, printEvent } from "../output.ts";
 
@@ -36,22 +37,8 @@ const log: AgentLog = {
 };
 
 async function readCode({ enrol, enrolFile }: AgentFlags): Promise<string | undefined> {
-  if (enrol !== "-" && enrolFile === undefined) return enrol;
-  const source = enrolFile === undefined ? process.stdin : createReadStream(enrolFile);
-  let text = "";
-  try {
-    for await (const part of source.setEncoding("utf8")) {
-      text += part;
-      // At a terminal, Enter ends it.
-      if (
-        text.length > 2 * maxCodeCharacters ||
-        (source === process.stdin && process.stdin.isTTY)
-      ) {
-        break;
-      }
-    }
-  } catch (error) {
+  if (enrolFile === undefined) return enrol && readSecret(enrol);
+  return readSecretFrom(createReadStream(enrolFile)).catch((error) => {
     throw new Error(`Cannot read the code in ${enrolFile} (${errorCode(error)}).`);
-  }
-  return text;
+  });
 }

@@ -1,7 +1,7 @@
 import { type Plan, parseDuration } from "@ambience/manifest-model";
 import { type HubClient, readField } from "@ambience/server/hub";
 import type { ProjectFolder } from "@ambience/server/project";
-import type { Enrolment, FieldLogLine, FieldState } from "@ambience/studio-api";
+import type { Enrolment, FieldLogLine } from "@ambience/studio-api";
 import { openProject, type ProjectOptions, planProject } from "../arguments/project.ts";
 import { requireHub } from "../field/reaching.ts";
 import { differences, printSafely, printStatus } from "../field/status.ts";
@@ -65,7 +65,7 @@ async function chooseNodes(
   hub: HubClient,
   { node: named, deployment }: NodeOptions,
 ): Promise<{ nodes: string[]; plan: Plan }> {
-  const { agents, releases, current, ...field } = await hub.ask<FieldState>("GET", "/api/field");
+  const { agents, releases, current, ...field } = await hub.state();
   const deployed = releases.find(({ number }) => number === current)?.deployment;
   const { plan } = await planProject(folder.root, { deployment: deployment ?? deployed });
   const drawn = plan.nodes.map(({ name }) => name);
@@ -102,7 +102,7 @@ export async function releases(dir: string | undefined, { json }: Json): Promise
 export async function logs(dir: string | undefined, options: NodeOptions & Json): Promise<void> {
   const hub = await requireHub(await openProject(dir));
   const { node: named = [] } = options;
-  const { nodes } = await hub.ask<FieldState>("GET", "/api/field");
+  const { nodes } = await hub.state();
   const query = new URLSearchParams(named.map((node) => ["node", node]));
   const lines = await hub.ask<FieldLogLine[]>("GET", `/api/field/logs?${query}`);
   const unknown = named.find((name) => ![...nodes, ...lines].some(({ node }) => node === name));

@@ -6,6 +6,7 @@ import {
   mint,
   mintIdentity,
   narrow,
+  parseToken,
   revocationIds,
   type Token,
   TokenError,
@@ -13,7 +14,7 @@ import {
 import { LimitError, tokenLimits, type WrittenLimits } from "@ambience/manifest-model";
 import { listRevoked, ProjectFolder, projectKey } from "@ambience/server/project";
 import { findDeployment, type ProjectOptions, planProject } from "../arguments/project.ts";
-import { readToken } from "../arguments/read-token.ts";
+import { readSecret } from "../arguments/secrets.ts";
 import { ProjectFault } from "../exit.ts";
 import { printTable } from "../output.ts";
 import { revoke } from "../revoking.ts";
@@ -63,6 +64,8 @@ async function dispatch(
       : await narrowed(await readToken(options.narrow), first, options);
   console.log(formatToken(made));
 }
+
+const readToken = async (given: string) => parseToken(await readSecret(given));
 
 function writtenLimits({ fromNode, fromAddress, ...rest }: TokenOptions): WrittenLimits {
   return { ...rest, node: fromNode, address: fromAddress };

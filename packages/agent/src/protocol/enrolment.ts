@@ -14,7 +14,7 @@ import {
 } from "./basics.ts";
 
 const codePrefix = "ambience-enrol.";
-export const maxCodeCharacters = 2048;
+const maxCodeCharacters = 2048;
 
 export const invitation = z.object({
   /** Such as `https://192.168.1.2:7422`. */

@@ -3,7 +3,7 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
-import type { Failure } from "@ambience/studio-api";
+import type { Failure, FieldState } from "@ambience/studio-api";
 import { z } from "zod";
 import { Refusal } from "../../refusal.ts";
 import { hubFolder, KeptFile } from "../records/kept-file.ts";
@@ -72,6 +72,10 @@ export class HubClient {
 
   async ask<T>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<T> {
     return bodyOf(await this.open(method, path, body, signal));
+  }
+
+  state(): Promise<FieldState> {
+    return this.ask("GET", "/api/field");
   }
 
   /** Of an answer that has one JSON value a line. */

@@ -10,7 +10,7 @@ const lookMillis = 500;
 /** From the hub, or else from what the last one left. */
 export async function readField(root: string): Promise<FieldState> {
   const hub = await HubClient.find(root);
-  return hub ? hub.ask("GET", "/api/field") : stateAtRest(root);
+  return hub ? hub.state() : stateAtRest(root);
 }
 
 /** Each state, from one hub after another, until the signal aborts. */
