@@ -1,12 +1,8 @@
 // Metrics and traces, for people.
 
-import type { CrashEvent, NodeMetrics, Trace } from "@ambience/wasm-node";
+import type { NodeMetrics, Trace } from "@ambience/wasm-node";
 
 const milliseconds = (micros: number) => `${(micros / 1000).toFixed(3)} ms`;
-
-export function formatCrash({ group, reason, source }: CrashEvent): string {
-  return `group ${group} crashed: ${reason}${source ? ` at ${source.file}:${source.line}` : ""}`;
-}
 
 export function metricsRows(nodes: NodeMetrics[]): string[][] {
   const headings = "NODE GROUP CALLS ERRORS MEAN WORST QUEUED PEAK RESTARTS HEAP PEAK".split(" ");

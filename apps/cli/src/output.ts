@@ -1,5 +1,4 @@
-import type { NodeEvent } from "@ambience/wasm-node";
-import { formatCrash } from "./observing.ts";
+import type { CrashEvent, NodeEvent } from "@ambience/wasm-node";
 
 /** Prints rows with their columns aligned. */
 export function printTable(rows: string[][], print = console.log): void {
@@ -13,12 +12,18 @@ export function printTable(rows: string[][], print = console.log): void {
 }
 
 export function printJson(value: object): void {
-  console.log(JSON.stringify(value, undefined, 2));
+  const lines = JSON.stringify(value, undefined, 2).split("\n");
+  console.log(lines.map(escapeControlsInJson).join("\n"));
 }
 
 /** Standard output is kept for results. */
 export function printProgress(message: string): void {
   console.error(message);
+}
+
+export function formatCrash({ group, reason, source }: CrashEvent): string {
+  const place = source ? ` at ${source.file}:${source.line}` : "";
+  return escapeControls(`group ${group} crashed: ${reason}${place}`);
 }
 
 /** A log line or a crash, for people. Other events have no line. */
@@ -29,10 +34,17 @@ export function formatEvent(event: NodeEvent): string | undefined {
   return undefined;
 }
 
+const controls = /(?!\t)\p{Cc}/gu;
+const hexOf = (control: string) => control.charCodeAt(0).toString(16).padStart(2, "0");
+
 /** A service's text must not steer the terminal, or pass for a line of ours such as `ready`. */
 export function escapeControls(text: string): string {
-  const spell = (control: string) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`;
-  return text.replace(/(?!\t)\p{Cc}/gu, spell);
+  return text.replace(controls, (control) => `\\x${hexOf(control)}`);
+}
+
+/** The same for one line of JSON, which keeps its meaning. JSON itself lets U+007F to U+009F through. */
+export function escapeControlsInJson(json: string): string {
+  return json.replace(controls, (control) => `\\u00${hexOf(control)}`);
 }
 
 /** One line that the next replaces. A log or a pipe is spared it. */

@@ -4,7 +4,6 @@ import type { FieldCall, FieldCallAnswer } from "@ambience/studio-api";
 import { openProject } from "../arguments/project.ts";
 import type { CallAnswer, TypedCall } from "../control/client.ts";
 import { readCall } from "../control/read-call.ts";
-import { escapeControls } from "../output.ts";
 import { requireHub } from "./reaching.ts";
 
 /** The call is read by the plan that is deployed, whatever the drawing has become. */
@@ -18,6 +17,6 @@ export async function callField(dir: string, typed: TypedCall): Promise<CallAnsw
   const call: FieldCall = { instance, procedure, with: formatValue(values), withinMicros };
   const answer = await hub.ask<FieldCallAnswer>("POST", "/api/field/calls", call);
   return answer.type === "result"
-    ? { type: "result", value: escapeControls(answer.value) }
+    ? { type: "result", value: answer.value }
     : { type: "error", message: `${typed.target} gave error ${answer.error}` };
 }

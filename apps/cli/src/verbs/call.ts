@@ -2,7 +2,7 @@ import type { ProjectOptions } from "../arguments/project.ts";
 import { requireRunning, sendCall } from "../control/client.ts";
 import { ProjectFault } from "../exit.ts";
 import { traceRows } from "../observing.ts";
-import { printProgress, printTable } from "../output.ts";
+import { escapeControlsInJson, printProgress, printTable } from "../output.ts";
 
 /** A device or a registry is named after its node, as in `gate.registry.list`. */
 const isTarget = (word = "") => /^[A-Za-z][\w-]*(\.[\w-]+)?\.\w+$/.test(word);
@@ -23,5 +23,5 @@ export async function call(
     : await sendCall(await requireRunning(dir, options), typedCall, trace);
   if (answer.trace) printTable(traceRows(answer.trace), printProgress);
   if (answer.type === "error") throw new ProjectFault(answer.message);
-  console.log(answer.value);
+  console.log(escapeControlsInJson(answer.value));
 }

@@ -26,8 +26,7 @@ import {
 import { planProject, printProblems, report } from "../arguments/project.ts";
 import { type BuildOptions, buildImages, keyringOf } from "../building.ts";
 import { interruptibly, ProjectFault } from "../exit.ts";
-import { formatCrash } from "../observing.ts";
-import { formatEvent, printProgress } from "../output.ts";
+import { formatCrash, formatEvent, printProgress } from "../output.ts";
 import { loadScenarios } from "../scenarios/load.ts";
 import { PerfettoFile } from "../scenarios/perfetto.ts";
 import { prepareRollouts, ScenarioRollouts } from "../scenarios/rollouts.ts";
