@@ -1,12 +1,16 @@
 import { createHash } from "node:crypto";
 import { mkdir, mkdtemp, readdir, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { cacheDirectory } from "@ambience/toolchain";
 
 const DAY_MILLISECONDS = 86_400_000;
 const UNUSED_DAYS = 30;
 const BLOCK_BYTES = 4096;
 /** A cache is measured each time that this much of its limit has been added. */
 const TRIM_SHARE = 1 / 8;
+
+/** In the user's cache. */
+export const buildsDirectory = () => join(cacheDirectory(), "builds");
 
 export function sha256(...parts: (string | Uint8Array)[]): string {
   const hash = createHash("sha256");

@@ -1,23 +1,22 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { join } from "node:path";
 import { Keyring, PROJECT_KEY_BYTES } from "@ambience/caplets";
 import { type Diagnostic, formatDiagnostic } from "@ambience/lidl-lang";
 import type { PlannedNode } from "@ambience/manifest-model";
-import { cacheDirectory, type SetupOptions } from "@ambience/toolchain";
+import type { SetupOptions } from "@ambience/toolchain";
 import { all, BuildFailure, errorAt } from "./build-failure.ts";
 import type { BuildRequest, BuildResult } from "./build-types.ts";
-import { Cache } from "./cache.ts";
+import { buildsDirectory, Cache } from "./cache.ts";
 import { Compiler } from "./compile/compiler.ts";
 import { Jobs } from "./compile/jobs.ts";
 import { type KernelSources, readKernelSources, sharedSources } from "./compile/kernel-sources.ts";
 import { Malformed } from "./formats/malformed.ts";
 import { buildBoardImage } from "./images/board/image.ts";
 import { buildSlottedImage } from "./images/board/slotted-image.ts";
-import { buildLinuxImage } from "./images/linux-image.ts";
 import type { NodeBuild } from "./images/node-parts.ts";
-import { buildVmImage } from "./images/vm/image.ts";
 import { buildWasmImage } from "./images/wasm/image.ts";
+import { buildLinuxImage } from "./images/x86-64/linux-image.ts";
+import { buildVmImage } from "./images/x86-64/vm-image.ts";
 import { type BuildLimits, defaultLimits } from "./limits.ts";
 import { removeStaleFiles, unwrittenImage, writeImage } from "./output.ts";
 import { type QueueOptions, Workshop } from "./queue/workshop.ts";
@@ -45,7 +44,7 @@ export class ImageBuilder {
   /** Installs the toolchain if it is missing, or throws a `SetupError`. */
   static async open(options: BuilderOptions = {}): Promise<ImageBuilder> {
     const limits = options.limits ?? defaultLimits;
-    const directory = options.cacheDirectory ?? join(cacheDirectory(), "builds");
+    const directory = options.cacheDirectory ?? buildsDirectory();
     const cache = new Cache(directory, limits.cacheBytes);
     const [runner] = await Promise.all([
       openRunner({ ...options, name: options.runner, cacheDirectory: cache.directory }),
@@ -133,7 +132,7 @@ export class ImageBuilder {
         built.map(async ({ build, linked }) =>
           outputDirectory === undefined
             ? unwrittenImage(build, linked)
-            : writeImage(outputDirectory, build, linked, !sim),
+            : writeImage(outputDirectory, build, linked),
         ),
       );
       return { ok: true, images, keyring, diagnostics: distinct(warnings) };

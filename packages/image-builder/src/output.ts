@@ -24,16 +24,16 @@ export async function writeImage(
   directory: string,
   build: NodeBuild,
   linked: LinkedImage,
-  holdsKeys: boolean,
 ): Promise<BuiltImage> {
-  const { plan, node, compiler } = build;
+  const { plan, node, compiler, keyring } = build;
   await mkdir(directory, { recursive: true });
   const { image, hex, bin } = linked.bytes;
   const unwritten = unwrittenImage(build, linked);
   const file = resolve(directory, unwritten.file);
   const put = (name: string, content?: string | Uint8Array, mode?: number) =>
     content !== undefined && replace(join(directory, name), content, mode);
-  const readers = holdsKeys ? 0o700 : 0o777;
+  // An image that holds keys is for its owner alone.
+  const readers = keyring ? 0o700 : 0o777;
   const [rebuilt] = await Promise.all([
     replace(file, image, readers & (compiler.system === "linux" ? 0o777 : 0o666)),
     put(`${node.name}.hex`, hex, readers & 0o666),

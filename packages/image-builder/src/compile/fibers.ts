@@ -2,9 +2,7 @@
 
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { errorAt } from "../build-failure.ts";
-import { findInSources } from "./source-search.ts";
-
-type Sources = ReadonlyMap<string, string>;
+import { findInSources, type Sources } from "./source-search.ts";
 
 const namesFibers = (sources: Sources) => findInSources(sources, /\bfiber(_stack)?\b/);
 

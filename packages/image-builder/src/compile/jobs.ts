@@ -1,5 +1,6 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { memoize } from "@ambience/lidl-lang";
 import type { BuildRequest } from "../build-types.ts";
 import { sha256, writeFiles } from "../cache.ts";
 import type { BuildLimits } from "../limits.ts";
@@ -163,17 +164,10 @@ export class Jobs {
   }
 }
 
-type Files = NonNullable<Recipe["files"]>;
-
 /** The kernel's sources are the same object in every build, and are hashed once. */
-const digests = new WeakMap<Files, string>();
-
-function digestOf(files: Files): string {
-  const hashes = () => Object.entries(files).map(([path, content]) => [path, sha256(content)]);
-  const digest = digests.get(files) ?? sha256(JSON.stringify(hashes()));
-  digests.set(files, digest);
-  return digest;
-}
+const digestOf = memoize((files: NonNullable<Recipe["files"]>) =>
+  sha256(JSON.stringify(Object.entries(files).map(([path, content]) => [path, sha256(content)]))),
+);
 
 const suffixes: Record<string, string> = { one: "st", two: "nd", few: "rd" };
 const ordinalRules = new Intl.PluralRules("en", { type: "ordinal" });

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Diagnostic } from "@ambience/lidl-lang";
+import { type Diagnostic, memoize } from "@ambience/lidl-lang";
 import { type ProjectFiles, type ServiceDefinition, sourcesIn } from "@ambience/manifest-model";
 import { BuildFailure } from "../build-failure.ts";
 import { hideSymbols } from "../formats/wasm-object.ts";
@@ -29,17 +29,17 @@ export function compileService(
   definition: ServiceDefinition,
   files: ProjectFiles,
 ): Promise<CompiledService> {
-  const known = compiledIn.get(compiler.jobs) ?? new Map();
-  compiledIn.set(compiler.jobs, known);
-  const ofTheseFiles = known.get(files) ?? new Map();
-  known.set(files, ofTheseFiles);
+  const known = compiledIn(compiler.jobs)(files);
   const key = `${definition.name} ${compiler.target}`;
-  if (!ofTheseFiles.has(key)) ofTheseFiles.set(key, compile(compiler, definition, files));
-  return ofTheseFiles.get(key);
+  const compiled = known.get(key) ?? compile(compiler, definition, files);
+  known.set(key, compiled);
+  return compiled;
 }
 
 /** For each build, so that a service that is in many groups is read once for each release. */
-const compiledIn = new WeakMap<Jobs, Map<ProjectFiles, Map<string, Promise<CompiledService>>>>();
+const compiledIn = memoize((_build: Jobs) =>
+  memoize((_release: ProjectFiles) => new Map<string, Promise<CompiledService>>()),
+);
 
 async function compile(
   compiler: Compiler,

@@ -1,15 +1,12 @@
-import type { Location } from "@ambience/lidl-lang";
+import { type Location, memoize } from "@ambience/lidl-lang";
 
-type Sources = ReadonlyMap<string, string>;
+/** Texts, by path. */
+export type Sources = ReadonlyMap<string, string>;
 
-const split = new WeakMap<Sources, Map<string, string[]>>();
-
-export function linesOf(sources: Sources): ReadonlyMap<string, string[]> {
-  const lines =
-    split.get(sources) ?? new Map([...sources].map(([file, text]) => [file, text.split("\n")]));
-  split.set(sources, lines);
-  return lines;
-}
+export const linesOf = memoize(
+  (sources: Sources): ReadonlyMap<string, string[]> =>
+    new Map([...sources].map(([file, text]) => [file, text.split("\n")])),
+);
 
 export const withoutComment = (line: string) => line.replace(/\/\/.*/, "");
 

@@ -1,6 +1,6 @@
 import { mkdir, realpath } from "node:fs/promises";
-import { join } from "node:path";
-import { cacheDirectory, headerFolders, type SetupOptions } from "@ambience/toolchain";
+import { headerFolders, type SetupOptions } from "@ambience/toolchain";
+import { buildsDirectory } from "../cache.ts";
 import { defaultLimits } from "../limits.ts";
 import { openRunner } from "../runners/open-runner.ts";
 import type { Runner } from "../runners/runner.ts";
@@ -19,7 +19,7 @@ export class ToolchainView {
   static async open(
     options: SetupOptions & { runner?: string; memoryBytes: number },
   ): Promise<ToolchainView> {
-    const builds = join(cacheDirectory(), "builds");
+    const builds = buildsDirectory();
     await mkdir(builds, { recursive: true });
     // clangd resolves links in the paths that it reports.
     const cache = await realpath(builds);

@@ -1,10 +1,8 @@
-// As much of little-endian ELF as our images need.
+// Reads as much of little-endian ELF, of either width, as our images need.
 
+import { sum } from "@ambience/basics";
 import { Malformed } from "./malformed.ts";
 
-const HEADER_BYTES = 52;
-const SEGMENT_BYTES = 32;
-const SECTION_BYTES = 40;
 const LOADABLE = 1;
 const WRITABLE = 2;
 /** Between segments, which takes no room in the file. */
@@ -21,14 +19,20 @@ export interface Program {
   alignment: number;
 }
 
-/** The loadable segments, of a 32-bit or a 64-bit file. */
-export function segmentsOf(elf: Buffer) {
+function widthOf(elf: Buffer) {
   const is64 = elf[4] === 2;
-  const size = is64 ? 8 : 4;
-  const address = (at: number) => (is64 ? Number(elf.readBigUInt64LE(at)) : elf.readUInt32LE(at));
+  const wordAt = (at: number) => (is64 ? Number(elf.readBigUInt64LE(at)) : elf.readUInt32LE(at));
+  return { is64, wordSize: is64 ? 8 : 4, wordAt };
+}
+
+export const entryOf = (elf: Buffer) => widthOf(elf).wordAt(24);
+
+/** The loadable ones. */
+export function segmentsOf(elf: Buffer) {
+  const { is64, wordSize, wordAt } = widthOf(elf);
   return Array.from({ length: elf.readUInt16LE(is64 ? 56 : 44) }, (_, index) => {
-    const start = address(is64 ? 32 : 28) + index * (is64 ? 56 : SEGMENT_BYTES);
-    const field = (number: number) => address(start + number * size);
+    const start = wordAt(is64 ? 32 : 28) + index * (is64 ? 56 : 32);
+    const field = (number: number) => wordAt(start + number * wordSize);
     return {
       type: elf.readUInt32LE(start),
       flags: elf.readUInt32LE(start + (is64 ? 4 : 24)),
@@ -41,57 +45,52 @@ export function segmentsOf(elf: Buffer) {
   }).filter(({ type }) => type === LOADABLE);
 }
 
+type Segment = ReturnType<typeof segmentsOf>[number];
+
+/** By name. */
+export function sectionsOf(elf: Buffer): Map<string, Uint8Array> {
+  const { is64, wordSize, wordAt } = widthOf(elf);
+  const tableAt = wordAt(is64 ? 40 : 32);
+  const half = (index: number) => elf.readUInt16LE((is64 ? 58 : 46) + 2 * index);
+  const [headerSize, count, namesIndex] = [half(0), half(1), half(2)];
+  const headers = Array.from({ length: count }, (_, index) => {
+    const at = tableAt + index * headerSize;
+    const start = wordAt(at + 8 + 2 * wordSize);
+    return { nameAt: elf.readUInt32LE(at), start, end: start + wordAt(at + 8 + 3 * wordSize) };
+  });
+  const namesAt = headers[namesIndex]?.start ?? 0;
+  const nameAt = (at: number) => elf.toString("latin1", at, elf.indexOf(0, at));
+  return new Map(
+    headers.map((each) => [nameAt(namesAt + each.nameAt), elf.subarray(each.start, each.end)]),
+  );
+}
+
 /** An ordinary executable's static data. */
 export function writableBytes(elf: Buffer): number {
-  return segmentsOf(elf).reduce(
-    (total, { flags, size }) => total + (flags & WRITABLE ? size : 0),
-    0,
-  );
+  return sum(segmentsOf(elf).map(({ flags, size }) => (flags & WRITABLE ? size : 0)));
+}
+
+/** What some of the file's segments store, as it lies in memory from `start` up. */
+export function laidOut(elf: Buffer, segments: Segment[], start: number): Uint8Array {
+  const stored = segments.filter(({ bytes }) => bytes.length > 0);
+  const end = Math.max(start, ...stored.map(({ storedAt, bytes }) => storedAt + bytes.length));
+  if (end - start > elf.length + LARGEST_GAP || stored.some(({ storedAt }) => storedAt < start)) {
+    throw new Malformed("its parts lie too far apart");
+  }
+  const laid = new Uint8Array(end - start);
+  for (const { storedAt, bytes } of stored) laid.set(bytes, storedAt - start);
+  return laid;
 }
 
 /** Its RAM starts with its stack, which is its second segment. */
 export function readProgram(elf: Buffer, flashStart: number): Program {
   const segments = segmentsOf(elf);
   const ramStart = segments[1]?.runsAt ?? 0;
-  const stored = segments.filter(({ bytes }) => bytes.length > 0);
-  const flashEnd = Math.max(...stored.map(({ storedAt, bytes }) => storedAt + bytes.length));
-  if (!(flashEnd >= flashStart && flashEnd - flashStart <= elf.length + LARGEST_GAP)) {
-    throw new Malformed("its parts lie too far apart");
-  }
-  const flash = new Uint8Array(flashEnd - flashStart);
-  for (const { storedAt, bytes } of stored) flash.set(bytes, storedAt - flashStart);
   const inRam = segments.filter(({ runsAt }) => runsAt >= ramStart);
   return {
-    entry: elf.readUInt32LE(24),
-    flash,
+    entry: entryOf(elf),
+    flash: laidOut(elf, segments, flashStart),
     ramBytes: Math.max(...inRam.map(({ runsAt, size }) => runsAt + size)) - ramStart,
     alignment: Math.max(...segments.map(({ alignment }) => alignment)),
   };
 }
-
-/** An Arm executable whose one segment, and one section, is the whole image. */
-export function writeElf(address: number, image: Uint8Array, entry: number): Uint8Array {
-  const names = Buffer.from("\0.text\0.shstrtab\0");
-  const sectionsAt = HEADER_BYTES + SEGMENT_BYTES;
-  const namesAt = sectionsAt + 3 * SECTION_BYTES;
-  const imageAt = 256;
-  const [executable, arm, hardFloatEabi5] = [2, 40, 0x0500_0400];
-  const [readAndExecute, allocatedCode, programBits, stringTable] = [5, 6, 1, 3];
-  const head = Buffer.concat([
-    Buffer.from("\x7fELF\x01\x01\x01".padEnd(16, "\0"), "latin1"),
-    halves(executable, arm),
-    words(1, entry, HEADER_BYTES, sectionsAt, hardFloatEabi5),
-    halves(HEADER_BYTES, SEGMENT_BYTES, 1, SECTION_BYTES, 3, 2),
-    words(LOADABLE, imageAt, address, address, image.length, image.length, readAndExecute, 4),
-    new Uint8Array(SECTION_BYTES),
-    words(names.indexOf(".text"), programBits, allocatedCode, address, imageAt, image.length),
-    words(0, 0, 4, 0),
-    words(names.indexOf(".shstrtab"), stringTable, 0, 0, namesAt, names.length, 0, 0, 1, 0),
-    names,
-  ]);
-  return Buffer.concat([head, new Uint8Array(imageAt - head.length), image]);
-}
-
-// Every host that the toolchain runs on is little-endian too.
-export const words = (...values: number[]) => new Uint8Array(Uint32Array.from(values).buffer);
-export const halves = (...values: number[]) => new Uint8Array(Uint16Array.from(values).buffer);

@@ -1,10 +1,9 @@
 // An ELF file that a hypervisor boots directly, by Xen's PVH protocol.
 
-import { halves, words } from "./elf.ts";
+import { halves, PAGE, quads, toWholePages, words } from "./bytes.ts";
 
 const HEADER_BYTES = 64;
 const SEGMENT_BYTES = 56;
-const PAGE = 4096;
 const [LOADABLE, NOTE] = [1, 4];
 const XEN_ELFNOTE_PHYS32_ENTRY = 18;
 
@@ -14,8 +13,6 @@ interface Segment {
   /** With the zeros that follow the bytes, where GRUB would otherwise put its own information. */
   size?: number;
 }
-
-const quads = (...values: number[]) => new Uint8Array(BigUint64Array.from(values, BigInt).buffer);
 
 /** `entry` is 32-bit code. Each segment starts on a page, and the kernel sets its rights. */
 export function writePvhElf(entry: number, segments: Segment[]): Uint8Array {
@@ -46,8 +43,4 @@ export function writePvhElf(entry: number, segments: Segment[]): Uint8Array {
     note,
   ]);
   return Buffer.concat([toWholePages(head), ...contents]);
-}
-
-export function toWholePages(bytes: Uint8Array): Buffer {
-  return Buffer.concat([bytes], Math.ceil(bytes.length / PAGE) * PAGE);
 }

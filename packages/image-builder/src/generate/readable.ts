@@ -1,5 +1,4 @@
-import type { Plan, PlannedNode } from "@ambience/manifest-model";
-import { named } from "@ambience/manifest-model";
+import { named, type Plan, type PlannedNode } from "@ambience/manifest-model";
 import type { Target } from "@ambience/toolchain";
 import { groupsOf } from "../images/node-parts.ts";
 import { groupSource } from "./group-source.ts";

@@ -2,8 +2,8 @@
 // docs/internals/formats.md has the format.
 
 import type { PlannedGroup, ProjectFiles } from "@ambience/manifest-model";
+import { words } from "../formats/bytes.ts";
 import { type DebugSections, stretchesOf } from "../formats/dwarf.ts";
-import { words } from "../formats/elf.ts";
 import { Malformed } from "../formats/malformed.ts";
 import type { ImageParts } from "./image-parts.ts";
 
@@ -18,13 +18,13 @@ const DEEPEST_INLINING = 256;
  */
 type LineTable = ([address: number] | [address: number, file: number, line: number])[];
 
-interface GroupLines {
+export interface GroupLines {
   files: string[];
   rows: LineTable;
 }
 
 /** `placed` gives the address that a crash report has for one of the link's. */
-export function linesOf(
+export function lineTableOf(
   sections: DebugSections,
   project: ProjectFiles,
   placed = (address: number) => address,

@@ -10,7 +10,8 @@ import {
   slotLayoutOf,
 } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../build-failure.ts";
-import { fitBelow, GRAIN, type Range, roundDown, roundUp } from "./board/regions.ts";
+import { roundDown, roundUp } from "../formats/bytes.ts";
+import { fitBelow, GRAIN, type Range } from "./board/regions.ts";
 
 const KiB = 1024;
 const MiB = 1024 * KiB;

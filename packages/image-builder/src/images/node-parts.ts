@@ -128,6 +128,15 @@ function filesOf({ files, earlierFiles }: NodeBuild, { name, earlier }: PlannedI
   return earlierFiles;
 }
 
+/** For `ld.lld`: one of the kernel's linker scripts, and the symbols that it expects. */
+export function scriptFlags({ kernel }: Compiler, script: string, symbols: Record<string, number>) {
+  return [
+    "--nmagic",
+    ...Object.entries(symbols).map(([name, value]) => `--defsym=${name}=${value}`),
+    `--script=${kernel.inJob}/${script}`,
+  ];
+}
+
 /** `linker` is the program and its own flags. */
 export async function link(compiler: Compiler, program: Linkable, linker: Step): Promise<Entry> {
   const { name, location, objects, explain } = program;

@@ -4,7 +4,7 @@
 import { REVOCATION_BYTES } from "@ambience/caplets";
 import { revocationSlots, revokedOn } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../build-failure.ts";
-import { words } from "../formats/elf.ts";
+import { words } from "../formats/bytes.ts";
 import type { NodeBuild } from "./node-parts.ts";
 
 /** For a board: every slot, with the unused ones as erased flash is. */

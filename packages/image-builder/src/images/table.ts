@@ -11,14 +11,14 @@ import {
   named,
   type Plan,
   type PlannedGroup,
+  type PlannedNetwork,
   type PlannedNode,
   type Route,
   routeId,
   routingOf,
 } from "@ambience/manifest-model";
 import { sha256 } from "../cache.ts";
-import { words } from "../formats/elf.ts";
-import type { BoardLinks, LinkRow } from "./board/links.ts";
+import { words } from "../formats/bytes.ts";
 import type { Limits } from "./memory.ts";
 import { hopWords, innerHopWords, sleepRowsOf, toMillis } from "./sleep-rows.ts";
 
@@ -40,7 +40,19 @@ export interface PlacedGroup {
   regions?: number[][];
 }
 
-export interface TableRequest {
+interface LinkRow {
+  network: PlannedNetwork;
+  settings: number[];
+}
+
+/** Of a board or a VM, which drives its links itself. */
+export interface DrivenLinks {
+  /** The serial network on the UART that leads to a board's USB port. */
+  console: string | undefined;
+  rows: LinkRow[];
+}
+
+interface TableRequest {
   plan: Plan;
   node: PlannedNode;
   groups: PlacedGroup[];
@@ -48,8 +60,7 @@ export interface TableRequest {
   limits: Limits;
   /** Absent for the simulator, which writes keys of its own over the end of the table. */
   keyring: Keyring | undefined;
-  /** Boards and VMs only. */
-  links?: BoardLinks;
+  links?: DrivenLinks | undefined;
 }
 
 /** The identity is the hash of `code` and of the table while that field is still zero. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
-import { sum } from "@ambience/basics";
+import { counted, sum } from "@ambience/basics";
 import { Queue, QueueEvents } from "bullmq";
 import type { JobLimits } from "../limits.ts";
 import type { Job, JobResult } from "../runners/runner.ts";
@@ -140,7 +140,7 @@ export class RemoteWorkers {
     if (slots !== this.slots) {
       this.slots = slots;
       this.#options.onSlots(slots);
-      this.#options.onNotice(`Workers now run ${slots} ${slots === 1 ? "job" : "jobs"} at once.`);
+      this.#options.onNotice(`Workers now run ${counted(slots, "job")} at once.`);
     }
     // While any worker is left, BullMQ passes a dead one's jobs on to it.
     if (slots > 0) return;

@@ -91,10 +91,10 @@ export class BuildWorker {
   }
 
   async #take(id: string, data: unknown): Promise<JobResult> {
-    const cancel = new AbortController();
-    this.#running.set(id, cancel);
     await mkdir(this.#cache.directory, { recursive: true });
     const directory = await mkdtemp(join(this.#cache.directory, "scratch-"));
+    const cancel = new AbortController();
+    this.#running.set(id, cancel);
     try {
       const result = await this.#run(id, data, directory, cancel.signal);
       this.#onNotice(`Job ${id} ${result.ok ? "is done" : "has errors"}.`);

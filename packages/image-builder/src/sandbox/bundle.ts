@@ -1,8 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { cacheDirectory } from "@ambience/toolchain";
-import { Cache } from "../cache.ts";
+import { buildsDirectory, Cache } from "../cache.ts";
 
 export const BUNDLE_FILE = "program.mjs";
 
@@ -35,7 +34,7 @@ export async function bundledFolder(programUrl: URL | string): Promise<string> {
     texts.delete(program);
     throw error;
   });
-  const cache = new Cache(join(cacheDirectory(), "builds"));
+  const cache = new Cache(buildsDirectory());
   const folder = cache.folderFor(["program", text]);
   if (!(await cache.has(folder))) {
     await cache.add(folder, (scratch) => writeFile(join(scratch, BUNDLE_FILE), text));

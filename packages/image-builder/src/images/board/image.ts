@@ -4,9 +4,10 @@
 import { toIntelHex } from "@ambience/flasher";
 import type { MemoryMap } from "@ambience/manifest-model";
 import { all } from "../../build-failure.ts";
-import { type Program, words, writeElf } from "../../formats/elf.ts";
-import { elfSections } from "../../formats/elf-sections.ts";
-import { linesOf, lineTrailer } from "../line-tables.ts";
+import { writeArmElf } from "../../formats/arm-elf.ts";
+import { roundUp, words } from "../../formats/bytes.ts";
+import { type Program, sectionsOf } from "../../formats/elf.ts";
+import { lineTableOf, lineTrailer } from "../line-tables.ts";
 import { checkFlash, divideRam } from "../memory.ts";
 import {
   groupParts,
@@ -19,7 +20,7 @@ import { revokedSlots } from "../revoked.ts";
 import { stampTable } from "../table.ts";
 import { boardLinksOf, checkBoardLinks } from "./links.ts";
 import { linkKernel, linkProgram } from "./programs.ts";
-import { fitAbove, GRAIN, regionWords, roundUp } from "./regions.ts";
+import { fitAbove, GRAIN, regionWords } from "./regions.ts";
 
 /** Of the header that follows the vectors. */
 export const HEADER_OFFSET = 0x200;
@@ -38,7 +39,7 @@ export async function buildBoardImage(build: NodeBuild, chip: MemoryMap): Promis
 }
 
 export function boardFiles(chip: MemoryMap, bin: Uint8Array, entry: number, after: Uint8Array[]) {
-  const image = Buffer.concat([writeElf(chip.flashStart, bin, entry), ...after]);
+  const image = Buffer.concat([writeArmElf(chip.flashStart, bin, entry), ...after]);
   return { image, hex: Buffer.from(toIntelHex(chip.flashStart, bin)), bin };
 }
 
@@ -100,7 +101,7 @@ export async function placeImage(build: NodeBuild, chip: MemoryMap, start: numbe
     groups.map(async (placed) => {
       const { flash, elf } = await linkProgram(build, placed.parts, placed.parts.stack, placed);
       bin.set(flash, placed.flashStart - start);
-      return { group: placed.group, lines: linesOf(elfSections(elf), build.files) };
+      return { group: placed.group, lines: lineTableOf(sectionsOf(elf), build.files) };
     }),
   );
   const { table, identity } = stampTable(tableRequest, [bin.subarray(0, tableOffset)]);

@@ -10,8 +10,9 @@ import {
 } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../../build-failure.ts";
 import type { NodeBuild } from "../node-parts.ts";
+import type { DrivenLinks } from "../table.ts";
+import { udpSettings } from "../udp-settings.ts";
 import { radioSettings } from "./radio-settings.ts";
-import { udpSettings } from "./udp.ts";
 
 interface Driver {
   /** For people. */
@@ -32,17 +33,6 @@ const drivers: Partial<Record<NetworkKind, Driver>> = {
   xbee: { hardware: "one spare UART", largestMtu: 100, settings: xbeePins },
 };
 
-export interface LinkRow {
-  network: PlannedNetwork;
-  settings: number[];
-}
-
-export interface BoardLinks {
-  /** The serial network on the UART that leads to the board's USB port. */
-  console: string | undefined;
-  rows: LinkRow[];
-}
-
 type PlacedNode = Pick<NodeBuild, "plan" | "node">;
 
 /** All but the console's. */
@@ -53,7 +43,7 @@ export function drivenLinksOf(placed: PlacedNode): { network: PlannedNetwork; dr
   });
 }
 
-export function boardLinksOf(build: NodeBuild): BoardLinks {
+export function boardLinksOf(build: NodeBuild): DrivenLinks {
   const rows = drivenLinksOf(build).map(({ network, driver }) => ({
     network,
     settings: driver.settings(build, network),

@@ -5,26 +5,25 @@ import { OBJECT } from "../../compile/compiler.ts";
 import { readEntry } from "../../compile/jobs.ts";
 import { readProgram } from "../../formats/elf.ts";
 import type { Step } from "../../runners/runner.ts";
-import { kernelParts, type Linkable, link, type NodeBuild } from "../node-parts.ts";
+import { kernelParts, type Linkable, link, type NodeBuild, scriptFlags } from "../node-parts.ts";
 
 const KERNEL_STACK = 3 * 1024;
 
 type Origin = Pick<MemoryMap, "flashStart" | "ramStart">;
 
-const scriptFlags = ({ compiler }: NodeBuild, stack: number, origin: Origin) => [
-  "--nmagic",
-  `--defsym=ae_flash_start=${origin.flashStart}`,
-  `--defsym=ae_ram_start=${origin.ramStart}`,
-  `--defsym=ae_stack_size=${stack}`,
-  `--script=${compiler.kernel.inJob}/cpu/cortex_m/program.ld`,
-];
+const placement = ({ compiler }: NodeBuild, stack: number, origin: Origin) =>
+  scriptFlags(compiler, "cpu/cortex_m/program.ld", {
+    ae_flash_start: origin.flashStart,
+    ae_ram_start: origin.ramStart,
+    ae_stack_size: stack,
+  });
 
 export async function linkKernel(build: NodeBuild, origin: Origin) {
   const parts = await kernelParts(build);
   // A first link turns the bitcode into one object file, which then serves at any address.
   const optimised = await link(build.compiler, parts, [
     "ld.lld",
-    ...scriptFlags(build, KERNEL_STACK, { flashStart: 0, ramStart: origin.ramStart }),
+    ...placement(build, KERNEL_STACK, { flashStart: 0, ramStart: origin.ramStart }),
     `--lto-obj-path=${OBJECT}`,
   ]);
   const objects = [optimised, await build.compiler.part("heap")];
@@ -42,7 +41,7 @@ export async function linkProgram(
   origin: Origin,
   flags: string[] = [],
 ) {
-  const linker: Step = ["ld.lld", ...flags, ...scriptFlags(build, stack, origin)];
+  const linker: Step = ["ld.lld", ...flags, ...placement(build, stack, origin)];
   const elf = await readEntry(await link(build.compiler, program, linker), "linked");
   return { elf, ...readProgram(elf, origin.flashStart) };
 }

@@ -2,6 +2,7 @@
 // size. From 256 bytes up, any of its eighths can be left out.
 
 import type { MemoryMap, PlannedGroup } from "@ambience/manifest-model";
+import { roundDown, roundUp } from "../../formats/bytes.ts";
 
 export interface Range {
   start: number;
@@ -20,9 +21,6 @@ export const GRAIN = 32;
 /** For a group's flash, and as many for its RAM. Of its seven, that leaves three for loans. */
 const REGIONS_PER_RANGE = 2;
 const ADDRESSES = 2 ** 32;
-
-export const roundUp = (value: number, grain: number) => Math.ceil(value / grain) * grain;
-export const roundDown = (value: number, grain: number) => Math.floor(value / grain) * grain;
 
 function powersOfTwo(least: number, most: number): number[] {
   return least > most ? [] : [least, ...powersOfTwo(2 * least, most)];

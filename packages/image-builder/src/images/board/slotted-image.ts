@@ -12,7 +12,7 @@ import {
 import { all } from "../../build-failure.ts";
 import { sha256 } from "../../cache.ts";
 import { loaderObjects } from "../../compile/updates.ts";
-import { words } from "../../formats/elf.ts";
+import { words } from "../../formats/bytes.ts";
 import { joinLines, lineTrailer } from "../line-tables.ts";
 import { REVOCATION_ROOM, roomForImage } from "../memory.ts";
 import type { LinkedImage, NodeBuild } from "../node-parts.ts";

@@ -1,3 +1,4 @@
+// The kernel's module, with each group's and the table in custom sections.
 // docs/internals/formats.md has the format.
 
 import { sum } from "@ambience/basics";
@@ -7,21 +8,18 @@ import { readEntry } from "../../compile/jobs.ts";
 import { codeStart, splitDebug } from "../../formats/wasm-debug.ts";
 import { FUEL_GLOBAL } from "../../formats/wasm-fuel.ts";
 import { customSection } from "../../formats/wasm-sections.ts";
-import { adopts, imageParts } from "../image-parts.ts";
-import { linesOf, lineTrailer } from "../line-tables.ts";
-import { checkFlash, divideRam, likelyKernelStatic } from "../memory.ts";
+import { assemble } from "../assembly.ts";
+import { lineTableOf } from "../line-tables.ts";
+import { checkFlash, likelyKernelStatic } from "../memory.ts";
 import {
   groupParts,
   groupsOf,
-  imageSizes,
   kernelParts,
   type Linkable,
   type LinkedImage,
   link,
   type NodeBuild,
 } from "../node-parts.ts";
-import { revokedList } from "../revoked.ts";
-import { stampTable } from "../table.ts";
 import { finishGroup, hasFibers } from "./group.ts";
 
 const FORMAT = 1;
@@ -32,7 +30,7 @@ const STACK_MARGIN = 12 * 1024;
 const FIBER_MARGINS = 34 * 1024;
 
 export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
-  const { plan, node, keyring } = build;
+  const { plan, node } = build;
   const [kernel, groups] = await all([
     kernelParts(build).then((parts) => linkModule(build, parts, KERNEL_STACK)),
     all(groupsOf(plan, node).map((group) => linkGroup(build, group))),
@@ -42,59 +40,33 @@ export async function buildWasmImage(build: NodeBuild): Promise<LinkedImage> {
   const constants = groups.map(({ group, constantBytes }) => ({ group, bytes: constantBytes }));
   checkFlash(node, sum(constants.map(({ bytes }) => bytes)), constants);
   const kernelStatic = likelyKernelStatic(plan, node);
-  const ram = divideRam(
-    node,
-    groups.map(({ group, ramBytes }) => ({ group, bytes: ramBytes })),
-    { kernelStatic, adopts: adopts(build) },
+  const { table, revoked, lines, finish } = assemble(build, kernel, groups, { kernelStatic });
+  return finish(
+    Buffer.concat([
+      kernel.code,
+      customSection("ambience.format", Uint8Array.of(FORMAT)),
+      customSection("ambience.table", table),
+      customSection("ambience.revoked", revoked),
+      ...groups.map(({ code }) => customSection("ambience.group", code)),
+      customSection("ambience.lines", lines),
+    ]),
   );
-  // A board keeps constants in flash, so in wasm they come on top of a group's memory.
-  const placed = groups.map(({ group, constantBytes, module }, index) => ({
-    group,
-    memory:
-      (ram.groups[index] ?? 0) +
-      constantBytes +
-      STACK_MARGIN +
-      (hasFibers(module) ? FIBER_MARGINS : 0),
-  }));
-  const modules = groups.map(({ module }) => module);
-  const kernelMemory = ram.kernel - kernelStatic;
-  const code = [kernel.module, ...modules];
-  const { table, identity } = stampTable(
-    { plan, node, groups: placed, kernelMemory, limits: ram.limits, keyring },
-    code,
-  );
-  const image = Buffer.concat([
-    kernel.module,
-    customSection("ambience.format", Uint8Array.of(FORMAT)),
-    customSection("ambience.table", table),
-    customSection("ambience.revoked", revokedList(build)),
-    ...modules.map((module) => customSection("ambience.group", module)),
-    customSection("ambience.lines", lineTrailer(identity, groups, imageParts(build, placed, code))),
-  ]);
-  const sizes = imageSizes(
-    image.length,
-    { ram: kernel.ramBytes, memory: ram.kernel },
-    groups.map(({ group, module, ramBytes }, index) => ({
-      name: group.name,
-      flash: module.length,
-      ram: ramBytes,
-      memory: ram.groups[index] ?? 0,
-    })),
-  );
-  return { identity, ...sizes, bytes: { image } };
 }
 
 async function linkGroup(build: NodeBuild, group: PlannedGroup) {
   const parts = await groupParts(build, group);
   const exported = [FUEL_GLOBAL, "__stack_pointer"].map((name) => `--export=${name}`);
   const linked = await linkModule(build, parts, parts.stack, ...exported);
-  const { module, moved } = await finishGroup(build.compiler, group, linked.module);
+  const { module, moved } = await finishGroup(build.compiler, group, linked.code);
   // Preparing fibers rewrites all of the code, and leaves the line tables behind.
   const debug = hasFibers(module) ? new Map() : linked.debug;
   const start = codeStart(module);
   // The fuel that was put before an instruction belongs to its line.
-  const lines = linesOf(debug, build.files, (address) => start + moved(address - 1) + 1);
-  return { group, ...linked, module, lines };
+  const lines = lineTableOf(debug, build.files, (address) => start + moved(address - 1) + 1);
+  const { constantBytes, ramBytes } = linked;
+  // A board keeps constants in flash, so in wasm they come on top of a group's memory.
+  const marginBytes = constantBytes + STACK_MARGIN + (hasFibers(module) ? FIBER_MARGINS : 0);
+  return { group, code: module, lines, constantBytes, ramBytes, marginBytes };
 }
 
 /** With the stack first, an overflow runs off the bottom of memory and traps. */
@@ -110,8 +82,10 @@ async function linkModule(
   const map = String(await readEntry(linked, "linked.map"));
   const sizeOf = (segment: string) =>
     Number.parseInt(RegExp(`^ *\\w+ +\\w+ +(\\w+) \\.${segment}$`, "m").exec(map)?.[1] ?? "0", 16);
+  const { module, debug } = splitDebug(await readEntry(linked, "linked"));
   return {
-    ...splitDebug(await readEntry(linked, "linked")),
+    code: module,
+    debug,
     constantBytes: sizeOf("rodata"),
     ramBytes: stack + sizeOf("data") + sizeOf("bss"),
   };

@@ -13,9 +13,9 @@ import {
   type PlannedNode,
   parseAddress,
 } from "@ambience/manifest-model";
-import { BuildFailure, errorAt } from "../../build-failure.ts";
-import { vmNeighbourLimit } from "../../compile/kernel-parts.ts";
-import type { NodeBuild } from "../node-parts.ts";
+import { BuildFailure, errorAt } from "../build-failure.ts";
+import { vmNeighbourLimit } from "../compile/kernel-parts.ts";
+import type { NodeBuild } from "./node-parts.ts";
 
 /** As kernel/net has it. */
 const boardNeighbourLimit = 32;

@@ -2,16 +2,15 @@
 
 import { TAG_BYTES } from "@ambience/caplets";
 import type { PlannedNode } from "@ambience/manifest-model";
-import { sha256 } from "../cache.ts";
-import { systemOf } from "../compile/kernel-parts.ts";
-import { segmentsOf } from "../formats/elf.ts";
-import { writePvhElf } from "../formats/pvh-elf.ts";
-import { HEAD_BYTES, IDENTITY_BYTES, IDENTITY_OFFSET } from "./table.ts";
-import { entryOf, GROUP_ROW_BYTES, HEADER_BYTES } from "./vm/image.ts";
+import { sha256 } from "../../cache.ts";
+import { systemOf } from "../../compile/kernel-parts.ts";
+import { PAGE, roundUp } from "../../formats/bytes.ts";
+import { entryOf, segmentsOf } from "../../formats/elf.ts";
+import { writePvhElf } from "../../formats/pvh-elf.ts";
+import { HEAD_BYTES, IDENTITY_BYTES, IDENTITY_OFFSET } from "../table.ts";
+import { FORMAT, MAGIC, MARK_BYTES } from "./layout.ts";
+import { GROUP_ROW_BYTES } from "./vm-image.ts";
 
-const FORMAT = 1;
-const PAGE = 4096;
-const MARK_BYTES = 16;
 /** In the table. */
 const [NODE_OFFSET, GROUP_COUNT_OFFSET] = [4, 68];
 
@@ -55,14 +54,14 @@ function readVm(image: Buffer): Hashed {
   const elf = writePvhElf(entryOf(image), segments);
   if (!image.subarray(0, elf.length).equals(elf)) throw new Unfit("it is damaged");
   const table = payload.subarray(tableOffset);
-  const rowsEnd = HEADER_BYTES + table.readUInt32LE(GROUP_COUNT_OFFSET) * GROUP_ROW_BYTES;
-  const programs = payload.subarray(Math.ceil(rowsEnd / PAGE) * PAGE, tableOffset);
-  return { code: [kernel, payload.subarray(HEADER_BYTES, rowsEnd), programs], table };
+  const rowsEnd = MARK_BYTES + table.readUInt32LE(GROUP_COUNT_OFFSET) * GROUP_ROW_BYTES;
+  const programs = payload.subarray(roundUp(rowsEnd, PAGE), tableOffset);
+  return { code: [kernel, payload.subarray(MARK_BYTES, rowsEnd), programs], table };
 }
 
-/** Both formats have `AMBI`, the format, the table's offset and a size. Gives the offset. */
+/** Gives the table's offset. */
 function readMark(mark: Buffer, size: number): number {
-  if (mark.toString("latin1", 0, 4) !== "AMBI") throw new Unfit(notAnImage);
+  if (mark.toString("latin1", 0, 4) !== MAGIC) throw new Unfit(notAnImage);
   if (mark.readUInt32LE(4) > FORMAT) throw new Unfit("its format is from a later version");
   if (mark.readUInt32LE(12) !== size) throw new Unfit(notAnImage);
   return mark.readUInt32LE(8);

@@ -1,11 +1,11 @@
 import { largestBoardDatagram, named } from "@ambience/manifest-model";
 import { BuildFailure, errorAt } from "../../build-failure.ts";
-import type { BoardLinks } from "../board/links.ts";
-import { udpSettings } from "../board/udp.ts";
 import type { NodeBuild } from "../node-parts.ts";
+import type { DrivenLinks } from "../table.ts";
+import { udpSettings } from "../udp-settings.ts";
 
 /** A row for each of a VM's networks, which are all `udp`. Its cards take them in this order. */
-export function vmLinksOf(build: NodeBuild): BoardLinks {
+export function vmLinksOf(build: NodeBuild): DrivenLinks {
   const { plan, node } = build;
   const rows = node.links.map((link) => {
     const network = named(plan.networks, link.network);
