@@ -62,10 +62,7 @@ export class HostedNodes implements Hosting {
       onEnding: async (boards) => {
         await Promise.all(boards.map((board) => this.#residents.release(board)));
       },
-      onStarted: (flashed, board) => {
-        this.#residents.addEmulatedBoard(flashed, board);
-        return this.#lans.plugInBoard(flashed.node.name, board);
-      },
+      onStarted: (flashed, board) => this.#takeIn(flashed, board),
     });
   }
 
@@ -240,6 +237,14 @@ export class HostedNodes implements Hosting {
       cut: this.#cut,
       picksPorts,
     });
+  }
+
+  async #takeIn(placed: Placed, board: EmulatedBoard): Promise<void> {
+    this.#residents.addEmulatedBoard(placed, board);
+    // A new emulator has every radio in range.
+    const radio = drivenNetwork(placed.plan, placed.node, "radio");
+    if (radio && this.#cut.has(radio.name)) await board.setRadioCut(true);
+    await this.#lans.plugInBoard(placed.node.name, board);
   }
 
   #tracked<T>(launch: Promise<T>): Promise<T> {

@@ -1,6 +1,7 @@
 import { Turns } from "@ambience/basics";
 import type { PlannedExport } from "@ambience/manifest-model";
 import type { KeptFiles } from "../files/kept-files.ts";
+import { stayDown } from "../hosting/downtime.ts";
 import type { HostListener, Replacement, SocketHost } from "../hosting/host.ts";
 import type { Endpoint, NodeSetup, Peer } from "./messages.ts";
 import { nextSetup } from "./next-setup.ts";
@@ -41,9 +42,12 @@ export class ProcessHost implements SocketHost {
     await this.#process.request({ type: "boot", peers });
   }
 
-  async setCut(networks: string[]): Promise<void> {
+  /** In turn, as a process that is being restarted would never answer. */
+  setCut(networks: string[]): Promise<void> {
     this.#cut = networks;
-    await this.#process.request({ type: "cut", networks });
+    return this.#turns.take(async () => {
+      if (!this.#isStopped) await this.#process.request({ type: "cut", networks });
+    });
   }
 
   receiveOwner(message: Uint8Array): void {
@@ -76,8 +80,8 @@ export class ProcessHost implements SocketHost {
     await this.#process.kill();
     if (this.#isStopped) return;
     this.#process = new NodeProcess(this.#setup, this.#listener, this.#files);
-    await this.listen();
-    await this.setCut(this.#cut);
+    await Promise.all([this.listen(), stayDown()]);
+    await this.#process.request({ type: "cut", networks: this.#cut });
     await this.boot(this.#peers);
   }
 
