@@ -34,6 +34,8 @@ export async function listenForWebSockets(
   });
   server.on("connection", (socket, request) => accept(callerOf(request) ?? "", socket));
   await once(server, "listening");
+  // From here on an error is one connection that could not be accepted.
+  server.on("error", () => {});
   listensAt.port = (server.address() as AddressInfo).port;
   return { port: listensAt.port, close: () => server.close() };
 }
