@@ -1,4 +1,4 @@
-import type { Diagnostic, Location } from "@ambience/lidl-lang";
+import type { Diagnostic } from "@ambience/lidl-lang";
 import {
   isBoard,
   isLinux,
@@ -12,6 +12,7 @@ import { type BrowserSide, xbeeAddressOf } from "@ambience/wasm-node";
 import { isEmulated, isOnRealMedium, partnersOf } from "./browser-side.ts";
 import { cardsOf } from "./ethernet/cards.ts";
 import { checkEthernet } from "./ethernet/check.ts";
+import { problem, unusedAddress } from "./problems.ts";
 import { checkSecrets } from "./rest/secrets.ts";
 import { readTls } from "./rest/tls.ts";
 import { isSerialDevice } from "./wires/serial-device.ts";
@@ -136,13 +137,10 @@ function unusedAddresses(plan: Plan, node: PlannedNode): Diagnostic[] {
     ...linesOf(plan, node),
     ...cardsOf(plan, node),
   ];
+  const hint = "remove it: the node opens no socket or port on that network";
   return node.links
     .filter(({ network, address }) => address !== undefined && !used.includes(network))
-    .map(({ network }) => {
-      const message = `the address of '${node.name}' on '${network}' is not used`;
-      const hint = "remove it: the node opens no socket or port on that network";
-      return { ...problem(node, "unused-address", message, hint), severity: "warning" };
-    });
+    .map(({ network }) => unusedAddress(node, network, hint));
 }
 
 function checkAddresses(plan: Plan, node: PlannedNode): Diagnostic[] {
@@ -190,13 +188,4 @@ function sharedXBeeAddress(plan: Plan, node: PlannedNode, network: string): stri
     ({ name }) => xbeeAddressOf(name) === xbeeAddressOf(node.name),
   );
   return twin && `its name gives the same XBee address as '${twin.name}', so rename one`;
-}
-
-export function problem(
-  at: { location: Location },
-  code: string,
-  message: string,
-  hint: string,
-): Diagnostic {
-  return { ...at.location, severity: "error", code, message, hint };
 }

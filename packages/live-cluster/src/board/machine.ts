@@ -24,19 +24,17 @@ export interface MachineOptions {
 
 export interface Extra {
   /** As `EmulatedChip.models`. */
-  models?: string[];
+  models: string[];
   /** Added to the board's description. */
-  description?: string;
-  /** Monitor commands. Names that the whole emulation shares should start with `machine`. */
-  setUp?(machine: string): string[];
-  /** By the name that `EmulatedBoard.line` takes, the UARTs that get a pty. */
-  lines?: Record<string, string>;
+  description: string;
 }
 
 export class Machine {
   readonly name: string;
   readonly chip: EmulatedChip;
   readonly radio: string | undefined;
+  /** `line` is for `EmulatedBoard.line`. `pty` names a file in Renode's folder, and the terminal. */
+  readonly lines: { line: string; uart: string; pty: string }[];
   readonly #platform: BoardPlatform;
   readonly #image: Uint8Array;
   readonly #xbee: MachineOptions["xbee"];
@@ -56,33 +54,27 @@ export class Machine {
     this.#platform = { ...platform, memory };
     this.#image = image;
     this.#xbee = xbee;
-    const own: Extra = {
-      models: chip.models ?? [],
-      setUp: () => chip.setUp?.(this.#platform) ?? [],
-      lines: {
-        console: chip.consoleUart(this.#platform),
-        ...(xbee && { xbee: chip.xbeeUart(xbee) }),
-      },
+    this.#extras = [stackingFaults, ...extras];
+    const uarts = {
+      console: chip.consoleUart(this.#platform),
+      ...(xbee && { xbee: chip.xbeeUart(xbee) }),
     };
-    this.#extras = [own, stackingFaults, ...extras];
+    this.lines = Object.entries(uarts).map(([line, uart]) => ({
+      line,
+      uart,
+      pty: `${name}_${line}`,
+    }));
   }
 
   get models(): string[] {
-    return this.#extras.flatMap(({ models = [] }) => models);
-  }
-
-  /** `pty` is the name of a file in Renode's folder, and of the terminal. */
-  get lines(): { line: string; uart: string; pty: string }[] {
-    return this.#extras
-      .flatMap(({ lines = {} }) => Object.entries(lines))
-      .map(([line, uart]) => ({ line, uart, pty: `${this.name}_${line}` }));
+    return [this.chip, ...this.#extras].flatMap(({ models }) => models);
   }
 
   /** By name, the files that `commands` reads. */
   async files(renodeDirectory: string): Promise<[string, string | Uint8Array][]> {
     const stock = await readFile(join(renodeDirectory, "platforms/cpus", this.chip.stock), "utf8");
     const own = this.chip.describe(stock, this.#platform, this.#xbee);
-    const additions = this.#extras.map(({ description = "" }) => description);
+    const additions = this.#extras.map(({ description }) => description);
     return [
       [`${this.name}.repl`, [own, ...additions].join("\n")],
       [`${this.name}.image`, this.#image],
@@ -95,7 +87,7 @@ export class Machine {
     return [
       `mach create "${name}"`,
       `machine LoadPlatformDescription "${name}.repl"`,
-      ...this.#extras.flatMap(({ setUp }) => setUp?.(name) ?? []),
+      ...(this.chip.setUp?.(this.#platform) ?? []),
       ...this.lines.flatMap(({ uart, pty }) => [
         `emulation CreateUartPtyTerminal "${pty}" "${pty}"`,
         `connector Connect ${uart} ${pty}`,

@@ -1,7 +1,8 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { isBoard, type Plan, type PlannedNode, routedNetworks } from "@ambience/manifest-model";
 import type { BrowserSide } from "@ambience/wasm-node";
-import { checkLinks, checkMix, problem } from "../check.ts";
+import { checkLinks, checkMix } from "../check.ts";
+import { problem, unusedAddress } from "../problems.ts";
 import { kindOf, linesOf } from "../wiring.ts";
 
 const confinedLimits = { nodes: 128, hosted: 16, linesOfNode: 8, frameBytes: 64 << 10 };
@@ -61,7 +62,7 @@ function obstaclesOf(plan: Plan, node: PlannedNode, isInTab: boolean): string[] 
     if (address !== undefined && linesOf(plan, node).includes(network)) {
       return `'${name}' has an address on '${network}', and a lab opens none of its server's serial ports`;
     }
-    if (kind === "udp" && isBoard(node) && [...routed].includes(network)) {
+    if (kind === "udp" && isBoard(node) && routed.has(network)) {
       return `'${name}' uses Ethernet on '${network}', which does not reach a lab`;
     }
     return mtu > frameBytes
@@ -71,13 +72,10 @@ function obstaclesOf(plan: Plan, node: PlannedNode, isInTab: boolean): string[] 
 }
 
 function unusedAddresses(node: PlannedNode): Diagnostic[] {
+  const hint = "a lab carries the frames itself, and opens no socket";
   return node.links
     .filter(({ address }) => address !== undefined && !isBoard(node))
-    .map(({ network }) => {
-      const message = `the address of '${node.name}' on '${network}' is not used`;
-      const hint = "a lab carries the frames itself, and opens no socket";
-      return { ...problem(node, "unused-address", message, hint), severity: "warning" };
-    });
+    .map(({ network }) => unusedAddress(node, network, hint));
 }
 
 /** The tab's side, with the networks on which it would have dialled. */

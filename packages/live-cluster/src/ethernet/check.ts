@@ -8,6 +8,8 @@ import {
   parseAddress,
 } from "@ambience/manifest-model";
 import { isEmulated, partnersOf } from "../browser-side.ts";
+import { problem } from "../problems.ts";
+import { addressOn } from "../wiring.ts";
 import { ethernetOf } from "./cards.ts";
 
 /** A board that is plugged in is on a real LAN, which nothing on loopback can reach. */
@@ -19,21 +21,21 @@ export function checkEthernet(
   const network = ethernetOf(plan, board);
   if (network === undefined || isEmulated(plan, board, plugged)) return [];
   return partnersOf(plan, board, network).flatMap((partner): Diagnostic[] => {
-    const problem = (code: string, state: string, hint: string): Diagnostic[] => {
+    const apart = (code: string, state: string, hint: string): Diagnostic[] => {
       const message = `'${partner.name}' ${state} and '${board.name}' is plugged in, so they cannot reach each other on '${network}'`;
-      return [{ ...partner.location, severity: "error", code, message, hint }];
+      return [problem(partner, code, message, hint)];
     };
     if (isEmulated(plan, partner, plugged)) {
       const hint = `plug in '${partner.name}' too, or emulate '${board.name}'`;
-      return problem("real-and-emulated", "is emulated", hint);
+      return apart("real-and-emulated", "is emulated", hint);
     }
     if (isVm(partner)) {
       const hint = `emulate '${board.name}', or make '${partner.name}' a linux node`;
-      return problem("real-and-emulated", "runs in QEMU", hint);
+      return apart("real-and-emulated", "runs in QEMU", hint);
     }
-    const own = parseAddress(partner.links.find((link) => link.network === network)?.address);
+    const own = parseAddress(addressOn(partner, network));
     if (isBoard(partner) || !own || !isLoopback(own.host)) return [];
     const hint = `give it this machine's address on the board's LAN, as in \`${network}: { address: 192.168.1.2 }\``;
-    return problem("bad-address", "listens on loopback", hint);
+    return apart("bad-address", "listens on loopback", hint);
   });
 }

@@ -58,7 +58,7 @@ export class Child {
     this.#lines.get(network)?.write(bytes);
   }
 
-  /** It needs no warning: what its stores have written is safe from a loss of power. */
+  /** It needs no warning: its stores are made to outlast being cut off at any moment. */
   async kill(): Promise<void> {
     this.#isKilled = true;
     this.#process.kill("SIGKILL");

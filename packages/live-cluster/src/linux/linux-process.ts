@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { formatAddress } from "@ambience/manifest-model";
-import { SerialLine } from "@ambience/wasm-node";
 import type { KeptFiles } from "../files/kept-files.ts";
 import {
   Child,
@@ -13,14 +12,12 @@ import {
 } from "../hosting/child.ts";
 import type { HostListener } from "../hosting/host.ts";
 import type { NodeSetup, Peer } from "../process/messages.ts";
-import { byteStreamOf } from "../wires/byte-stream.ts";
+import { openOwnerLine } from "../wires/owner-line.ts";
 import { kindOf } from "../wiring.ts";
 
 const cutsDescriptor = 3;
 const ordersDescriptor = (lines: string[]) => revokedDescriptor(lines) + 1;
 const ordersFormat = 1;
-/** Room for a few of the largest messages. */
-const ownerBacklogBytes = 32 << 20;
 
 export interface Launch {
   setup: NodeSetup;
@@ -44,7 +41,7 @@ export class LinuxProcess {
   readonly #setup: NodeSetup;
   readonly #child: Child;
   readonly #orders: Duplex;
-  readonly #writeOwner: (bytes: Uint8Array) => void;
+  readonly #sendOwner: (message: Uint8Array) => void;
   #hear: (answer: Answer) => void = () => {};
   #end: Answer | undefined;
 
@@ -59,12 +56,7 @@ export class LinuxProcess {
     });
     this.#setup = setup;
     this.#child = new Child(spawned, lines, listener);
-    const owner = new SerialLine((channel, message) => {
-      if (channel === "owner") listener.onOwner(message);
-    });
-    spawned.stdout?.on("data", (bytes) => owner.receive(bytes));
-    this.#writeOwner = byteStreamOf(spawned.stdin as Duplex, ownerBacklogBytes).write;
-
+    this.#sendOwner = openOwnerLine(spawned, listener.onOwner);
     this.#orders = spawned.stdio[ordersDescriptor(lines)] as Duplex;
     const answers = createInterface({ input: this.#orders });
     for (const source of [this.#orders, answers]) source.on("error", () => {});
@@ -94,7 +86,7 @@ export class LinuxProcess {
   }
 
   receiveOwner(message: Uint8Array): void {
-    this.#writeOwner(SerialLine.encode("owner", message));
+    this.#sendOwner(message);
   }
 
   receiveBytes(network: string, bytes: Uint8Array): void {

@@ -2,6 +2,7 @@
 
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { blanksIn, type Plan, type PlannedImport } from "@ambience/manifest-model";
+import { problem } from "../problems.ts";
 
 /** A value that was read from a file often ends in a line break. */
 export const secretOf = (name: string) => process.env[name]?.trim() ?? "";
@@ -13,7 +14,7 @@ export function checkSecrets(plan: Plan): Diagnostic[] {
       if (/^[ -~]+$/.test(value)) return [];
       const message = `'${name}' sends ${variable}, which is ${value ? "not one line of ASCII" : "not set"}`;
       const hint = "set it in the environment of the command that runs the cluster";
-      return [{ ...location, severity: "error", code: "missing-secret", message, hint }];
+      return [problem({ location }, "missing-secret", message, hint)];
     }),
   );
 }

@@ -4,20 +4,17 @@ import { closeSync, ftruncateSync, writeSync } from "node:fs";
 import type { Duplex } from "node:stream";
 import { vmMebibytes } from "@ambience/image-builder";
 import { type Plan, type PlannedNode, vmDiskSize } from "@ambience/manifest-model";
-import { SerialLine } from "@ambience/wasm-node";
 import { cardsOf } from "../ethernet/cards.ts";
 import type { KeptFiles } from "../files/kept-files.ts";
 import { openNamelessFile } from "../files/nameless-file.ts";
 import { keepUntilClosed } from "../hosting/keeper.ts";
-import { byteStreamOf } from "../wires/byte-stream.ts";
+import { openOwnerLine } from "../wires/owner-line.ts";
 import { watchForPanic } from "./panic-line.ts";
 import { qemuCommand } from "./qemu.ts";
 import { type VmSettings, withoutKvm } from "./settings.ts";
 
 /** Those below are the console's and the keeper's. */
 const descriptors = { image: 5, disk: 6, firstCable: 7 };
-/** Room for a few of the largest messages. */
-const ownerBacklogBytes = 32 << 20;
 const keptOutput = 500;
 
 /** All that a QEMU is started from. */
@@ -64,7 +61,7 @@ export class RunningVm {
   readonly failed: Promise<string>;
   readonly #keeper: ChildProcess;
   readonly #ended: Promise<string>;
-  readonly #write: (bytes: Uint8Array) => void;
+  readonly #sendOwner: (message: Uint8Array) => void;
 
   constructor(machine: Machine, onOwner: (message: Uint8Array) => void) {
     const keeper = spawnKeeper(machine);
@@ -73,14 +70,13 @@ export class RunningVm {
     this.cables = new Map(machine.networks.map((network, index) => [network, cableAt(index)]));
     this.#keeper = keeper;
     this.#ended = whyItEnds(keeper, machine.settings);
-    this.#write = byteStreamOf(keeper.stdin as Duplex, ownerBacklogBytes).write;
+    let onBooted = () => {};
     this.booted = new Promise((resolve) => {
-      const line = new SerialLine((channel, message) => {
-        if (channel !== "owner") return;
-        resolve();
-        onOwner(message);
-      });
-      keeper.stdout?.on("data", (bytes) => line.receive(bytes));
+      onBooted = resolve;
+    });
+    this.#sendOwner = openOwnerLine(keeper, (message) => {
+      onBooted();
+      onOwner(message);
     });
     this.failed = new Promise((resolve) => {
       keeper.stdout?.on(
@@ -92,7 +88,7 @@ export class RunningVm {
   }
 
   receiveOwner(message: Uint8Array): void {
-    this.#write(SerialLine.encode("owner", message));
+    this.#sendOwner(message);
   }
 
   /** As by a loss of power. Resolves once QEMU is gone. */

@@ -9,7 +9,7 @@ export interface EmulatedChip {
   /** Makes that into the board's. It must download nothing. */
   describe(stock: string, platform: BoardPlatform, xbee?: UartPins): string;
   /** Files in `board/models`, with peripherals of our own that the description names. */
-  models?: string[];
+  models: string[];
   consoleUart(platform: BoardPlatform): string;
   /** The UART that an XBee on these pins is on. */
   xbeeUart(pins: UartPins): string;
