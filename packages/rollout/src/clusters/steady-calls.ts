@@ -28,7 +28,7 @@ export class SteadyCalls {
         this.#call();
         this.#dueAt = Math.max(this.#dueAt + this.#everyMicros, site.now() + 1);
       }
-      await site.wait(Math.min(end, this.#dueAt) - site.now());
+      await site.wait(Math.max(0, Math.min(end, this.#dueAt) - site.now()));
       if (this.#breakdown) throw this.#breakdown.error;
     }
   }
