@@ -34,8 +34,6 @@ export interface UpdateOptions {
   signal?: AbortSignal | undefined;
   /** In bytes. */
   onProgress?: ((progress: { sent: number; total: number }) => void) | undefined;
-  /** How long the board may stay silent. By default twice the package's trial. */
-  patienceMicros?: number | undefined;
 }
 
 export type UpdateResult =
@@ -173,9 +171,7 @@ class Courier {
     procedure: Parameters<typeof updaterRequest>[1],
     values?: Record<string, Value>,
   ): Promise<Value | undefined> {
-    const { signal, patienceMicros = TRIALS_OF_PATIENCE * this.#update.trialMicros } =
-      this.#options;
-    signal?.throwIfAborted();
+    this.#options.signal?.throwIfAborted();
     const outcome = await this.#call(updaterRequest(this.#board, procedure, values));
     if (outcome.ok) {
       this.#silentMicros = 0;
@@ -186,7 +182,7 @@ class Courier {
       throw this.#unreachable("no_updater", problem);
     }
     this.#silentMicros += outcome.micros + 1000 * PAUSE_MILLISECONDS;
-    if (this.#silentMicros > patienceMicros) {
+    if (this.#silentMicros > TRIALS_OF_PATIENCE * this.#update.trialMicros) {
       const seconds = Math.round(this.#silentMicros / 1e6);
       throw this.#unreachable("silent", `has not answered for ${seconds} s`);
     }

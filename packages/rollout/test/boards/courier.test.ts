@@ -58,7 +58,8 @@ test("a simulated board runs its services, and is reached, but has no slots", as
 
   await simulation.cut("air");
   expect(await boardStatus(calls, plan, "far")).toBeUndefined();
-  expect(await updateBoard(calls, plan, "far", sealed, { patienceMicros: 15e6 })).toEqual({
+  const hasty = sealUpdate({ ...request, sequence: 7, trialMicros: 7.5e6 });
+  expect(await updateBoard(calls, plan, "far", hasty)).toEqual({
     outcome: "unreachable",
     code: "silent",
     reason: "'far' has not answered for 21 s.",
