@@ -7,14 +7,17 @@ export type Target = (typeof targets)[number];
 /** Named after the recipe, so that two checkouts do not rebuild each other's. */
 export const sysrootsFolder = `sysroots-${toolchainId()}`;
 
+/** Read once, as a build asks for each of its jobs. */
+const recipeFlags = new Map<Target, string[]>();
+
 /** What clang needs to compile C or C++ for a target. `prefix` is as the compiler sees it. */
 export function targetFlags(target: Target, prefix: string): string[] {
   const include = posix.join(prefix, sysrootsFolder, target, "include");
-  return [
-    ...readList(`runtime/${target}.flags`),
-    ...readList("runtime/common.flags"),
-    ...["-isystem", `${include}/c++`, "-isystem", `${include}/c`],
-  ];
+  const flags =
+    recipeFlags.get(target) ??
+    [target, "common"].flatMap((name) => readList(`runtime/${name}.flags`));
+  recipeFlags.set(target, flags);
+  return [...flags, "-isystem", `${include}/c++`, "-isystem", `${include}/c`];
 }
 
 /** The one archive to link: compiler builtins, the C library and the C++ library. */
