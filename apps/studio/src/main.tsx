@@ -1,6 +1,6 @@
-import { messageOf } from "@ambience/basics";
 import "./no-eval.ts";
 import "./styles/index.css";
+import { messageOf } from "@ambience/basics";
 import { createRoot } from "react-dom/client";
 import { announceOutcomes } from "./field/deploying.ts";
 import { canDeploy, followField } from "./field/state.ts";
@@ -10,7 +10,6 @@ import { rememberBoards } from "./flash/known-boards.ts";
 import { Home } from "./home/Home.tsx";
 import { JoinPage } from "./join/JoinPage.tsx";
 import { join } from "./join/member.ts";
-import { takePlace } from "./mesh/take-place.ts";
 import { followProblems } from "./project/problems.ts";
 import { isReadOnly, openProject, useProject } from "./project/project.ts";
 import { keepRunning } from "./run/control.ts";
@@ -18,6 +17,7 @@ import { App } from "./shell/App.tsx";
 import { deploymentInAddress, followDeployment } from "./shell/address.ts";
 import { Breakdown } from "./shell/Breakdown.tsx";
 import { listenToKeys } from "./shell/commands/keys.ts";
+import { takePlace } from "./shell/take-place.ts";
 import { followTheme } from "./shell/theme.ts";
 
 const root = createRoot(document.getElementById("root") ?? document.body, {

@@ -1,4 +1,4 @@
-// Imported first by the page and the worker. The server's policy forbids eval, and zod would try it.
+// Imported first by the page and by each worker that loads zod. The server's policy forbids eval, and zod would try it.
 
 import { z } from "zod";
 

@@ -62,7 +62,5 @@ export function atMost(limit: number, lines: string[]): string[] {
   return [...lines.slice(0, limit), `and ${lines.length - limit} more`];
 }
 
-export const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
-export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 export const shortHash = (hash: string) => hash.slice(0, 12);
 export const unqualified = (name: string) => name.replace(/^.*::/, "");

@@ -1,7 +1,7 @@
 import { isTab } from "@ambience/manifest-model";
 import { CopyButton } from "../controls/CopyButton.tsx";
-import { venue } from "../mesh/venue.ts";
 import { useProject } from "../project/project.ts";
+import { venue } from "../project/venue.ts";
 import { setInvited } from "../run/control.ts";
 import { useRun } from "../run/state.ts";
 

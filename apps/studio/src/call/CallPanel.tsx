@@ -3,8 +3,8 @@ import { devicesOf, registriesOf, type ScenarioStep } from "@ambience/manifest-m
 import { Play } from "lucide-react";
 import type { SubmitEvent } from "react";
 import { ChoiceField, TextField } from "../controls/fields.tsx";
-import { isAnothers } from "../mesh/venue.ts";
 import { useProject } from "../project/project.ts";
+import { isAnothers } from "../project/venue.ts";
 import { useIsOutOfDate, useRun } from "../run/state.ts";
 import { Caller } from "./Caller.tsx";
 import { makeCall, useCalls } from "./calls.ts";

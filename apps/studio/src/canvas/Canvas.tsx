@@ -18,7 +18,6 @@ import {
 } from "react";
 import { FieldNotes } from "../field/FieldNotes.tsx";
 import { isDeployed, useField } from "../field/state.ts";
-import { Packets } from "../observe/Packets.tsx";
 import type { Point } from "../project/layout.ts";
 import { isReadOnly, useProject } from "../project/project.ts";
 import { pick, select, thingOf, useView } from "../shell/view.ts";
@@ -36,6 +35,7 @@ import { litBy } from "./lighting.ts";
 import { LinkLine, WireLine } from "./parts/Edges.tsx";
 import { NetworkPill } from "./parts/NetworkPill.tsx";
 import { NodeCard } from "./parts/NodeCard.tsx";
+import { Traffic } from "./parts/Traffic.tsx";
 import { currentDrawing, scrollTo, useScene } from "./scene.ts";
 
 const nodeTypes = { node: NodeCard, network: NetworkPill };
@@ -182,7 +182,7 @@ function Flow() {
             bgColor="var(--sunken)"
           />
         )}
-        <Packets />
+        <Traffic />
         <RubberBand />
       </ReactFlow>
       <CanvasNotes isEmpty={nodes.length === 0} />

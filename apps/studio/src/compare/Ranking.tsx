@@ -9,9 +9,9 @@ import {
 } from "@ambience/wasm-node";
 import { ArrowUp } from "lucide-react";
 import { ChoiceField } from "../controls/fields.tsx";
+import { nameOf } from "../files/paths.ts";
 import { useProject } from "../project/project.ts";
 import { useActivity } from "../scenarios/job.ts";
-import { nameOf } from "../wording.ts";
 import { type Findings, isOutOfDate, useCompare } from "./comparing.ts";
 import { PlacementRows } from "./PlacementRows.tsx";
 

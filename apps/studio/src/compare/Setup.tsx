@@ -2,10 +2,10 @@ import { platformNamed, seedOf, seeds } from "@ambience/manifest-model";
 import { countPlacements, maxPlacements, objectionTo } from "@ambience/wasm-node";
 import { ChoiceField, SettingField } from "../controls/fields.tsx";
 import { Ticks } from "../controls/Ticks.tsx";
+import { nameOf } from "../files/paths.ts";
 import { useProject } from "../project/project.ts";
 import { stopJob, useActivity } from "../scenarios/job.ts";
 import { runnableScenarios } from "../scenarios/tests.ts";
-import { nameOf } from "../wording.ts";
 import { choiceIn, chosenScenario, startComparison, useCompare } from "./comparing.ts";
 
 function chooseSeed(text: string): string | undefined {

@@ -3,8 +3,8 @@
 import type { Design } from "@ambience/rollout";
 import type { FieldState, NodeStatus } from "@ambience/studio-api";
 import { create } from "zustand";
-import { venue } from "../mesh/venue.ts";
 import { isReadOnly, useProject } from "../project/project.ts";
+import { venue } from "../project/venue.ts";
 import { fetchRelease, watchField } from "./requests.ts";
 import {
   type Comparisons,

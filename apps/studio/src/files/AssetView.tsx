@@ -1,7 +1,8 @@
 import { assetTypeOf } from "@ambience/studio-api";
 import { Download } from "lucide-react";
-import { formatBytes, nameOf } from "../wording.ts";
+import { formatBytes } from "../wording.ts";
 import { assetUrl, useAsset } from "./assets.ts";
+import { nameOf } from "./paths.ts";
 
 export function AssetView({ path }: { path: string }) {
   const asset = useAsset(path);

@@ -1,7 +1,7 @@
 import { FilePlus, FolderPlus, Pencil, Trash2, Upload } from "lucide-react";
 import { Menu, MenuItem, MenuRule } from "../controls/Menu.tsx";
-import { folderOf } from "../wording.ts";
 import { askNewFile, askNewFolder, askRename, remove, upload } from "./actions.ts";
+import { folderOf } from "./paths.ts";
 import type { Row } from "./tree.ts";
 
 export interface MenuRequest {

@@ -17,8 +17,8 @@ import type { ComponentProps } from "react";
 import { useSeverityOf } from "../project/problems.ts";
 import { isReadOnly } from "../project/project.ts";
 import { useView } from "../shell/view.ts";
-import { nameOf } from "../wording.ts";
 import type { MenuRequest } from "./FileMenu.tsx";
+import { nameOf } from "./paths.ts";
 import type { Row } from "./tree.ts";
 
 export function fileIcon(path: string): LucideIcon {

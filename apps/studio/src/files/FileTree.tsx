@@ -6,7 +6,6 @@ import { IconButton } from "../controls/IconButton.tsx";
 import { ReferenceList } from "../editor/references/ReferenceList.tsx";
 import { isReadOnly, sync, useProject } from "../project/project.ts";
 import { complain, openFile } from "../shell/view.ts";
-import { folderOf, nameOf } from "../wording.ts";
 import {
   addFiles,
   askNewFile,
@@ -21,7 +20,8 @@ import {
 import { FileMenu, type MenuRequest } from "./FileMenu.tsx";
 import { FileRow } from "./FileRow.tsx";
 import { pathsOf } from "./moves.ts";
-import { isWithin, type Row, rowsOf } from "./tree.ts";
+import { folderOf, isWithin, nameOf } from "./paths.ts";
+import { type Row, rowsOf } from "./tree.ts";
 
 const pathType = "application/x-ambience-path";
 

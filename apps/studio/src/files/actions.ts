@@ -20,7 +20,7 @@ import { ask, closeFile, complain, notify, openFile, useView } from "../shell/vi
 import { formatBytes } from "../wording.ts";
 import { addAsset, moveAsset } from "./assets.ts";
 import { folderAdvice, type Holdings, isTaken, pathsOf, planMove, textAdvice } from "./moves.ts";
-import { isWithin } from "./tree.ts";
+import { isWithin } from "./paths.ts";
 
 /** Folders that were made here and may hold nothing yet. The disk gets one with its first file. */
 export const useNewFolders = create<{ folders: string[] }>(() => ({ folders: [] }));

@@ -11,7 +11,7 @@ import {
 import { isAssetPath, isFilePath, projectFolders } from "@ambience/studio-api";
 import type { Text } from "../documents/merge.ts";
 import { layoutFileOf } from "../project/layout.ts";
-import { foldersAbove, isWithin } from "./tree.ts";
+import { foldersAbove, isWithin } from "./paths.ts";
 
 export interface Holdings {
   files: ProjectFiles;

@@ -1,18 +1,10 @@
-import { folderOf } from "../wording.ts";
+import { folderOf, foldersAbove } from "./paths.ts";
 
 export interface Row {
   path: string;
   isFolder: boolean;
   /** From 1. */
   level: number;
-}
-
-export const isWithin = (path: string, place: string) =>
-  path === place || path.startsWith(`${place}/`);
-
-export function foldersAbove(path: string): string[] {
-  const folder = folderOf(path);
-  return folder ? [...foldersAbove(folder), folder] : [];
 }
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;

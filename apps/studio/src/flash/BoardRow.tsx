@@ -3,8 +3,8 @@
 import { idOf } from "@ambience/manifest-model";
 import type { Plug } from "@ambience/wasm-node";
 import { Usb } from "lucide-react";
-import { isAnothers, venue } from "../mesh/venue.ts";
 import { isReadOnly } from "../project/project.ts";
+import { isAnothers, venue } from "../project/venue.ts";
 import { runBoards } from "../run/control.ts";
 import { titleOf } from "../run/serial/advice.ts";
 import { choosePort, usePortOf, usePorts } from "../run/serial/ports.ts";

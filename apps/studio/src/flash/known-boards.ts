@@ -3,8 +3,8 @@
 import type { Board } from "@ambience/flasher";
 import { type Platform, platformNamed } from "@ambience/manifest-model";
 import { useStore } from "zustand";
-import { isAnothers } from "../mesh/venue.ts";
 import { useProject } from "../project/project.ts";
+import { isAnothers } from "../project/venue.ts";
 import { isBoard } from "../wording.ts";
 import { BoardMemory, type NodeRecord } from "./board-memory.ts";
 

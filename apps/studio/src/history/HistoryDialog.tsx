@@ -3,8 +3,8 @@ import type { Difference, VersionSummary } from "@ambience/studio-api";
 import { type SubmitEvent, useState } from "react";
 import { Modal } from "../controls/Modal.tsx";
 import { useAnswer } from "../controls/use-answer.ts";
+import { nameOf } from "../files/paths.ts";
 import { notify, showDialog } from "../shell/view.ts";
-import { nameOf } from "../wording.ts";
 import { Changes } from "./Changes.tsx";
 import { fetchDifferences, fetchVersions, keepVersion, restore } from "./versions.ts";
 

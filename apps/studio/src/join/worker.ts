@@ -1,7 +1,7 @@
 // Runs the one node that a join link gives. A worker's timers are not slowed in a hidden tab.
 
-import { messageOf } from "@ambience/basics";
 import "../no-eval.ts";
+import { messageOf } from "@ambience/basics";
 import type { JoinEvent, JoinRequest, Membership } from "@ambience/studio-api";
 import { isOpen, LiveNode } from "@ambience/wasm-node";
 import { expose } from "comlink";

@@ -1,14 +1,10 @@
 import { type Diagnostic, formatDiagnostic } from "@ambience/lidl-lang";
 import { CircleAlert, TriangleAlert } from "lucide-react";
+import { withCode } from "../controls/with-code.tsx";
 import { useProblems } from "../project/problems.ts";
 import { showProblem } from "../shell/view.ts";
 
 const maxShown = 200;
-
-/** What a message puts between backticks is shown as code. */
-export function withCode(text: string) {
-  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
-}
 
 export function ProblemList({ problems }: { problems: Diagnostic[] }) {
   return (

@@ -3,8 +3,8 @@ import type { Plan, ProjectFiles } from "@ambience/manifest-model";
 import type { ImageSummary, LiveStart } from "@ambience/studio-api";
 import { proxy, transfer } from "comlink";
 import { boardNodes, recordOf } from "../flash/known-boards.ts";
-import { venue } from "../mesh/venue.ts";
 import { useProject } from "../project/project.ts";
+import { venue } from "../project/venue.ts";
 import { type BuildOutcome, type BuildProgress, build } from "../server.ts";
 import { notify } from "../shell/view.ts";
 import { failureOf } from "./builds.ts";
@@ -14,7 +14,7 @@ import { clearLogs, onReport } from "./observed.ts";
 import { noStanding, onPlayback, settingsOf, usePlayback } from "./playback-state.ts";
 import { holdPorts } from "./serial/ports.ts";
 import { useRun } from "./state.ts";
-import type { LiveNews } from "./worker/live-cluster.ts";
+import type { LiveNews } from "./worker/live/live-cluster.ts";
 
 const maxSteps = 200;
 

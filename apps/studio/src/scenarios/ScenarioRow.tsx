@@ -10,9 +10,10 @@ import {
   Play,
 } from "lucide-react";
 import { IconButton } from "../controls/IconButton.tsx";
+import { nameOf } from "../files/paths.ts";
 import { useProject } from "../project/project.ts";
 import { openFile } from "../shell/view.ts";
-import { formatDuration, nameOf } from "../wording.ts";
+import { formatDuration } from "../wording.ts";
 import { LastLogs, ProblemLink } from "./Evidence.tsx";
 import { useActivity } from "./job.ts";
 import { isOutOfDate, type Result, runTests, useTests } from "./tests.ts";

@@ -3,8 +3,8 @@ import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflo
 import { memo, useEffect } from "react";
 import { FieldRow } from "../../field/FieldRow.tsx";
 import { BoardRow } from "../../flash/BoardRow.tsx";
-import { isAnothers } from "../../mesh/venue.ts";
 import { isReadOnly, useProject } from "../../project/project.ts";
+import { isAnothers } from "../../project/venue.ts";
 import { FaultButton } from "../../run/faults/FaultButton.tsx";
 import { usePlayback } from "../../run/playback-state.ts";
 import { usePortOf } from "../../run/serial/ports.ts";

@@ -1,7 +1,8 @@
 import { missingProcedures } from "@ambience/language-service";
 import { useMemo } from "react";
+import { nameOf } from "../../files/paths.ts";
 import { useProject } from "../../project/project.ts";
-import { atMost, nameOf } from "../../wording.ts";
+import { atMost } from "../../wording.ts";
 import { applyFix } from "./code-actions.ts";
 
 const maxOffers = 3;

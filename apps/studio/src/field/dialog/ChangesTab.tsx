@@ -1,7 +1,8 @@
 import type { Blocker, BuiltPreview } from "@ambience/studio-api";
 import { Problem } from "../../controls/Problem.tsx";
 import { useAction } from "../../controls/use-action.ts";
-import { ProblemList, withCode } from "../../panels/ProblemsPanel.tsx";
+import { withCode } from "../../controls/with-code.tsx";
+import { ProblemList } from "../../panels/ProblemsPanel.tsx";
 import { type DeployTab, deploy, showDeploying, useDeploying } from "../deploying.ts";
 import { useField } from "../state.ts";
 import { formatPeriod, headlineOf, isRunning } from "../wording.ts";

@@ -2,13 +2,13 @@ import type { LabProjectCard, Desk as Listing } from "@ambience/studio-api";
 import { useState } from "react";
 import { useAnswer } from "../../controls/use-answer.ts";
 import { Gallery, type Keeper } from "../../home/Gallery.tsx";
-import { DeskMesh } from "../../mesh/DeskMesh.tsx";
 import { bytes, json } from "../../server.ts";
 import { Alert } from "../../shell/Notices.tsx";
 import { formatBytes } from "../../wording.ts";
 import { addressForOthers } from "../address.ts";
 import { callLab, deletion, fetchDesk, projectPage, requestLab } from "../api.ts";
 import { Frame, type Member } from "../Frame.tsx";
+import { DeskMesh } from "../mesh/DeskMesh.tsx";
 import { Classes } from "../teaching/Classes.tsx";
 import { Lessons } from "./Lessons.tsx";
 

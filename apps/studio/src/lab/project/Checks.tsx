@@ -4,7 +4,7 @@ import type { CheckResult, LessonView } from "@ambience/studio-api";
 import { ArrowRight, Circle, CircleCheck, CircleX, ListChecks, Square } from "lucide-react";
 import { Problem } from "../../controls/Problem.tsx";
 import { useAnswer } from "../../controls/use-answer.ts";
-import { withCode } from "../../panels/ProblemsPanel.tsx";
+import { withCode } from "../../controls/with-code.tsx";
 import { useProject } from "../../project/project.ts";
 import { complain, showProblem } from "../../shell/view.ts";
 import { deskPage, fetchDesk, openLesson } from "../api.ts";

@@ -2,7 +2,7 @@
 
 import type { FaultStep } from "@ambience/manifest-model";
 import { Bomb, Gauge, type LucideIcon, Plug, Power, RotateCcw, Scissors } from "lucide-react";
-import { isAnothers, venue } from "../../mesh/venue.ts";
+import { isAnothers, venue } from "../../project/venue.ts";
 import { complain, showDialog } from "../../shell/view.ts";
 import { act } from "../playback.ts";
 import { usePlayback } from "../playback-state.ts";

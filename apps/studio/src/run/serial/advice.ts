@@ -1,7 +1,7 @@
 // What to tell the user when a serial port is of no use.
 
 import type { Plug } from "@ambience/wasm-node";
-import { venue } from "../../mesh/venue.ts";
+import { venue } from "../../project/venue.ts";
 
 export type PortFault =
   | { kind: "unsupported" | "refused" | "silent" | "unplugged" }

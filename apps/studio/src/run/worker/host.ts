@@ -1,8 +1,7 @@
 // The worker's entry. It runs one cluster at a time.
 
-import { messageOf } from "@ambience/basics";
-import type { Ticket } from "./live-connection.ts";
 import "../../no-eval.ts";
+import { messageOf } from "@ambience/basics";
 import type { Plan } from "@ambience/manifest-model";
 import type { ImageSummary } from "@ambience/studio-api";
 import type {
@@ -17,9 +16,11 @@ import { expose } from "comlink";
 import { DeviceFeed } from "../../devices/feed.ts";
 import type { Question, Topic } from "../../observe/observer.ts";
 import { loadImages } from "./images.ts";
-import { LiveCluster, type LiveNews } from "./live-cluster.ts";
+import { LiveCluster, type LiveNews } from "./live/live-cluster.ts";
+import type { Ticket } from "./live/live-connection.ts";
 import { memories } from "./memories.ts";
-import { PacedSimulation, type PlaybackNews, type Settings } from "./paced-simulation.ts";
+import { PacedSimulation } from "./paced-simulation.ts";
+import { type PlaybackNews, type Settings } from "./playback-news.ts";
 import { Reporting } from "./reporting.ts";
 import type { CallResult, Reporter, Running } from "./reports.ts";
 

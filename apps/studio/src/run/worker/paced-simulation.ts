@@ -1,19 +1,17 @@
 import { clamp } from "@ambience/basics";
 import {
   type Action,
-  type Breakpoints,
   type CallRequest,
-  type Happening,
   type InjectedFrame,
   isBreakpoint,
   type Judgement,
   Player,
   recordedSteps,
   type SimulationOptions,
-  type StandingFaults,
   type TokenCall,
   type TokenOutcome,
 } from "@ambience/wasm-node";
+import { type PlaybackNews, type Settings } from "./playback-news.ts";
 import type { Running } from "./reports.ts";
 
 const tickMillis = 10;
@@ -25,31 +23,6 @@ const newsMillis = 100;
 /** A step in which nothing happens ends after this long. */
 const longestIdleStepMicros = 60_000_000;
 const maxMarks = 100;
-
-export interface Settings {
-  paused: boolean;
-  /** Virtual seconds for each real one. */
-  speed: number;
-  breakpoints: Breakpoints;
-}
-
-/** Where a simulation stands. */
-export interface Standing {
-  horizonMicros: number;
-  /** Whether it has gone back from there. */
-  isPast: boolean;
-  isSeeking: boolean;
-  faults: StandingFaults;
-  /** The ids of the tokens that have been revoked by now. */
-  revoked: string[];
-  /** The latest entries of the journal. */
-  marks: { micros: number; type: Action["type"] }[];
-}
-
-export type PlaybackNews =
-  | ({ type: "standing" } & Standing)
-  /** At a breakpoint or the end of a step. A step in which nothing happened has no `by`. */
-  | { type: "paused"; by: Happening | undefined; isStep: boolean };
 
 interface Listeners {
   onNews(news: PlaybackNews): void;

@@ -1,12 +1,12 @@
 import { type MeshView, maxSeats, type NewLabProject } from "@ambience/studio-api";
 import { type SubmitEvent, useState } from "react";
-import { DialogFooter } from "../controls/DialogFooter.tsx";
-import { Modal } from "../controls/Modal.tsx";
-import { Problem } from "../controls/Problem.tsx";
-import { useAction } from "../controls/use-action.ts";
-import { useAnswer } from "../controls/use-answer.ts";
-import { callLab, fetchDesk } from "../lab/api.ts";
-import { json } from "../server.ts";
+import { DialogFooter } from "../../controls/DialogFooter.tsx";
+import { Modal } from "../../controls/Modal.tsx";
+import { Problem } from "../../controls/Problem.tsx";
+import { useAction } from "../../controls/use-action.ts";
+import { useAnswer } from "../../controls/use-answer.ts";
+import { json } from "../../server.ts";
+import { callLab, fetchDesk } from "../api.ts";
 import type { ChangeMesh } from "./use-mesh.ts";
 
 const example = "class-mesh";

@@ -1,6 +1,6 @@
 import type { MeshState } from "@ambience/studio-api";
 import { useEffect, useRef, useState } from "react";
-import { callLab } from "../lab/api.ts";
+import { callLab } from "../api.ts";
 
 const askingMillis = 2000;
 

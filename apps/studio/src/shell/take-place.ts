@@ -2,9 +2,9 @@ import type { ProjectSnapshot } from "@ambience/studio-api";
 import { useCalls } from "../call/calls.ts";
 import { scrollTo } from "../canvas/scene.ts";
 import { useProject } from "../project/project.ts";
+import { venue } from "../project/venue.ts";
 import { useRun } from "../run/state.ts";
-import { openFile } from "../shell/view.ts";
-import { venue } from "./venue.ts";
+import { openFile } from "./view.ts";
 
 /** A seat opens live, on its own node and on the code of its first service. */
 export function takePlace({ isInLab, seat }: ProjectSnapshot): void {

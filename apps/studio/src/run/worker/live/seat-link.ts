@@ -4,7 +4,7 @@ import { encodeMessage } from "@ambience/lidl-lang";
 import { findProcedure, type Plan } from "@ambience/manifest-model";
 import type { AnswerEvent, LiveRequest } from "@ambience/studio-api";
 import { type CallOutcome, type CallRequest, readResult } from "@ambience/wasm-node";
-import { fromBase64, toBase64 } from "../run/worker/base64.ts";
+import { fromBase64, toBase64 } from "../base64.ts";
 
 /** The server keeps a call's deadline. This is for an answer that was lost with the socket. */
 const patienceMillis = 10_000;

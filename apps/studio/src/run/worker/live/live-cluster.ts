@@ -1,4 +1,4 @@
-import { delay, groupBy, messageOf } from "@ambience/basics";
+import { delay, messageOf } from "@ambience/basics";
 import type { Plan } from "@ambience/manifest-model";
 import type {
   BuildEvent,
@@ -8,23 +8,15 @@ import type {
   LiveEvent,
   LiveStart,
 } from "@ambience/studio-api";
-import {
-  BrowserWiring,
-  Links,
-  LiveNode,
-  LiveOwner,
-  type StandingFaults,
-  WebSocketLink,
-} from "@ambience/wasm-node";
-import { SeatLink } from "../../mesh/seat-link.ts";
-import { fromBase64, toBase64 } from "./base64.ts";
+import { LiveOwner, type StandingFaults } from "@ambience/wasm-node";
+import { fromBase64 } from "../base64.ts";
+import { loadImages } from "../images.ts";
+import type { Reporting } from "../reporting.ts";
+import type { Running } from "../reports.ts";
 import { FaultLedger } from "./fault-ledger.ts";
-import { loadImages } from "./images.ts";
 import { LiveConnection, type Ticket } from "./live-connection.ts";
-import { memories } from "./memories.ts";
-import type { PortBytes, PortNews } from "./port-traffic.ts";
-import type { Reporting } from "./reporting.ts";
-import type { Running } from "./reports.ts";
+import { SeatLink } from "./seat-link.ts";
+import { TabSide } from "./tab-side.ts";
 
 type Stage = BuildEvent | Extract<LiveEvent, { type: "started" | "ended" }>;
 
@@ -41,11 +33,10 @@ type Watch = Reporting["watchLive"];
 /** How long a result waits for other nodes' reports of the calls that it caused. */
 const stragglerMillis = 300;
 
-/** Has the server start the cluster, runs this tab's own node in it, and owns every node. */
+/** Has the server start the cluster, joins it with this tab's side, and owns every node. */
 export class LiveCluster implements Running {
   readonly #server: LiveConnection;
-  readonly #links = new Links((...frame) => this.#tab?.node.receiveFrame(...frame));
-  readonly #ports: MessagePort;
+  readonly #tab: TabSide;
   readonly #watch: Watch;
   readonly #onNews: (news: LiveNews) => void;
   readonly #faults = new FaultLedger((faults) => this.#onNews({ type: "faults", faults }));
@@ -55,16 +46,21 @@ export class LiveCluster implements Running {
   #ownerKeys = new Map<string, Uint8Array>();
   #owner: LiveOwner | undefined;
   #onCut: ((networks: string[]) => void) | undefined;
-  #tab: { name: string; node: LiveNode } | undefined;
-  #wiring: BrowserWiring | undefined;
-  #side: LiveStart | undefined;
   readonly #heard = new Set<Stage["type"]>();
   #stopped = false;
 
   constructor(ticket: Ticket, ports: MessagePort, watch: Watch, onNews: (news: LiveNews) => void) {
     this.#watch = watch;
     this.#onNews = onNews;
-    this.#ports = ports;
+    this.#tab = new TabSide({
+      ports,
+      toServer: (request) => this.#server.send(request),
+      toOwner: (node, message) => this.#owner?.receive(node, message),
+      onBoard: (node, isConnected) => {
+        this.#notePresence(node, isConnected);
+        this.#seat.noteBoard(node, isConnected);
+      },
+    });
     this.#server = new LiveConnection(
       ticket,
       (event) => this.#stopped || this.#receive(event),
@@ -89,7 +85,7 @@ export class LiveCluster implements Running {
   };
 
   act: Running["act"] = async (action) => {
-    if (!this.#owner || !this.#wiring) throw new Error("The cluster has not started.");
+    if (!this.#owner || !this.#tab.isWired) throw new Error("The cluster has not started.");
     if (!this.#server.isOpen) await this.#hearFromAll();
     const group = action.type === "crash" && action.group;
     const home = this.#built?.plan.groups.find(({ name }) => name === group)?.node;
@@ -106,7 +102,7 @@ export class LiveCluster implements Running {
   metrics: Running["metrics"] = async () => (await this.#owner?.metrics()) ?? [];
 
   devices: Running["devices"] = () => {
-    const tab = this.#tab;
+    const tab = this.#tab.own;
     const panel = tab && this.#panelOf(tab.name);
     return new Map(tab && panel ? [[panel, tab.node.screen.state()]] : []);
   };
@@ -114,9 +110,7 @@ export class LiveCluster implements Running {
   stop(): void {
     this.#stopped = true;
     this.#server.close();
-    this.#ports.close();
-    this.#links.close();
-    this.#tab?.node.stop();
+    this.#tab.stop();
     this.#owner?.close();
   }
 
@@ -140,7 +134,7 @@ export class LiveCluster implements Running {
   }
 
   async #restart(node: string): Promise<void> {
-    const tab = this.#tab;
+    const tab = this.#tab.own;
     this.#faults.noteStrike("restarted", node);
     await this.#owner?.restarted(node, () =>
       node === tab?.name ? tab.node.restart() : this.#server.send({ type: "restart", node }),
@@ -158,10 +152,8 @@ export class LiveCluster implements Running {
         this.#owner?.receive(event.node, fromBase64(event.data));
         break;
       case "line":
-        this.#wiring?.deliver(event.node, event.network, fromBase64(event.data));
-        break;
       case "frame":
-        this.#wiring?.deliverFrame(event.network, event.neighbour, fromBase64(event.data));
+        this.#tab.fromServer(event);
         break;
       case "answer":
         this.#seat.noteAnswer(event);
@@ -197,7 +189,7 @@ export class LiveCluster implements Running {
   }
 
   #noteFaults({ cut, refusal }: FaultsEvent): void {
-    this.#links.cut = cut;
+    this.#tab.noteCut(cut);
     this.#faults.noteCut(cut);
     this.#onCut?.(cut);
     if (refusal) this.#onNews({ type: "refused", message: refusal });
@@ -215,19 +207,12 @@ export class LiveCluster implements Running {
 
   #noteBuilt({ plan, images }: Extract<LiveEvent, { type: "built" }>): void {
     this.#built = { plan, images };
-    const send = (node: string, message: Uint8Array) => {
-      // Until the cluster has started, it is not known whose each node is. The owner asks again.
-      if (!this.#side) return;
-      if (node === this.#side.tab) this.#tab?.node.receiveOwner(message);
-      else if (this.#side.plugged.includes(node)) this.#wiring?.sendOwner(node, message);
-      else this.#server.send({ type: "owner", node, data: toBase64(message) });
-    };
     const { onCut, ...watching } = this.#watch(plan);
     this.#onCut = onCut;
     this.#owner = new LiveOwner({
       plan,
       ownerKey: (node) => this.#ownerKeys.get(node),
-      send,
+      send: (node, message) => this.#tab.fromOwner(node, message),
       images: this.#images,
       ...watching,
       onEvent: (event) => {
@@ -237,63 +222,18 @@ export class LiveCluster implements Running {
     });
   }
 
-  #wire(side: LiveStart): void {
-    this.#side = side;
-    for (const { name } of this.#built?.plan.nodes ?? []) {
-      if (side.plugged.includes(name) || this.#isAnothers(name)) this.#owner?.unplug(name);
-    }
-    this.#wiring = new BrowserWiring({
-      side,
-      links: this.#links,
-      toPort: (plug, bytes) =>
-        this.#ports.postMessage({ type: "bytes", plug, bytes } satisfies PortBytes),
-      toServer: (node, network, bytes) =>
-        this.#server.send({ type: "line", node, network, data: toBase64(bytes) }),
-      frameToServer: (network, neighbour, frame) =>
-        this.#server.send({ type: "frame", network, neighbour, data: toBase64(frame) }),
-      onOwner: (node, message) => this.#owner?.receive(node, message),
-    });
-    this.#ports.onmessage = ({ data }) => this.#notePort(data);
-  }
-
-  #notePort(news: PortNews): void {
-    const { node, network } = news.plug;
-    if (news.type === "bytes") this.#wiring?.fromPort(news.plug, news.bytes);
-    else if (network === undefined) {
-      this.#notePresence(node, news.type === "connected");
-      this.#seat.noteBoard(node, news.type === "connected");
-    } else if (news.type === "connected") this.#wiring?.plugInModule(network);
-  }
-
   async #join(start: LiveStart): Promise<void> {
-    const { tab, peers } = start;
-    this.#wire(start);
     if (!this.#built) throw new Error("The server started a cluster that it had not built.");
     const { plan, images } = this.#built;
-    for (const [name, image] of await loadImages(images)) {
-      // The others are wanted for their line tables.
-      this.#images.set(name, image);
-      if (name !== tab) continue;
-      const node = await LiveNode.start({
-        plan,
-        image,
-        memories,
-        sendFrame: (...frame) => this.#links.send(...frame),
-        sendOwner: (message) => this.#owner?.receive(name, message),
-      });
-      if (this.#stopped) return node.stop();
-      this.#tab = { name, node };
-      this.#dial(peers);
+    for (const { name } of plan.nodes) {
+      if (start.plugged.includes(name) || this.#isAnothers(name)) this.#owner?.unplug(name);
     }
+    this.#tab.wire(start);
+    // The owner wants every node's, for its line table.
+    for (const [name, image] of await loadImages(images)) this.#images.set(name, image);
+    await this.#tab.boot(plan, this.#images);
     await this.#hearFromAll();
     this.#onNews({ type: "ready" });
-  }
-
-  #dial(peers: LiveStart["peers"]): void {
-    for (const [network, neighbours] of groupBy(peers, (peer) => peer.network)) {
-      const link = this.#links.add(network, (receive) => new WebSocketLink(receive));
-      for (const { node, url } of neighbours) link.dial(node, () => new WebSocket(url));
-    }
   }
 
   async #hearFromAll(): Promise<void> {

@@ -1,8 +1,8 @@
 import type { MeshState } from "@ambience/studio-api";
-import { Problem } from "../controls/Problem.tsx";
-import { useAction } from "../controls/use-action.ts";
-import { deletion, projectPage } from "../lab/api.ts";
-import { json } from "../server.ts";
+import { Problem } from "../../controls/Problem.tsx";
+import { useAction } from "../../controls/use-action.ts";
+import { json } from "../../server.ts";
+import { deletion, projectPage } from "../api.ts";
 import { SeatTile } from "./SeatTile.tsx";
 import { useMesh } from "./use-mesh.ts";
 

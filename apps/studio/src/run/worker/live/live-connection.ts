@@ -1,6 +1,6 @@
 import type { LiveEvent, LiveRequest } from "@ambience/studio-api";
 import { isOpen, KeptSocket } from "@ambience/wasm-node";
-import { openSocket } from "../../server.ts";
+import { openSocket } from "../../../server.ts";
 
 /** Names a cluster, which is either to be started or running already. */
 export interface Ticket {

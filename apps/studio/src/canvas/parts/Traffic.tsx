@@ -3,13 +3,13 @@
 
 import { clamp } from "@ambience/basics";
 import { ViewportPortal } from "@xyflow/react";
-import { bottom, contains, distance, type Rect, right } from "../canvas/layout/geometry.ts";
-import { currentDrawing, useScene } from "../canvas/scene.ts";
-import type { Point } from "../project/layout.ts";
-import { useObserved } from "../run/observed.ts";
-import { usePlayback } from "../run/playback-state.ts";
-import { keyOf } from "../shell/view.ts";
-import type { Passage } from "./passages.ts";
+import type { Passage } from "../../observe/passages.ts";
+import type { Point } from "../../project/layout.ts";
+import { useObserved } from "../../run/observed.ts";
+import { usePlayback } from "../../run/playback-state.ts";
+import { keyOf } from "../../shell/view.ts";
+import { bottom, contains, distance, type Rect, right } from "../layout/geometry.ts";
+import { currentDrawing, useScene } from "../scene.ts";
 
 /** Real hops are too quick to see, so these times are for the eye. */
 const travelMillis = 600;
@@ -101,7 +101,7 @@ function showPackets(layer: HTMLElement): () => void {
 
 const mount = (layer: HTMLElement | null) => (layer ? showPackets(layer) : undefined);
 
-export function Packets() {
+export function Traffic() {
   return (
     <ViewportPortal>
       <div ref={mount} className="packets" aria-hidden />

@@ -1,11 +1,11 @@
 import type { MeshView, SeatRow } from "@ambience/studio-api";
 import { Play, Square, Trash2, X } from "lucide-react";
 import { useState } from "react";
-import { Confirm } from "../controls/Confirm.tsx";
-import { IconButton } from "../controls/IconButton.tsx";
-import { Problem } from "../controls/Problem.tsx";
-import { useAction } from "../controls/use-action.ts";
-import { deletion, post, projectPage } from "../lab/api.ts";
+import { Confirm } from "../../controls/Confirm.tsx";
+import { IconButton } from "../../controls/IconButton.tsx";
+import { Problem } from "../../controls/Problem.tsx";
+import { useAction } from "../../controls/use-action.ts";
+import { deletion, post, projectPage } from "../api.ts";
 import { SeatTile } from "./SeatTile.tsx";
 import { StartDialog } from "./StartDialog.tsx";
 import { useMesh } from "./use-mesh.ts";
