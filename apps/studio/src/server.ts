@@ -1,18 +1,18 @@
 // The page's side of the routes in @ambience/studio-api.
 
+import { formatDiagnostic, isError } from "@ambience/lidl-lang";
 import type {
   BuildEvent,
   BuildRequest,
   Failure,
-  FileChange,
   ProjectSnapshot,
   SaveRequest,
   SaveResult,
 } from "@ambience/studio-api";
-import { Refusal, SignedOut } from "./documents/sync.ts";
+import { Refusal, SignedOut } from "./refusal.ts";
 
 export const unreachable = "The studio's server cannot be reached.";
-export const reconnectDelay = 1000;
+const reconnectDelay = 1000;
 
 /**
  * A project's routes lie under the same prefix as its page. Scripts lie outside it, so that all projects
@@ -24,13 +24,13 @@ export function addressOf(route: string): string {
 }
 
 /** Rejects only if there is no answer at all. */
-export function reach(address: string, init?: RequestInit): Promise<Response> {
+function reach(address: string, init?: RequestInit): Promise<Response> {
   return fetch(address, init).catch(() => {
     throw new Error(unreachable);
   });
 }
 
-export async function errorOf(response: Response): Promise<Error> {
+async function errorOf(response: Response): Promise<Error> {
   // A proxy answers for a server that is down, and not in JSON.
   const failure: Failure | undefined = await response.json().catch(() => undefined);
   if (!failure) return new Error(unreachable);
@@ -39,10 +39,15 @@ export async function errorOf(response: Response): Promise<Error> {
   return response.status === 429 ? new Error(failure.message) : new Refusal(failure.message);
 }
 
-export async function request(path: string, init?: RequestInit): Promise<Response> {
-  const response = await reach(addressOf(path), init);
-  if (response.ok || response.status === 409) return response;
-  throw await errorOf(response);
+/** For an address that belongs to no project. */
+export async function requestAt(address: string, init?: RequestInit): Promise<Response> {
+  const response = await reach(address, init);
+  if (!response.ok) throw await errorOf(response);
+  return response;
+}
+
+export function request(route: string, init?: RequestInit): Promise<Response> {
+  return requestAt(addressOf(route), init);
 }
 
 export function json(method: string, body: unknown): RequestInit {
@@ -57,27 +62,46 @@ export function openSocket(path: string): WebSocket {
   return new WebSocket(new URL(addressOf(path), location.href.replace(/^http/, "ws")));
 }
 
+interface Follower<Message> {
+  onOpen?(): void;
+  onMessage(message: Message): void;
+  onLoss(): void;
+}
+
+/** Listens to a route, and dials again after each loss, until the result is called. */
+export function followSocket<Message>(path: string, follower: Follower<Message>): () => void {
+  let socket: WebSocket;
+  let redial: ReturnType<typeof setTimeout> | undefined;
+  const dial = () => {
+    socket = openSocket(path);
+    socket.onopen = () => follower.onOpen?.();
+    socket.onmessage = ({ data }) => follower.onMessage(JSON.parse(data));
+    socket.onclose = () => {
+      redial = setTimeout(dial, reconnectDelay);
+      follower.onLoss();
+    };
+  };
+  dial();
+  return () => {
+    clearTimeout(redial);
+    socket.onclose = null;
+    socket.close();
+  };
+}
+
 export async function fetchProject(): Promise<ProjectSnapshot> {
   return (await request("/api/project")).json();
 }
 
 export async function saveFile(save: SaveRequest): Promise<SaveResult> {
-  return (await request("/api/file", json("PUT", save))).json();
+  const response = await reach(addressOf("/api/file"), json("PUT", save));
+  // A save that came too late is answered with what the file holds now.
+  if (response.ok || response.status === 409) return response.json();
+  throw await errorOf(response);
 }
 
 export async function fetchImage(sha256: string): Promise<ArrayBuffer> {
   return (await request(`/api/images/${sha256}`)).arrayBuffer();
-}
-
-/** Follows the disk for good. `onGap` is called wherever changes may have been missed. */
-export function watchFiles(onChange: (change: FileChange) => void, onGap: () => void): void {
-  const socket = openSocket("/api/changes");
-  socket.onopen = onGap;
-  socket.onmessage = ({ data }) => onChange(JSON.parse(data));
-  socket.onclose = () => {
-    onGap();
-    setTimeout(() => watchFiles(onChange, onGap), reconnectDelay);
-  };
 }
 
 export type BuildProgress = Extract<BuildEvent, { type: "progress" }>;
@@ -85,10 +109,15 @@ export type BuildOutcome = Exclude<BuildEvent, BuildProgress>;
 
 export async function build(
   what: BuildRequest,
-  signal: AbortSignal,
   onProgress: (progress: BuildProgress) => void,
+  signal?: AbortSignal,
 ): Promise<BuildOutcome> {
   return outcomeOf(await request("/api/builds", { ...json("POST", what), signal }), onProgress);
+}
+
+export function failureOf({ message, diagnostics }: Extract<BuildOutcome, { type: "failed" }>) {
+  const first = diagnostics.find(isError);
+  return message ?? (first ? formatDiagnostic(first) : "The build failed.");
 }
 
 /** Reads an event a line, up to the first that is more than progress. */

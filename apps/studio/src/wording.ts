@@ -56,6 +56,11 @@ export function formatClock(micros: number): string {
   return (micros / 1e6).toFixed(3);
 }
 
+export const formatMoment = new Intl.DateTimeFormat(undefined, {
+  dateStyle: "medium",
+  timeStyle: "short",
+}).format;
+
 /** The first of a long list of lines, and how many are left out. */
 export function atMost(limit: number, lines: string[]): string[] {
   if (lines.length <= limit + 1) return lines;

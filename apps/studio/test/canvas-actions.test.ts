@@ -2,8 +2,8 @@
 
 import type { Entity, ManifestEdit } from "@ambience/manifest-model";
 import { beforeEach, expect, test } from "vitest";
-import { useRemoval } from "../src/canvas/actions/dialog.ts";
 import { finishMove, nudgeSelection } from "../src/canvas/actions/positions.ts";
+import { useRemoval } from "../src/canvas/actions/questions.ts";
 import {
   copyOfSelection,
   duplicateSelection,

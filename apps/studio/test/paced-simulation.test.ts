@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { planOf, wasmImagesOf } from "../../../kernel/test/support/projects.ts";
 import { placed, seconds } from "../../../kernel/test/support/trial.ts";
 import { PacedSimulation } from "../src/run/worker/paced-simulation.ts";
-import { type PlaybackNews } from "../src/run/worker/playback-news.ts";
+import type { PlaybackNews } from "../src/run/worker/playback-news.ts";
 
 const files = placed("far");
 let images: ReturnType<typeof wasmImagesOf> | undefined;

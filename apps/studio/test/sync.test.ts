@@ -7,7 +7,8 @@ import { ProjectFolder } from "@ambience/server/project";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Documents, isUnsaved } from "../src/documents/documents.ts";
-import { Refusal, SignedOut, Sync } from "../src/documents/sync.ts";
+import { Sync } from "../src/documents/sync.ts";
+import { Refusal, SignedOut } from "../src/refusal.ts";
 
 const path = "notes.md";
 

@@ -1,6 +1,7 @@
 import type { Binding, Manifest, Plan, PlannedExport } from "@ambience/manifest-model";
 import { reveal } from "../canvas/actions/reveal.ts";
 import { CopyButton } from "../controls/CopyButton.tsx";
+import { TableHead } from "../controls/TableHead.tsx";
 import { useProject } from "../project/project.ts";
 import { useRun } from "../run/state.ts";
 import { ClientLinks } from "./ClientLinks.tsx";
@@ -119,14 +120,7 @@ export function Callers() {
   return (
     <>
       <table aria-label="Who can call what">
-        <thead>
-          <tr>
-            <th>Caller</th>
-            <th>Service</th>
-            <th>May call</th>
-            <th>Checked by</th>
-          </tr>
-        </thead>
+        <TableHead headings={["Caller", "Service", "May call", "Checked by"]} />
         <tbody>
           {plan.bindings.map((binding) => (
             <WireRow key={`${binding.client} ${binding.slot}`} {...{ plan, manifest, binding }} />

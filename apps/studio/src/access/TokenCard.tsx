@@ -9,7 +9,7 @@ import { IconButton } from "../controls/IconButton.tsx";
 import { useAnswer } from "../controls/use-answer.ts";
 import { usePlayback } from "../run/playback-state.ts";
 import { useRun } from "../run/state.ts";
-import { tabOpeners } from "../shell/panes.ts";
+import { showTab } from "../shell/panes.ts";
 import { complain, showDialog } from "../shell/view.ts";
 import { authority } from "./authority.ts";
 import { forget, type HeldToken, revoke, titleOf, useHeld } from "./held.ts";
@@ -24,7 +24,7 @@ function tryOut({ number, token: { instance, identity } }: HeldToken): void {
   useCalls.setState(
     identity === undefined ? { instance, token: number } : { instance, identity: number },
   );
-  tabOpeners.get("Call")?.();
+  showTab("Call");
 }
 
 /** A real revocation cannot be taken back, so it asks. A simulation can go back in time. */

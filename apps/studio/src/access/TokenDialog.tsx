@@ -6,15 +6,13 @@ import { DialogFooter } from "../controls/DialogFooter.tsx";
 import { ChoiceField, TextField } from "../controls/fields.tsx";
 import { Modal } from "../controls/Modal.tsx";
 import { useProject } from "../project/project.ts";
-import { tabOpeners } from "../shell/panes.ts";
-import { showDialog } from "../shell/view.ts";
+import { showTab } from "../shell/panes.ts";
+import { closeDialog } from "../shell/view.ts";
 import { authority } from "./authority.ts";
 import { type HeldToken, hold } from "./held.ts";
 import { KeysNote } from "./KeysNote.tsx";
 import { blankForm, limitsOf, mistakesIn, type TokenForm } from "./token-form.ts";
 import { describeMistake, exampleCondition } from "./wording.ts";
-
-const close = () => showDialog();
 
 function Excerpt({ mistake }: { mistake: LimitError | undefined }) {
   if (!mistake?.excerpt) return null;
@@ -61,8 +59,8 @@ function Form({ plan, parent }: { plan: Plan; parent: Token | undefined }) {
               plan,
             ),
       );
-      close();
-      tabOpeners.get("Access")?.();
+      closeDialog();
+      showTab("Access");
     } catch (error) {
       setFailure(error instanceof TokenError ? describeMistake(error) : messageOf(error));
     }
@@ -153,7 +151,7 @@ function Form({ plan, parent }: { plan: Plan; parent: Token | undefined }) {
           {failure}
         </p>
       )}
-      <DialogFooter onCancel={close} disabled={Object.values(mistakes).flat().some(Boolean)}>
+      <DialogFooter onCancel={closeDialog} disabled={Object.values(mistakes).flat().some(Boolean)}>
         {parent ? "Narrow" : "Mint"}
       </DialogFooter>
     </form>
@@ -167,7 +165,7 @@ export function TokenDialog({ parent }: { parent?: HeldToken }) {
     <Modal
       title={parent ? `Narrow token ${parent.number}` : "Mint a token"}
       className="token-dialog"
-      onClose={close}
+      onClose={closeDialog}
     >
       {parent ? (
         <p className="muted">

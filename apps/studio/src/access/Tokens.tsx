@@ -1,5 +1,6 @@
 import { parseToken, TokenError } from "@ambience/caplets";
 import { useState } from "react";
+import { Problem } from "../controls/Problem.tsx";
 import { showDialog } from "../shell/view.ts";
 import { hold, useHeld } from "./held.ts";
 import { KeysNote } from "./KeysNote.tsx";
@@ -40,11 +41,7 @@ export function Tokens() {
           Mint a token…
         </button>
       </header>
-      {draft && (
-        <p className="danger" role="alert">
-          {draft.problem}
-        </p>
-      )}
+      <Problem text={draft?.problem} />
       <KeysNote />
       <ul className="tokens">
         {held.map((each) => (

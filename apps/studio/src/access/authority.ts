@@ -47,11 +47,7 @@ const simulation: Authority = {
 };
 
 async function post<T>(route: string, body: MintRequest | TokenMessage): Promise<T> {
-  const response = await request(`/api/tokens${route}`, json("POST", body));
-  const answer = await response.json();
-  // `request` lets a 409 through, which here is a damaged key or a full list.
-  if (!response.ok) throw new Error(answer.message);
-  return answer;
+  return (await request(`/api/tokens${route}`, json("POST", body))).json();
 }
 
 const project: Authority = {

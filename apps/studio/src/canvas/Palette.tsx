@@ -22,7 +22,7 @@ import { IconButton } from "../controls/IconButton.tsx";
 import { useProject } from "../project/project.ts";
 import { showDialog } from "../shell/view.ts";
 import { isBoard } from "../wording.ts";
-import { askNewName } from "./actions/dialog.ts";
+import { askNewName } from "./actions/questions.ts";
 import { add, startDrag } from "./dragging/drag.ts";
 import type { NewThing } from "./dragging/drops.ts";
 import { type Offer, type Shelf, shelvesOf } from "./shelves.ts";

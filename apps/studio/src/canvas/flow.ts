@@ -5,7 +5,7 @@ import type { Edge, Node } from "@xyflow/react";
 import type { Point } from "../project/layout.ts";
 import type { Model } from "../project/project.ts";
 import { bindingOf } from "../project/wiring.ts";
-import { keyOf, type Selection } from "../shell/view.ts";
+import { keyOf, type Link, type Wire } from "../shell/view.ts";
 import { type Card, metrics } from "./layout/cards.ts";
 import { type Drawing, type Move, type Network, withMove } from "./layout/drawing.ts";
 import { type Rect, shifted } from "./layout/geometry.ts";
@@ -27,8 +27,6 @@ export type CardNode = Node<
 export type NetworkNode = Node<{ network: Network; isLinked: boolean }, "network">;
 export type FlowNode = CardNode | NetworkNode;
 
-type Wire = Extract<Selection, { kind: "wire" }>;
-type Link = Extract<Selection, { kind: "link" }>;
 type Line<Type extends string, Data> = Omit<Edge, "data"> & {
   type: Type;
   data: Data & { points: Point[] };

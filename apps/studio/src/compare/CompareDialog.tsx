@@ -1,11 +1,10 @@
-import { Scale, X } from "lucide-react";
-import { IconButton } from "../controls/IconButton.tsx";
+import { Scale } from "lucide-react";
 import { Modal } from "../controls/Modal.tsx";
 import { isReadOnly, useProject } from "../project/project.ts";
 import { askNewScenario } from "../scenarios/commands.ts";
 import { useActivity } from "../scenarios/job.ts";
 import { runnableScenarios } from "../scenarios/tests.ts";
-import { showDialog } from "../shell/view.ts";
+import { closeDialog } from "../shell/view.ts";
 import { openComparison, useCompare } from "./comparing.ts";
 import { Ranking } from "./Ranking.tsx";
 import { Setup } from "./Setup.tsx";
@@ -68,11 +67,8 @@ function Contents() {
 
 export function CompareDialog() {
   return (
-    <Modal title="Compare placements" className="compare" onClose={() => showDialog()}>
+    <Modal title="Compare placements" className="compare" hasCloser onClose={closeDialog}>
       <Contents />
-      <div className="closer">
-        <IconButton icon={X} label="Close" onClick={() => showDialog()} />
-      </div>
     </Modal>
   );
 }

@@ -22,7 +22,7 @@ import { editManifest } from "../project/actions.ts";
 import { changedPaths, isSource, useProject } from "../project/project.ts";
 import { startJob, stopJob, useJob } from "../scenarios/job.ts";
 import { runnableScenarios } from "../scenarios/tests.ts";
-import { notify, showDialog, useView } from "../shell/view.ts";
+import { closeDialog, notify, showDialog, useView } from "../shell/view.ts";
 
 export interface Findings {
   comparison: Comparison & { seed: number };
@@ -146,7 +146,7 @@ export function applyPlacement(placement: Placement): void {
   const moves = movesTo(placement, useProject.getState().model.manifest);
   if (isComparing()) stopJob();
   // A refusal is a notice, which the dialog would cover.
-  showDialog();
+  closeDialog();
   const label = `move ${moves.map(({ instance }) => instance).join(", ")}`;
   if (editManifest(moveEdits(moves), { label })) {
     notify(`The manifest now has ${describePlacement(moves)}. Undo takes it back.`);

@@ -1,15 +1,19 @@
+import { X } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { IconButton } from "./IconButton.tsx";
 
 interface Props {
   title: string;
   className?: string;
   /** Whether a click beside it closes it, as Escape does. */
   isLight?: boolean;
+  /** For one whose contents have no button that closes it. */
+  hasCloser?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
-export function Modal({ title, className = "", isLight, onClose, children }: Props) {
+export function Modal({ title, className = "", isLight, hasCloser, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -28,6 +32,11 @@ export function Modal({ title, className = "", isLight, onClose, children }: Pro
     >
       <h2>{title}</h2>
       {children}
+      {hasCloser && (
+        <div className="closer">
+          <IconButton icon={X} label="Close" onClick={onClose} />
+        </div>
+      )}
     </dialog>
   );
 }

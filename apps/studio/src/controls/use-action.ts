@@ -1,5 +1,6 @@
 import { messageOf } from "@ambience/basics";
 import { useState } from "react";
+import { complain } from "../shell/view.ts";
 
 /** Runs what a control asks of the server, and keeps why that failed. */
 export function useAction() {
@@ -15,4 +16,10 @@ export function useAction() {
     }
   };
   return { ...state, act };
+}
+
+/** The same, for a control with no room to say why: that goes in a notice. */
+export function useNoticedAction() {
+  const { isBusy, act } = useAction();
+  return { isBusy, act: (action: () => Promise<unknown>) => act(() => action().catch(complain)) };
 }

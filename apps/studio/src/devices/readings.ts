@@ -1,10 +1,10 @@
 // A live board cannot be seen from here, but its devices can be asked.
 
-import { delay } from "@ambience/basics";
 import type { Value } from "@ambience/lidl-lang";
 import type { DeviceKind } from "@ambience/manifest-model";
 import type { DeviceState } from "@ambience/wasm-node";
 import { useEffect, useState } from "react";
+import { poll } from "../controls/polling.ts";
 import { call } from "../run/control.ts";
 
 const askingMillis = 500;
@@ -32,17 +32,13 @@ export function useReading(device: string, kind: DeviceKind, isWanted: boolean) 
     const question = questions[kind];
     if (!isWanted || !question) return;
     const [procedure, stateOf] = question;
-    let isOver = false;
-    async function keepAsking() {
-      while (!isOver) {
-        const result = await call({ instance: device, procedure, with: {} }).catch(() => {});
-        if (!isOver) setReading(result?.outcome.ok ? stateOf(result.outcome.value) : undefined);
-        await delay(askingMillis);
-      }
-    }
-    void keepAsking();
+    const stop = poll(
+      askingMillis,
+      () => call({ instance: device, procedure, with: {} }).catch(() => undefined),
+      (result) => setReading(result?.outcome.ok ? stateOf(result.outcome.value) : undefined),
+    );
     return () => {
-      isOver = true;
+      stop();
       setReading(undefined);
     };
   }, [device, kind, isWanted]);

@@ -3,6 +3,7 @@
 import type { DeviceState } from "@ambience/wasm-node";
 import { useEffect } from "react";
 import { create } from "zustand";
+import { delayUntilSeen } from "../controls/polling.ts";
 import { worker } from "../run/cluster-worker.ts";
 import { useRun } from "../run/state.ts";
 import { type DeviceStates, withNews } from "./feed.ts";
@@ -21,7 +22,7 @@ async function follow(): Promise<void> {
     // A worker that is being replaced has no news.
     const news = isRunning && (await worker.ask((host) => host.devices()).catch(() => {}));
     if (news) useDeviceStates.setState(({ states }) => ({ states: withNews(states, news) }));
-    await new Promise((resume) => setTimeout(() => requestAnimationFrame(resume), askingMillis));
+    await delayUntilSeen(askingMillis);
   }
   isFollowing = false;
 }

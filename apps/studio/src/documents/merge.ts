@@ -23,7 +23,7 @@ type Hunk = LineEdit & { side: keyof Overlap };
 /** Past this, all from the first changed line to the last counts as one edit. */
 const maxDiffCells = 2000 * 2000;
 
-const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 export function diffLines(baseText: string, text: string): LineEdit[] {
   const base = linesOf(baseText);

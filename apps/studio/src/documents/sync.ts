@@ -1,3 +1,4 @@
+import { Turns } from "@ambience/basics";
 import type { Diagnostic } from "@ambience/lidl-lang";
 import type {
   Asset,
@@ -7,13 +8,8 @@ import type {
   SaveResult,
 } from "@ambience/studio-api";
 import { createStore } from "zustand/vanilla";
+import { Refusal, SignedOut } from "../refusal.ts";
 import { type Document, type Documents, isUnsaved } from "./documents.ts";
-
-/** The server answered, and said no. Any other failure means that it could not be reached. */
-export class Refusal extends Error {}
-
-/** A lab no longer knows who asks. The same request is worth sending once it does again. */
-export class SignedOut extends Refusal {}
 
 export interface FileServer {
   fetchProject(): Promise<ProjectSnapshot>;
@@ -45,7 +41,7 @@ export class Sync {
   readonly store = createStore<SyncState>(() => ({ online: true, assets: [], unreadable: [] }));
   readonly #documents: Documents;
   readonly #server: FileServer;
-  #queue = Promise.resolve();
+  readonly #turns = new Turns();
   #timer: ReturnType<typeof setTimeout> | undefined;
   #announced: FileChange[] = [];
   #outOfTouch = false;
@@ -86,8 +82,7 @@ export class Sync {
   flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#queue = this.#queue.then(() => this.#exchange());
-    return this.#queue;
+    return this.#turns.take(() => this.#exchange());
   }
 
   #flushIn(delay: number): void {

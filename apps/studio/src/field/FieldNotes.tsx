@@ -2,7 +2,7 @@
 
 import { counted } from "@ambience/basics";
 import { CloudOff, FileDiff, TriangleAlert } from "lucide-react";
-import { useShallow } from "zustand/react/shallow";
+import { useShallow } from "zustand/shallow";
 import { chooseDeployment, useProject } from "../project/project.ts";
 import { showDeploying } from "./deploying.ts";
 import { StandingMark } from "./FieldRow.tsx";

@@ -11,7 +11,7 @@ import {
   RefreshCw,
   TriangleAlert,
 } from "lucide-react";
-import { useShallow } from "zustand/react/shallow";
+import { useShallow } from "zustand/shallow";
 import type { Likeness, Standing } from "./standing.ts";
 import { likenessIn, standingIn, useField } from "./state.ts";
 

@@ -1,12 +1,11 @@
+import { imageFormats } from "../flash/image-formats.ts";
 import { imageAddress } from "./requests.ts";
-
-const formats = { hex: ".hex", bin: ".bin", elf: "" };
 
 /** A board's image in a release, to flash by hand. */
 export function ImageLinks({ release, node }: { release: number; node: string }) {
   return (
     <span className="row" title="The image holds its node's keys">
-      {Object.entries(formats).map(([extension, suffix]) => (
+      {imageFormats.map(([extension, suffix]) => (
         <a
           key={extension}
           className="button small"

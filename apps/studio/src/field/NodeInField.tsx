@@ -3,35 +3,31 @@
 import { messageOf } from "@ambience/basics";
 import type { FieldLogLine, NodeStatus } from "@ambience/studio-api";
 import { type ReactNode, useEffect, useState } from "react";
+import { poll } from "../controls/polling.ts";
 import { SourceLink } from "../editor/SourceLink.tsx";
-import { shortHash } from "../wording.ts";
+import { formatMoment, shortHash } from "../wording.ts";
 import { LikenessMark } from "./FieldRow.tsx";
 import { ImageLinks } from "./ImageLinks.tsx";
 import { fetchLogs } from "./requests.ts";
 import { mayNeedFlashing } from "./standing.ts";
 import { isDeployed, isWatched, likenessIn, sleepMillisIn, standingIn, useField } from "./state.ts";
-import { formatAge, formatMoment, formatPeriod, formatShare, healthTitles } from "./wording.ts";
+import { formatAge, formatPeriod, formatShare, healthTitles } from "./wording.ts";
 
 const logRefreshMillis = 2000;
 const shownLines = 100;
 const timeOf = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" }).format;
 
+type Logs = { lines?: FieldLogLine[]; problem?: string };
+
 function RecentLogs({ node }: { node: string }) {
-  const [{ lines, problem }, setLogs] = useState<{ lines?: FieldLogLine[]; problem?: string }>({});
+  const [{ lines, problem }, setLogs] = useState<Logs>({});
   useEffect(() => {
-    let isWanted = true;
-    const refresh = async () => {
-      if (!isWanted) return;
-      await fetchLogs(node).then(
-        (all) => setLogs({ lines: all.slice(-shownLines) }),
-        (error) => setLogs({ problem: messageOf(error) }),
+    const read = (): Promise<Logs> =>
+      fetchLogs(node).then(
+        (all) => ({ lines: all.slice(-shownLines) }),
+        (error) => ({ problem: messageOf(error) }),
       );
-      setTimeout(refresh, logRefreshMillis);
-    };
-    void refresh();
-    return () => {
-      isWanted = false;
-    };
+    return poll(logRefreshMillis, read, setLogs);
   }, [node]);
 
   if (!lines?.length) return <p className="muted">{problem ?? (lines && "None lately.")}</p>;

@@ -3,39 +3,14 @@
 import type {
   Enrolment,
   FieldLogLine,
-  FieldState,
   PreviewEvent,
   PreviewRequest,
   ReleaseDetail,
   RolloutStatus,
 } from "@ambience/studio-api";
-import {
-  addressOf,
-  type BuildProgress,
-  errorOf,
-  json,
-  openSocket,
-  outcomeOf,
-  reach,
-  reconnectDelay,
-} from "../server.ts";
+import { addressOf, type BuildProgress, json, outcomeOf, request } from "../server.ts";
 
-/** Unlike a save's, a conflict here is a refusal like any other. */
-async function ask(route: string, init?: RequestInit): Promise<Response> {
-  const response = await reach(addressOf(`/api/field/${route}`), init);
-  if (!response.ok) throw await errorOf(response);
-  return response;
-}
-
-/** Follows the field for good. `onGap` is called whenever the server is out of reach. */
-export function watchField(onState: (state: FieldState) => void, onGap: () => void): void {
-  const socket = openSocket("/api/field/changes");
-  socket.onmessage = ({ data }) => onState(JSON.parse(data));
-  socket.onclose = () => {
-    onGap();
-    setTimeout(() => watchField(onState, onGap), reconnectDelay);
-  };
-}
+const ask = (route: string, init?: RequestInit) => request(`/api/field/${route}`, init);
 
 export async function fetchRelease(release: number): Promise<ReleaseDetail> {
   return (await ask(`releases/${release}`)).json();

@@ -5,7 +5,8 @@ import type { FieldState, NodeStatus } from "@ambience/studio-api";
 import { create } from "zustand";
 import { isReadOnly, useProject } from "../project/project.ts";
 import { venue } from "../project/venue.ts";
-import { fetchRelease, watchField } from "./requests.ts";
+import { followSocket } from "../server.ts";
+import { fetchRelease } from "./requests.ts";
 import {
   type Comparisons,
   compare,
@@ -110,7 +111,10 @@ function receive(field: FieldState): void {
 }
 
 export function followField(): void {
-  watchField(receive, () => useField.setState({ isFresh: false }));
+  followSocket("/api/field/changes", {
+    onMessage: receive,
+    onLoss: () => useField.setState({ isFresh: false }),
+  });
   setInterval(() => useField.setState({ now: Date.now() + clockOffset }), tickMillis);
   let pause: ReturnType<typeof setTimeout> | undefined;
   useProject.subscribe(({ sources }, before) => {

@@ -4,11 +4,6 @@ import { counted } from "@ambience/basics";
 import type { Journal, NodePreview, NodeProgress } from "@ambience/rollout";
 import type { NodeStatus, ReleaseSummary, RolloutStatus } from "@ambience/studio-api";
 
-export const formatMoment = new Intl.DateTimeFormat(undefined, {
-  dateStyle: "medium",
-  timeStyle: "short",
-}).format;
-
 /** It is coarse, so that a canvas of healthy nodes stays still. */
 export function formatAge(millis: number): string {
   const seconds = millis / 1000;

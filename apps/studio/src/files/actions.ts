@@ -16,6 +16,7 @@ import { download, pickFiles } from "../controls/transfer.ts";
 import { isUnsaved } from "../documents/documents.ts";
 import { documents, sync, useProject } from "../project/project.ts";
 import { request } from "../server.ts";
+import { showTab } from "../shell/panes.ts";
 import { ask, closeFile, complain, notify, openFile, useView } from "../shell/view.ts";
 import { formatBytes } from "../wording.ts";
 import { addAsset, moveAsset } from "./assets.ts";
@@ -68,7 +69,7 @@ export function askNewFolder(folder = ""): void {
       if (!isFolderPath(path)) return folderAdvice;
       if (isTaken(path, pathsOf(holdings()))) return "There is already such a folder.";
       useNewFolders.setState(({ folders }) => ({ folders: [...folders, path] }));
-      useView.setState({ leftTab: "Files" });
+      showTab("Files");
       return undefined;
     },
   });

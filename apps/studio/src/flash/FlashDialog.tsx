@@ -1,19 +1,11 @@
 import { useEffect, useRef } from "react";
+import { useWarningOnLeave } from "../controls/use-warning-on-leave.ts";
 import { runBoards } from "../run/control.ts";
 import { choosePort, usePorts } from "../run/serial/ports.ts";
 import { keyOfPlug } from "../run/serial/switchboard.ts";
 import { FlashJob } from "./FlashJob.tsx";
 import { cancelFlashing, closeFlashing, isBusy, useFlashing } from "./flashing.ts";
 import { recordOf } from "./known-boards.ts";
-
-function useWarningOnLeave(isActive: boolean) {
-  useEffect(() => {
-    if (!isActive) return;
-    const warn = (event: BeforeUnloadEvent) => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [isActive]);
-}
 
 /** A click is good for one chooser. Any other new board is then connected from its card. */
 async function connect(nodes: string[]): Promise<void> {

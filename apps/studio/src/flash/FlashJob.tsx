@@ -4,6 +4,7 @@ import { addressOf } from "../server.ts";
 import { formatBytes, shortHash } from "../wording.ts";
 import { canFlash, type FlashState } from "./flash-job.ts";
 import { flash, isBusy } from "./flashing.ts";
+import { imageFormats } from "./image-formats.ts";
 import { platformOf, useRecordOf } from "./known-boards.ts";
 
 interface Props {
@@ -11,11 +12,8 @@ interface Props {
   state: FlashState;
 }
 
-/** By extension, what follows the hash in the image's address. */
-const formats = { hex: ".hex", bin: ".bin", elf: "" };
-
 function Downloads({ node, image }: { node: string; image: ImageSummary }) {
-  return Object.entries(formats).map(([extension, suffix]) => (
+  return imageFormats.map(([extension, suffix]) => (
     <a
       key={extension}
       className="button small"

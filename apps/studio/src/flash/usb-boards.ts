@@ -1,18 +1,16 @@
 // The page's use of WebUSB: finding a node's board, and taking turns at it.
 
+import { Turns } from "@ambience/basics";
 import { type Board, isProbeOf, requestProbe } from "@ambience/flasher";
 import { recordOf } from "./known-boards.ts";
 
-const turns = new WeakMap<USBDevice, Promise<unknown>>();
+const turns = new WeakMap<USBDevice, Turns>();
 
 /** A probe serves one job at a time. */
 export function inTurn<T>(device: USBDevice, job: () => Promise<T>): Promise<T> {
-  const result = Promise.resolve(turns.get(device)).then(job);
-  turns.set(
-    device,
-    result.catch(() => {}),
-  );
-  return result;
+  const own = turns.get(device) ?? new Turns();
+  turns.set(device, own);
+  return own.take(job);
 }
 
 /** The board that was last flashed as the node, if it is plugged in and still permitted. */

@@ -4,7 +4,7 @@ import { type SubmitEvent, useState } from "react";
 import { Modal } from "../controls/Modal.tsx";
 import { useAnswer } from "../controls/use-answer.ts";
 import { nameOf } from "../files/paths.ts";
-import { notify, showDialog } from "../shell/view.ts";
+import { closeDialog, notify } from "../shell/view.ts";
 import { Changes } from "./Changes.tsx";
 import { fetchDifferences, fetchVersions, keepVersion, restore } from "./versions.ts";
 
@@ -52,14 +52,14 @@ export function HistoryDialog() {
   const putBack = async (differences: Difference[]) => {
     if (id === undefined) return;
     await restore(id, differences);
-    showDialog();
+    closeDialog();
     notify(
       `Restored ${counted(differences.length, "file")}. What was there before is in the history.`,
     );
   };
 
   return (
-    <Modal title="History" className="history" onClose={() => showDialog()}>
+    <Modal title="History" className="history" onClose={closeDialog}>
       {versions.value?.length === 0 ? (
         <p className="empty history-body">
           No versions yet. One is kept for each minute in which you edit, and before anything is
@@ -114,7 +114,7 @@ export function HistoryDialog() {
         <p className="danger spacer" role="alert">
           {failure ?? versions.problem ?? since.problem}
         </p>
-        <button type="button" className="button" onClick={() => showDialog()}>
+        <button type="button" className="button" onClick={closeDialog}>
           Close
         </button>
         <button

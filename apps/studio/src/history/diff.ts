@@ -1,4 +1,4 @@
-import { diffLines } from "../documents/merge.ts";
+import { diffLines, linesOf } from "../documents/merge.ts";
 
 export interface DiffLine {
   kind: "same" | "removed" | "added" | "gap";
@@ -9,7 +9,7 @@ const context = 2;
 
 /** The changed lines, each run of them with a little of what surrounds it. */
 export function diffOf(before: string, after: string): DiffLine[] {
-  const old = before.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const old = linesOf(before);
   const as = (kind: DiffLine["kind"], lines: string[]) =>
     lines.map((line) => ({ kind, text: line.replace(/\n$/, "") }));
   const unchanged = (start: number, end: number, head: number, tail: number) =>

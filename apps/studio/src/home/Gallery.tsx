@@ -1,12 +1,11 @@
 import { counted, messageOf } from "@ambience/basics";
-import { maxZipBytes, type NewProject, type ProjectCard, projectName } from "@ambience/studio-api";
+import { type NewProject, type ProjectCard, projectName } from "@ambience/studio-api";
 import { Download, Ellipsis, FileCode, Plus, Trash2, Upload } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { IconButton } from "../controls/IconButton.tsx";
 import { Menu, MenuItem } from "../controls/Menu.tsx";
 import { Prompt, type Question } from "../controls/Prompt.tsx";
-import { pickFiles } from "../controls/transfer.ts";
-import { formatBytes } from "../wording.ts";
+import { pickZip, refuseLargeZip } from "../controls/transfer.ts";
 import { Card } from "./Card.tsx";
 import { exportProject, freeName } from "./projects.ts";
 
@@ -64,7 +63,7 @@ export function Gallery<Project extends Listed>(props: Props<Project>) {
       onSubmit: (name) => keeper.create(checked(name), example?.name).then(enter),
     });
 
-  const askImport = ([zip]: File[]) =>
+  const askImport = (zip: File | undefined) =>
     zip &&
     setQuestion({
       title: `Import ${zip.name}`,
@@ -73,7 +72,7 @@ export function Gallery<Project extends Listed>(props: Props<Project>) {
       initial: freeName(zip.name.replace(/\.zip$/i, ""), projects),
       verb: "Import",
       async onSubmit(name) {
-        if (zip.size > maxZipBytes) return `A zip may be at most ${formatBytes(maxZipBytes)}.`;
+        refuseLargeZip(zip);
         const made = await keeper.unzip(checked(name), zip);
         const { skipped } = made;
         if (skipped.length === 0) return enter(made);
@@ -118,7 +117,7 @@ export function Gallery<Project extends Listed>(props: Props<Project>) {
   );
 
   return (
-    <main onDrop={({ dataTransfer }) => askImport([...dataTransfer.files])}>
+    <main onDrop={({ dataTransfer }) => askImport(dataTransfer.files[0])}>
       {children}
       <section aria-label="Your projects">
         <header className="row">
@@ -126,11 +125,7 @@ export function Gallery<Project extends Listed>(props: Props<Project>) {
             <h2>Your projects</h2>
             <p className="muted clipped">{keeper.about}</p>
           </div>
-          <button
-            type="button"
-            className="button"
-            onClick={() => pickFiles({ accept: ".zip", multiple: false }).then(askImport)}
-          >
+          <button type="button" className="button" onClick={() => pickZip().then(askImport)}>
             <Upload size={14} />
             Import a zip
           </button>

@@ -3,6 +3,7 @@
 import type { DeviceState } from "@ambience/wasm-node";
 import { type Remote, wrap } from "comlink";
 import { create } from "zustand";
+import { delayUntilSeen } from "../controls/polling.ts";
 import type { Member, Standing } from "./worker.ts";
 
 const askingMillis = 40;
@@ -20,6 +21,6 @@ export async function join(secret: string): Promise<void> {
   while (!useMember.getState().ended) {
     const { screen, ...standing } = await member.look();
     useMember.setState(screen ? { ...standing, screen } : standing);
-    await new Promise((resume) => setTimeout(() => requestAnimationFrame(resume), askingMillis));
+    await delayUntilSeen(askingMillis);
   }
 }

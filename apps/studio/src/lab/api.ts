@@ -1,7 +1,7 @@
 // The page's side of the lab's routes, which lie at the server's root whatever page asks.
 
 import type { Desk, Me, NewLabProject } from "@ambience/studio-api";
-import { errorOf, reach } from "../server.ts";
+import { requestAt } from "../server.ts";
 
 export const labAddress = (route: string) => `/api/lab/${route}`;
 export const projectPage = (id: string) => `/projects/${encodeURIComponent(id)}/`;
@@ -11,11 +11,7 @@ export const deskPage = "/lab";
 export const post = { method: "POST" };
 export const deletion = { method: "DELETE" };
 
-export async function requestLab(route: string, init?: RequestInit): Promise<Response> {
-  const response = await reach(labAddress(route), init);
-  if (!response.ok) throw await errorOf(response);
-  return response;
-}
+export const requestLab = (route: string, init?: RequestInit) => requestAt(labAddress(route), init);
 
 export async function callLab<Answer>(route: string, init?: RequestInit): Promise<Answer> {
   return (await requestLab(route, init)).json();

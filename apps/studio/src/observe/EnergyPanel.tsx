@@ -2,7 +2,7 @@ import type { NetworkKind, Platform } from "@ambience/manifest-model";
 import type { EnergyEstimate } from "@ambience/wasm-node";
 import { useRun } from "../run/state.ts";
 import { networkTitles } from "../wording.ts";
-import { useAnswer } from "./asking.ts";
+import { useObserverAnswer } from "./asking.ts";
 import { SleepTrade } from "./SleepTrade.tsx";
 import { formatEnergy, formatLife, rounded } from "./wording.ts";
 
@@ -49,7 +49,7 @@ function Row({ estimate, platform }: { estimate: EnergyEstimate; platform: Platf
 export function EnergyPanel() {
   const isLive = useRun(({ mode }) => mode === "live");
   const plan = useRun(({ cluster }) => cluster?.plan);
-  const figures = useAnswer("figures", undefined);
+  const figures = useObserverAnswer("figures", undefined);
   if (!figures || !plan) {
     return <p className="empty">An estimate of each running node's energy shows here.</p>;
   }

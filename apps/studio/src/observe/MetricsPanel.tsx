@@ -1,6 +1,6 @@
-import { delay } from "@ambience/basics";
 import type { GroupMetrics, HeapUse, NodeMetrics } from "@ambience/wasm-node";
 import { useEffect, useState } from "react";
+import { poll } from "../controls/polling.ts";
 import { TableHead } from "../controls/TableHead.tsx";
 import { readMetrics } from "../run/control.ts";
 import { useRun } from "../run/state.ts";
@@ -13,20 +13,10 @@ const headings = ["Group", "Node", "Calls", "Errors", "Latency", "Queue", "Resta
 function useMetrics(): NodeMetrics[] {
   const cluster = useRun((state) => state.cluster);
   const [nodes, setNodes] = useState<NodeMetrics[]>([]);
-  useEffect(() => {
-    if (!cluster) return;
-    let isShown = true;
-    void (async () => {
-      while (isShown) {
-        const latest = await readMetrics().catch(() => []);
-        if (isShown) setNodes(latest);
-        await delay(refreshMillis);
-      }
-    })();
-    return () => {
-      isShown = false;
-    };
-  }, [cluster]);
+  useEffect(
+    () => cluster && poll(refreshMillis, () => readMetrics().catch(() => []), setNodes),
+    [cluster],
+  );
   return cluster ? nodes : [];
 }
 

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { Plot } from "../controls/Plot.tsx";
 import { useRun } from "../run/state.ts";
 import { formatDuration } from "../wording.ts";
-import { useAnswer } from "./asking.ts";
+import { useObserverAnswer } from "./asking.ts";
 import { everything } from "./filter.ts";
 import type { PlotsQuery } from "./history.ts";
 import { Choice } from "./Tools.tsx";
@@ -13,7 +13,7 @@ const useChosen = create<PlotsQuery>(() => ({ procedure: everything, network: ev
 export function PlotsPanel() {
   const chosen = useChosen();
   const isLive = useRun(({ mode }) => mode === "live");
-  const plots = useAnswer("plots", chosen);
+  const plots = useObserverAnswer("plots", chosen);
   if (!plots || plots.procedures.length + plots.networks.length === 0) {
     return <p className="empty">Once calls are made, their latency and traffic show here.</p>;
   }

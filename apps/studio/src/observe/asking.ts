@@ -9,13 +9,13 @@ import type { Answer, Question, Topic } from "./observer.ts";
 const refreshMillis = 400;
 
 /** Undefined while nothing runs. */
-export function ask<T extends Topic>(topic: T, question: Question<T>) {
+export function askObserver<T extends Topic>(topic: T, question: Question<T>) {
   const asking = worker.ask<unknown>((host) => host.observe(topic, question));
   return asking.catch(() => undefined) as Promise<Answer<T> | undefined>;
 }
 
 /** Keeps an answer fresh. It has one question open at a time, so a busy worker gets no backlog. */
-export function useAnswer<T extends Topic>(topic: T, question: Question<T>) {
+export function useObserverAnswer<T extends Topic>(topic: T, question: Question<T>) {
   const cluster = useRun((state) => state.cluster);
   const [answer, setAnswer] = useState<Answer<T>>();
   const latest = useRef({ question, wake: () => {} });
@@ -36,7 +36,7 @@ export function useAnswer<T extends Topic>(topic: T, question: Question<T>) {
         // A live cluster's time passes without a report.
         if (!isSame || useRun.getState().mode === "live") {
           asked = now;
-          const answered = await ask(topic, now.question);
+          const answered = await askObserver(topic, now.question);
           if (isShown) setAnswer(answered);
         }
         if (latest.current.question !== now.question) continue;

@@ -1,14 +1,14 @@
 import { clearLogs } from "../run/observed.ts";
 import { useRun } from "../run/state.ts";
 import type { Command } from "../shell/commands/commands.ts";
-import { tabOpeners } from "../shell/panes.ts";
+import { showTab } from "../shell/panes.ts";
 import { exportTrace } from "./export-trace.ts";
 import { filterBy, show } from "./timeline/state.ts";
 
 function showInTimeline(window: "latest" | "all", troubleOnly: boolean): void {
   filterBy({ troubleOnly });
   show(window);
-  tabOpeners.get("Timeline")?.();
+  showTab("Timeline");
 }
 
 export function observeCommands(): Command[] {

@@ -48,8 +48,8 @@ function describe(edit: ManifestEdit): string {
 /** The new text of layout.json, or nothing if the file holds what this studio must not destroy. */
 function layoutChange(layout: Layout | undefined): [string, Text][] {
   if (!layout) return [];
-  const { layoutFile } = useProject.getState();
-  if (!useProject.getState().layoutProblem && !isUnreadable(layoutFile)) {
+  const { layoutFile, layoutProblem } = useProject.getState();
+  if (!layoutProblem && !isUnreadable(layoutFile)) {
     return [[layoutFile, formatLayout(layout)]];
   }
   notify(`Positions are not saved until ${layoutFile} is mended or deleted.`);
@@ -123,7 +123,7 @@ export function saveLayout(label: string, layout: Layout, typedAt?: number): voi
   documents.edit(label, layoutChange(layout), typedAt);
 }
 
-/** This and the two `create` actions answer why, if they refuse. */
+/** This and `createService` answer why, if they refuse. */
 export function rename(what: Renamable, to: string): string | undefined {
   return refusalOf(() => {
     const { files, deployment } = useProject.getState();

@@ -9,7 +9,7 @@ import {
   platformNamed,
   serverFrom,
 } from "@ambience/manifest-model";
-import { namePrefixes, networkTitles } from "../wording.ts";
+import { isBoard, namePrefixes, networkTitles } from "../wording.ts";
 import type { Model } from "./project.ts";
 import { bindingOf, fits, needOf, serversOf } from "./wiring.ts";
 
@@ -75,7 +75,7 @@ function linkUp(manifest: Manifest, from: Node, to: Node): Cure | undefined {
 
   // A real board has the hardware for one network of each kind, and a cable has two ends.
   const isTaken = (end: Node, kind: NetworkKind) =>
-    platformNamed(end.platform)?.memory !== undefined &&
+    isBoard(platformNamed(end.platform)) &&
     networks.some((each) => each.kind === kind && linkOf(end, each.name));
   const isFull = (name: string) => manifest.nodes.filter((node) => linkOf(node, name)).length > 1;
   for (const { name: network, kind } of networks) {

@@ -13,12 +13,12 @@ import {
   type ProjectFiles,
   type ServiceDefinition,
 } from "@ambience/manifest-model";
-import type { ProjectSnapshot } from "@ambience/studio-api";
+import type { FileChange, ProjectSnapshot } from "@ambience/studio-api";
 import { create } from "zustand";
 import { Documents } from "../documents/documents.ts";
 import { keepDrafts } from "../documents/drafts.ts";
 import { Sync } from "../documents/sync.ts";
-import { fetchProject, saveFile, watchFiles } from "../server.ts";
+import { fetchProject, followSocket, saveFile } from "../server.ts";
 import { closeFile, notify } from "../shell/view.ts";
 import { type Layout, layoutFileOf, parseLayout } from "./layout.ts";
 import { isScenario, loadScenarios, type Scenarios } from "./scenarios.ts";
@@ -190,10 +190,12 @@ export async function openProject(wanted: string | null): Promise<ProjectSnapsho
   sync.load(snapshot);
   if (snapshot.isReadOnly) documents.isReadOnly = true;
   else keepDrafts(documents, localStorage, id, onFull);
-  watchFiles(
-    (change) => sync.announce(change),
-    () => void sync.refresh(),
-  );
+  // Changes may have been missed before the socket opened, and after it was lost.
+  followSocket<FileChange>("/api/changes", {
+    onOpen: () => void sync.refresh(),
+    onMessage: (change) => sync.announce(change),
+    onLoss: () => void sync.refresh(),
+  });
   // A tab that is being left may never run its timers again.
   document.addEventListener("visibilitychange", () => void sync.flush());
   return snapshot;

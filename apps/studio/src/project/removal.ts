@@ -11,7 +11,7 @@ import {
   scenarioFiles,
   serverFrom,
 } from "@ambience/manifest-model";
-import { keyOf, type Selection } from "../shell/view.ts";
+import { keyOf, type Selection, type Wire } from "../shell/view.ts";
 import { entriesOf } from "./entries.ts";
 import { changedCalls, projectAfter, type Sources } from "./forecast.ts";
 import type { Model } from "./project.ts";
@@ -59,7 +59,7 @@ export function dependentsOf(sources: Sources, before: Model, things: Selection[
   const left = new Set(after.manifest && wiresOf(after.manifest).map(keyOf));
   const hasLostRoute = ({ client, slot }: Wire) =>
     bindingOf(before, client, slot) && !bindingOf(after, client, slot);
-  const call = ({ client, slot, server }: Wire) => `${client}.${slot} → ${server}`;
+  const call = ({ client, slot, server }: Call) => `${client}.${slot} → ${server}`;
   return {
     contents: gone
       .filter((entry) => !chosen.has(keyOf(entry)))
@@ -71,11 +71,11 @@ export function dependentsOf(sources: Sources, before: Model, things: Selection[
   };
 }
 
-type Wire = Extract<Selection, { kind: "wire" }> & { server: string };
+type Call = Wire & { server: string };
 
-function wiresOf(manifest: Manifest): Wire[] {
+function wiresOf(manifest: Manifest): Call[] {
   return manifest.instances.flatMap((instance) =>
-    Object.entries(instance.deps).map(([slot, written]): Wire => {
+    Object.entries(instance.deps).map(([slot, written]): Call => {
       const server = serverFrom(nodeOf(manifest, instance), written);
       return { kind: "wire", client: instance.name, slot, server };
     }),

@@ -1,10 +1,9 @@
-import { formatDiagnostic, isError } from "@ambience/lidl-lang";
 import type { ImageSummary } from "@ambience/studio-api";
 import { isUnsaved } from "../documents/documents.ts";
 import type { FlashedImage } from "../flash/board-memory.ts";
 import { proceduresOn } from "../flash/broken-interfaces.ts";
 import { documents, isSource, sync, useProject } from "../project/project.ts";
-import { type BuildOutcome, build, unreachable } from "../server.ts";
+import { build, failureOf, unreachable } from "../server.ts";
 import { useRun } from "./state.ts";
 
 /** Why the server, which builds what is on disk, would not now build what the user sees. */
@@ -21,23 +20,20 @@ export async function saveForBuilding(): Promise<void> {
   if (obstacle) throw new Error(obstacle);
 }
 
-export function failureOf({ message, diagnostics }: Extract<BuildOutcome, { type: "failed" }>) {
-  const first = diagnostics.find(isError);
-  return message ?? (first ? formatDiagnostic(first) : "The build failed.");
-}
-
 export type BoardImage = ImageSummary & FlashedImage;
 
 /** Builds real images from the text that the user sees. */
 export async function buildForBoards(
   nodes: string[],
-  signal: AbortSignal,
+  signal?: AbortSignal,
   onProgress: (message: string) => void = () => {},
 ): Promise<BoardImage[]> {
   await saveForBuilding();
   const { sources, deployment } = useProject.getState();
-  const outcome = await build({ sim: false, deployment, nodes }, signal, ({ message }) =>
-    onProgress(message),
+  const outcome = await build(
+    { sim: false, deployment, nodes },
+    ({ message }) => onProgress(message),
+    signal,
   );
   const images = outcome.type === "built" ? outcome.images : [];
   if (sources === useProject.getState().sources) {

@@ -5,9 +5,8 @@ import { proxy, transfer } from "comlink";
 import { boardNodes, recordOf } from "../flash/known-boards.ts";
 import { useProject } from "../project/project.ts";
 import { venue } from "../project/venue.ts";
-import { type BuildOutcome, type BuildProgress, build } from "../server.ts";
+import { type BuildOutcome, type BuildProgress, build, failureOf } from "../server.ts";
 import { notify } from "../shell/view.ts";
-import { failureOf } from "./builds.ts";
 import { worker } from "./cluster-worker.ts";
 import { forgetLive, type LiveMemory, rememberLive } from "./live-memory.ts";
 import { clearLogs, onReport } from "./observed.ts";
@@ -96,8 +95,8 @@ export async function simulate(sources: ProjectFiles, signal: AbortSignal, began
   const { deployment } = useProject.getState();
   const outcome = await build(
     { sim: true, deployment },
-    signal,
     (step) => signal.aborted || onProgress(step),
+    signal,
   );
   signal.throwIfAborted();
   onOutcome(outcome);

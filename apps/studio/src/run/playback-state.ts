@@ -1,6 +1,6 @@
 import { type Happening, noFaults } from "@ambience/wasm-node";
 import { create } from "zustand";
-import { type PlaybackNews, type Settings, type Standing } from "./worker/playback-news.ts";
+import type { PlaybackNews, Settings, Standing } from "./worker/playback-news.ts";
 
 export interface PlaybackState extends Settings, Standing {
   seed: number;

@@ -5,7 +5,7 @@ import { complain } from "../shell/view.ts";
 import { worker } from "./cluster-worker.ts";
 import { built, call, restart } from "./control.ts";
 import { settingsOf, usePlayback } from "./playback-state.ts";
-import { type Settings } from "./worker/playback-news.ts";
+import type { Settings } from "./worker/playback-news.ts";
 
 export const speeds = [0.001, 0.01, 0.1, 0.5, 1, 2, 10, 100, 1000];
 

@@ -2,16 +2,12 @@
 
 import type { Diagnostic } from "@ambience/lidl-lang";
 import type { Trial } from "@ambience/wasm-node";
-import { showDialog, showProblem } from "../shell/view.ts";
+import { showProblem } from "../shell/view.ts";
 import { formatClock } from "../wording.ts";
 
 export function ProblemLink({ problem }: { problem: Diagnostic }) {
-  const follow = () => {
-    showDialog();
-    showProblem(problem);
-  };
   return (
-    <button type="button" className="link" onClick={follow}>
+    <button type="button" className="link" onClick={() => showProblem(problem)}>
       {problem.file}:{problem.start.line}
     </button>
   );

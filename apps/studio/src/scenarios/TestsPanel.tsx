@@ -1,7 +1,7 @@
 import { counted } from "@ambience/basics";
 import { Play, Plus, Square } from "lucide-react";
 import { isReadOnly, useProject } from "../project/project.ts";
-import { useView } from "../shell/view.ts";
+import { showTab } from "../shell/panes.ts";
 import { askNewScenario } from "./commands.ts";
 import { stopJob, useActivity } from "./job.ts";
 import { ScenarioRow } from "./ScenarioRow.tsx";
@@ -85,11 +85,7 @@ export function TestsPanel() {
     return (
       <div className="empty">
         <p>Scenarios can run once the project has no errors.</p>
-        <button
-          type="button"
-          className="link"
-          onClick={() => useView.setState({ bottomTab: "Problems" })}
-        >
+        <button type="button" className="link" onClick={() => showTab("Problems")}>
           Show the problems
         </button>
       </div>

@@ -1,12 +1,11 @@
 import { isProjectFile } from "@ambience/manifest-model";
 import { openComparison } from "../compare/comparing.ts";
-import { holdings } from "../files/actions.ts";
-import { isTaken, pathsOf } from "../files/moves.ts";
-import { documents, useProject } from "../project/project.ts";
+import { createFile } from "../files/actions.ts";
+import { useProject } from "../project/project.ts";
 import type { Command } from "../shell/commands/commands.ts";
 import { ifWritable } from "../shell/commands/if-writable.ts";
-import { tabOpeners } from "../shell/panes.ts";
-import { ask, openFile } from "../shell/view.ts";
+import { showTab } from "../shell/panes.ts";
+import { ask } from "../shell/view.ts";
 import { stopJob, useJob } from "./job.ts";
 import { starterScenario } from "./starter.ts";
 import { runnableScenarios, runTests } from "./tests.ts";
@@ -20,17 +19,13 @@ export function askNewScenario(): void {
     onSubmit(name) {
       const path = `tests/${name.replace(/\.ya?ml$/, "")}.yaml`;
       if (!isProjectFile(path)) return "Use a plain name, such as first-call.";
-      if (isTaken(path, pathsOf(holdings()))) return `There is already a ${path}.`;
-      const text = starterScenario(useProject.getState().project.plan);
-      documents.edit(`new scenario ${name}`, [[path, text]]);
-      openFile(path, { line: 1, column: 1 });
-      return undefined;
+      return createFile(path, starterScenario(useProject.getState().project.plan));
     },
   });
 }
 
 function showAndRun(only?: string): void {
-  tabOpeners.get("Tests")?.();
+  showTab("Tests");
   runTests(only);
 }
 

@@ -3,8 +3,7 @@
 import { messageOf } from "@ambience/basics";
 import { proxy, type Remote, wrap } from "comlink";
 import { create } from "zustand";
-import { sync } from "../project/project.ts";
-import { saveObstacle } from "../run/builds.ts";
+import { saveForBuilding } from "../run/builds.ts";
 import type { Runner } from "./worker.ts";
 
 export type JobKind = "tests" | "comparison";
@@ -58,9 +57,7 @@ export function startJob(kind: JobKind, work: Work, onFailure: (message: string)
   });
 
   async function run(): Promise<void> {
-    await sync.flush();
-    const obstacle = saveObstacle();
-    if (obstacle) throw new Error(obstacle);
+    await saveForBuilding();
     await work(wrap<Runner>(worker), tell, listen);
   }
 

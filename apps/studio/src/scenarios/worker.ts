@@ -1,7 +1,7 @@
 // The entry of the worker that runs scenarios, apart from the simulation on the canvas.
 
+import { failureOf } from "../server.ts";
 import "../no-eval.ts";
-import { formatDiagnostic, isError } from "@ambience/lidl-lang";
 import { type Scenario, seedOf } from "@ambience/manifest-model";
 import type { BuildRequest } from "@ambience/studio-api";
 import {
@@ -27,7 +27,7 @@ export interface TestOrder {
 
 /** Throws for a failure that is not the project's. Ending the worker hangs up, which cancels it. */
 async function buildOrThrow(request: BuildRequest, tell: Tell) {
-  const outcome = await build(request, new AbortController().signal, (step) => tell(step.message));
+  const outcome = await build(request, (step) => tell(step.message));
   if (outcome.type === "failed" && outcome.message !== undefined) throw new Error(outcome.message);
   return outcome;
 }
@@ -42,9 +42,7 @@ const runner = {
       { sim: true, deployment, variant: { moves: [], devices } },
       tell,
     );
-    if (built.type === "failed") {
-      throw new Error(built.diagnostics.filter(isError).slice(0, 1).map(formatDiagnostic).join());
-    }
+    if (built.type === "failed") throw new Error(failureOf(built));
     const bench = { plan: built.plan, images: await loadImages(built.images), memories };
     for (const scenario of scenarios) {
       tell(`Simulating ${scenario.file}`);

@@ -26,58 +26,23 @@ import { TopBar } from "./bars/TopBar.tsx";
 import { Dialogs } from "./Dialogs.tsx";
 import { Notice, OfflineAlert, SaveAlerts } from "./Notices.tsx";
 import { Pane, PaneTabs } from "./Pane.tsx";
-import { useView } from "./view.ts";
 
-function LeftTabs() {
-  const active = useView(({ leftTab }) => leftTab);
-  if (isReadOnly()) {
-    return (
-      <PaneTabs pane="left" active="Files" onChange={() => {}} panels={{ Files: <FileTree /> }} />
-    );
-  }
-  return (
-    <PaneTabs
-      pane="left"
-      active={active}
-      onChange={(leftTab) => useView.setState({ leftTab })}
-      panels={{ Palette: <Palette />, Files: <FileTree /> }}
-    />
-  );
-}
-
-function BottomTabs() {
-  return (
-    <PaneTabs
-      pane="bottom"
-      active={useView(({ bottomTab }) => bottomTab)}
-      onChange={(bottomTab) => useView.setState({ bottomTab })}
-      panels={{
-        Logs: <LogsPanel />,
-        Timeline: <TimelinePanel />,
-        Packets: <PacketsPanel />,
-        Plots: <PlotsPanel />,
-        Energy: <EnergyPanel />,
-        Metrics: <MetricsPanel />,
-        Access: <AccessPanel />,
-        Tests: <TestsPanel />,
-        Problems: <ProblemsPanel />,
-        Build: <BuildPanel />,
-      }}
-      badges={{ Tests: <FailedCount />, Problems: <ProblemCount /> }}
-    />
-  );
-}
-
-function SideTabs() {
-  return (
-    <PaneTabs
-      pane="right"
-      active={useView(({ sideTab }) => sideTab)}
-      onChange={(sideTab) => useView.setState({ sideTab })}
-      panels={{ Call: <CallPanel />, Inspector: <Inspector /> }}
-    />
-  );
-}
+const filePanels = { Files: <FileTree /> };
+const leftPanels = { Palette: <Palette />, ...filePanels };
+const bottomPanels = {
+  Logs: <LogsPanel />,
+  Timeline: <TimelinePanel />,
+  Packets: <PacketsPanel />,
+  Plots: <PlotsPanel />,
+  Energy: <EnergyPanel />,
+  Metrics: <MetricsPanel />,
+  Access: <AccessPanel />,
+  Tests: <TestsPanel />,
+  Problems: <ProblemsPanel />,
+  Build: <BuildPanel />,
+};
+const bottomBadges = { Tests: <FailedCount />, Problems: <ProblemCount /> };
+const rightPanels = { Call: <CallPanel />, Inspector: <Inspector /> };
 
 interface SplitProps {
   id: string;
@@ -117,7 +82,7 @@ export function App({ tools, alerts = <OfflineAlert />, lesson }: Partial<LabPar
             minSize={140}
             groupResizeBehavior="preserve-pixel-size"
           >
-            <LeftTabs />
+            <PaneTabs pane="left" panels={isReadOnly() ? filePanels : leftPanels} />
           </Pane>
           <Separator className="splitter" aria-label="Width of the palette" />
           <Panel id="middle" minSize={280}>
@@ -129,7 +94,7 @@ export function App({ tools, alerts = <OfflineAlert />, lesson }: Partial<LabPar
               </Panel>
               <Separator className="splitter" aria-label="Height of the canvas" />
               <Pane name="bottom" defaultSize="32%" minSize={90}>
-                <BottomTabs />
+                <PaneTabs pane="bottom" panels={bottomPanels} badges={bottomBadges} />
               </Pane>
             </Split>
           </Panel>
@@ -141,7 +106,7 @@ export function App({ tools, alerts = <OfflineAlert />, lesson }: Partial<LabPar
               </Panel>
               <Separator className="splitter" aria-label="Height of the editor" />
               <Panel id="forms" defaultSize="42%" minSize={36}>
-                <SideTabs />
+                <PaneTabs pane="right" panels={rightPanels} />
               </Panel>
             </Split>
           </Pane>

@@ -4,7 +4,7 @@ import { Modal } from "../controls/Modal.tsx";
 import type { Document } from "../documents/documents.ts";
 import { type Choice, mergeLines, type Overlap } from "../documents/merge.ts";
 import { documents } from "../project/project.ts";
-import { openFile, showDialog } from "./view.ts";
+import { closeDialog, openFile } from "./view.ts";
 
 const choices: [Choice, string][] = [
   ["both", "Keep both"],
@@ -25,7 +25,7 @@ export function ConflictDialog({ path }: { path: string }) {
   const document = useStore(documents.store, () => documents.get(path));
   const isSettled = !document.conflict;
   useEffect(() => {
-    if (isSettled) showDialog();
+    if (isSettled) closeDialog();
   }, [isSettled]);
 
   const choose = (choice: Choice) => {
@@ -33,7 +33,7 @@ export function ConflictDialog({ path }: { path: string }) {
     documents.resolve(path, choice);
   };
   return (
-    <Modal title={`Two versions of ${path}`} className="wide" onClose={() => showDialog()}>
+    <Modal title={`Two versions of ${path}`} className="wide" onClose={closeDialog}>
       <p className="muted">
         Changes to other lines are kept from both sides. Undo brings back the side that you do not
         choose.
@@ -48,7 +48,7 @@ export function ConflictDialog({ path }: { path: string }) {
           ))}
       </div>
       <footer>
-        <button type="button" className="button" onClick={() => showDialog()}>
+        <button type="button" className="button" onClick={closeDialog}>
           Later
         </button>
         <span className="spacer" />

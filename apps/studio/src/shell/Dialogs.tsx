@@ -9,7 +9,7 @@ import { DegradeDialog } from "../run/faults/DegradeDialog.tsx";
 import { ConflictDialog } from "./ConflictDialog.tsx";
 import { CommandPalette } from "./commands/CommandPalette.tsx";
 import { KeysDialog } from "./commands/KeysDialog.tsx";
-import { showDialog, useView } from "./view.ts";
+import { closeDialog, useView } from "./view.ts";
 
 export function Dialogs() {
   const dialog = useView((state) => state.dialog);
@@ -24,11 +24,11 @@ export function Dialogs() {
           label="Service name"
           placeholder="thermometer"
           onSubmit={createService}
-          onClose={() => showDialog()}
+          onClose={closeDialog}
         />
       );
     case "prompt":
-      return <Prompt {...dialog.question} onClose={() => showDialog()} />;
+      return <Prompt {...dialog.question} onClose={closeDialog} />;
     case "palette":
       return <CommandPalette scope={dialog.scope} />;
     case "keys":

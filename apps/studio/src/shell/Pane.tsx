@@ -1,7 +1,7 @@
-import { type ComponentProps, useEffect } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Panel, type PanelProps, usePanelRef } from "react-resizable-panels";
 import { Tabs } from "../controls/Tabs.tsx";
-import { type PaneName, showPane, tabOpeners, usePanes } from "./panes.ts";
+import { type PaneName, showPane, type TabName, usePanes, useTabs } from "./panes.ts";
 
 /** A panel that is put away by a command, or by dragging its edge shut. */
 export function Pane({ name, children, ...rest }: PanelProps & { name: PaneName }) {
@@ -29,18 +29,20 @@ export function Pane({ name, children, ...rest }: PanelProps & { name: PaneName 
   );
 }
 
-/** Tabs that the command palette can show. */
-export function PaneTabs<Name extends string>({
-  pane,
-  ...tabs
-}: ComponentProps<typeof Tabs<Name>> & { pane: PaneName }) {
-  useEffect(() => {
-    for (const name of Object.keys(tabs.panels) as Name[]) {
-      tabOpeners.set(name, () => {
-        showPane(pane);
-        tabs.onChange(name);
-      });
-    }
-  });
-  return <Tabs {...tabs} />;
+interface TabsProps<Name extends PaneName> {
+  pane: Name;
+  panels: Partial<Record<TabName<Name>, ReactNode>>;
+  badges?: Partial<Record<TabName<Name>, ReactNode>>;
+}
+
+export function PaneTabs<Name extends PaneName>({ pane, panels, badges }: TabsProps<Name>) {
+  const chosen: string = useTabs((state) => state[pane]);
+  const [first = chosen] = Object.keys(panels);
+  return (
+    <Tabs<string>
+      active={chosen in panels ? chosen : first}
+      onChange={(tab) => useTabs.setState({ [pane]: tab })}
+      {...{ panels, badges }}
+    />
+  );
 }

@@ -6,21 +6,21 @@ import type { Entity, NetworkPart } from "@ambience/manifest-model";
 import { create } from "zustand";
 import type { HeldToken } from "../access/held.ts";
 import type { Question } from "../controls/Prompt.tsx";
-import { showPane } from "./panes.ts";
+import { showPane, useTabs } from "./panes.ts";
 
 export type { Entity };
 
-export type Selection =
-  | Entity
-  | { kind: "wire"; client: string; slot: string }
-  | { kind: "link"; node: string; network: string };
+export type Wire = { kind: "wire"; client: string; slot: string };
+export type Link = { kind: "link"; node: string; network: string };
+export type Selection = Entity | Wire | Link;
+
+export type SearchScope = "all" | "files" | "text";
 
 export type Dialog =
-  | { kind: "new-service" | "keys" | "history" | "compare" | "deploy" }
+  | { kind: "new-service" | "keys" | "history" | "compare" | "deploy" | "save-scenario" }
   | { kind: "prompt"; question: Question }
-  | { kind: "palette"; scope: "all" | "files" | "text" }
+  | { kind: "palette"; scope: SearchScope }
   | { kind: "conflict"; path: string }
-  | { kind: "save-scenario" }
   | { kind: "token"; parent?: HeldToken }
   | { kind: "degrade"; part: NetworkPart };
 
@@ -31,19 +31,6 @@ interface ViewState {
   activeFile?: string;
   /** Where the editor is asked to go. It clears this once it has. */
   reveal?: Position;
-  leftTab: "Palette" | "Files";
-  sideTab: "Inspector" | "Call";
-  bottomTab:
-    | "Logs"
-    | "Timeline"
-    | "Packets"
-    | "Access"
-    | "Plots"
-    | "Energy"
-    | "Metrics"
-    | "Tests"
-    | "Problems"
-    | "Build";
   dialog?: Dialog;
   notice?: { text: string };
 }
@@ -51,9 +38,6 @@ interface ViewState {
 export const useView = create<ViewState>(() => ({
   selected: new Map(),
   openFiles: [],
-  leftTab: "Palette",
-  sideTab: "Call",
-  bottomTab: "Logs",
 }));
 
 /** Equal for two selections of the same thing. */
@@ -92,7 +76,7 @@ export function selectQuietly(things: Selection[]): void {
 /** Selects these and nothing else, and shows them in the inspector. */
 export function select(...things: Selection[]): void {
   selectQuietly(things);
-  if (things.length > 0) useView.setState({ sideTab: "Inspector" });
+  if (things.length > 0) useTabs.setState({ right: "Inspector" });
 }
 
 /** What a click does. With Shift, Ctrl or ⌘ it adds to the selection, or takes from it. */
@@ -121,8 +105,12 @@ export function closeFile(path: string): void {
   });
 }
 
-export function showDialog(dialog?: Dialog): void {
+export function showDialog(dialog: Dialog): void {
   useView.setState({ dialog });
+}
+
+export function closeDialog(): void {
+  useView.setState({ dialog: undefined });
 }
 
 export function ask(question: Question): void {
@@ -135,7 +123,7 @@ export function notify(text: string): void {
 
 /** It closes any dialog, which would hide the line. */
 export function showLine(path: string, position: Position): void {
-  showDialog();
+  closeDialog();
   openFile(path, position);
 }
 

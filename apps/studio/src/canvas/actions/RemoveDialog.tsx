@@ -2,7 +2,7 @@ import type { SubmitEvent } from "react";
 import { Modal } from "../../controls/Modal.tsx";
 import type { Dependents } from "../../project/removal.ts";
 import { atMost } from "../../wording.ts";
-import { useRemoval } from "./dialog.ts";
+import { useRemoval } from "./questions.ts";
 import { nameOfAll, remove } from "./selection.ts";
 
 const close = () => useRemoval.setState({ pending: undefined });

@@ -18,7 +18,7 @@ import { boxesOf, type Drawing, pin } from "../layout/drawing.ts";
 import { shifted } from "../layout/geometry.ts";
 import { freeOffset } from "../layout/room.ts";
 import { currentDrawing, scrollTo } from "../scene.ts";
-import { useRemoval } from "./dialog.ts";
+import { useRemoval } from "./questions.ts";
 
 /** Leaves out what has left the manifest since, as by an undo. */
 export function selectedThings(

@@ -3,14 +3,13 @@
 import { type Entity, type Manifest, platformNamed } from "@ambience/manifest-model";
 import type { Model } from "../../project/project.ts";
 import { fits, needOf, serversFor, serversOf } from "../../project/wiring.ts";
-import type { Selection } from "../../shell/view.ts";
+import type { Wire } from "../../shell/view.ts";
 import { networkTitles } from "../../wording.ts";
 import type { Proposal } from "./drops.ts";
 import type { Hit } from "./hit-test.ts";
 
 /** The slot, node or network whose handle is being dragged. */
-export type Origin = Exclude<Selection, { kind: "link" }>;
-type Slot = Extract<Origin, { kind: "wire" }>;
+export type Origin = Entity | Wire;
 
 const refusal = (words: string): Proposal => ({ words, edits: [] });
 
@@ -29,7 +28,7 @@ export function connectionOf(origin: Origin, hit: Hit, model: Model): Proposal |
   };
 }
 
-function wireTo({ client, slot }: Slot, hit: Hit, model: Model): Proposal | undefined {
+function wireTo({ client, slot }: Wire, hit: Hit, model: Model): Proposal | undefined {
   const instance = model.manifest.instances.find(({ name }) => name === client);
   const aimedAt = hit.service?.name ?? hit.device;
   if (!instance || hit.node === undefined || aimedAt === client) return undefined;

@@ -14,9 +14,9 @@ import { metrics } from "../layout/cards.ts";
 import {
   boxesOf,
   type Drawing,
-  gridStep,
   leastNetworkSize,
   pin,
+  snap,
   usualHeight,
 } from "../layout/drawing.ts";
 import { shifted } from "../layout/geometry.ts";
@@ -81,7 +81,6 @@ function layoutWith({ kind, name }: Entity, drawing: Drawing, point: Point): Lay
   if (kind !== "node" && kind !== "network") return undefined;
   const size =
     kind === "node" ? { width: metrics.cardWidth, height: usualHeight } : leastNetworkSize;
-  const snap = (value: number) => Math.round(value / gridStep) * gridStep;
   const x = snap(point.x - size.width / 2);
   const wanted = { x, y: snap(point.y - leastNetworkSize.height / 2), ...size };
   const taken = boxesOf(drawing).map(({ rect }) => rect);

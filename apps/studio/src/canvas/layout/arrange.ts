@@ -4,7 +4,7 @@
 import type { ELK, ElkNode } from "elkjs/lib/elk-api.js";
 import type { Layout } from "../../project/layout.ts";
 import type { Model } from "../../project/project.ts";
-import { columnGap, type Drawing, draw, gridStep, pin, rowGap, usualHeight } from "./drawing.ts";
+import { columnGap, type Drawing, draw, pin, rowGap, snap, usualHeight } from "./drawing.ts";
 
 /** Each pair of nodes once: along the routes, and then to the other members of each network. */
 function neighbours({ manifest, bindings }: Model): [string, string][] {
@@ -55,7 +55,6 @@ export async function arrange(elk: ELK, { cards }: Drawing, model: Model): Promi
     }),
   };
   const { children = [] } = await elk.layout(graph);
-  const snap = (value = 0) => Math.round(value / gridStep) * gridStep;
   const node = new Map(children.map(({ id, x, y }) => [id, { x: snap(x), y: snap(y) }]));
   const hasFieldRows = cards.some(({ card }) => card.hasFieldRow);
   return pin(draw(model.manifest, model.services, { node, network: new Map() }, hasFieldRows));

@@ -24,6 +24,7 @@ export interface Box {
 }
 
 export const gridStep = 8;
+export const snap = (value = 0) => Math.round(value / gridStep) * gridStep;
 export const leastNetworkSize: Size = { width: 136, height: 44 };
 export const columnGap = 72;
 /** Rows are laid out for cards at least this tall, so that most moves shift nothing else. */

@@ -1,5 +1,6 @@
 import type { Platform } from "@ambience/manifest-model";
-import { type MouseEvent, useState } from "react";
+import type { MouseEvent } from "react";
+import { useNoticedAction } from "../../controls/use-action.ts";
 import { ModuleButton } from "../../flash/BoardRow.tsx";
 import { FlashButton } from "../../flash/FlashButton.tsx";
 import { VmImageButton } from "../../flash/VmImageButton.tsx";
@@ -7,7 +8,6 @@ import { isReadOnly } from "../../project/project.ts";
 import { isAnothers } from "../../project/venue.ts";
 import { buildForBoards } from "../../run/builds.ts";
 import { useRealImageOf, useRun } from "../../run/state.ts";
-import { complain } from "../../shell/view.ts";
 import { formatBytes, isBoard } from "../../wording.ts";
 
 function Gauge({ label, used, size }: { label: string; used: number; size?: number }) {
@@ -25,13 +25,10 @@ function Gauge({ label, used, size }: { label: string; used: number; size?: numb
 
 /** Only a board's own image says how full the board is, and the simulator's is wasm. */
 function MeasureButton({ node }: { node: string }) {
-  const [isBusy, setBusy] = useState(false);
+  const { isBusy, act } = useNoticedAction();
   const measure = (event: MouseEvent) => {
     event.stopPropagation();
-    setBusy(true);
-    buildForBoards([node], new AbortController().signal)
-      .catch(complain)
-      .finally(() => setBusy(false));
+    void act(() => buildForBoards([node]));
   };
   return (
     <button

@@ -1,10 +1,8 @@
 import { Handle, Position } from "@xyflow/react";
-import { keyOf, pick, type Selection, useIsSelected } from "../../shell/view.ts";
+import { keyOf, pick, useIsSelected, type Wire } from "../../shell/view.ts";
 import { bindingKinds } from "../../wording.ts";
 import type { CardNode, SlotWire } from "../flow.ts";
 import { metrics, type SlotRow } from "../layout/cards.ts";
-
-type Wire = Extract<Selection, { kind: "wire" }>;
 
 /** It sits in the slot's row and not on the wire, so that it can cover nothing. */
 function WireLabel({ thing, server, binding }: SlotWire & { thing: Wire }) {

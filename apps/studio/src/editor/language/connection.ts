@@ -97,7 +97,9 @@ function onLoss(refusal: string | undefined): void {
 }
 
 /** About the text as it is now, saved or not. */
-export async function ask<Q extends LanguageQuestion>(question: Q): Promise<Reply<Q["kind"]>> {
+export async function askLanguage<Q extends LanguageQuestion>(
+  question: Q,
+): Promise<Reply<Q["kind"]>> {
   if (isReadOnly()) return undefined;
   connection ??= new Connection(onLoss);
   return connection === "lost" ? undefined : (connection.ask(question) as Promise<never>);

@@ -1,5 +1,5 @@
 import { isReferencePath } from "@ambience/studio-api";
-import { ask } from "./connection.ts";
+import { askLanguage } from "./connection.ts";
 import type { LanguageService } from "./providers.ts";
 
 /** Not an `.inc` or the like, which makes sense only where it is included. */
@@ -9,5 +9,5 @@ export const isCpp = (path: string) => isCheckedCpp(path) || isReferencePath(pat
 
 export const cppService: LanguageService = {
   triggers: [".", "->", "::"],
-  answer: (kind, path, position) => ask({ kind, path, position }),
+  answer: (kind, path, position) => askLanguage({ kind, path, position }),
 };

@@ -3,7 +3,7 @@
 import type { Diagnostic } from "@ambience/lidl-lang";
 import { create } from "zustand";
 import { useProject } from "../../project/project.ts";
-import { ask } from "./connection.ts";
+import { askLanguage } from "./connection.ts";
 
 /** By the file that was checked. Any edit may outdate them all. */
 export const useTypedProblems = create<{ byFile: Record<string, Diagnostic[]> }>(() => ({
@@ -15,7 +15,7 @@ useProject.subscribe(({ sources }, before) => {
 });
 
 export async function check(path: string, isCurrent: () => boolean): Promise<void> {
-  const problems = await ask({ kind: "problems", path });
+  const problems = await askLanguage({ kind: "problems", path });
   if (!problems || !isCurrent()) return;
   useTypedProblems.setState(({ byFile }) => ({ byFile: { ...byFile, [path]: problems } }));
 }

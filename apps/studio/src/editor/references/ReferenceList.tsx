@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronRight, FileLock } from "lucide-react";
 import { useCallback, useEffect, useRef, useState } from "react";
 import { create } from "zustand";
-import { tabOpeners } from "../../shell/panes.ts";
+import { showTab } from "../../shell/panes.ts";
 import { openFile, useView } from "../../shell/view.ts";
-import { ask, useLanguage } from "../language/connection.ts";
+import { askLanguage, useLanguage } from "../language/connection.ts";
 import { useFollowing } from "../language/following.ts";
 
 /** By the folder that each lists. */
@@ -18,7 +18,7 @@ const headings = {
 const useList = create(() => ({ isOpen: false, wantsFocus: false }));
 
 export function browseGenerated(): void {
-  tabOpeners.get("Files")?.();
+  showTab("Files");
   useList.setState({ isOpen: true, wantsFocus: true });
 }
 
@@ -44,7 +44,7 @@ function Sections() {
   const loss = useLanguage(({ status }) => status.state === "offline" && status.message);
   useFollowing(
     useCallback(async () => {
-      const answer = await ask({ kind: "references" });
+      const answer = await askLanguage({ kind: "references" });
       if (answer) setPaths(answer.sort());
     }, []),
   );

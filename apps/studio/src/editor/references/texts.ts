@@ -1,8 +1,9 @@
 // The C++ that is there to be read: generated, the kernel's, the library's and the toolchain's.
 
+import { Turns } from "@ambience/basics";
 import { isReferencePath } from "@ambience/studio-api";
 import { create } from "zustand";
-import { ask } from "../language/connection.ts";
+import { askLanguage } from "../language/connection.ts";
 
 /** Null for a file that is no longer generated. */
 export const useReferences = create<{ texts: ReadonlyMap<string, string | null> }>(() => ({
@@ -10,17 +11,16 @@ export const useReferences = create<{ texts: ReadonlyMap<string, string | null> 
 }));
 
 /** One at a time, since the server drops a question for a newer one of its kind. */
-let loading: Promise<unknown> = Promise.resolve();
+const loading = new Turns();
 
 /** Whether the file can now be shown, as any of the project's own can. */
 export async function loadReference(path: string): Promise<boolean> {
   const isKnown = () => typeof useReferences.getState().texts.get(path) === "string";
   if (!isReferencePath(path) || (isKnown() && !path.startsWith("generated/"))) return true;
-  loading = loading.then(async () => {
-    const text = await ask({ kind: "text", path });
+  await loading.take(async () => {
+    const text = await askLanguage({ kind: "text", path });
     if (text === undefined) return;
     useReferences.setState(({ texts }) => ({ texts: new Map(texts).set(path, text) }));
   });
-  await loading;
   return isKnown();
 }

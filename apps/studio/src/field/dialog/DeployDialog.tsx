@@ -1,10 +1,8 @@
-import { X } from "lucide-react";
 import { useEffect } from "react";
-import { IconButton } from "../../controls/IconButton.tsx";
 import { Modal } from "../../controls/Modal.tsx";
 import { Tabs } from "../../controls/Tabs.tsx";
 import { unreachable } from "../../server.ts";
-import { showDialog } from "../../shell/view.ts";
+import { closeDialog } from "../../shell/view.ts";
 import { showDeploying, useDeploying } from "../deploying.ts";
 import { useField } from "../state.ts";
 import { ChangesTab } from "./ChangesTab.tsx";
@@ -30,7 +28,7 @@ export function DeployDialog() {
     document.querySelector<HTMLElement>(".deploy [role=tab][aria-selected=true]")?.focus();
   }, [tab]);
   return (
-    <Modal title="Deploy" className="deploy" onClose={() => showDialog()}>
+    <Modal title="Deploy" className="deploy" hasCloser onClose={closeDialog}>
       <Troubles />
       <Tabs
         active={tab}
@@ -42,9 +40,6 @@ export function DeployDialog() {
           Releases: <ReleasesTab />,
         }}
       />
-      <div className="closer">
-        <IconButton icon={X} label="Close" onClick={() => showDialog()} />
-      </div>
     </Modal>
   );
 }

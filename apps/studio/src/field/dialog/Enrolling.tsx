@@ -8,11 +8,11 @@ import { Problem } from "../../controls/Problem.tsx";
 import { Ticks } from "../../controls/Ticks.tsx";
 import { useAction } from "../../controls/use-action.ts";
 import { useProject } from "../../project/project.ts";
+import { formatMoment } from "../../wording.ts";
 import { forgetEnrolment, useDeploying } from "../deploying.ts";
 import { type Unhosted, unhostedIn } from "../hosting.ts";
 import { giveNodes, makeEnrolment } from "../requests.ts";
 import { useField } from "../state.ts";
-import { formatMoment } from "../wording.ts";
 import { Remark } from "./parts.tsx";
 
 function Command({ enrolment: { command, nodes, expiresAt, hub } }: { enrolment: Enrolment }) {

@@ -35,7 +35,7 @@ export function PreviewDetails({ preview }: { preview: Preview }) {
           .map((each) => (
             <tr key={each.node}>
               <th scope="row">{each.node}</th>
-              <td>{describeMethod(each, platformOf(each.node))} </td>
+              <td>{describeMethod(each, platformOf(each.node))}</td>
             </tr>
           ))}
       </Table>

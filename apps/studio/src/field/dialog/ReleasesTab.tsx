@@ -1,6 +1,7 @@
+import { formatMoment } from "../../wording.ts";
 import { showDeploying } from "../deploying.ts";
 import { useField } from "../state.ts";
-import { describeOutcome, formatMoment, isRunning } from "../wording.ts";
+import { describeOutcome, isRunning } from "../wording.ts";
 import { Page, Table } from "./parts.tsx";
 
 export function ReleasesTab() {

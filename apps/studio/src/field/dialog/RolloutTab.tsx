@@ -4,7 +4,7 @@ import { Problem } from "../../controls/Problem.tsx";
 import { useAction } from "../../controls/use-action.ts";
 import { withCode } from "../../controls/with-code.tsx";
 import { SourceLink } from "../../editor/SourceLink.tsx";
-import { showDialog } from "../../shell/view.ts";
+import { closeDialog } from "../../shell/view.ts";
 import { formatBytes } from "../../wording.ts";
 import { ImageLinks } from "../ImageLinks.tsx";
 import { cancelRollout } from "../requests.ts";
@@ -96,7 +96,7 @@ function Progress({ rollout }: { rollout: RolloutStatus }) {
         </button>
       )}
       {!isRunning(rollout) && (
-        <button type="button" className="button primary" onClick={() => showDialog()}>
+        <button type="button" className="button primary" onClick={closeDialog}>
           Done
         </button>
       )}

@@ -8,7 +8,7 @@ import { DialogFooter } from "../../controls/DialogFooter.tsx";
 import { ChoiceField, TextField } from "../../controls/fields.tsx";
 import { Modal } from "../../controls/Modal.tsx";
 import { Problem } from "../../controls/Problem.tsx";
-import { pickFiles } from "../../controls/transfer.ts";
+import { pickFiles, pickZip } from "../../controls/transfer.ts";
 import { useAction } from "../../controls/use-action.ts";
 import { Findings } from "./Findings.tsx";
 import { readFolder, readZip, type Upload, zipOf } from "./upload.ts";
@@ -50,12 +50,12 @@ export default function ImportDialog({ freeName, onImport, onClose }: Props) {
       setChoice(undefined);
       choose(firstChoice(await read()));
     });
-  const pickFolder = async () => {
+  const chooseFolder = async () => {
     const files = await pickFiles({ webkitdirectory: true });
     if (files.length > 0) await open(() => readFolder(files));
   };
-  const pickZip = async () => {
-    const [zip] = await pickFiles({ accept: ".zip", multiple: false });
+  const chooseZip = async () => {
+    const zip = await pickZip();
     if (zip) await open(() => readZip(zip));
   };
   const submit = (event: SubmitEvent) => {
@@ -72,11 +72,11 @@ export default function ImportDialog({ freeName, onImport, onClose }: Props) {
           is read, and never run. Each service becomes a skeleton.
         </p>
         <div className="row">
-          <button type="button" className="button" disabled={isBusy} onClick={pickFolder}>
+          <button type="button" className="button" disabled={isBusy} onClick={chooseFolder}>
             <FolderOpen size={14} />
             Choose a folder
           </button>
-          <button type="button" className="button" disabled={isBusy} onClick={pickZip}>
+          <button type="button" className="button" disabled={isBusy} onClick={chooseZip}>
             <FileArchive size={14} />
             Choose a zip
           </button>

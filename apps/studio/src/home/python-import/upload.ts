@@ -2,7 +2,6 @@
 
 import { sum } from "@ambience/basics";
 import { joinPath, limits } from "@ambience/python-manifests";
-import { maxZipBytes } from "@ambience/studio-api";
 import {
   BlobReader,
   BlobWriter,
@@ -11,6 +10,7 @@ import {
   ZipReader,
   ZipWriter,
 } from "@zip.js/zip.js/lib/zip-core-native.js";
+import { refuseLargeZip } from "../../controls/transfer.ts";
 import { formatBytes } from "../../wording.ts";
 
 export interface Upload {
@@ -56,7 +56,7 @@ export async function readFolder(picked: File[]): Promise<Upload> {
 }
 
 export async function readZip(zip: File): Promise<Upload> {
-  if (zip.size > maxZipBytes) throw new Error(`A zip may be at most ${formatBytes(maxZipBytes)}.`);
+  refuseLargeZip(zip);
   const damaged = () => {
     throw new Error(`${zip.name} is not a zip, is damaged or has a password.`);
   };

@@ -1,9 +1,10 @@
 import type { ReturnCode } from "@ambience/studio-api";
 import { Download } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { CopyButton } from "../../controls/CopyButton.tsx";
 import { IconButton } from "../../controls/IconButton.tsx";
 import { download } from "../../controls/transfer.ts";
+import { useWarningOnLeave } from "../../controls/use-warning-on-leave.ts";
 
 export function ReturnCodeBox({ returnCode }: ReturnCode) {
   const text = `Your return code for ${location.origin}/\n\n${returnCode}\n\nWhoever has it can sign in as you.\n`;
@@ -25,12 +26,7 @@ export function ReturnCodeBox({ returnCode }: ReturnCode) {
 /** Shows one's own code, and does not go on until it is said to be safe. */
 export function KeepCode({ returnCode, onKept }: ReturnCode & { onKept(): void }) {
   const [isKept, setKept] = useState(false);
-  useEffect(() => {
-    if (isKept) return;
-    const warn = (event: BeforeUnloadEvent) => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [isKept]);
+  useWarningOnLeave(!isKept);
   return (
     <>
       <p>

@@ -1,5 +1,6 @@
 import type { MeshState } from "@ambience/studio-api";
 import { useEffect, useRef, useState } from "react";
+import { poll } from "../../controls/polling.ts";
 import { callLab } from "../api.ts";
 
 const askingMillis = 2000;
@@ -11,22 +12,13 @@ export function useMesh(route: string) {
   const changes = useRef(0);
 
   useEffect(() => {
-    let isWanted = true;
-    const follow = async () => {
-      while (isWanted) {
-        const before = changes.current;
-        // The page around this tells of a lab that cannot be reached.
-        const latest = await callLab<MeshState>(route).catch(() => undefined);
-        if (latest && isWanted && before === changes.current) setState(latest);
-        await new Promise((resume) =>
-          setTimeout(() => requestAnimationFrame(resume), askingMillis),
-        );
-      }
+    const read = async () => {
+      const before = changes.current;
+      // The page around this tells of a lab that cannot be reached.
+      const latest = await callLab<MeshState>(route).catch(() => undefined);
+      return before === changes.current ? latest : undefined;
     };
-    void follow();
-    return () => {
-      isWanted = false;
-    };
+    return poll(askingMillis, read, (latest) => latest && setState(latest));
   }, [route]);
 
   async function change(path: string, init: RequestInit): Promise<MeshState> {

@@ -1,3 +1,4 @@
+import { Turns } from "@ambience/basics";
 import type { LessonStep, LessonView } from "@ambience/studio-api";
 import {
   ChevronLeft,
@@ -28,7 +29,7 @@ export function openStepFile({ steps }: LessonView, step: number): void {
 }
 
 /** One at a time, so that the last one stands. */
-let telling: Promise<unknown> = Promise.resolve();
+const telling = new Turns();
 
 /** The step that is shown, and how many of its hints. The server is told of the owner's. */
 function usePlace(lesson: LessonView) {
@@ -44,7 +45,7 @@ function usePlace(lesson: LessonView) {
     if (access !== "owner") return;
     const tell = () => requestLab(`${projectRoute}/progress`, json("PUT", { step: to, hintsSeen }));
     // Reading on needs no server, and the page already says when that is lost.
-    telling = telling.then(tell).catch(() => {});
+    telling.take(tell).catch(() => {});
   };
   return { step, hintsSeen: seen.get(step) ?? 0, go };
 }

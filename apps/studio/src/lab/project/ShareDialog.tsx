@@ -5,12 +5,11 @@ import { CopyButton } from "../../controls/CopyButton.tsx";
 import { Modal } from "../../controls/Modal.tsx";
 import { Problem } from "../../controls/Problem.tsx";
 import { useAction } from "../../controls/use-action.ts";
+import { formatMoment } from "../../wording.ts";
 import { addressForOthers } from "../address.ts";
 import { callLab, deletion, post, requestLab } from "../api.ts";
 import { fetchInLab, projectRoute, useLab } from "./state.ts";
 
-const timeOf = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" })
-  .format;
 const close = () => useLab.setState({ isSharing: false });
 
 async function makeShare(): Promise<void> {
@@ -53,7 +52,7 @@ export function ShareDialog() {
                   onFocus={({ target }) => target.select()}
                 />
                 <CopyButton label="Copy the link" text={link} />
-                <span className="caption">{timeOf(share.createdAt)}</span>
+                <span className="caption">{formatMoment(share.createdAt)}</span>
                 <button
                   type="button"
                   className="button small danger"

@@ -4,9 +4,9 @@ import { messageOf } from "@ambience/basics";
 import type { ProjectFiles } from "@ambience/manifest-model";
 import type { GradeEvent, ProjectInLab } from "@ambience/studio-api";
 import { create } from "zustand";
-import { sync, useProject } from "../../project/project.ts";
-import { failureOf, saveObstacle } from "../../run/builds.ts";
-import { type BuildProgress, outcomeOf } from "../../server.ts";
+import { useProject } from "../../project/project.ts";
+import { saveForBuilding } from "../../run/builds.ts";
+import { type BuildProgress, failureOf, outcomeOf } from "../../server.ts";
 import { post, requestLab } from "../api.ts";
 import { projectRoute, useLab } from "./state.ts";
 
@@ -30,9 +30,7 @@ export function takeGrade({ grade, progress }: ProjectInLab): void {
 }
 
 async function grade(signal: AbortSignal): Promise<void> {
-  await sync.flush();
-  const obstacle = saveObstacle();
-  if (obstacle) throw new Error(obstacle);
+  await saveForBuilding();
   const { sources } = useProject.getState();
   const outcome = await outcomeOf<Exclude<GradeEvent, BuildProgress>>(
     await requestLab(`${projectRoute}/grade`, { ...post, signal }),

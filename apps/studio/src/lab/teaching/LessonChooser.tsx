@@ -1,15 +1,14 @@
 import { messageOf } from "@ambience/basics";
-import { type ClassCard, maxZipBytes, type OfferedLesson } from "@ambience/studio-api";
+import type { ClassCard, OfferedLesson } from "@ambience/studio-api";
 import { ArrowDown, ArrowUp, Trash2, Upload } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Confirm } from "../../controls/Confirm.tsx";
 import { IconButton } from "../../controls/IconButton.tsx";
 import { Modal } from "../../controls/Modal.tsx";
 import { Problem } from "../../controls/Problem.tsx";
-import { pickFiles } from "../../controls/transfer.ts";
+import { pickZip, refuseLargeZip } from "../../controls/transfer.ts";
 import { useAction } from "../../controls/use-action.ts";
 import { bytes } from "../../server.ts";
-import { formatBytes } from "../../wording.ts";
 import { callLab, deletion, requestLab } from "../api.ts";
 import { changeClass } from "./class.ts";
 
@@ -54,11 +53,9 @@ export function LessonChooser({ card, onClose }: { card: ClassCard; onClose(): v
   };
   const upload = async () => {
     setNews("");
-    const [zip] = await pickFiles({ accept: ".zip", multiple: false });
+    const zip = await pickZip();
     if (!zip) return;
-    if (zip.size > maxZipBytes) {
-      throw new Error(`A zip may be at most ${formatBytes(maxZipBytes)}.`);
-    }
+    refuseLargeZip(zip);
     const id = lessonIdOf(zip);
     await requestLab(lessonRoute(id), bytes("PUT", zip));
     setLessons(ordered(await fetchLessons(), ids));

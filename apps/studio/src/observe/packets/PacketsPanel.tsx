@@ -1,6 +1,6 @@
 import { useRun } from "../../run/state.ts";
 import { formatClock } from "../../wording.ts";
-import { useAnswer } from "../asking.ts";
+import { useObserverAnswer } from "../asking.ts";
 import { FilterBox } from "../Tools.tsx";
 import { PacketView } from "./PacketView.tsx";
 import { examine, usePackets } from "./state.ts";
@@ -8,7 +8,7 @@ import { examine, usePackets } from "./state.ts";
 function PacketList() {
   const filter = usePackets((state) => state.filter);
   const chosen = usePackets(({ examined }) => examined?.packet.id);
-  const packets = useAnswer("packets", filter) ?? [];
+  const packets = useObserverAnswer("packets", filter) ?? [];
   return (
     <div className="observing packet-list">
       <div className="observing-tools">

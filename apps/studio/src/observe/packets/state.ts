@@ -4,9 +4,9 @@ import type { Judgement } from "@ambience/wasm-node";
 import { create } from "zustand";
 import { worker } from "../../run/cluster-worker.ts";
 import { useRun } from "../../run/state.ts";
-import { tabOpeners } from "../../shell/panes.ts";
+import { showTab } from "../../shell/panes.ts";
 import { complain, notify } from "../../shell/view.ts";
-import { ask } from "../asking.ts";
+import { askObserver } from "../asking.ts";
 import type { Question } from "../observer.ts";
 import { bodyStart, withFlipped } from "./anatomy.ts";
 import type { Packet } from "./capture.ts";
@@ -32,12 +32,12 @@ useRun.subscribe(({ cluster, micros = 0 }, before) => {
 });
 
 export async function examine(wanted: Question<"packet">): Promise<void> {
-  const packet = await ask("packet", wanted);
+  const packet = await askObserver("packet", wanted);
   if (!packet) return notify("That packet is no longer held. Go back in time to see it.");
   usePackets.setState({
     examined: { packet, byte: Math.min(bodyStart, packet.size - 1), flipped: [] },
   });
-  tabOpeners.get("Packets")?.();
+  showTab("Packets");
 }
 
 function change(changes: Partial<Examined>): void {

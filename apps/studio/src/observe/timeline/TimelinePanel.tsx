@@ -2,7 +2,7 @@ import { callOf } from "@ambience/wasm-node";
 import { type CSSProperties, useEffect, useRef, useState } from "react";
 import { useRun } from "../../run/state.ts";
 import { formatClock } from "../../wording.ts";
-import { useAnswer } from "../asking.ts";
+import { useObserverAnswer } from "../asking.ts";
 import { Details } from "./Details.tsx";
 import { keyHelp, listenForGestures, onTimelineKey } from "./gestures.ts";
 import { Lanes, nameWidth, rowHeight, xOf } from "./Lanes.tsx";
@@ -76,7 +76,7 @@ export function TimelinePanel() {
   // A view that follows stands still under the pointer, so that a bar can be read and clicked.
   const [held, setHeld] = useState<Window>();
   const window = typeof asked === "string" ? (held ?? asked) : asked;
-  const view = useAnswer("timeline", { window, filter, selected, pixels, rows });
+  const view = useObserverAnswer("timeline", { window, filter, selected, pixels, rows });
   useEffect(() => view && useTimeline.setState({ drawn: view.window }), [view]);
 
   const scale = {

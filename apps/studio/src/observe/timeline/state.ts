@@ -1,9 +1,10 @@
 // What the user has chosen to see of the timeline, and how they change it.
 
+import { Turns } from "@ambience/basics";
 import { create } from "zustand";
 import { goTo } from "../../run/playback.ts";
 import { useRun } from "../../run/state.ts";
-import { ask } from "../asking.ts";
+import { askObserver } from "../asking.ts";
 import type { Filter, TimelineQuery } from "./view.ts";
 import { panned, type Window, widthOf, zoomed } from "./window.ts";
 
@@ -50,17 +51,17 @@ export function selectRecord(selected?: number): void {
   useTimeline.setState({ selected, window: shownWindow() });
 }
 
-let lastMove = Promise.resolve();
+const moves = new Turns();
 
 /** Each move waits for the one before, since it starts from there. */
 export function selectNeighbour(by: 1 | -1): void {
-  lastMove = lastMove.then(() => moveSelection(by));
+  void moves.take(() => moveSelection(by));
 }
 
 async function moveSelection(by: 1 | -1): Promise<void> {
   const { selected, filter } = useTimeline.getState();
   const window = shownWindow();
-  const record = await ask("neighbour", { selected, window, filter, by });
+  const record = await askObserver("neighbour", { selected, window, filter, by });
   if (!record) return;
   const at = (record.start - window.from) / widthOf(window);
   const isInView = at >= 0 && at < 0.95;
@@ -71,7 +72,7 @@ async function moveSelection(by: 1 | -1): Promise<void> {
 }
 
 export async function frameTrace(id: number): Promise<void> {
-  const window = await ask("around", id);
+  const window = await askObserver("around", id);
   if (window) useTimeline.setState({ window, selected: id });
 }
 

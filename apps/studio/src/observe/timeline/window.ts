@@ -1,5 +1,6 @@
 // The stretch of time that the timeline shows, in microseconds.
 
+import { clamp } from "@ambience/basics";
 import { formatDuration } from "../../wording.ts";
 
 export interface Window {
@@ -20,7 +21,7 @@ export function framing({ from, to }: Window): Window {
 
 /** What is at `anchor`, a share of the width, stays where it is. */
 export function zoomed(window: Window, factor: number, anchor = 0.5): Window {
-  const width = Math.min(Math.max(widthOf(window) / factor, narrowest), widest);
+  const width = clamp(widthOf(window) / factor, narrowest, widest);
   const from = window.from + anchor * (widthOf(window) - width);
   return { from, to: from + width };
 }

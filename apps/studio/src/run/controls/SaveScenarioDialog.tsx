@@ -1,12 +1,13 @@
-import { messageOf } from "@ambience/basics";
 import { isValidName, loadScenario, writeScenario } from "@ambience/manifest-model";
-import { type SubmitEvent, useEffect, useState } from "react";
+import { type SubmitEvent, useState } from "react";
 import { DialogFooter } from "../../controls/DialogFooter.tsx";
 import { TextField } from "../../controls/fields.tsx";
 import { Modal } from "../../controls/Modal.tsx";
+import { Problem } from "../../controls/Problem.tsx";
+import { useAnswer } from "../../controls/use-answer.ts";
 import { createFile } from "../../files/actions.ts";
 import { useProject } from "../../project/project.ts";
-import { showDialog } from "../../shell/view.ts";
+import { closeDialog } from "../../shell/view.ts";
 import { worker } from "../cluster-worker.ts";
 import { useRun } from "../state.ts";
 
@@ -25,13 +26,7 @@ async function scenarioText(): Promise<string> {
 export function SaveScenarioDialog() {
   const [name, setName] = useState("");
   const [problem, setProblem] = useState<string>();
-  const [recorded, setRecorded] = useState<{ text?: string; refusal?: string }>({});
-  useEffect(() => {
-    scenarioText().then(
-      (text) => setRecorded({ text }),
-      (error) => setRecorded({ refusal: messageOf(error) }),
-    );
-  }, []);
+  const recorded = useAnswer(undefined, scenarioText);
 
   const stem = name
     .trim()
@@ -40,14 +35,14 @@ export function SaveScenarioDialog() {
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
     const refusal = isValidName(stem)
-      ? createFile(`tests/${stem}.yaml`, recorded.text)
+      ? createFile(`tests/${stem}.yaml`, recorded.value)
       : "Start with a letter, and go on with letters, digits, - and _.";
     if (refusal) setProblem(refusal);
-    else showDialog();
+    else closeDialog();
   };
 
   return (
-    <Modal title="Save as scenario" className="save-scenario" onClose={() => showDialog()}>
+    <Modal title="Save as scenario" className="save-scenario" onClose={closeDialog}>
       <form onSubmit={submit}>
         <p className="muted">
           What you did becomes a test, which expects the answers that you got.
@@ -65,19 +60,17 @@ export function SaveScenarioDialog() {
             }}
           />
         </div>
-        {recorded.refusal ? (
-          <p className="danger" role="alert">
-            {recorded.refusal}
-          </p>
+        {recorded.problem ? (
+          <Problem text={recorded.problem} />
         ) : (
           <textarea
             className="listing"
             aria-label="Scenario"
             readOnly
-            value={recorded.text ?? ""}
+            value={recorded.value ?? ""}
           />
         )}
-        <DialogFooter onCancel={() => showDialog()} disabled={!stem || !recorded.text}>
+        <DialogFooter onCancel={closeDialog} disabled={!stem || !recorded.value}>
           Save
         </DialogFooter>
       </form>

@@ -3,7 +3,7 @@ import { type SubmitEvent, useState } from "react";
 import { DialogFooter } from "../../controls/DialogFooter.tsx";
 import { TextField } from "../../controls/fields.tsx";
 import { Modal } from "../../controls/Modal.tsx";
-import { complain, showDialog } from "../../shell/view.ts";
+import { closeDialog, complain } from "../../shell/view.ts";
 import { act } from "../playback.ts";
 import { usePlayback } from "../playback-state.ts";
 import { useRun } from "../state.ts";
@@ -29,11 +29,11 @@ export function DegradeDialog({ part }: { part: NetworkPart }) {
     const conditions: Partial<LinkConditions> = {};
     for (const { name, value } of given) conditions[name] = value;
     act({ type: "degrade", ...part, conditions }).catch(complain);
-    showDialog();
+    closeDialog();
   };
 
   return (
-    <Modal title={`Degrade ${nameOf(part)}`} onClose={() => showDialog()}>
+    <Modal title={`Degrade ${nameOf(part)}`} onClose={closeDialog}>
       <form onSubmit={submit}>
         <p className="muted">
           This holds until you heal it. What you leave empty stays as the deployment has it.
@@ -51,7 +51,7 @@ export function DegradeDialog({ part }: { part: NetworkPart }) {
           ))}
         </div>
         <DialogFooter
-          onCancel={() => showDialog()}
+          onCancel={closeDialog}
           disabled={given.length === 0 || fields.some(({ problem }) => problem)}
         >
           Degrade

@@ -2,10 +2,9 @@
 
 import { describeConditions, type NetworkPart, type Plan } from "@ambience/manifest-model";
 import type { StandingFaults } from "@ambience/wasm-node";
-import type { Selection } from "../../shell/view.ts";
+import type { Link, Selection } from "../../shell/view.ts";
 
-export type Breakable =
-  { kind: "network" | "node" | "group"; name: string } | Extract<Selection, { kind: "link" }>;
+export type Breakable = { kind: "network" | "node" | "group"; name: string } | Link;
 
 export function breakablesOf({ networks, nodes, groups }: Plan): Breakable[] {
   // A group with no instance is in no image.

@@ -20,7 +20,7 @@ import { LiveCluster, type LiveNews } from "./live/live-cluster.ts";
 import type { Ticket } from "./live/live-connection.ts";
 import { memories } from "./memories.ts";
 import { PacedSimulation } from "./paced-simulation.ts";
-import { type PlaybackNews, type Settings } from "./playback-news.ts";
+import type { PlaybackNews, Settings } from "./playback-news.ts";
 import { Reporting } from "./reporting.ts";
 import type { CallResult, Reporter, Running } from "./reports.ts";
 

@@ -11,7 +11,7 @@ import {
   type TokenCall,
   type TokenOutcome,
 } from "@ambience/wasm-node";
-import { type PlaybackNews, type Settings } from "./playback-news.ts";
+import type { PlaybackNews, Settings } from "./playback-news.ts";
 import type { Running } from "./reports.ts";
 
 const tickMillis = 10;

@@ -9,7 +9,7 @@ import { cancelBuild, restart } from "../../run/control.ts";
 import { type RunState, useRun } from "../../run/state.ts";
 import { formatDuration } from "../../wording.ts";
 import { keyName } from "../commands/key-names.ts";
-import { type PaneName, panes, showPane, tabOpeners, usePanes } from "../panes.ts";
+import { type PaneName, paneNames, panes, showPane, showTab, usePanes } from "../panes.ts";
 import { showDialog } from "../view.ts";
 
 function SaveStatus() {
@@ -72,7 +72,7 @@ function BuildStatus() {
       <button
         type="button"
         className={`clipped ${failed ? "danger" : ""}`}
-        onClick={() => tabOpeners.get(failed && hasErrors ? "Problems" : "Build")?.()}
+        onClick={() => showTab(failed && hasErrors ? "Problems" : "Build")}
       >
         <output aria-label="Build">{text}</output>
       </button>
@@ -115,9 +115,9 @@ export function StatusBar() {
         <kbd>F1</kbd> keys
       </button>
       <div className="top-tools">
-        <PaneButton name="left" />
-        <PaneButton name="bottom" />
-        <PaneButton name="right" />
+        {paneNames.map((name) => (
+          <PaneButton key={name} name={name} />
+        ))}
       </div>
     </footer>
   );

@@ -3,8 +3,8 @@ import { Search } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Modal } from "../../controls/Modal.tsx";
-import { showDialog } from "../view.ts";
-import { type Finding, findingsFor, type SearchScope } from "./findings.ts";
+import { closeDialog, type SearchScope } from "../view.ts";
+import { type Finding, findingsFor } from "./findings.ts";
 import { keyName } from "./key-names.ts";
 
 const invitations: Record<SearchScope, string> = {
@@ -17,7 +17,7 @@ function Row({ value, finding }: { value: string; finding: Finding }) {
   const { icon: Icon, title, detail, keys, run } = finding;
   const choose = () => {
     // It must be gone first, for what runs to take the focus.
-    flushSync(() => showDialog());
+    flushSync(closeDialog);
     run();
   };
   return (
@@ -39,7 +39,7 @@ export function CommandPalette({ scope }: { scope: SearchScope }) {
   const groups = findingsFor(query, scope);
   const isTooShort = scope === "text" && query.length < 2;
   return (
-    <Modal title="Search" className="search" isLight onClose={() => showDialog()}>
+    <Modal title="Search" className="search" isLight onClose={closeDialog}>
       <Command label={invitations[scope]} shouldFilter={false} vimBindings={false} loop>
         <div className="row search-field">
           <Search size={16} />

@@ -1,5 +1,5 @@
 import { Modal } from "../../controls/Modal.tsx";
-import { showDialog } from "../view.ts";
+import { closeDialog } from "../view.ts";
 import { allCommands } from "./commands.ts";
 import { keyName } from "./key-names.ts";
 
@@ -16,7 +16,7 @@ export function KeysDialog() {
   const bound = [...allCommands().filter(({ keys }) => keys?.length), ...widgetKeys];
   const areas = [...new Set(bound.map(({ area }) => area))];
   return (
-    <Modal title="Keys" className="wide" isLight onClose={() => showDialog()}>
+    <Modal title="Keys" className="wide" isLight onClose={closeDialog}>
       <div className="keys">
         {areas.map((area) => (
           <section key={area}>
@@ -38,7 +38,7 @@ export function KeysDialog() {
       </div>
       <footer>
         <p className="muted spacer">Every other action is under {keyName("Mod+K")}.</p>
-        <button type="button" className="button" onClick={() => showDialog()}>
+        <button type="button" className="button" onClick={closeDialog}>
           Close
         </button>
       </footer>

@@ -15,11 +15,9 @@ import { fileIcon } from "../../files/FileRow.tsx";
 import { pathsOf } from "../../files/moves.ts";
 import { entriesOf } from "../../project/entries.ts";
 import { useProject } from "../../project/project.ts";
-import { openFile } from "../view.ts";
+import { openFile, type SearchScope } from "../view.ts";
 import { allCommands } from "./commands.ts";
 import { findText, matching } from "./search.ts";
-
-export type SearchScope = "all" | "files" | "text";
 
 export interface Finding {
   icon: LucideIcon;

@@ -1,10 +1,11 @@
-import { type PaneName, panes, showPane, tabOpeners, usePanes } from "../panes.ts";
+import { isReadOnly } from "../../project/project.ts";
+import { type PaneName, paneNames, panes, showPane, showTab, tabsOf, usePanes } from "../panes.ts";
 import { focusRegion } from "../regions.ts";
 import { chooseTheme } from "../theme.ts";
-import { showDialog } from "../view.ts";
+import { type SearchScope, showDialog } from "../view.ts";
 import type { Command } from "./commands.ts";
 
-const search = (scope: "all" | "files" | "text") => () => showDialog({ kind: "palette", scope });
+const search = (scope: SearchScope) => () => showDialog({ kind: "palette", scope });
 
 function toggle(name: PaneName): Command {
   const isShown = usePanes.getState()[name];
@@ -24,8 +25,14 @@ export function viewCommands(): Command[] {
     { title: "List the keys", keys: ["F1"], run: () => showDialog({ kind: "keys" }) },
     { title: "Go to the next panel", keys: ["F6"], run: () => focusRegion(1) },
     { title: "Go to the previous panel", keys: ["Shift+F6"], run: () => focusRegion(-1) },
-    ...(["left", "bottom", "right"] as const).map(toggle),
-    ...[...tabOpeners].map(([name, run]) => ({ title: `Show ${name}`, run })),
+    ...paneNames.map(toggle),
+    ...Object.values(tabsOf)
+      .flat()
+      .map((tab) => ({
+        title: `Show ${tab}`,
+        enabled: tab !== "Palette" || !isReadOnly(),
+        run: () => showTab(tab),
+      })),
     { title: "Use the light theme", run: () => chooseTheme("light") },
     { title: "Use the dark theme", run: () => chooseTheme("dark") },
     { title: "Use the system's theme", run: () => chooseTheme("system") },
