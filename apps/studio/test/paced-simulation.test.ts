@@ -51,6 +51,23 @@ test("a tab that was frozen for an hour carries on with no jump", async () => {
   expect(simulation.micros()).toBe(seconds(1) + 90_000);
 });
 
+test("what waits for a seek is refused if the simulation stops, and leaves no timer", async () => {
+  const { simulation, pass } = await start();
+  await pass(1000);
+  // Every slice runs out of time at once, so the seek stays under way.
+  let now = performance.now();
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 1000));
+  const seeking = simulation.goTo(seconds(0.5));
+  const waiting = Promise.allSettled([simulation.call(count), simulation.step()]);
+  simulation.stop();
+  await seeking;
+  await pass(0);
+  clock.mockRestore();
+  expect(vi.getTimerCount()).toBe(0);
+  const refused = { reason: new Error("The simulation was stopped.") };
+  expect(await waiting).toMatchObject([refused, refused]);
+});
+
 test("an error pauses it, and going back passes that breakpoint", async () => {
   const { simulation, pauses, pass } = await start({ breakpoints: { calls: [], errors: true } });
   await pass(100);

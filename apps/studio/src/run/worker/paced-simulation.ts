@@ -45,6 +45,7 @@ export class PacedSimulation implements Running {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #tickedAt = performance.now();
   #toldAt = 0;
+  #hasStopped = false;
 
   /** It stands still until it is configured. */
   static async start(options: SimulationOptions, listeners: Listeners): Promise<PacedSimulation> {
@@ -75,7 +76,7 @@ export class PacedSimulation implements Running {
 
   /** Runs to the next call, answer, log line, crash or boot. */
   async step(): Promise<void> {
-    await this.#seekEnded();
+    await this.#ready();
     this.#begin({ kind: "step", toMicros: this.player.micros + longestIdleStepMicros });
   }
 
@@ -93,7 +94,7 @@ export class PacedSimulation implements Running {
   }
 
   async act(action: Action, afterMicros: number): Promise<void> {
-    await this.#seekEnded();
+    await this.#ready();
     const done = this.player.act(action, afterMicros);
     this.#tick();
     await done;
@@ -119,7 +120,7 @@ export class PacedSimulation implements Running {
 
   /** What has been done up to the present time, for a scenario. */
   async record() {
-    await this.#seekEnded();
+    await this.#ready();
     const { plan, seed } = this.#options;
     return { seed, steps: recordedSteps(this.player, plan) };
   }
@@ -133,15 +134,15 @@ export class PacedSimulation implements Running {
   }
 
   stop(): void {
+    this.#hasStopped = true;
     clearTimeout(this.#timer);
-    this.#settings = { ...this.#settings, paused: true };
     this.#endErrand();
     this.player.stop();
   }
 
   /** In a pause, it moves time on just as far as the action needs. */
   async #seeThrough(action: Action, withinMicros = 0): Promise<TokenOutcome | undefined> {
-    await this.#seekEnded();
+    await this.#ready();
     const ended = this.player.act(action);
     if (this.#settings.paused) {
       const toMicros = this.player.micros + withinMicros + longestIdleStepMicros;
@@ -166,8 +167,18 @@ export class PacedSimulation implements Running {
     if (this.#errand?.kind === "seek") await new Promise<void>((go) => this.#afterSeek.push(go));
   }
 
+  /** Resolves once no seek is under way. Rejects if the simulation has stopped by then. */
+  async #ready(): Promise<void> {
+    await this.#seekEnded();
+    if (this.#hasStopped) throw new Error("The simulation was stopped.");
+  }
+
   /** Runs one slice, and sees to the next unless there is nothing to do. */
   #tick(isTimed = false): void {
+    if (this.#hasStopped) {
+      this.#endErrand();
+      return;
+    }
     clearTimeout(this.#timer);
     let isBehind: boolean;
     try {
