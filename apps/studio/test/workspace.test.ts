@@ -103,6 +103,10 @@ test("a binding names one press, on any keyboard", () => {
   expect(isPressOf("Alt+W", { ...none, key: "∑", code: "KeyW", altKey: true })).toBe(true);
   expect(isPressOf("+", { ...none, key: "+", shiftKey: true })).toBe(true);
   expect(isPressOf("Shift+1", { ...none, key: "!", code: "Digit1", shiftKey: true })).toBe(true);
+  // Russian, German on a Mac, and French.
+  expect(isPressOf("Mod+Z", { ...none, key: "я", code: "KeyZ", ctrlKey: true })).toBe(true);
+  expect(isPressOf("[", { ...none, key: "[", code: "Digit5", altKey: true })).toBe(true);
+  expect(isPressOf("Mod+Z", { ...none, key: "w", code: "KeyZ", ctrlKey: true })).toBe(false);
 });
 
 test.each([1, 3, 4, 7, 100])(

@@ -3,15 +3,16 @@ type KeyPress = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "al
 /** Whether a press is the one that a binding such as "Mod+Shift+Z" names. */
 export function isPressOf(binding: string, press: KeyPress): boolean {
   const [key = "", ...modifiers] = binding.split(/\+(?!$)/).reverse();
-  // Keyboards differ in which signs need Shift.
+  // Keyboards differ in which signs need Shift, or a Mac's Option.
   const isSign = /^[^\p{L}\d]$/u.test(key);
-  // With Option a Mac types another character, and so does a digit's key with Shift.
-  const isByPlace = /^\d$/.test(key) || (press.altKey && /^[A-Z]$/.test(key));
+  // A letter's key types something else with Option, or in another alphabet. So does a digit's with Shift.
+  const isOtherLetter = press.altKey || /^(?!\p{Script=Latin})[\p{L}\p{M}]$/u.test(press.key);
+  const isByPlace = /^\d$/.test(key) || (isOtherLetter && /^[A-Z]$/.test(key));
   const pressed = isByPlace ? press.code.replace(/^(Key|Digit)/, "") : press.key;
   return (
     (pressed === " " ? "space" : pressed.toLowerCase()) === key.toLowerCase() &&
     modifiers.includes("Mod") === (press.ctrlKey || press.metaKey) &&
-    modifiers.includes("Alt") === press.altKey &&
+    (isSign || modifiers.includes("Alt") === press.altKey) &&
     (isSign || modifiers.includes("Shift") === press.shiftKey)
   );
 }
