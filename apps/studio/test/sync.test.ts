@@ -24,6 +24,7 @@ async function projectWith(text: string) {
     const link = {
       losesAnswers: false,
       isSignedOut: false,
+      isDiskFull: false,
       projectId: "",
       answered: Promise.resolve(),
     };
@@ -37,6 +38,7 @@ async function projectWith(text: string) {
       async saveFile(request) {
         await link.answered;
         if (link.isSignedOut) throw new SignedOut("Sign in.");
+        if (link.isDiskFull) throw new Refusal("The disk is full.");
         const result = await folder.save(request).catch((error) => {
           throw new Refusal(error.message);
         });
@@ -141,6 +143,18 @@ test("a text that the server refuses is kept, and the next edit is tried again",
   documents.edit("edit", [[path, "short\n"]]);
   await sync.flush();
   expect(await project.read()).toBe("short\n");
+});
+
+test("a save that was refused goes through when it is tried again, with no edit", async () => {
+  const project = await projectWith("a\n");
+  const { documents, sync, link, replace } = await project.openTab();
+  link.isDiskFull = true;
+  replace("a", "b");
+  await sync.flush();
+  expect(documents.get(path).refusal).toBe("The disk is full.");
+  link.isDiskFull = false;
+  await sync.retry();
+  expect([await project.read(), documents.get(path).refusal]).toEqual(["b\n", undefined]);
 });
 
 test("another project at the same address gets no edit, and gives no text", async () => {

@@ -85,6 +85,14 @@ export class Sync {
     return this.#turns.take(() => this.#exchange());
   }
 
+  /** The same, with the saves that were refused: what was in their way may have gone. */
+  retry(): Promise<void> {
+    for (const [path, { refusal }] of this.#documents.all()) {
+      if (refusal) this.#documents.mark(path, { refusal: undefined });
+    }
+    return this.flush();
+  }
+
   #flushIn(delay: number): void {
     this.#timer ??= setTimeout(() => void this.flush(), delay);
   }

@@ -47,7 +47,16 @@ export function SaveAlerts() {
   return (
     <>
       {[...all].map(([path, { conflict, refusal }]) => {
-        if (refusal) return <Alert key={path}>{`${path} is not saved: ${refusal}`}</Alert>;
+        if (refusal) {
+          return (
+            <Alert key={path}>
+              {`${path} is not saved: ${refusal}`}
+              <button type="button" className="button small" onClick={() => sync.retry()}>
+                Try again
+              </button>
+            </Alert>
+          );
+        }
         if (!conflict) return null;
         return (
           <Alert key={path}>

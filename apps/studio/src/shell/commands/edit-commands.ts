@@ -12,6 +12,6 @@ export function editCommands(): Command[] {
       scope: "forms-apart",
       run: () => travel("redo"),
     },
-    { title: "Save now", keys: ["Mod+S"], run: () => void sync.flush() },
+    { title: "Save now", keys: ["Mod+S"], run: () => void sync.retry() },
   );
 }
