@@ -81,7 +81,6 @@ export async function move(from: string, to: string | null): Promise<boolean> {
   const { assets } = planMove(holdings(), from, to);
   const { folders } = useNewFolders.getState();
   if (to !== null && folders.includes(from) && !isFolderPath(to)) throw new EditError(folderAdvice);
-  const { openFiles, activeFile = "" } = useView.getState();
   const renamed = (path: string) => {
     if (!isWithin(path, from)) return [path];
     return to === null ? [] : [to + path.slice(from.length)];
@@ -91,10 +90,11 @@ export async function move(from: string, to: string | null): Promise<boolean> {
     for (const [path, target] of assets) await moveAsset(path, target);
     await sync.refresh();
   }
-  // Planned again, since the texts may have been edited meanwhile.
+  // Only now, since files may have been edited or opened meanwhile.
   const { texts } = planMove(holdings(), from, to);
+  const { openFiles, activeFile = "" } = useView.getState();
   documents.edit(`${to === null ? "delete" : "rename"} ${from}`, texts);
-  useNewFolders.setState({ folders: folders.flatMap(renamed) });
+  useNewFolders.setState(({ folders }) => ({ folders: folders.flatMap(renamed) }));
   for (const [path] of assets) closeFile(path);
   if (to !== null) {
     const stillOpen = [...new Set(openFiles.flatMap(renamed))];
