@@ -29,7 +29,7 @@ function showBreakdown(error: unknown): void {
   root.render(<Breakdown message={messageOf(error)} />);
 }
 
-async function start(): Promise<void> {
+async function showProject(): Promise<void> {
   const snapshot = await openProject(deploymentInAddress());
   const lab = snapshot.isInLab && (await (await import("./lab/project/parts.tsx")).loadLabParts());
   const { name } = useProject.getState();
@@ -59,7 +59,15 @@ async function joinByLink(): Promise<void> {
   await join(location.hash.slice(1));
 }
 
-followTheme();
+async function showPage(): Promise<void> {
+  // A browser that blocks site data throws here.
+  followTheme();
+  if (location.pathname === "/home") root.render(<Home />);
+  else if (location.pathname === "/lab") await showLab();
+  else if (location.pathname === "/join") await joinByLink();
+  else await showProject();
+}
+
 // A file that is dropped beside its target would take the page's place.
 for (const type of ["dragover", "drop"] as const) {
   addEventListener(
@@ -67,7 +75,4 @@ for (const type of ["dragover", "drop"] as const) {
     (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
   );
 }
-if (location.pathname === "/home") root.render(<Home />);
-else if (location.pathname === "/lab") showLab().catch(showBreakdown);
-else if (location.pathname === "/join") joinByLink().catch(showBreakdown);
-else start().catch(showBreakdown);
+showPage().catch(showBreakdown);

@@ -16,7 +16,12 @@ export const click = (label: string) => void member?.click(label);
 
 /** Resolves once the node no longer runs here. */
 export async function join(secret: string): Promise<void> {
-  member = wrap<Member>(new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }));
+  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  worker.onerror = () => {
+    worker.terminate();
+    useMember.setState({ ended: "The node could not be run in this tab." });
+  };
+  member = wrap<Member>(worker);
   await member.join(secret);
   while (!useMember.getState().ended) {
     const { screen, ...standing } = await member.look();

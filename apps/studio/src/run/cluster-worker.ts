@@ -3,6 +3,7 @@ import type { Host } from "./worker/host.ts";
 
 /** A worker that takes longer than this to stop its cluster is stuck in a service's loop. */
 const stopMillis = 500;
+const failure = "The simulator has failed. Build again, or reload the page.";
 
 interface Thread {
   worker: Worker;
@@ -14,10 +15,12 @@ interface Thread {
 
 /** The worker that runs clusters. It is kept from one to the next, so a restart costs no start-up. */
 class ClusterWorker {
-  onError = () => {};
-  #thread = this.#spawn();
+  onFailure: (message: string) => void = () => {};
+  /** Absent from when one is discarded until the next request. */
+  #thread: Thread | undefined = this.#spawn();
 
   ask<T>(request: (host: Remote<Host>) => Promise<T>): Promise<T> {
+    this.#thread ??= this.#spawn();
     this.#thread.isUsed = true;
     const { host, requests } = this.#thread;
     return new Promise((resolve, reject) => {
@@ -32,17 +35,17 @@ class ClusterWorker {
   async stop(): Promise<void> {
     const thread = this.#thread;
     // One that has been asked nothing may be slow only because it is still loading.
-    if (!thread.isUsed) return;
-    const force = setTimeout(() => this.#replace(thread), stopMillis);
+    if (!thread?.isUsed) return;
+    const force = setTimeout(() => this.#discard(thread, "The cluster was stopped."), stopMillis);
     await this.ask((host) => host.stop()).catch(() => {});
     clearTimeout(force);
   }
 
-  #replace(stuck: Thread): void {
-    if (stuck !== this.#thread) return;
-    stuck.worker.terminate();
-    this.#thread = this.#spawn();
-    for (const reject of stuck.requests) reject(new Error("The cluster was stopped."));
+  #discard(thread: Thread, why: string): void {
+    if (thread !== this.#thread) return;
+    thread.worker.terminate();
+    this.#thread = undefined;
+    for (const reject of thread.requests) reject(new Error(why));
   }
 
   #spawn(): Thread {
@@ -50,8 +53,13 @@ class ClusterWorker {
       type: "module",
       name: location.pathname,
     });
-    worker.onerror = () => this.onError();
-    return { worker, host: wrap<Host>(worker), requests: new Set(), isUsed: false };
+    const thread: Thread = { worker, host: wrap<Host>(worker), requests: new Set(), isUsed: false };
+    // One that did not load would never answer.
+    worker.onerror = () => {
+      this.#discard(thread, failure);
+      this.onFailure(failure);
+    };
+    return thread;
   }
 }
 

@@ -134,7 +134,7 @@ export function readMetrics() {
 }
 
 export function keepRunning(): void {
-  worker.onError = () => onFailure("The simulator has failed. Reload the page.");
+  worker.onFailure = onFailure;
   useProject.subscribe(({ sources }, previous) => {
     if (sources === previous.sources) return;
     useRun.setState(({ compileProblems }) => ({
