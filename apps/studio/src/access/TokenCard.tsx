@@ -1,7 +1,7 @@
 import { explain } from "@ambience/caplets";
 import type { TokenStanding } from "@ambience/studio-api";
 import { X } from "lucide-react";
-import { useState } from "react";
+import { type MouseEvent, useState } from "react";
 import { useCalls } from "../call/calls.ts";
 import { bringIntoView } from "../controls/bring-into-view.ts";
 import { CopyButton } from "../controls/CopyButton.tsx";
@@ -30,13 +30,19 @@ function tryOut({ number, token: { instance, identity } }: HeldToken): void {
 /** A real revocation cannot be taken back, so it asks. A simulation can go back in time. */
 function RevokeButton({ held, isLive }: { held: HeldToken; isLive: boolean }) {
   const [isAsking, setAsking] = useState(false);
+  const onClick = ({ detail }: MouseEvent) => {
+    // The second half of a double click is no answer.
+    if (detail > 1) return;
+    if (isLive && !isAsking) setAsking(true);
+    else revoke(held).catch(complain);
+  };
   return (
     <button
       type="button"
       className="button small danger"
       title="It ends this token, and all that were narrowed from it"
       onBlur={() => setAsking(false)}
-      onClick={() => (isLive && !isAsking ? setAsking(true) : revoke(held).catch(complain))}
+      onClick={onClick}
     >
       {isAsking ? "Revoke for good?" : "Revoke"}
     </button>

@@ -5,6 +5,7 @@ import { Fragment, type SubmitEvent, useState } from "react";
 import { DialogFooter } from "../controls/DialogFooter.tsx";
 import { ChoiceField, TextField } from "../controls/fields.tsx";
 import { Modal } from "../controls/Modal.tsx";
+import { Problem } from "../controls/Problem.tsx";
 import { useProject } from "../project/project.ts";
 import { showTab } from "../shell/panes.ts";
 import { closeDialog } from "../shell/view.ts";
@@ -32,6 +33,7 @@ function Form({ plan, parent }: { plan: Plan; parent: Token | undefined }) {
   const [identity, setIdentity] = useState("");
   const [form, setForm] = useState({ ...blankForm, expires: parent ? "" : "1h" });
   const [failure, setFailure] = useState<string>();
+  const [isBusy, setBusy] = useState(false);
   const change = (changes: Partial<TokenForm>) => {
     setFailure(undefined);
     setForm({ ...form, ...changes });
@@ -50,6 +52,7 @@ function Form({ plan, parent }: { plan: Plan; parent: Token | undefined }) {
   const submit = async (event: SubmitEvent) => {
     event.preventDefault();
     const limits = limitsOf(form, names);
+    setBusy(true);
     try {
       hold(
         parent
@@ -64,6 +67,7 @@ function Form({ plan, parent }: { plan: Plan; parent: Token | undefined }) {
     } catch (error) {
       setFailure(error instanceof TokenError ? describeMistake(error) : messageOf(error));
     }
+    setBusy(false);
   };
 
   const text = (part: "expires" | "address" | "holder", label: string, placeholder: string) => (
@@ -146,12 +150,11 @@ function Form({ plan, parent }: { plan: Plan; parent: Token | undefined }) {
           />
         )}
       </div>
-      {failure && (
-        <p className="danger" role="alert">
-          {failure}
-        </p>
-      )}
-      <DialogFooter onCancel={closeDialog} disabled={Object.values(mistakes).flat().some(Boolean)}>
+      <Problem text={failure} />
+      <DialogFooter
+        onCancel={closeDialog}
+        disabled={isBusy || Object.values(mistakes).flat().some(Boolean)}
+      >
         {parent ? "Narrow" : "Mint"}
       </DialogFooter>
     </form>
