@@ -20,6 +20,15 @@ export type BoardOptions = MachineOptions & StartOptions;
 
 const radioRange = 10;
 
+const timekeeping = [
+  // Renode's threads meet once a quantum. At the default 0.1 ms, a busy machine slows it so much
+  // that other nodes' calls to the board time out.
+  'emulation SetGlobalQuantum "0.002"',
+  // WallClock.cs does the waiting instead.
+  "emulation SetGlobalAdvanceImmediately true",
+  "emulation KeepToWallClock",
+];
+
 /** A board in Renode, with its UARTs on ptys. */
 export class EmulatedBoard {
   readonly #renode: Renode;
@@ -53,16 +62,11 @@ export class EmulatedBoard {
     const giveUp = () => renode.stop();
     signal?.addEventListener("abort", giveUp);
     try {
-      await loadModels(
-        renode,
-        installation.directory,
-        machines.flatMap(({ models }) => models),
-      );
+      const models = ["WallClock.cs", ...machines.flatMap((machine) => machine.models)];
+      await loadModels(renode, installation.directory, models);
       await renode.run(createAirs(machines));
       for (const board of boards) await board.#create(installation.directory);
-      // Its threads meet once a quantum. At the default 0.1 ms, a busy machine slows it so much
-      // that other nodes' calls to the board time out.
-      await renode.run(['emulation SetGlobalQuantum "0.002"', "start"]);
+      await renode.run([...timekeeping, "start"]);
       return boards;
     } catch (error) {
       await Promise.all(boards.map((board) => board.stop()));

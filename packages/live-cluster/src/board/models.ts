@@ -16,7 +16,6 @@ const loadCompiled = [
 
 /** `names` are of files in `models`. `version` tells this Renode from others. */
 export async function loadModels(renode: Renode, version: string, names: string[]): Promise<void> {
-  if (names.length === 0) return;
   const source = await joined([...new Set(names)].sort());
   const hash = createHash("sha256").update(version).update(source).digest("hex");
   const kept = join(cacheDirectory(), "models", `${hash.slice(0, 32)}.dll`);

@@ -17,6 +17,8 @@ const keeper = `folder=$1; shift; ${keepUntilClosed} rm -rf "$folder"`;
 const dotnetSettings = {
   DOTNET_EnableDiagnostics: "0",
   DOTNET_TieredPGO: "0",
+  // In hexadecimal. At the default of 30 calls, it optimises much that only the start runs.
+  DOTNET_TC_CallCountThreshold: "1000",
   DOTNET_gcConcurrent: "0",
   // 64 MiB, in hexadecimal.
   DOTNET_GCgen0size: "4000000",

@@ -10,23 +10,18 @@ export const nrf52: EmulatedChip = {
       [/^(flash: .*\n\s+size: )\w+/m, `$1${hex(platform.memory.storage.start)}`],
       [/^(ram: .*\n\s+size: )\w+/m, `$1${hex(platform.memory.ramSize)}`],
       [/^(gpio0|gpio1|gpiote|twi0|twi1|sysbus):.*\n( +.*\n)*/gm, ""],
+      // No driver uses these, and each makes Renode slower.
+      [/^(i2s|pdm|spi2|ecb|rtc\d|timer[034]):.*\n( +.*\n)*/gm, ""],
       [/Wireless.NRF52840_Radio/, "Nrf52.Radio"],
+      [/UART.NRF52840_UART/g, "Nrf52.Uarte"],
     ]) + modelled(platform),
-  models: ["Registers", "Pins", "Analog", "Twim", "Flash", "Radio"].map(
+  models: ["Registers", "Pins", "Analog", "Twim", "Flash", "Radio", "Uarte"].map(
     (name) => `nrf52/${name}.cs`,
   ),
   consoleUart: () => "uart0",
   xbeeUart: () => "uart1",
   radio: "radio",
-  setUp: (platform) => [
-    ...factoryInformation(platform),
-    // Renode's UARTE writes past its buffer if input comes between a driver's clearing of ENDRX and
-    // its STARTRX, where the chip would wait. So every such clearing first rewinds it.
-    ...["uart0", "uart1"].map(
-      (uart) =>
-        `sysbus SetHookBeforePeripheralWrite sysbus.${uart} "self.WriteDoubleWord(0, 1)" <0x110 4>`,
-    ),
-  ],
+  setUp: factoryInformation,
 };
 
 function modelled({ memory: { storage } }: BoardPlatform): string {
