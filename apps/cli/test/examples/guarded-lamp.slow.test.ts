@@ -1,6 +1,7 @@
 // The example's page, as a user follows it. The lamp is on an emulated micro:bit.
 
-import { readdir, readFile, stat } from "node:fs/promises";
+import { spawnSync } from "node:child_process";
+import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { Keyring } from "@ambience/caplets";
 import { accessOf } from "@ambience/manifest-model";
@@ -57,11 +58,17 @@ test("a token works within its limits, until it is revoked or the key is rotated
 });
 
 async function filesUnder(folder: string, sinceMillis: number) {
+  // A well-used cache has so many files that Node.js takes a minute to look at them all.
+  const changed = ["-type", "f", "-newerct", `@${sinceMillis / 1000}`, "-printf", "%P\\0"];
+  // Other builds share the cache, and remove their scratch files.
+  const { stdout } = spawnSync("find", [folder, ...changed], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   const files = [];
-  for (const path of await readdir(folder, { recursive: true })) {
-    // Other builds share the cache, and remove their scratch files.
+  for (const path of stdout.split("\0").slice(0, -1)) {
     const stats = await stat(join(folder, path)).catch(() => undefined);
-    if (!stats?.isFile() || stats.ctimeMs < sinceMillis) continue;
+    if (!stats) continue;
     const bytes = await readFile(join(folder, path)).catch(() => Buffer.alloc(0));
     files.push({ path, mode: stats.mode, bytes });
   }
