@@ -1,19 +1,24 @@
 // Remembers each check of clang-tidy that passed, for as long as the files that it read are the same.
+// Paths are from the repository's root, so that a fresh clone knows what another has checked.
 
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { shortHash } from "@ambience/toolchain";
+import { join, relative, resolve } from "node:path";
+import { cacheDirectory, shortHash } from "@ambience/toolchain";
 import { root } from "../task.ts";
 
-const tidyCache = join(root, "node_modules", ".cache", "clang-tidy");
+const tidyCache = join(cacheDirectory(), "clang-tidy");
 
-const recordOf = (command: string[]) => join(tidyCache, `${shortHash(command)}.json`);
+function recordOf(command: string[]): string {
+  return join(tidyCache, `${shortHash(command.map((word) => word.replace(root, "")))}.json`);
+}
+
 const hashOf = (inputs: string[]) => shortHash(inputs.map((path) => readFileSync(path, "utf8")));
 
 /** The files that the command read, if it passed and none has changed or gone since. */
 export function inputsIfPassed(command: string[]): string[] | undefined {
   try {
-    const { inputs, hash } = JSON.parse(readFileSync(recordOf(command), "utf8"));
+    const { paths, hash } = JSON.parse(readFileSync(recordOf(command), "utf8"));
+    const inputs = paths.map((path: string) => resolve(root, path));
     return hashOf(inputs) === hash ? inputs : undefined;
   } catch {
     return undefined;
@@ -25,5 +30,6 @@ export function recordPass(command: string[], inputs: string[], startedAt: numbe
   const hash = hashOf(inputs);
   if (inputs.some((path) => Math.floor(statSync(path).mtimeMs) > startedAt)) return;
   mkdirSync(tidyCache, { recursive: true });
-  writeFileSync(recordOf(command), JSON.stringify({ inputs, hash }));
+  const paths = inputs.map((path) => (path.startsWith(root) ? relative(root, path) : path));
+  writeFileSync(recordOf(command), JSON.stringify({ paths, hash }));
 }
