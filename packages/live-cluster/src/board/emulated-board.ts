@@ -20,6 +20,9 @@ export type BoardOptions = MachineOptions & StartOptions;
 
 const radioRange = 10;
 
+/** These add `CreateLine`, `SeedAfresh` and `KeepToWallClock` to the monitor. */
+const ownCommands = ["Lines.cs", "Seed.cs", "WallClock.cs"];
+
 const timekeeping = [
   // Renode's threads meet once a quantum. At the default 0.1 ms, a busy machine slows it so much
   // that other nodes' calls to the board time out.
@@ -62,7 +65,7 @@ export class EmulatedBoard {
     const giveUp = () => renode.stop();
     signal?.addEventListener("abort", giveUp);
     try {
-      const models = ["WallClock.cs", ...machines.flatMap((machine) => machine.models)];
+      const models = [...ownCommands, ...machines.flatMap((machine) => machine.models)];
       await loadModels(renode, installation.directory, models);
       await renode.run(createAirs(machines));
       for (const board of boards) await board.#create(installation.directory);

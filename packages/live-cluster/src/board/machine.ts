@@ -33,7 +33,7 @@ export class Machine {
   readonly name: string;
   readonly chip: EmulatedChip;
   readonly radio: string | undefined;
-  /** `line` is for `EmulatedBoard.line`. `pty` names a file in Renode's folder, and the terminal. */
+  /** `line` is for `EmulatedBoard.line`. `pty` names a link in Renode's folder. */
   readonly lines: { line: string; uart: string; pty: string }[];
   readonly #platform: BoardPlatform;
   readonly #image: Uint8Array;
@@ -88,18 +88,14 @@ export class Machine {
       `mach create "${name}"`,
       `machine LoadPlatformDescription "${name}.repl"`,
       ...(this.chip.setUp?.(this.#platform) ?? []),
-      ...this.lines.flatMap(({ uart, pty }) => [
-        `emulation CreateUartPtyTerminal "${pty}" "${pty}"`,
-        `connector Connect ${uart} ${pty}`,
-      ]),
+      ...this.lines.map(({ uart, pty }) => `emulation CreateLine ${uart} "${pty}"`),
       isElf(this.#image)
         ? `sysbus LoadELF "${name}.image"`
         : `sysbus LoadBinary "${name}.image" ${flashStart}`,
       // Start as the chip does, from the vector table, whatever an ELF says its entry is.
       'macro reset """',
       `sysbus.cpu VectorTableOffset ${flashStart}`,
-      // Otherwise the chip's random numbers, and so the node's epoch, repeat after a reset.
-      'python "import System; emulationManager.CurrentEmulation.SetSeed(System.Random().Next())"',
+      "emulation SeedAfresh",
       '"""',
       "machine Reset",
     ];
