@@ -2,7 +2,7 @@ import type { Value } from "@ambience/lidl-lang";
 import type { LiveEvent, LiveRequest } from "@ambience/studio-api";
 import { BrowserWiring, Links, LiveNode, LiveOwner } from "@ambience/wasm-node";
 import { expect, onTestFinished } from "vitest";
-import { SeatLink } from "../../../studio/src/mesh/seat-link.ts";
+import { SeatLink } from "../../../studio/src/run/worker/live/seat-link.ts";
 import { toBase64 } from "../../src/http/sockets.ts";
 import type { Client } from "./support.ts";
 
