@@ -35,7 +35,10 @@ test("a token is minted with the project's key, and revoking it ends those narro
   expect(parseToken(identity.token).identity).toBe("night_shift");
 
   const child = { token: formatToken(narrow(parseToken(token), { node: "hub" })) };
-  expect(await post("/check", child)).toMatchObject({ isGenuine: true, isRevoked: false });
+  const before = Date.now();
+  const check = await post("/check", child);
+  expect(check).toMatchObject({ isGenuine: true, isRevoked: false });
+  expect(check.now).toBeGreaterThanOrEqual(before);
   expect(await post("/revoke", { token })).toMatchObject({ status: 200, instance: "thermostat" });
   expect(await post("/check", child)).toMatchObject({ isRevoked: true });
   expect(await post("/check", { token: identity.token })).toMatchObject({ isRevoked: false });

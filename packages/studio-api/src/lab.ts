@@ -177,6 +177,8 @@ export interface StudentRow {
  * change. `GET classes/ID/grades.csv` has the grades.
  */
 export interface ClassView {
+  /** On the server's clock, as its other times are. */
+  now: number;
   card: ClassCard;
   lessons: LessonCard[];
   students: StudentRow[];

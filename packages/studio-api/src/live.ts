@@ -16,6 +16,7 @@ import { type AnswerEvent, boardsRequest, callRequest, type PeersEvent } from ".
  * and `started`, and carries on.
  */
 export type LiveEvent =
+  | ClockEvent
   | BuildEvent
   | OwnerKeys
   | RevokedEvent
@@ -27,6 +28,13 @@ export type LiveEvent =
   | PeersEvent
   | AnswerEvent
   | { type: "ended"; message: string };
+
+/** It greets each connection. The owner tells the nodes this date, by which tokens expire. */
+export interface ClockEvent {
+  type: "clock";
+  /** The server's `Date.now()`. */
+  now: number;
+}
 
 /** It comes before any node speaks. */
 interface OwnerKeys {

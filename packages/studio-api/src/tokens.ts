@@ -22,7 +22,7 @@ export const mintRequest = z.strictObject({
 });
 export type MintRequest = z.infer<typeof mintRequest>;
 
-/** `POST /api/tokens/check` answers a `TokenStanding`, and `/api/tokens/revoke` a `RevokedToken`. */
+/** `POST /api/tokens/check` answers a `TokenCheck`, and `/api/tokens/revoke` a `RevokedToken`. */
 export const tokenMessage = z.strictObject({ token: typed });
 export type TokenMessage = z.infer<typeof tokenMessage>;
 
@@ -30,4 +30,9 @@ export interface TokenStanding {
   /** Whether it derives from the project's present key. */
   isGenuine: boolean;
   isRevoked: boolean;
+}
+
+export interface TokenCheck extends TokenStanding {
+  /** The server's `Date.now()`, by which its tokens expire. */
+  now: number;
 }

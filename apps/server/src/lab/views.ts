@@ -55,5 +55,5 @@ export async function classView(lab: Lab, group: Class): Promise<ClassView> {
     progress: Object.fromEntries(lab.gradebook.progressOf(student.id)),
     projects: otherProjectsOf(lab, student, lessons).map(({ id, name }) => ({ id, name })),
   }));
-  return { card: classCard(group), lessons: lessons.map(lessonCard), students };
+  return { now: Date.now(), card: classCard(group), lessons: lessons.map(lessonCard), students };
 }

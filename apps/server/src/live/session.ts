@@ -4,6 +4,7 @@ import {
   type AnswerEvent,
   type BuildEvent,
   type ClickEvent,
+  type ClockEvent,
   type FaultsEvent,
   type LiveEvent,
   liveRequest,
@@ -25,7 +26,7 @@ const absenceLimitMillis = 5 * 60_000;
 const goodbyes = [1000, 1005];
 
 /** What a tab that rejoins is not told again. */
-type Passing = Relayed | FaultsEvent | ClickEvent | AnswerEvent;
+type Passing = Relayed | ClockEvent | FaultsEvent | ClickEvent | AnswerEvent;
 /** Each of these takes the place of the last. */
 const lists: LiveEvent["type"][] = ["revoked", "invitations", "peers"];
 
@@ -70,7 +71,8 @@ export class LiveSession {
 
   /** The socket takes the place of any earlier one, which may have died unnoticed. */
   join(socket: WebSocket): void {
-    for (const event of this.#history) socket.send(JSON.stringify(event));
+    const clock: ClockEvent = { type: "clock", now: Date.now() };
+    for (const event of [clock, ...this.#history]) socket.send(JSON.stringify(event));
     if (this.#life.signal.aborted) {
       socket.close();
       return;

@@ -10,8 +10,8 @@ import {
 import { tokenLimits } from "@ambience/manifest-model";
 import {
   mintRequest,
+  type TokenCheck,
   type TokenMessage,
-  type TokenStanding,
   tokenMessage,
 } from "@ambience/studio-api";
 import type { FastifyInstance, FastifyRequest } from "fastify";
@@ -46,12 +46,13 @@ export async function tokenRoutes(
     return { token: formatToken(token) };
   });
 
-  app.post("/api/tokens/check", async (request): Promise<TokenStanding> => {
+  app.post("/api/tokens/check", async (request): Promise<TokenCheck> => {
     const token = tokenIn(request);
     const ids = revocationIds(token);
     return {
       isGenuine: isGenuine(await keyring(), token),
       isRevoked: (await listRevoked(folder.root)).some(({ id }) => ids.includes(id)),
+      now: Date.now(),
     };
   });
 

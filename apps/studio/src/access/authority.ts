@@ -12,8 +12,9 @@ import {
   type Token,
 } from "@ambience/caplets";
 import { type Plan, tokenLimits } from "@ambience/manifest-model";
-import type { MintRequest, TokenMessage, TokenStanding } from "@ambience/studio-api";
+import type { MintRequest, TokenCheck, TokenMessage, TokenStanding } from "@ambience/studio-api";
 import { simulatedSeconds } from "@ambience/wasm-node";
+import { clockShowing } from "../clock.ts";
 import { sync, useProject } from "../project/project.ts";
 import { act } from "../run/playback.ts";
 import { usePlayback } from "../run/playback-state.ts";
@@ -50,15 +51,22 @@ async function post<T>(route: string, body: MintRequest | TokenMessage): Promise
   return (await request(`/api/tokens${route}`, json("POST", body))).json();
 }
 
+/** Each token that is shown is checked, which sets this. */
+let serverClock = Date.now;
+
 const project: Authority = {
-  now: () => Date.now() / 1000,
+  now: () => serverClock() / 1000,
   async mint(asked) {
     // The server checks the limits against what is on disk.
     await sync.flush();
     const { deployment } = useProject.getState();
     return parseToken((await post<TokenMessage>("", { ...asked, deployment })).token);
   },
-  standingOf: (token) => post("/check", { token: formatToken(token) }),
+  async standingOf(token) {
+    const check = await post<TokenCheck>("/check", { token: formatToken(token) });
+    serverClock = clockShowing(check.now);
+    return check;
+  },
   revoke: (token) => post("/revoke", { token: formatToken(token) }),
 };
 

@@ -3,6 +3,7 @@
 import type { Design } from "@ambience/rollout";
 import type { FieldState, NodeStatus } from "@ambience/studio-api";
 import { create } from "zustand";
+import { clockShowing } from "../clock.ts";
 import { isReadOnly, useProject } from "../project/project.ts";
 import { venue } from "../project/venue.ts";
 import { followSocket } from "../server.ts";
@@ -98,10 +99,10 @@ async function fetchDesign(release: number): Promise<void> {
   compareAgain();
 }
 
-let clockOffset = 0;
+let hubClock = Date.now;
 
 function receive(field: FieldState): void {
-  clockOffset = field.now - Date.now();
+  hubClock = clockShowing(field.now);
   const statuses = new Map(field.nodes.map((status) => [status.node, status]));
   useField.setState({ field, statuses, isFresh: true, now: field.now });
   for (const release of releasesInUse()) {
@@ -115,7 +116,7 @@ export function followField(): void {
     onMessage: receive,
     onLoss: () => useField.setState({ isFresh: false }),
   });
-  setInterval(() => useField.setState({ now: Date.now() + clockOffset }), tickMillis);
+  setInterval(() => useField.setState({ now: hubClock() }), tickMillis);
   let pause: ReturnType<typeof setTimeout> | undefined;
   useProject.subscribe(({ sources }, before) => {
     if (sources === before.sources) return;

@@ -1,7 +1,8 @@
 import { counted } from "@ambience/basics";
 import type { ClassView, LessonCard, Progress, StudentRow } from "@ambience/studio-api";
 import { Check, Hand } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useReducer, useState } from "react";
+import { clockShowing } from "../../clock.ts";
 import { projectPage } from "../api.ts";
 import { isDone, namesakesAmong, type Standing, standingOf, stuckAfter } from "../progress.ts";
 import { StudentMenu } from "./StudentMenu.tsx";
@@ -16,13 +17,14 @@ const moment = new Intl.DateTimeFormat(undefined, {
 });
 
 /** A student who does nothing causes no change, and still comes to be stuck. */
-function useNow(): number {
-  const [now, setNow] = useState(Date.now);
+function useNow(told: number): number {
+  const clock = useMemo(() => clockShowing(told), [told]);
+  const [, tick] = useReducer((ticks) => ticks + 1, 0);
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), tickMillis);
+    const timer = setInterval(tick, tickMillis);
     return () => clearInterval(timer);
   }, []);
-  return now;
+  return clock();
 }
 
 interface CellProps {
@@ -102,8 +104,9 @@ function Row({ lessons, hasNamesake, ...row }: RowProps) {
   );
 }
 
-export function ProgressTable({ view: { card, lessons, students } }: { view: ClassView }) {
-  const now = useNow();
+export function ProgressTable({ view }: { view: ClassView }) {
+  const { card, lessons, students } = view;
+  const now = useNow(view.now);
   const [isStuckFirst, setStuckFirst] = useState(false);
   const rank = ({ stuck }: Standing) => (isStuckFirst && stuck ? 0 : 1);
   const rows = students

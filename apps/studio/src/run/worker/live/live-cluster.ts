@@ -9,6 +9,7 @@ import type {
   LiveStart,
 } from "@ambience/studio-api";
 import { LiveOwner, type StandingFaults } from "@ambience/wasm-node";
+import { clockShowing } from "../../../clock.ts";
 import { fromBase64 } from "../base64.ts";
 import { loadImages } from "../images.ts";
 import type { Reporting } from "../reporting.ts";
@@ -47,6 +48,7 @@ export class LiveCluster implements Running {
   #owner: LiveOwner | undefined;
   #onCut: ((networks: string[]) => void) | undefined;
   readonly #heard = new Set<Stage["type"]>();
+  #serverClock = Date.now;
   #stopped = false;
 
   constructor(ticket: Ticket, ports: MessagePort, watch: Watch, onNews: (news: LiveNews) => void) {
@@ -148,6 +150,9 @@ export class LiveCluster implements Running {
 
   #receive(event: LiveEvent): void {
     switch (event.type) {
+      case "clock":
+        this.#serverClock = clockShowing(event.now);
+        break;
       case "owner":
         this.#owner?.receive(event.node, fromBase64(event.data));
         break;
@@ -214,6 +219,7 @@ export class LiveCluster implements Running {
       ownerKey: (node) => this.#ownerKeys.get(node),
       send: (node, message) => this.#tab.fromOwner(node, message),
       images: this.#images,
+      unixSeconds: () => this.#serverClock() / 1000,
       ...watching,
       onEvent: (event) => {
         if (event.type === "crashed") this.#faults.noteStrike("crashed", event.group);
