@@ -37,6 +37,24 @@ describe("moving files", () => {
     });
   });
 
+  test("a header's includes follow it, both those in it and those of it", () => {
+    const files = new Map([
+      ["services/a/a.cpp", '#include "maths.hpp"'],
+      ["services/a/maths.hpp", '#include "../b/units.hpp"'],
+      ["services/b/units.hpp", ""],
+    ]);
+    const { texts } = planMove(
+      { ...holdings, files },
+      "services/a/maths.hpp",
+      "services/a/parts/sums.hpp",
+    );
+    expect(Object.fromEntries(texts)).toEqual({
+      "services/a/a.cpp": '#include "parts/sums.hpp"',
+      "services/a/maths.hpp": null,
+      "services/a/parts/sums.hpp": '#include "../../b/units.hpp"',
+    });
+  });
+
   test.each([
     ["deployment.yaml", null, "cannot be renamed or deleted"],
     ["deployment-edge.yaml", "notes.md", "deployment-NAME.yaml"],

@@ -33,6 +33,7 @@ export {
 } from "./edits/clipboard.ts";
 export { EditError } from "./edits/edit-error.ts";
 export { freeDeviceName, freeName } from "./edits/free-name.ts";
+export { includesAfter } from "./edits/includes.ts";
 export { type Mention, mentionsIn } from "./edits/mentions.ts";
 export { newServiceFiles } from "./edits/new-service.ts";
 export { type Renamable, renameEverywhere } from "./edits/rename.ts";

@@ -3,6 +3,7 @@
 import {
   defaultDeployment,
   EditError,
+  includesAfter,
   isManifestFile,
   type ProjectFiles,
   scenarioFiles,
@@ -69,7 +70,7 @@ export function planMove(holdings: Holdings, from: string, to: string | null): M
   const all = pathsOf(holdings);
   const staying = all.filter((path) => !isWithin(path, from));
   const move: Move = { texts: new Map(), assets: [] };
-  const arrivals: [string, Text][] = [];
+  const targets = new Map<string, string>();
   for (const path of all.filter((each) => isWithin(each, from))) {
     const target = to === null ? null : to + path.slice(from.length);
     const text = files.get(path);
@@ -84,10 +85,12 @@ export function planMove(holdings: Holdings, from: string, to: string | null): M
       move.assets.push([path, target]);
     } else {
       move.texts.set(path, null);
-      if (target !== null) arrivals.push([target, text]);
+      if (target !== null) targets.set(path, target);
     }
   }
   const companions = isManifestFile(from) ? companionsOf(files, from, to) : [];
-  for (const [path, text] of [...arrivals, ...companions]) move.texts.set(path, text);
+  for (const [path, target] of targets) move.texts.set(target, files.get(path) ?? "");
+  for (const [path, text] of [...includesAfter(files, targets), ...companions])
+    move.texts.set(path, text);
   return move;
 }

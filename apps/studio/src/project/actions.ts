@@ -3,7 +3,6 @@
 import {
   applyEdits,
   EditError,
-  isManifestFile,
   type ManifestEdit,
   newServiceFiles,
   type Renamable,
@@ -14,7 +13,6 @@ import { atMost } from "../wording.ts";
 import { formatLayout, type Layout } from "./layout.ts";
 import { documents, isUnreadable, useProject } from "./project.ts";
 import { renamingOf } from "./renaming.ts";
-import { isScenario } from "./scenarios.ts";
 
 function describe(edit: ManifestEdit): string {
   switch (edit.type) {
@@ -142,8 +140,8 @@ export function rename(what: Renamable, to: string): string | undefined {
       });
     } else if (kind !== "device") select({ kind, name: to });
     const unseen = changes
-      .map(([path]) => path)
-      .filter((path) => path !== deployment && (isManifestFile(path) || isScenario(path)));
+      .flatMap(([path, text]) => (text !== null && files.has(path) ? path : []))
+      .filter((path) => path !== deployment && !path.startsWith("layout"));
     if (unseen.length > 0) notify(`Also renamed in ${atMost(3, unseen).join(", ")}.`);
   });
 }

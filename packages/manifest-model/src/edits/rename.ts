@@ -11,6 +11,7 @@ import { findEntry } from "../yaml/tree.ts";
 import { editDraft } from "./apply-edit.ts";
 import { renameDevice } from "./device-edits.ts";
 import { EditError, requireValidName } from "./edit-error.ts";
+import { includesAfter } from "./includes.ts";
 import type { ManifestDraft } from "./manifest-draft.ts";
 import { mentionsIn } from "./mentions.ts";
 import { requireNoService } from "./new-service.ts";
@@ -103,21 +104,25 @@ function renameInScenario(text: string, kinds: string[], from: string, to: strin
   return new Source(text).spliced(splices);
 }
 
-/** The source that is named after the service follows it. Headers stay, as code includes them. */
+/** The source that is named after the service follows it. Headers keep their names. */
 function moveFolder(files: ProjectFiles, name: string, to: string): Change[] {
   requireNoService(to, files);
   const folder = `services/${name}/`;
-  const held = [...files].filter(([path]) => path.startsWith(folder));
+  const held = [...files.keys()].filter((path) => path.startsWith(folder));
   if (held.length === 0) throw new EditError(`The project has no service named ${quote(name)}.`);
-  const canFollow = !held.some(
-    ([path]) => path.toLowerCase() === `${folder}${to}.cpp`.toLowerCase(),
+  const canFollow = !held.some((path) => path.toLowerCase() === `${folder}${to}.cpp`.toLowerCase());
+  const moves = new Map(
+    held.map((path) => {
+      const file = path.slice(folder.length);
+      return [path, `services/${to}/${canFollow && file === `${name}.cpp` ? `${to}.cpp` : file}`];
+    }),
   );
-  return held.flatMap(([path, text]): Change[] => {
-    const file = path.slice(folder.length);
-    const renamed = canFollow && file === `${name}.cpp` ? `${to}.cpp` : file;
-    return [
-      [`services/${to}/${renamed}`, text],
+  const edited = includesAfter(files, moves);
+  return [
+    ...[...moves].flatMap(([path, target]): Change[] => [
+      [target, edited.get(target) ?? files.get(path) ?? ""],
       [path, null],
-    ];
-  });
+    ]),
+    ...[...edited].filter(([path]) => files.has(path)),
+  ];
 }

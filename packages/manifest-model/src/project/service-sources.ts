@@ -3,6 +3,12 @@
 import { normalizePath } from "@ambience/lidl-lang";
 import type { ProjectFiles } from "./types.ts";
 
+/** An `#include "..."`: all that is before its path, and the path. */
+export const includes = /^(\uFEFF?[ \t]*#[ \t]*include[ \t]*")(.+?)(?=")/gm;
+
+export const includedFile = (from: string, written: string) =>
+  normalizePath(`${from}/../${written}`);
+
 /** A service's translation units, and all of the project that the compiler may read for them. */
 export function sourcesIn(folder: string, project: ProjectFiles) {
   const units = [...project.keys()]
@@ -20,9 +26,8 @@ function withHeaders(units: string[], folder: string, project: ProjectFiles): Ma
     const text = project.get(path)?.replace(/^\uFEFF/, "");
     if (text === undefined) continue;
     sources.set(path, text.replaceAll("\r\n", "\n"));
-    for (const [, included = ""] of text.matchAll(/^[ \t]*#[ \t]*include[ \t]*"(.+?)"/gm)) {
-      wanted.add(normalizePath(`${path}/../${included}`));
-    }
+    for (const [, , written = ""] of text.matchAll(includes))
+      wanted.add(includedFile(path, written));
   }
   return sources;
 }

@@ -82,6 +82,26 @@ test("a service's folder moves, and its instances keep their names", () => {
   expect(next.get("deployment.yaml")).toBe(replaced(manifest, "service: probe", "service: gauge"));
 });
 
+test("what includes a service's files follows its folder", () => {
+  const including = (folder: string) => ({
+    "services/other/other.cpp": `#include "../${folder}/probe.hpp" // "../probe/probe.hpp"
+ # include"../${folder}/${folder}.cpp"
+#include "../probe/missing.hpp"
+#include "./parts/own.hpp"
+`,
+    "services/other/parts/own.hpp": `#include "../../${folder}/probe.hpp"\n`,
+  });
+  const from = new Map([...files, ...Object.entries(including("probe"))])
+    .set("services/probe/probe.hpp", '#include "../probe/units.hpp"\n#include "./units.hpp"')
+    .set("services/probe/units.hpp", "");
+  expect(
+    Object.fromEntries(renamed({ kind: "service", name: "probe" }, "gauge", from)),
+  ).toMatchObject({
+    ...including("gauge"),
+    "services/gauge/probe.hpp": '#include "units.hpp"\n#include "./units.hpp"',
+  });
+});
+
 test.each<[Renamable, string, Record<string, string>, RegExp]>([
   [{ kind: "service", name: "probe" }, "Relay", {}, /already a service/],
   [{ kind: "service", name: "probe" }, "../x", {}, /not a valid name/],
