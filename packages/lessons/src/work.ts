@@ -8,6 +8,7 @@ import {
   loadScenario,
   type Plan,
   type ProjectFiles,
+  rollsOut,
   type Scenario,
 } from "@ambience/manifest-model";
 import type { Lesson, LessonCheck } from "./lesson.ts";
@@ -49,7 +50,7 @@ export function prepareWork(lesson: Lesson, submitted: ProjectFiles): PreparedWo
     return { files, overruled, diagnostics: project.diagnostics.filter(isError), checks: [] };
   }
 
-  const checks = lesson.checks.map((check) => prepareCheck(check, plan));
+  const checks = lesson.checks.map((check) => prepareCheck(check, plan, files));
   const devices = extraDevices(
     checks.flatMap(({ scenario }) => scenario ?? []),
     plan,
@@ -59,10 +60,21 @@ export function prepareWork(lesson: Lesson, submitted: ProjectFiles): PreparedWo
   return { files, overruled, diagnostics, plan: widened.plan, checks: widened.plan ? checks : [] };
 }
 
-function prepareCheck(check: LessonCheck, plan: Plan): PreparedCheck {
-  const { scenario, skipped, diagnostics } = loadScenario(check.file, check.text, plan);
+function prepareCheck(check: LessonCheck, plan: Plan, files: ProjectFiles): PreparedCheck {
+  const { file, text } = check;
+  const { scenario, skipped, diagnostics } = loadScenario(
+    file,
+    text,
+    plan,
+    defaultDeployment,
+    files,
+  );
+  if (scenario && rollsOut(scenario)) {
+    const problem = problemIn(file, "bad-check", "a check cannot roll out", "remove 'rollout'");
+    return { check, diagnostics: [problem] };
+  }
   if (!skipped && scenario?.on !== "live") return { check, scenario, diagnostics };
   const message = `a check is simulated under ${defaultDeployment}, but this one would be skipped`;
   const hint = `remove '${skipped ? "deployments" : "on"}'`;
-  return { check, diagnostics: [problemIn(check.file, "skipped-check", message, hint)] };
+  return { check, diagnostics: [problemIn(file, "skipped-check", message, hint)] };
 }

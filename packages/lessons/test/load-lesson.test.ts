@@ -48,6 +48,7 @@ test.each([
   [edited("lesson.yaml", "node: tab", "node: shed"), "lesson.yaml:11:16: error: in the solution"],
   [edited(hidden, /title.*\n/, ""), `${hidden}:1:1: error: a check needs a 'title'`],
   [edited(hidden, "steps", "on: live\nsteps"), "this one would be skipped"],
+  [edited(hidden, "steps:", "steps:\n  - rollout: default"), "a check cannot roll out"],
   [edited("checks/2-outside.yaml", "outside,", "inside,"), "checks/2-outside.yaml:3:13: error"],
   [{ [hidden]: "{ title: a, steps: [wait: 1s] }" }, "cannot be added to the end"],
   [{ "hidden/notes.txt": "" }, "hidden/notes.txt:1:1: error: this is not a check"],
@@ -86,4 +87,16 @@ test("fixed files come from the lesson, and no test reaches the compiler", () =>
 test("what the lesson fixes means the same in each check", () => {
   const { diagnostics } = load(edited("lesson.yaml", "node: tab", "node: tab, config: ~"));
   expect(diagnostics).toEqual([]);
+});
+
+test("a check may show a picture to a board's camera that the manifest does not use", () => {
+  const files = new Map([
+    ["lesson.yaml", "format: 1\ntitle: T\nsummary: S\nsteps: [{ title: A, text: B }]"],
+    ["starter/deployment.yaml", "format: 1\nnodes: { trap: { platform: stm32f746-disco } }"],
+    ["starter/pictures/elk.pgm", "P2 1 1 1 1"],
+    ["checks/elk.yaml", "title: Elk\nsteps: [{ set: trap.camera, to: pictures/elk.pgm }]"],
+  ]);
+  const { lesson, diagnostics } = loadLesson("trap", files);
+  expect(diagnostics).toEqual([]);
+  expect(prepareWork(lesson, lesson.starter).plan.pictures).toHaveProperty(["pictures/elk.pgm"]);
 });
