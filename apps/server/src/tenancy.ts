@@ -5,6 +5,7 @@ import type { Seat } from "@ambience/studio-api";
 import type { HistoryLimits } from "./history/version-store.ts";
 import type { Venue, Wishes } from "./live/venue.ts";
 import type { ChangeListeners } from "./project/changes.ts";
+import type { AdmitFile } from "./project/folder.ts";
 import type { CheckedProject, ProjectFolder } from "./project/index.ts";
 
 /** What a project's real images are built from, while it is a seat in a class mesh. */
@@ -35,8 +36,8 @@ export interface Tenancy {
   /** Shared with those who only read, so that they follow the owner's edits. */
   listeners: ChangeListeners;
   objectionTo(headers: IncomingHttpHeaders): string | undefined;
-  /** Rejects if the owner has no room for the file. */
-  admitFile(path: string, size: number): Promise<void>;
+  /** Counts against all of the owner's projects. */
+  admitFile: AdmitFile;
   venueFor(wishes: Wishes): Venue;
   seatTerms(): SeatTerms | undefined;
 }

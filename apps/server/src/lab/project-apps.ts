@@ -61,7 +61,7 @@ export class ProjectApps {
       historyLimits: settings.limits.history,
       listeners: this.#listenersOf(project),
       objectionTo: this.#objectionTo,
-      admitFile: (path, size) => workspace.admitFile(project, path, size),
+      admitFile: (...file) => workspace.admitFile(project, ...file),
       venueFor: (wishes) => meshes.venueFor(project, wishes),
       seatTerms: () => (access === "owner" ? meshes.termsFor(project.id) : undefined),
     };

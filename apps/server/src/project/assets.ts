@@ -54,9 +54,10 @@ export class Assets {
   /** To null deletes it. */
   move(from: string, to: string | null): Promise<void> {
     return withSaveLock(this.#root, async () => {
-      await this.#sizeOf(from);
+      const size = await this.#sizeOf(from);
       if (to === null) return this.replace(from, null);
       await this.#refuseTaken(to);
+      await this.#admitFile?.(to, size, from);
       await mkdir(dirname(join(this.#root, to)), { recursive: true });
       await rename(join(this.#root, from), join(this.#root, to));
       await pruneFoldersAbove(this.#root, from);

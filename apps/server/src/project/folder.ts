@@ -18,8 +18,8 @@ import { withSaveLock } from "./save-lock.ts";
 import { type FolderContents, isFolder, scanFolder } from "./scan.ts";
 import { decodeText, encodeText } from "./text.ts";
 
-/** Rejects if there is no room for a file of this size. */
-export type AdmitFile = (path: string, size: number) => Promise<void>;
+/** Rejects if there is no room for a file of this size, which is moved here if there is a `from`. */
+export type AdmitFile = (path: string, size: number, from?: string) => Promise<void>;
 
 interface FolderOptions {
   /** By default the folder's. */

@@ -138,6 +138,23 @@ describe("what one student may use", () => {
     expect((await student.ask("GET", "desk")).usedBytes).toBe((200 + 6 * 4) << 10);
   });
 
+  test("counts the folders that a move or a zip makes", async () => {
+    const student = await lab.student("Burrower");
+    const project = await student.newProject();
+    const full = "413 Your projects may total 1 MiB";
+    const deep = Array.from({ length: 50 }, (_, index) => [`docs/${index}/a/b/c/d/page.md`, ""]);
+    const move = (from: string, to: string) =>
+      student.ask("POST", `/projects/${project}/api/asset-moves`, { from, to });
+    const zip = await zipOf({ "deployment.yaml": "format: 1", ...Object.fromEntries(deep) });
+    await expect(student.ask("POST", "zips/deep", zip)).rejects.toThrow(full);
+
+    const asset = Buffer.from(kibibytes(1024 - 3 * 4));
+    await student.ask("PUT", `/projects/${project}/api/assets/data/a.bin`, asset);
+    await expect(move("data/a.bin", "data/more/a.bin")).rejects.toThrow(full);
+    await move("data/a.bin", "data/b.bin");
+    expect((await student.ask("GET", "desk")).usedBytes).toBe(1 << 20);
+  });
+
   test("is so many sockets", async () => {
     const student = await lab.student("Tabs");
     const changes = `/projects/${await student.newProject()}/api/changes`;

@@ -1,6 +1,6 @@
 import { readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
-import { Turns } from "@ambience/basics";
+import { dirname, join } from "node:path";
+import { sum, Turns } from "@ambience/basics";
 import { createFolder, type NewFiles } from "../../project/create.ts";
 import { lstatIfPresent } from "../../project/disk.ts";
 import { mebibytes } from "../../project/limits.ts";
@@ -13,6 +13,17 @@ import type { Project, Projects } from "../store/projects.ts";
 const blockBytes = 4096;
 
 const onDisk = (bytes: number) => Math.max(1, Math.ceil(bytes / blockBytes)) * blockBytes;
+
+/** Once sorted, the paths in a folder are together. Each may lie hundreds of folders deep. */
+function countFolders(paths: string[]): number {
+  const chains = paths.toSorted().map((path) => path.split("/").slice(0, -1));
+  return sum(
+    chains.map((chain, index) => {
+      const firstNew = chain.findIndex((name, depth) => name !== chains[index - 1]?.[depth]);
+      return firstNew < 0 ? 0 : chain.length - firstNew;
+    }),
+  );
+}
 
 /** Hidden things are left out: the history has its own limit, and its owner cannot empty it. */
 async function measure(folder: string): Promise<number> {
@@ -46,15 +57,18 @@ export class Workspace {
 
   async usedBy(ownerId: string): Promise<number> {
     const sizes = this.#projects.of(ownerId).map((project) => measure(this.folderOf(project)));
-    return (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0);
+    return sum(await Promise.all(sizes));
   }
 
-  /** Refuses if a file of `size` would not fit in the place of the one at `path`. */
-  admitFile(project: Project, path: string, size: number): Promise<void> {
+  /** Refuses if a file of `size` at `path`, with its new folders, would not fit in place of `from`. */
+  admitFile(project: Project, path: string, size: number, from = path): Promise<void> {
     return this.#accountOf(project.ownerId).turns.take(async () => {
-      const old = await lstatIfPresent(join(this.folderOf(project), path));
-      const folders = path.split("/").length - 1;
-      const growth = old ? onDisk(size) - onDisk(old.size) : onDisk(size) + folders * blockBytes;
+      const find = (each: string) => lstatIfPresent(join(this.folderOf(project), each));
+      const old = await find(from);
+      let growth = onDisk(size) - (old ? onDisk(old.size) : 0);
+      for (let at = dirname(path); at !== "." && !(await find(at)); at = dirname(at)) {
+        growth += blockBytes;
+      }
       if (growth > 0) await this.#charge(project.ownerId, growth);
     });
   }
@@ -70,10 +84,8 @@ export class Workspace {
         throw new Refusal(413, `You may have ${projectsPerPerson} projects. Delete one first.`);
       }
       const sizes = [...files.values()].map((content) => onDisk(Buffer.byteLength(content)));
-      await this.#charge(
-        ownerId,
-        sizes.reduce((sum, size) => sum + size, blockBytes),
-      );
+      const folders = 1 + countFolders([...files.keys()]);
+      await this.#charge(ownerId, sum(sizes) + folders * blockBytes);
       const project = { ...wanted, id: newId(), savedAt: Date.now() };
       // The folder first, so that a crash never leaves a row without one.
       await createFolder(this.folderOf(project), files);
