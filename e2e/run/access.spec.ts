@@ -42,6 +42,8 @@ test("a student tries a token and tampers with a packet, and the owner lets in a
   );
   await project.replace("services/thermostat/thermostat.cpp", " public:", ` public:${greeter}`);
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  // Tokens expire by the server's clock, whatever the browser's says.
+  await page.addInitScript("{ const { now } = Date; Date.now = () => now() + 86_400_000; }");
   const copied = () => page.evaluate(() => navigator.clipboard.readText());
   const token = (number: number) => page.getByRole("listitem", { name: `Token ${number}` });
   await studio.open();
@@ -99,14 +101,27 @@ test("a student tries a token and tampers with a packet, and the owner lets in a
   const link = await copied();
   // Its own context, as its page is at another address than the studio's.
   const member = await browser.newPage();
+  await member.route("**/assets/worker-*.js", (route) => route.abort(), { times: 1 });
   await member.goto(link);
+  await expect(member.getByRole("alert")).toHaveText("The node could not be run in this tab.");
+  await member.getByRole("button", { name: "Join again" }).click();
   await expect(access.getByLabel("Invitation for tab")).toContainText("joined");
   await studio.expectCall("thermostat.average", "17.5", { samples: "4" });
   await member.getByRole("button", { name: "Greet" }).click();
   await expect(member.getByRole("definition")).toHaveText("good morning");
 
+  // Nothing is answered until both halves of a double click have landed.
+  const sent: string[] = [];
+  let clicking: Promise<void> | undefined;
+  await page.route(/\/api\/tokens(\/revoke)?$/, async (route) => {
+    sent.push(new URL(route.request().url()).pathname);
+    await clicking;
+    await route.continue();
+  });
   await mint(studio, "");
-  await studio.button("Mint").click();
+  clicking = studio.button("Mint").dblclick();
+  await clicking;
+  await expect(standingOf(token(3))).toHaveText("valid");
   await press(token(3), "Copy the token");
   const headers = { authorization: `Bearer ${await copied()}`, "content-type": "application/json" };
   await studio.button("Copy the URL of thermostat").click();
@@ -120,10 +135,17 @@ test("a student tries a token and tampers with a packet, and the owner lets in a
   await studio.button("Download a Python client of thermostat").click();
   const client = await text(await (await downloading).createReadStream());
   expect(client).toMatch(/^class Client:.*^class ClimateClient\(Client\):.*def average/ms);
-  await press(token(3), "Revoke");
+  await token(3).getByRole("button", { name: "Revoke", exact: true }).dblclick();
   await press(token(3), "Revoke for good?");
   await expect.poll(status).toBe(401);
+  expect(sent).toEqual(["/api/tokens", "/api/tokens/revoke"]);
 
-  await member.close();
+  // As a browser that blocks site data does.
+  await member.addInitScript(
+    "Object.defineProperty(window, 'localStorage', { get() { throw new Error('Access is denied.'); } })",
+  );
+  await member.reload();
+  await expect(member.getByRole("alert")).toContainText("Access is denied.");
   await expect(studio.node("tab")).toContainText("not joined");
+  await member.close();
 });
