@@ -13,11 +13,16 @@ async function filesUnder(folder: string): Promise<Buffer[]> {
   return Promise.all(files.map(({ parentPath, name }) => readFile(join(parentPath, name))));
 }
 
+/** A refusal holds no key either, and would prove nothing. */
+async function bytesOf(answer: Promise<Response>, status = 200): Promise<Buffer> {
+  const response = await answer;
+  expect(response.status, response.url).toBe(status);
+  return Buffer.from(await response.arrayBuffer());
+}
+
 test("of all that the server gives or keeps, only a real image holds keys, and only its node's", async () => {
   const root = await copyGreenhouseWithoutBoard();
   const { get, send, sendBytes, projectsDirectory } = await serve(root);
-  const bytesOf = async (answer: Promise<Response>) =>
-    Buffer.from(await (await answer).arrayBuffer());
   async function build(sim: boolean) {
     const events = await bytesOf(send("POST", "/api/builds", { sim }));
     const built = JSON.parse(String(events).trim().split("\n").at(-1));
@@ -38,13 +43,8 @@ test("of all that the server gives or keeps, only a real image holds keys, and o
   const unzipped = entries.flatMap((entry) =>
     entry.directory === false ? entry.getData(new Uint8ArrayWriter()) : [],
   );
-  const routes = [
-    "project",
-    "home",
-    "history",
-    "generated/real",
-    "assets/.ambience/keys/project.key",
-  ];
+  expect(unzipped).not.toEqual([]);
+  const routes = ["project", "home", "history", "generated/real"];
   expect(
     keysIn(keys, [
       real.events,
@@ -52,6 +52,7 @@ test("of all that the server gives or keeps, only a real image holds keys, and o
       ...simulated.images,
       ...(await Promise.all(unzipped)),
       ...(await Promise.all(routes.map((route) => bytesOf(get(`/api/${route}`))))),
+      await bytesOf(get("/api/assets/.ambience/keys/project.key"), 400),
       ...(await filesUnder(join(root, ".ambience/history"))),
       ...(await filesUnder(join(root, ".ambience/sim"))),
     ]),

@@ -1,8 +1,6 @@
-import type { Plan } from "@ambience/manifest-model";
 import type { JoinEvent, LiveEvent, LiveFault, Membership } from "@ambience/studio-api";
-import { BrowserWiring, Links, LiveNode, LiveOwner, WebSocketLink } from "@ambience/wasm-node";
+import { LiveNode } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
-import { WebSocket } from "ws";
 import {
   copyGreenhouseWithoutBoard,
   edit,
@@ -12,86 +10,34 @@ import {
   hostsUnder,
   processOf,
 } from "../../../packages/live-cluster/test/support/processes.ts";
+import { toBase64 } from "../src/http/sockets.ts";
+import { liveOn, ownerOn, runTab } from "./support/live-tab.ts";
 import { keysIn, keysOfGreenhouse } from "./support/secrets.ts";
 import { serve } from "./support/studio.ts";
 
 type Studio = Awaited<ReturnType<typeof serve>>;
 
+const originOf = (studio: Studio) => new URL(studio.url).origin;
+
 async function goLive(studio: Studio, query = "start=key") {
-  const { origin } = new URL(studio.url);
-  const { socket, next } = await studio.connect<LiveEvent>(`/api/live?${query}`, { origin });
-  async function event<T extends LiveEvent["type"]>(type: T) {
-    const found = await next((each) => [type, "failed", "ended"].includes(each.type));
-    expect(found).toMatchObject({ type });
-    return found as Extract<LiveEvent, { type: T }>;
-  }
-  return { origin, socket, event };
+  const headers = { origin: originOf(studio) };
+  return liveOn(await studio.connect<LiveEvent>(`/api/live?${query}`, headers));
 }
 
-/** Does what the studio's worker does: runs the tab's node, and owns every node. */
 async function joinAsTab(studio: Studio, query?: string) {
-  const { origin, socket, event } = await goLive(studio, query);
-  const { plan, images } = await event("built");
-  const keys = new Map((await event("keys")).keys);
-  const side = await event("started");
-  const { tab, peers } = side;
-  const image = await studio.get(`/api/images/${images.find(({ node }) => node === tab)?.sha256}`);
-  // The owner greets it as it boots, which is before `start` has resolved.
-  let own: LiveNode | undefined;
-  const links = new Links((...frame) => own?.receiveFrame(...frame));
-  const owner = new LiveOwner({
-    plan,
-    ownerKey: (node) => Buffer.from(keys.get(node), "base64"),
-    send(node, message) {
-      const data = Buffer.from(message).toString("base64");
-      if (node === tab) own?.receiveOwner(message);
-      else socket.send(JSON.stringify({ type: "owner", node, data }));
-    },
-  });
-  own = await LiveNode.start({
-    plan,
-    image: new Uint8Array(await image.arrayBuffer()),
-    sendFrame: (...frame) => links.send(...frame),
-    sendOwner: (message) => owner.receive(tab ?? "", message),
-  });
-  const wiring = new BrowserWiring({
-    side,
-    links,
-    toServer(node, network, bytes) {
-      const data = Buffer.from(bytes).toString("base64");
-      socket.send(JSON.stringify({ type: "line", node, network, data }));
-    },
-    toPort() {},
-    onOwner() {},
-  });
-  socket.on("message", (text) => {
-    const message: LiveEvent = JSON.parse(String(text));
-    if (message.type === "owner") owner.receive(message.node, Buffer.from(message.data, "base64"));
-    if (message.type === "line") {
-      wiring.deliver(message.node, message.network, Buffer.from(message.data, "base64"));
-    }
-  });
-  for (const { network, node, url } of peers) {
-    const link = links.add(network, (receive) => new WebSocketLink(receive));
-    link.dial(node, () => new WebSocket(url, { origin }));
-  }
-  const leave = () => {
-    owner.close();
-    links.close();
-    own.stop();
-  };
-  onTestFinished(leave);
-  return { owner, socket, event, leave };
+  const getImage = (sha256: string) => studio.get(`/api/images/${sha256}`);
+  return runTab(await goLive(studio, query), getImage, originOf(studio));
 }
 
 const average = { instance: "thermostat", procedure: "average", with: { samples: 4 } };
 
 test("the tab's node calls through the hub, faults take effect, and the cluster ends with its socket", async () => {
-  const { owner, socket, event } = await joinAsTab(await serve(await copyGreenhouseWithoutBoard()));
+  const studio = await serve(await copyGreenhouseWithoutBoard());
+  const { owner, socket, event, send } = await joinAsTab(studio);
   expect(await owner.call(average)).toMatchObject({ value: 17.5 });
 
   const answerTo = async (fault: LiveFault) => {
-    socket.send(JSON.stringify(fault));
+    send(fault);
     return event("faults");
   };
   expect(await answerTo({ type: "cut", network: "usb" })).toEqual({ type: "faults", cut: ["usb"] });
@@ -138,30 +84,13 @@ test("a cluster outlasts a lost connection, and only its key rejoins it", async 
   const second = await joinAsTab(studio, "rejoin=key");
   expect(await second.owner.call(average)).toMatchObject({ value: 21.5 });
 
+  const hosts = hostsUnder();
+  expect(hosts).toHaveLength(2);
   second.socket.close();
-  await expectAllToEnd(hostsUnder());
+  await expectAllToEnd(hosts);
   const late = await goLive(studio, "rejoin=key");
   expect((await late.event("ended")).message).toContain("its tab had gone");
 });
-
-/** An owner that runs no node itself. */
-function ownerOn(socket: WebSocket, plan: Plan, keys: Map<string, string>) {
-  const owner = new LiveOwner({
-    plan,
-    ownerKey: (node) => Buffer.from(keys.get(node), "base64"),
-    send(node, message) {
-      socket.send(
-        JSON.stringify({ type: "owner", node, data: Buffer.from(message).toString("base64") }),
-      );
-    },
-  });
-  socket.on("message", (text) => {
-    const message: LiveEvent = JSON.parse(String(text));
-    if (message.type === "owner") owner.receive(message.node, Buffer.from(message.data, "base64"));
-  });
-  onTestFinished(() => owner.close());
-  return owner;
-}
 
 /** Does what the page of a join link does, and keeps all that it is sent, with its bytes decoded. */
 async function joinBy(studio: Studio, link: string) {
@@ -169,7 +98,6 @@ async function joinBy(studio: Studio, link: string) {
   const { socket, next } = await studio.connect<JoinEvent>(`${origin}/api/join`, { origin });
   const received: Uint8Array[] = [];
   const send = (message: object) => socket.send(JSON.stringify(message));
-  const toText = (bytes: Uint8Array) => Buffer.from(bytes).toString("base64");
   let node: LiveNode | undefined;
   socket.on("message", async (text: Buffer) => {
     const event = JSON.parse(String(text));
@@ -183,8 +111,8 @@ async function joinBy(studio: Studio, link: string) {
       plan: { networks: [{ name: "web" }], nodes: [{ name: "hub" }] },
       image: bytes,
       sendFrame: (network, neighbour, frame) =>
-        send({ type: "frame", network, neighbour, data: toText(frame) }),
-      sendOwner: (message) => send({ type: "owner", data: toText(message) }),
+        send({ type: "frame", network, neighbour, data: toBase64(frame) }),
+      sendOwner: (message) => send({ type: "owner", data: toBase64(message) }),
     });
   });
   onTestFinished(() => node?.stop());
@@ -198,9 +126,10 @@ test.each(["websocket", "serial"])(
     const root = await copyGreenhouseWithoutBoard();
     await edit(root, "deployment.yaml", "kind: websocket", `kind: ${kind}`);
     const studio = await serve(root);
-    const { socket, event } = await goLive(studio, "start=key&invited=tab&invited=hub");
+    const live = await goLive(studio, "start=key&invited=tab&invited=hub");
+    const { event } = live;
     const { plan, images } = await event("built");
-    const owner = ownerOn(socket, plan, new Map((await event("keys")).keys));
+    const owner = ownerOn(live, plan, new Map((await event("keys")).keys));
     const { invitations } = await event("invitations");
     expect(invitations).toMatchObject([{ node: "tab", hasJoined: false }]);
     expect((await event("started")).tab).toBeUndefined();
@@ -218,9 +147,7 @@ test.each(["websocket", "serial"])(
     });
     expect((await event("invitations")).invitations).toMatchObject([{ hasJoined: true }]);
     await owner.status("tab");
-    await owner.restarted("tab", () =>
-      socket.send(JSON.stringify({ type: "restart", node: "tab" })),
-    );
+    await owner.restarted("tab", () => live.send({ type: "restart", node: "tab" }));
     expect(await owner.call(average)).toMatchObject({ value: 17.5 });
     const keys = await keysOfGreenhouse(root);
     expect(keysIn(keys, member.received)).toEqual(["node tab", "instance thermostat"]);
@@ -242,7 +169,7 @@ test.each(["websocket", "serial"])(
     expect(await again.next(({ type }) => type === "ended")).toMatchObject({
       message: "The live cluster has stopped.",
     });
-    await expect(fetch(link)).rejects.toThrow();
+    await expect(fetch(link)).rejects.toThrow("fetch failed");
   },
 );
 

@@ -55,8 +55,9 @@ describe("saving", () => {
       for (const text of [...texts, ...texts, ...texts]) {
         ({ revision } = await save({ path: "notes.md", text, base: revision }));
       }
+    })().finally(() => {
       isSaving = false;
-    })();
+    });
     while (isSaving) expect(texts.includes(await onDisk("notes.md"))).toBe(true);
     await saving;
   });

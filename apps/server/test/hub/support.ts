@@ -119,7 +119,8 @@ export function standIn({ code }: Enrolment, { emulatesBoards = false } = {}) {
         while (!signal.aborted) await agent.turn();
       };
       const reporting = setInterval(() => agent.report().catch(() => {}), limits.reportMillis);
-      void takeTurns().catch(() => clearInterval(reporting));
+      const stopReporting = () => clearInterval(reporting);
+      takeTurns().then(stopReporting, stopReporting);
       return agent;
     },
   };

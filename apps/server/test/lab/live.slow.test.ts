@@ -1,5 +1,6 @@
 import { formatDiagnostic } from "@ambience/lidl-lang";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { WebSocket } from "ws";
 import {
   expectAllToEnd,
   hostsUnder,
@@ -39,14 +40,14 @@ test("the server's nodes run in one sandbox, and the tab reaches them over its o
   await tab.event("faults");
   expect(await average()).toBe(17.5);
 
-  // The first MiB may come at once, and then a tab is read at a MiB a second.
-  const began = performance.now();
-  tab.send({ type: "frame", network: "web", neighbour: "hub", data: "A".repeat(3 << 19) });
-  for (const network of ["usb", "web"]) {
-    tab.send({ type: "heal", network });
-    await tab.event("faults");
-  }
-  expect(performance.now() - began).toBeGreaterThan(450);
+  // A tab may run a MiB ahead of its rate. While the clock stands, none of that is paid off.
+  const now = vi.spyOn(performance, "now").mockReturnValue(performance.now());
+  const pause = vi.spyOn(WebSocket.prototype, "pause");
+  onTestFinished(() => void vi.restoreAllMocks());
+  tab.send({ type: "frame", network: "web", neighbour: "hub", data: "A".repeat(1 << 20) });
+  await vi.waitUntil(() => pause.mock.calls.length > 0, 60_000);
+  now.mockRestore();
+  expect(await average()).toBe(21.5);
 
   expect(hostsUnder()).toEqual([]);
   const running = sandboxes();
@@ -66,6 +67,7 @@ test("a person has one cluster, and the lab as many as it has room for", async (
   expect((await first.event("ended")).message).toContain("one cluster for each person");
   await second.event("started");
   const running = sandboxes();
+  expect(running).not.toEqual([]);
   second.socket.close();
   await expectAllToEnd(running);
 });

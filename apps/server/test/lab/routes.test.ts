@@ -1,6 +1,6 @@
 // Every route that the lab has, asked by everyone who should be refused.
 
-import { subscribe } from "node:diagnostics_channel";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { newTeacherLink } from "../../src/lab/index.ts";
 import { Client, claim, openLab, type TestLab } from "./support.ts";
@@ -102,7 +102,7 @@ const allRoutes = [
 
 /** Of each app, in the order of their making. */
 const registered: Set<string>[] = [];
-subscribe("fastify.initialization", ({ fastify }) => {
+function noteRoutes({ fastify }) {
   const routes = new Set<string>();
   registered.push(routes);
   fastify.addHook("onRoute", ({ method, url, websocket }) => {
@@ -110,13 +110,14 @@ subscribe("fastify.initialization", ({ fastify }) => {
       routes.add(`${websocket ? "SOCKET" : method} ${url}`);
     }
   });
-});
+}
 
 let lab: TestLab;
 let askers: Record<Asker, Client>;
 let ids: Record<string, string>;
 
 beforeAll(async () => {
+  subscribe("fastify.initialization", noteRoutes);
   lab = await openLab();
   const otherTeacher = await claim(lab.url, await newTeacherLink(lab.directory, undefined));
   const { code } = await otherTeacher.ask("POST", "classes", { name: "Other" });
@@ -134,7 +135,10 @@ beforeAll(async () => {
   const share = await owner.ask("POST", `projects/${project}/shares`);
   ids = { project, class: lab.group.id, student: owner.id, id: share.id };
 });
-afterAll(() => lab.close());
+afterAll(() => {
+  unsubscribe("fastify.initialization", noteRoutes);
+  return lab.close();
+});
 
 async function answerTo(client: Client, route: string, names = ids, headers = {}) {
   const [method, pattern] = route.split(" ");

@@ -1,10 +1,9 @@
-import { on, once } from "node:events";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { BuildEvent, ProjectSnapshot } from "@ambience/studio-api";
-import { WebSocket } from "ws";
 import { type LabOptions, labLimits, startLab } from "../../src/lab/index.ts";
+import { connectTo } from "../support/socket.ts";
 
 /** One browser: it keeps its cookie. */
 export class Client {
@@ -36,21 +35,14 @@ export class Client {
 
   /** The answer's JSON. A refusal throws `STATUS MESSAGE`. */
   async ask(method: string, path: string, body?: unknown) {
-    const response = await this.send(method, path, body);
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${response.status} ${JSON.parse(text).message}`);
+    const text = await this.#answerTo(method, path, body);
     return text === "" ? undefined : JSON.parse(text);
   }
 
   /** Every event of a route that streams them. */
   async events(path: string, body?: unknown) {
-    const response = await this.send("POST", path, body);
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${response.status} ${JSON.parse(text).message}`);
-    return text
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
+    const lines = (await this.#answerTo("POST", path, body)).trim().split("\n");
+    return lines.map((line) => JSON.parse(line));
   }
 
   async build(project: string, request: object = { sim: true }): Promise<BuildEvent> {
@@ -72,22 +64,15 @@ export class Client {
     return (await this.ask("POST", "projects", { name, example })).id;
   }
 
-  async connect<T>(path: string, headers: Record<string, string> = {}) {
-    const socket = new WebSocket(this.#urlOf(path), {
-      headers: { cookie: this.cookie, ...headers },
-    });
-    const messages = on(socket, "message", { close: ["close"] });
-    const closed = new Promise((resolve) => socket.on("close", resolve));
-    await once(socket, "open");
-    /** Skips messages up to the first that is wanted. */
-    async function next(isWanted: (message: T) => unknown = () => true): Promise<T> {
-      for (let item = await messages.next(); !item.done; item = await messages.next()) {
-        const message = JSON.parse(item.value[0]);
-        if (isWanted(message)) return message;
-      }
-      throw new Error(`${path} closed.`);
-    }
-    return { socket, next, closed };
+  connect<T>(path: string, headers: Record<string, string> = {}) {
+    return connectTo<T>(this.#urlOf(path), { cookie: this.cookie, ...headers });
+  }
+
+  async #answerTo(method: string, path: string, body?: unknown): Promise<string> {
+    const response = await this.send(method, path, body);
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${response.status} ${JSON.parse(text).message}`);
+    return text;
   }
 
   #urlOf(path: string): URL {

@@ -1,79 +1,25 @@
 import type { Value } from "@ambience/lidl-lang";
-import type { LiveEvent, LiveRequest } from "@ambience/studio-api";
-import { BrowserWiring, Links, LiveNode, LiveOwner } from "@ambience/wasm-node";
-import { expect, onTestFinished } from "vitest";
+import type { LiveEvent } from "@ambience/studio-api";
+import { expect } from "vitest";
 import { SeatLink } from "../../../studio/src/run/worker/live/seat-link.ts";
-import { toBase64 } from "../../src/http/sockets.ts";
+import { liveOn, runTab } from "../support/live-tab.ts";
 import type { Client } from "./support.ts";
 
 export async function goLive(client: Client, project: string, query = "start=key") {
-  const { socket, next } = await client.connect<LiveEvent>(
-    `/projects/${project}/api/live?${query}`,
-  );
-  onTestFinished(() => socket.close());
-  async function event<T extends LiveEvent["type"]>(type: T) {
-    const found = await next((each) => [type, "failed", "ended"].includes(each.type));
-    expect(found).toMatchObject({ type });
-    return found as Extract<LiveEvent, { type: T }>;
-  }
-  const send = (request: LiveRequest) => socket.send(JSON.stringify(request));
-  return { socket, next, event, send };
+  return liveOn(await client.connect<LiveEvent>(`/projects/${project}/api/live?${query}`));
 }
 
-/** Does what the studio's worker does: runs the tab's node, and owns those whose keys it gets. */
+/** Its `call` goes as the owner where it has the node's key, and otherwise as from a seat. */
 export async function openTab(client: Client, project: string, query?: string) {
-  const live = await goLive(client, project, query);
-  const { socket, event, send } = live;
-  const built = await event("built");
-  const keys = new Map((await event("keys")).keys);
-  const side = await event("started");
-  const { plan, images } = built;
-  const { tab = "" } = side;
-  const fetchImage = async (node: string) => {
-    const { sha256 } = images.find((each) => each.node === node) ?? {};
-    const response = await client.send("GET", `/projects/${project}/api/images/${sha256}`);
-    return new Uint8Array(await response.arrayBuffer());
-  };
-
-  let node: LiveNode | undefined;
-  const links = new Links((...frame) => node?.receiveFrame(...frame));
-  const seat = new SeatLink(send);
-  const owner = new LiveOwner({
-    plan,
-    ownerKey: (name) => Buffer.from(keys.get(name) ?? "", "base64"),
-    send(name, message) {
-      if (name === tab) node?.receiveOwner(message);
-      else send({ type: "owner", node: name, data: toBase64(message) });
-    },
-  });
-  const wiring = new BrowserWiring({
-    side,
-    links,
-    toServer: (node, network, bytes) =>
-      send({ type: "line", node, network, data: toBase64(bytes) }),
-    frameToServer: (network, neighbour, frame) =>
-      send({ type: "frame", network, neighbour, data: toBase64(frame) }),
-    toPort() {},
-    onOwner() {},
-  });
-  socket.on("message", (text) => {
-    const message: LiveEvent = JSON.parse(String(text));
-    const bytes = Buffer.from("data" in message ? message.data : "", "base64");
-    if (message.type === "owner") owner.receive(message.node, bytes);
-    if (message.type === "line") wiring.deliver(message.node, message.network, bytes);
-    if (message.type === "frame") wiring.deliverFrame(message.network, message.neighbour, bytes);
-    if (message.type === "answer") seat.noteAnswer(message);
-  });
-  node = await LiveNode.start({
-    plan,
-    image: await fetchImage(tab),
-    sendFrame: (...frame) => links.send(...frame),
-    sendOwner: (message) => owner.receive(tab, message),
-  });
-  onTestFinished(() => {
-    owner.close();
-    node.stop();
-  });
+  const tab = await runTab(
+    await goLive(client, project, query),
+    (sha256) => client.send("GET", `/projects/${project}/api/images/${sha256}`),
+    new URL(client.url).origin,
+  );
+  const { keys, owner } = tab;
+  const { plan } = tab.built;
+  const seat = new SeatLink(tab.send);
+  tab.listen((message) => message.type === "answer" && seat.noteAnswer(message));
 
   async function call(what: string, values: Record<string, Value>, withinMicros?: number) {
     const [instance = "", procedure = ""] = what.split(".");
@@ -83,7 +29,7 @@ export async function openTab(client: Client, project: string, query?: string) {
     const outcome = await (keys.has(home) ? owner.call(request) : seat.call(plan, request));
     return outcome.ok ? outcome.value : `error: ${outcome.error}`;
   }
-  return { ...live, built, keys, side, owner, call, fetchImage };
+  return { ...tab, call };
 }
 
 export async function edit(

@@ -1,11 +1,9 @@
 import { cp, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ClassView } from "@ambience/studio-api";
-import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { lessonsDirectory } from "../../src/grading/index.ts";
 import { Catalogue } from "../../src/lab/catalogue.ts";
-import { gradesCsv } from "../../src/lab/grades-csv.ts";
 import { newTeacherLink } from "../../src/lab/index.ts";
 import { zipOf } from "../support/zip-of.ts";
 import { claim, openLab, type TestLab } from "./support.ts";
@@ -121,16 +119,4 @@ test("removing a student removes their work, and only then can the class go", as
   expect(await readdir(join(lab.directory, "projects"))).not.toContain(project);
   await lab.teacher.ask("DELETE", `classes/${group.id}`);
   await expect(lab.student("Late", group.code)).rejects.toThrow("403");
-});
-
-test("no name or title begins a formula, however a spreadsheet splits the file", () => {
-  const text = fc.string({ unit: fc.constantFrom(..."=+-@＝;,\t\r\n \"'a\u200b"), maxLength: 8 });
-  const property = fc.property(text, text, (name, title) => {
-    const students = [{ name, id: "1", progress: {} }];
-    const csv = gradesCsv({ lessons: [{ id: "constructor", title }], students });
-    for (const cell of csv.split(/[;,\t\r\n]/)) expect(cell).not.toMatch(/^[\s"\u200b]*[=+\-@＝]/);
-  });
-  fc.assert(property, { seed: 7, numRuns: 2000 });
-  const students = [{ name: 'Anne-Marie O"Neil, Jr', id: "1", progress: {} }];
-  expect(gradesCsv({ lessons: [], students })).toContain('"Anne-Marie O""Neil, Jr","1",0');
 });

@@ -1,11 +1,10 @@
-import { on, once } from "node:events";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ProjectSnapshot, SaveRequest } from "@ambience/studio-api";
 import { onTestFinished } from "vitest";
-import { WebSocket } from "ws";
 import { scratchFolder } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
 import { startServer } from "../../src/index.ts";
+import { connectTo } from "./socket.ts";
 
 /** A real server on a free port, with a page of one line, and a client for it. */
 export async function serve(directory: string) {
@@ -44,20 +43,8 @@ export async function serve(directory: string) {
     return { status: response.status, ...(await response.json()) };
   }
 
-  async function connect<T>(path: string, headers: Record<string, string> = {}) {
-    const socket = new WebSocket(new URL(path, url), { headers });
-    const messages = on(socket, "message", { close: ["close"] });
-    await once(socket, "open");
-    /** Skips messages up to the first that is wanted. */
-    async function next(isWanted: (message: T) => boolean = () => true): Promise<T> {
-      for (let item = await messages.next(); !item.done; item = await messages.next()) {
-        const message = JSON.parse(item.value[0]);
-        if (isWanted(message)) return message;
-      }
-      throw new Error(`${path} closed.`);
-    }
-    return { socket, next };
-  }
+  const connect = <T>(path: string, headers: Record<string, string> = {}) =>
+    connectTo<T>(new URL(path, url), headers);
 
   return { url, projectsDirectory, close, get, send, sendBytes, project, file, save, connect };
 }
