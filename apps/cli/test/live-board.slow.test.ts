@@ -1,16 +1,13 @@
-import { cp, stat, writeFile } from "node:fs/promises";
+import { stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import {
-  copyGreenhouse,
-  edit,
-  scratchFolder,
-} from "../../../packages/live-cluster/test/support/greenhouse.ts";
+import { copyGreenhouse, edit } from "../../../packages/live-cluster/test/support/greenhouse.ts";
 import {
   expectAllToEnd,
   hostsUnder,
 } from "../../../packages/live-cluster/test/support/processes.ts";
 import { start, succeeds } from "./support/command.ts";
+import { copyExample } from "./support/examples.ts";
 
 test.each(["tab", "hub", "shed", "drivers"])(
   "the greenhouse passes live with thermostat in %s",
@@ -22,8 +19,7 @@ test.each(["tab", "hub", "shed", "drivers"])(
 );
 
 test("remote-blink passes live, over the radio", async () => {
-  const root = await scratchFolder();
-  await cp(new URL("../../../examples/remote-blink", import.meta.url), root, { recursive: true });
+  const root = await copyExample("remote-blink");
   expect(await succeeds(root, "test", "--on", "live")).toContain("1 passed, 0 failed");
 });
 

@@ -1,22 +1,21 @@
 // A service moves between two agents under steady calls, by the real commands.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { readRelease } from "@ambience/server/hub";
-import type { FieldState } from "@ambience/studio-api";
 import { expect, onTestFinished, test } from "vitest";
-import { edit } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
 import {
   expectAllToEnd,
   hostsUnder,
 } from "../../../../packages/live-cluster/test/support/processes.ts";
 import { start, succeeds } from "../support/command.ts";
 import {
-  allRun,
+  crashOnStart,
   draw,
   enrolAgent,
+  expectImagesOf,
   fieldProject,
-  fieldWhen,
+  isLastPlace,
   kill,
+  placesOfRollout,
   quickly,
   startAgent,
   startHub,
@@ -111,20 +110,16 @@ test("an agent that is killed at each step finishes a good release, and undoes a
 
   async function rollOutWithKills(to: number) {
     const command = start(root, ...quickly);
-    const placeOf = ({ rollout }: FieldState) =>
-      rollout?.to === to && `${rollout.progress.journal.state} ${rollout.progress.journal.wave}`;
-    const places: unknown[] = [false];
-    for (;;) {
-      places.push(placeOf(await fieldWhen(root, (state) => !places.includes(placeOf(state)))));
-      if (/finished|rolled-back/.test(String(places.at(-1)))) break;
+    const places: string[] = [];
+    for await (const place of placesOfRollout(root, to)) {
+      places.push(place);
+      if (isLastPlace(place)) break;
       const processes = hostsUnder(lives.at(-1).child.pid);
       await kill(lives.at(-1));
       await expectAllToEnd(processes);
       lives.push(await startAgent(north.state));
     }
-    const { nodes } = await allRun(root, 2);
-    const { images } = await readRelease(root, 2);
-    expect(nodes.map(({ identity }) => identity)).toEqual(images.map(({ identity }) => identity));
+    await expectImagesOf(root, 2);
     await succeeds(root, "call", "--field", "thermostat.average", "samples=2");
     return { places, ...(await command.ended) };
   }
@@ -135,8 +130,7 @@ test("an agent that is killed at each step finishes a good release, and undoes a
   expect(good.places).toContain("rolling-out 0");
 
   await draw(root, manifestWithThermostatOn("north"));
-  const crashingRun = " public:\n  ae::task<> run() { __builtin_trap(); co_return; }\n";
-  await edit(root, "services/thermostat/thermostat.cpp", " public:\n", crashingRun);
+  await crashOnStart(root);
   const bad = await rollOutWithKills(3);
   expect(bad.stderr).toContain("Release 3 was rolled back, to release 2");
   expect(bad.places).toContainEqual(expect.stringContaining("rolling-back"));

@@ -2,18 +2,19 @@ import { cp, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { sha256Of } from "@ambience/agent/protocol";
 import { readRelease } from "@ambience/server/hub";
-import type { FieldState } from "@ambience/studio-api";
 import { expect, test } from "vitest";
-import { edit, scratchFolder } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
+import { scratchFolder } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
 import { ambience, fails, start, succeeds } from "../support/command.ts";
 import {
   allRun,
+  crashOnStart,
   draw,
   enrolAgent,
+  expectImagesOf,
   fieldProject,
-  fieldWhen,
   kill,
   manifestWithProbeOn,
+  placesOfRollout,
   quickly,
   startAgent,
   startHub,
@@ -21,16 +22,6 @@ import {
 
 const sample = async (root: string) =>
   JSON.parse(await succeeds(root, "call", "--field", "probe.sample")).number;
-
-const crashOnStart = (root: string) =>
-  edit(root, "services/thermostat/thermostat.cpp", " public:\n", crashingRun);
-const crashingRun = " public:\n  ae::task<> run() { __builtin_trap(); co_return; }\n";
-
-async function expectImagesOf(root: string, number: number): Promise<void> {
-  const { nodes } = await allRun(root, number);
-  const { images } = await readRelease(root, number);
-  expect(nodes.map(({ identity }) => identity)).toEqual(images.map(({ identity }) => identity));
-}
 
 test("the messages lead from a project to a field, where a service moves and comes back", async () => {
   const root = await fieldProject();
@@ -98,11 +89,9 @@ test("a hub that is killed at each step finishes a good release, and undoes a ba
   /** Kills the hub at each new place that the journal gets to. Gives the places. */
   async function rollOutWithKills(to: number) {
     const command = start(root, ...quickly);
-    const placeOf = ({ rollout }: FieldState) =>
-      rollout?.to === to && `${rollout.progress.journal.state} ${rollout.progress.journal.wave}`;
-    const places: unknown[] = [false];
-    while (!/finished|rolled-back/.test(String(places.at(-1)))) {
-      places.push(placeOf(await fieldWhen(root, (state) => !places.includes(placeOf(state)))));
+    const places: string[] = [];
+    for await (const place of placesOfRollout(root, to)) {
+      places.push(place);
       await kill(hub);
       hub = await startHub(root);
     }

@@ -2,10 +2,12 @@
 
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { watchField } from "@ambience/server/hub";
+import { readRelease, watchField } from "@ambience/server/hub";
 import type { Enrolment, FieldState } from "@ambience/studio-api";
+import { expect } from "vitest";
 import {
   copyGreenhouse,
+  edit,
   scratchFolder,
 } from "../../../../packages/live-cluster/test/support/greenhouse.ts";
 import { start, succeeds } from "./command.ts";
@@ -26,6 +28,11 @@ instances:
 
 export const draw = (root: string, manifest: string) =>
   writeFile(join(root, "deployment.yaml"), manifest);
+
+export function crashOnStart(root: string): Promise<void> {
+  const run = " public:\n  ae::task<> run() { __builtin_trap(); co_return; }\n";
+  return edit(root, "services/thermostat/thermostat.cpp", " public:\n", run);
+}
 
 export async function fieldProject(manifest = manifestWithProbeOn("north")): Promise<string> {
   const root = await copyGreenhouse();
@@ -62,10 +69,7 @@ export async function kill({ child, ended }: ReturnType<typeof start>): Promise<
 }
 
 /** The first state that is so, from whichever hub runs. */
-export async function fieldWhen(
-  root: string,
-  isSo: (state: FieldState) => unknown,
-): Promise<FieldState> {
+async function fieldWhen(root: string, isSo: (state: FieldState) => unknown): Promise<FieldState> {
   let last: FieldState | undefined;
   for await (last of watchField(root, AbortSignal.timeout(150_000))) if (isSo(last)) return last;
   throw new Error(
@@ -83,4 +87,24 @@ export function allRun(root: string, number: number): Promise<FieldState> {
         ({ release, stage, health }) => release === number && !stage && health === "healthy",
       ),
   );
+}
+
+export async function expectImagesOf(root: string, number: number): Promise<void> {
+  const { nodes } = await allRun(root, number);
+  const { images } = await readRelease(root, number);
+  expect(nodes.map(({ identity }) => identity)).toEqual(images.map(({ identity }) => identity));
+}
+
+export const isLastPlace = (place: string) => /finished|rolled-back/.test(place);
+
+/** Each new place, such as "rolling-out 0", that the rollout of that release is seen to get to. */
+export async function* placesOfRollout(root: string, to: number): AsyncGenerator<string> {
+  const placeOf = ({ rollout }: FieldState) =>
+    rollout?.to === to ? `${rollout.progress.journal.state} ${rollout.progress.journal.wave}` : "";
+  const seen = new Set([""]);
+  for (let place = ""; !isLastPlace(place); ) {
+    place = placeOf(await fieldWhen(root, (state) => !seen.has(placeOf(state))));
+    seen.add(place);
+    yield place;
+  }
 }
