@@ -74,7 +74,7 @@ test.each<[string, Entity[], () => unknown]>([
   ["renaming", [], () => rename(instance("probe"), "gauge")],
   ["renaming a node", [], () => rename(node("shed"), "barn")],
   ["renaming a service", [], () => rename({ kind: "service", name: "probe" }, "gauge")],
-])("%s in a group is one step, which keeps comments and undoes exactly", (_, selected, act) => {
+])("%s is one step, which keeps comments and undoes exactly", (_, selected, act) => {
   select(...selected);
   act();
   const after = files();

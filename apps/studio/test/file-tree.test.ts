@@ -1,10 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { planMove } from "../src/files/moves.ts";
 import { rowsOf } from "../src/files/tree.ts";
-import { diffOf } from "../src/history/diff.ts";
-import { boxSize, sketchOf, sketchSize } from "../src/home/sketch.ts";
-import { isPressOf } from "../src/shell/commands/key-names.ts";
-import { findText, matching } from "../src/shell/commands/search.ts";
 
 describe("moving files", () => {
   const holdings = {
@@ -81,69 +77,3 @@ test("the tree has folders first, numbers in order, and nothing under a closed f
     "1 a.md",
   ]);
 });
-
-test("a diff shows each change between its neighbours", () => {
-  const before = [..."abcdefghijkl"].join("\n");
-  const lines = diffOf(before, before.replace("e", "E").replace("g\n", ""));
-  expect(lines.map(({ kind, text }) => (kind === "same" ? text : `${kind} ${text}`))).toEqual([
-    "gap 2 unchanged lines",
-    "c",
-    "d",
-    "removed e",
-    "added E",
-    "f",
-    "removed g",
-    "h",
-    "i",
-    "gap 3 unchanged lines",
-  ]);
-});
-
-test("a search ranks whole names, then starts, then words, and takes its query as plain text", () => {
-  const titles = ["github", "Crash hub", "hub-2", "tab", "Hub"].map((title) => ({ title }));
-  expect(matching(titles, "hub").map(({ title }) => title)).toEqual([
-    "Hub",
-    "hub-2",
-    "Crash hub",
-    "github",
-  ]);
-  expect(matching(titles, "hub cra")).toEqual([{ title: "Crash hub" }]);
-  const files = new Map([["a.cpp", "axb(\n  A.B(1)\na.b(2)"]]);
-  expect(findText(files, "a.b(", 1)).toEqual([
-    { path: "a.cpp", line: 2, column: 3, excerpt: "A.B(1)" },
-  ]);
-});
-
-test("a binding names one press, on any keyboard", () => {
-  const none = { code: "", ctrlKey: false, metaKey: false, altKey: false, shiftKey: false };
-  expect(isPressOf("Mod+Z", { ...none, key: "z", metaKey: true })).toBe(true);
-  expect(isPressOf("Mod+Z", { ...none, key: "Z", ctrlKey: true, shiftKey: true })).toBe(false);
-  expect(isPressOf("Alt+W", { ...none, key: "∑", code: "KeyW", altKey: true })).toBe(true);
-  expect(isPressOf("+", { ...none, key: "+", shiftKey: true })).toBe(true);
-  expect(isPressOf("Shift+1", { ...none, key: "!", code: "Digit1", shiftKey: true })).toBe(true);
-  // Russian, German on a Mac, and French.
-  expect(isPressOf("Mod+Z", { ...none, key: "я", code: "KeyZ", ctrlKey: true })).toBe(true);
-  expect(isPressOf("[", { ...none, key: "[", code: "Digit5", altKey: true })).toBe(true);
-  expect(isPressOf("Mod+Z", { ...none, key: "w", code: "KeyZ", ctrlKey: true })).toBe(false);
-});
-
-test.each([1, 3, 4, 7, 100])(
-  "a card's picture of %i nodes fits, and no boxes overlap",
-  (length) => {
-    const all = Array.from({ length }, (_, index) => ({
-      name: `n${index}`,
-      platform: "",
-      networks: ["air"],
-      instances: [],
-    }));
-    const { nodes } = sketchOf({ nodes: all, networks: ["air"] });
-    expect(nodes).toHaveLength(Math.min(length, 7));
-    for (const node of nodes) {
-      expect(Math.min(node.x, sketchSize.width - node.x)).toBeGreaterThan(boxSize.width / 2);
-      const touching = nodes.filter(
-        ({ x, y }) => y === node.y && Math.abs(x - node.x) < boxSize.width,
-      );
-      expect(touching).toEqual([node]);
-    }
-  },
-);

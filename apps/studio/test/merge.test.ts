@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { diffLines, mergeChoosing, mergeCleanly } from "../src/documents/merge.ts";
+import { diffOf } from "../src/history/diff.ts";
 
 const seeded = { seed: 1, numRuns: 300 };
 const text = fc.string({ unit: fc.constantFrom("a", "b", "c", "\n", "\n"), maxLength: 24 });
@@ -25,6 +26,23 @@ test("a diff of two long texts is one edit, rather than a quadratic search", () 
   const target = `first\n${base}last\n`;
   expect(diffLines(base, target)).toHaveLength(1);
   expect(patched(base, target)).toBe(target);
+});
+
+test("the history's diff shows each change between its neighbours", () => {
+  const before = [..."abcdefghijkl"].join("\n");
+  const lines = diffOf(before, before.replace("e", "E").replace("g\n", ""));
+  expect(lines.map(({ kind, text }) => (kind === "same" ? text : `${kind} ${text}`))).toEqual([
+    "gap 2 unchanged lines",
+    "c",
+    "d",
+    "removed e",
+    "added E",
+    "f",
+    "removed g",
+    "h",
+    "i",
+    "gap 3 unchanged lines",
+  ]);
 });
 
 test("edits of neighbouring lines both pass", () => {

@@ -1,9 +1,10 @@
-import { recordLimit } from "@ambience/wasm-node";
+import { type BurstRecord, recordLimit, type Transmission } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
 import { planOf, readProject } from "../../../kernel/test/support/projects.ts";
 import { everything, matcherOf } from "../src/observe/filter.ts";
 import { historySeconds } from "../src/observe/history.ts";
 import { Observer } from "../src/observe/observer.ts";
+import { Capture, captureLimits } from "../src/observe/packets/capture.ts";
 import { passageLimit } from "../src/observe/passages.ts";
 import { rowLimit } from "../src/observe/timeline/layout.ts";
 import { ticksOf, zoomed } from "../src/observe/timeline/window.ts";
@@ -138,6 +139,20 @@ test("a busy mesh sends the canvas few packets, and a loss is among them", () =>
   const passages = observer.passages.take();
   expect(passages).toHaveLength(passageLimit + 1);
   expect(passages.at(-1)).toMatchObject({ fate: "lost" });
+});
+
+test("the oldest packets go, past a count or a size", () => {
+  const capture = new Capture();
+  const note = (size: number, kind = "request") => {
+    const sent = { from: "a", network: "n", to: "b", head: { kind }, frame: new Uint8Array(size) };
+    capture.note(sent as Transmission, { id: size } as BurstRecord);
+  };
+  for (let count = 0; count <= captureLimits.packets; count++) note(60);
+  expect([capture.find({ id: 1 }), capture.find({ burst: 60 }).id]).toEqual([undefined, 2]);
+  expect(capture.list("")).toHaveLength(captureLimits.listed);
+  note(captureLimits.bytes - 60, "reply");
+  expect(capture.list("").map(({ kind }) => kind)).toEqual(["request", "reply"]);
+  expect(capture.list("-reply")).toHaveLength(1);
 });
 
 test("a flood of lines hides no crash, and going back in time forgets all", async () => {

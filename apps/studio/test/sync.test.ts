@@ -110,6 +110,7 @@ test("undo and redo leave a file unsaved only while its text differs", async () 
   documents.travel("redo");
   expect(unsaved()).toBe(true);
   documents.travel("undo");
+  expect(unsaved()).toBe(false);
 });
 
 test("a burst of typing is one step, and a pause starts another", async () => {

@@ -1,9 +1,7 @@
 import { loadProject } from "@ambience/manifest-model";
-import type { BurstRecord, Transmission } from "@ambience/wasm-node";
 import { expect, test } from "vitest";
 import { blankForm, limitsOf, mistakesIn } from "../src/access/token-form.ts";
 import { describeMistake } from "../src/access/wording.ts";
-import { Capture, captureLimits } from "../src/observe/packets/capture.ts";
 import { filesOf } from "./support/farm.ts";
 
 test("a token's form has every mistake at its own field, and blanks limit nothing", () => {
@@ -27,18 +25,4 @@ test("a token's form has every mistake at its own field, and blanks limit nothin
   });
   const [, , unknown] = mistakesIn(form, names, target).where;
   expect(describeMistake(unknown)).toMatch(/^“dim” is neither an argument of “set” nor/);
-});
-
-test("the oldest packets go, past a count or a size", () => {
-  const capture = new Capture();
-  const note = (size: number, kind = "request") => {
-    const sent = { from: "a", network: "n", to: "b", head: { kind }, frame: new Uint8Array(size) };
-    capture.note(sent as Transmission, { id: size } as BurstRecord);
-  };
-  for (let count = 0; count <= captureLimits.packets; count++) note(60);
-  expect([capture.find({ id: 1 }), capture.find({ burst: 60 }).id]).toEqual([undefined, 2]);
-  expect(capture.list("")).toHaveLength(captureLimits.listed);
-  note(captureLimits.bytes - 60, "reply");
-  expect(capture.list("").map(({ kind }) => kind)).toEqual(["request", "reply"]);
-  expect(capture.list("-reply")).toHaveLength(1);
 });
