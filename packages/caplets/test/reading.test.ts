@@ -61,11 +61,14 @@ test("damaged frames are refused, or else explained in full", () => {
 test("a mistake in an expression lies within it", () => {
   const words = [..."( ) ! - + . <= == = && || & ' \" a len true 1 1e999 0.5 é 🌱".split(" "), " "];
   const texts = fc.array(fc.constantFrom(...words), { maxLength: 8 }).map((all) => all.join(""));
+  let mistakes = 0;
   for (const written of fc.sample(texts, { seed: 1, numRuns: 3000 })) {
     for (const { start, end } of checkConstraint(written)) {
       expect(start >= 0 && start <= end && end <= written.length, written).toBe(true);
+      mistakes++;
     }
   }
+  expect(mistakes).toBeGreaterThan(1000);
 });
 
 test.each([

@@ -116,13 +116,13 @@ describe.each(KINDS)("%s with %j", (name, options) => {
 
   test("a node that the old watchdog resets as it starts is waited for", async () => {
     const it = plugIn();
-    it.probe
+    const resetting = it.probe
       .pauseWhen(() => it.chip.bytesProgrammed > 0 && it.chip.running)
       .then((resume) => {
         it.chip.resetByWatchdog();
         resume();
       });
-    await it.succeeds();
+    await Promise.all([it.succeeds(), resetting]);
   });
 
   test.each([0, 0x20b, 0x214, 2500])(

@@ -122,8 +122,8 @@ describe.each([
         /^deployment.yaml:8:3: error: .*'shed' is too big.* of RAM, 9\d.* KiB more.* group 'drivers' takes 2\d\d/,
       ),
     );
-    const flash = "static const char table[600000] = {1, 2}; taken_ += table[taken_];";
-    expect(await inProbe("++taken_;", flash.replace("{1, 2}", "{[599999] = 1}"))).toContainEqual(
+    const flash = "static const char table[600000] = {[599999] = 1}; taken_ += table[taken_];";
+    expect(await inProbe("++taken_;", flash)).toContainEqual(
       expect.stringMatching(
         /^deployment.yaml:8:3: error: .* of flash, .* of storage, and group 'drivers' takes/,
       ),

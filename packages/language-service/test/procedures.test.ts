@@ -1,12 +1,8 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { ImageBuilder } from "@ambience/image-builder";
 import { loadProject } from "@ambience/manifest-model";
-import { Simulation } from "@ambience/wasm-node";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { Range } from "vscode-languageserver-types";
+import { build, simulate } from "../../../kernel/test/support/projects.ts";
 import { problemsOf } from "../../manifest-model/test/support/project.ts";
 import { LanguageService, missingProcedures } from "../src/index.ts";
 
@@ -92,20 +88,11 @@ test("stubs of every kind of signature compile without a warning, and end in fai
         instances: { lamp: { service: lamp, in: hub } } }`,
     }),
   );
-  const { plan, diagnostics } = loadProject(files);
-  if (!plan) throw new Error(problemsOf({ diagnostics }).join("\n"));
-  const outputDirectory = await mkdtemp(join(tmpdir(), "ambience-"));
-  onTestFinished(() => rm(outputDirectory, { recursive: true }));
-  const builder = await ImageBuilder.open({});
-  const built = await builder.build({ plan, files, outputDirectory, sim: true });
-  expect(problemsOf(built)).toEqual([]);
+  expect(problemsOf(await build(files))).toEqual([]);
 
-  const images = new Map(built.ok ? built.images.map((it) => [it.node, it.bytes.image]) : []);
-  const simulation = await Simulation.start({ plan, images });
-  onTestFinished(() => simulation.stop());
-  const call = (procedure: string) => simulation.call({ instance: "lamp", procedure, with: {} });
-  expect(await call("level")).toMatchObject({ value: 7 });
+  const { call } = await simulate(files);
+  expect(await call("lamp.level")).toBe(7);
   for (const procedure of ["name", "find", "is_on", "reset"]) {
-    expect(await call(procedure), procedure).toMatchObject({ error: "failed" });
+    expect(await call(`lamp.${procedure}`), procedure).toBe("error failed");
   }
 });

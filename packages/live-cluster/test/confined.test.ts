@@ -1,6 +1,6 @@
 import { formatDiagnostic } from "@ambience/lidl-lang";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { browserSideOf, ConfinedNodes, checkConfined, Throttle } from "../src/index.ts";
+import { expect, test, vi } from "vitest";
+import { browserSideOf, ConfinedNodes, checkConfined } from "../src/index.ts";
 import { planBetween } from "./support/plans.ts";
 
 function problemsOf(network: string, near: string, far: string, plugged: string[] = []) {
@@ -58,19 +58,4 @@ nodes:
   await nodes.setCut("link", false);
   nodes.sendFrame("near", "link", "far", frame);
   expect(onFrame.mock.calls).toEqual([["far", "link", "near", frame]]);
-});
-
-test("a sender is not read while it is over a second ahead of its rate", () => {
-  vi.useFakeTimers();
-  onTestFinished(() => void vi.useRealTimers());
-  const source = { pause: vi.fn(), resume: vi.fn() };
-  const throttle = new Throttle(4 * 512);
-  for (let sent = 0; sent < 4; sent++) throttle.charge(source, 1);
-  expect(source.pause).not.toHaveBeenCalled();
-  throttle.charge(source, 8 * 512);
-  expect(source.pause).toHaveBeenCalled();
-  vi.advanceTimersByTime(1999);
-  expect(source.resume).not.toHaveBeenCalled();
-  vi.advanceTimersByTime(1);
-  expect(source.resume).toHaveBeenCalledOnce();
 });

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { guarded } from "../../../kernel/test/support/guarded.ts";
 import { imagesOf, keyring, planOf } from "../../../kernel/test/support/projects.ts";
 import { LiveCluster } from "../src/index.ts";
+import { callsTo } from "./support/clusters.ts";
 
 test.each([
   { far: "linux", remoteIn: "far" },
@@ -17,10 +18,7 @@ test.each([
   const images = bytesByNode(built);
   const cluster = await LiveCluster.start({ plan: planOf(files), images, keyring });
   onTestFinished(() => cluster.stop());
-  const call = async (instance: string, procedure: string, values = {}) => {
-    const outcome = await cluster.call({ instance, procedure, with: values, withinMicros: 60e6 });
-    return outcome.ok ? outcome.value : outcome.error;
-  };
+  const call = callsTo(cluster);
 
   expect(await call("remote", "set", { level: 80 })).toBe(80);
   expect(await call("remote", "set", { level: 81 })).toBe("denied");

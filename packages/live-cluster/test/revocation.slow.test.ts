@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { openSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { revocationOf } from "@ambience/caplets";
 import { bytesByNode } from "@ambience/image-builder";
@@ -88,8 +88,10 @@ test("a Linux node starts an empty file, and leaves one that is no list as it is
   const list = join(await scratchFolder(), "revoked");
   const runWith = (text: string) => {
     writeFileSync(list, text);
-    const stdio = ["ignore", "ignore", "pipe", openSync(list, "r+")];
+    const descriptor = openSync(list, "r+");
+    const stdio = ["ignore", "ignore", "pipe", descriptor];
     const { stderr } = spawnSync(file, ["--revoked", "3"], { stdio, encoding: "utf8" });
+    closeSync(descriptor);
     return [stderr, readFileSync(list, "utf8")];
   };
   expect(runWith("")).toEqual(["", "AERV\x01\0\0\0"]);

@@ -8,6 +8,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { imagesOf, keyring, planOf, scratchFolder } from "../../../kernel/test/support/projects.ts";
 import { trial } from "../../../kernel/test/support/trial.ts";
 import { checkLive, LiveCluster } from "../src/index.ts";
+import { callsTo } from "./support/clusters.ts";
 import { hostsUnder } from "./support/processes.ts";
 import { expectScenario } from "./support/scenarios.ts";
 
@@ -35,11 +36,7 @@ async function start(variables: Record<string, string>) {
   const images = bytesByNode(built);
   const cluster = await LiveCluster.start({ plan, images, keyring });
   onTestFinished(() => cluster.stop());
-  const call = async (instance: string, procedure: string, values = {}) => {
-    const outcome = await cluster.call({ instance, procedure, with: values, withinMicros: 60e6 });
-    return outcome.ok ? outcome.value : outcome.error;
-  };
-  return { cluster, call };
+  return { cluster, call: callsTo(cluster) };
 }
 
 test("VMs call and forward, through cuts and restarts that their storage outlasts", async () => {

@@ -53,7 +53,7 @@ test.each([
   ["traffic: usb, under: 1KB", "error: expected a size"],
   ["energy: shed, under: 5MJ", "error: expected an energy"],
   ["energy: shed, under: 1mJ, over: 2mJ", "error: no measure can be within these bounds"],
-])("%s", (step, why) => {
+])("the claim %s gives: %s", (step, why) => {
   expect(verdictOn(`steps: [{ ${step} }]`)).toContain(why);
 });
 

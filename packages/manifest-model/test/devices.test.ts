@@ -63,16 +63,17 @@ test("a node's image holds the devices that it lists or that are wired to, in a 
   expect(planOf().groups.some(({ hardware }) => hardware)).toBe(false);
 });
 
-test("every board's own devices fit together, beside its XBee or its Ethernet", () => {
-  for (const { name, pinout, links } of platforms.filter((each) => each.pinout)) {
+test.each(platforms.filter(({ pinout }) => pinout))(
+  "the devices of a $name fit together, beside its XBee or its Ethernet",
+  ({ name, pinout, links }) => {
     const devices = Object.keys(pinout.devices);
     expect(devices).toEqual(
       expect.arrayContaining(["led", "button", "thermometer", "motion", "storage"]),
     );
     const networks = links.includes("udp") ? "[air, lan]" : "[air]";
     expect(planOf(board(name, `[${devices}]`, networks)).instances).toHaveLength(devices.length);
-  }
-});
+  },
+);
 
 test("pins go by either name, and reach the driver with their peripheral", () => {
   expect(

@@ -35,6 +35,14 @@ describe("networks", () => {
   ])("read %s", (fields, expected) => {
     expect(network(fields)).toMatchObject(expected);
   });
+
+  test("that are no radio are warned of a channel, and planned the same", () => {
+    const project = load(variant("latency: 2ms", "latency: 2ms, channel: 3"));
+    expect(problemsOf(project)).toEqual([
+      expect.stringContaining("warning: 'channel' has no effect"),
+    ]);
+    expect(withoutLocations(project.plan)).toEqual(withoutLocations(planOf()));
+  });
 });
 
 describe("nodes", () => {
@@ -141,27 +149,16 @@ describe("config", () => {
   });
 });
 
-describe("keys that have no effect", () => {
+describe("exports and sleep", () => {
   const exporting = (entry: string) => `${greenhouse}exports:\n  ${entry}\n`;
   const sleeping = (sleep: string) => variant("[usb] }", `[usb], sleep: ${sleep} }`);
-
-  test.each([["channel", variant("latency: 2ms", "latency: 2ms, channel: 3")]])(
-    "'%s' warns, and the plan is the same",
-    (key, text) => {
-      const project = load(text);
-      expect(problemsOf(project)).toEqual([
-        expect.stringContaining(`warning: '${key}' has no effect`),
-      ]);
-      expect(withoutLocations(project.plan)).toEqual(withoutLocations(planOf()));
-    },
-  );
 
   test.each([
     ["did you mean 'thermostat'?", exporting("thermostats: { via: hub }")],
     ["expected a nodejs node", exporting("probe: { via: shed }")],
     ["from 0 to 65535", exporting("probe: { via: hub, port: 70000 }")],
     ["no longer than 'every'", sleeping("{ every: 1s, awake: 2s }")],
-  ])("are still checked: %s", (words, text) => {
+  ])("are refused with: %s", (words, text) => {
     const project = load(text);
     expect(problemsOf(project).join()).toContain(words);
     expect(project.plan).toBeUndefined();

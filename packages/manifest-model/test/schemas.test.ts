@@ -118,6 +118,7 @@ test("numbers, units and truth values are spelled as the checker takes them", ()
   const alike = [...numbers, ...units, true, "FALSE", "yes", "1KB", "5 parsecs", ""];
   // Their range depends on the key, which a pattern cannot say.
   const ranged = [0, "0", "1", "1200", "0x1f", "0o17", "1e3", "5us", "5μs", "1min", "1h", "1d"];
+  expect(scalars.length).toBeGreaterThan(50);
   for (const { shape, key, read } of scalars) {
     const accepts = ajv.compile(shape);
     const isRead = (value: unknown) => read(String(value)) !== undefined;

@@ -146,7 +146,7 @@ describe("a repository", () => {
       "a.py": 'instance("a", camera); deploy("edge", ["a"])',
     });
     expect(listed.files?.get("deployment.yaml")).toContain("[udp-internet]");
-    for (const [path, text] of imported.files ?? []) {
+    for (const [path, text] of [...imported.files, ...listed.files]) {
       if (path.endsWith(".yaml")) expect(formatYaml(path, text)).toEqual({ text });
     }
   });
@@ -184,7 +184,7 @@ test.each([
     'serv_instance(name="2.x", serv=hand); deploy(node="vm", groups=["2.x"])',
     ["vm/vm_priv!: x2_x"],
   ],
-])("%s", (python, groups) => {
+])("%s makes the groups %j", (python, groups) => {
   expect(groupsOf(importSite(vm + python))).toEqual(groups);
 });
 

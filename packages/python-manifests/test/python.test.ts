@@ -118,6 +118,7 @@ test("mutated files give a project that plans, or located errors", () => {
     word: fc.option(fc.nat()),
   });
   const paths = fc.constantFrom(...Object.keys(texts).filter((path) => !path.endsWith(".lidl")));
+  const outcomes = new Set<boolean>();
   const property = fc.property(
     paths,
     fc.array(edit, { minLength: 1, maxLength: 2 }),
@@ -135,10 +136,12 @@ test("mutated files give a project that plans, or located errors", () => {
         path.endsWith("site.py") ? text : site,
         { [path]: text },
       );
+      outcomes.add(errors.length === 0);
       expect(plan !== undefined).toBe(errors.length === 0);
       expect(files !== undefined).toBe(errors.length === 0);
       expect(diagnostics.filter(({ file }) => !(file in texts))).toEqual([]);
     },
   );
   fc.assert(property, { seed: 8, numRuns: 120 });
+  expect(outcomes).toEqual(new Set([true, false]));
 });

@@ -30,7 +30,7 @@ function bench(rollout: Rollout = move, before: Design = from, seed = 1) {
     expect(fleet.identities).toEqual(identitiesAt(rollout, end));
     expect([...fleet.gaps]).toEqual([]);
   };
-  const on = (id: string, act: () => string | undefined | undefined) => {
+  const on = (id: string, act: () => string | undefined) => {
     fleet.onObey = (order) => (`${order.node} ${order.id}` === id && act()) || undefined;
   };
   const seconds = () => (fleet.now() - first.startedAtMicros) / SECOND;
@@ -218,45 +218,36 @@ test("a node that sleeps for an hour is waited for", async () => {
 describe.each([
   ["finished", "after"],
   ["rolled-back", "before"],
-] as const)("killed at each write of its journal, a rollout is still %s", (state, end) => {
-  test.each(["before", "after"])("when the kill comes just %s the write", async (when) => {
-    let kills = 0;
-    for (let fatal = 0; kills === fatal; fatal++) {
-      const { run, fleet, on, first, expectAt } = bench(move, from, fatal);
-      if (state === "rolled-back") on("b run/out/2", () => fleet.crash("c", "x"));
-      let [onDisk, writes] = [stored(first), 0];
-      const save = async (journal: Journal) => {
-        const isFatal = writes++ === fatal;
-        if (!isFatal || when === "after") onDisk = stored(journal);
-        if (isFatal) throw new Error("killed");
-      };
-      await run({ save }).catch(() => kills++);
-      // The nodes go on with what they were told, for longer than any limit.
-      await fleet.wait(600 * SECOND);
-      const resumed = { rollout: readRollout(stored(move)), journal: readJournal(onDisk), save };
-      expect(await run(resumed)).toMatchObject({ state, stranded: [] });
-      expectAt(end);
-    }
-    expect(kills).toBe(state === "finished" ? 5 : 7);
-  });
-
-  test("when the kill comes after the fleet has been settled on the new release", async () => {
-    const { fleet, first, run, expectAt } = bench();
-    let journal = first;
-    const save = async (next: Journal) => {
-      if (next.state === "finished") {
-        for (const order of fleet.orders.values()) await fleet.tell({ ...order, id: "release 2" });
-        throw new Error("killed");
+] as const)("a rollout that is interrupted and resumed is still %s", (state, end) => {
+  test.each(["before", "after"])(
+    "when it is killed just %s any write of its journal",
+    async (when) => {
+      let kills = 0;
+      for (let fatal = 0; kills === fatal; fatal++) {
+        const { run, fleet, on, first, expectAt } = bench(move, from, fatal);
+        if (state === "rolled-back") on("b run/out/2", () => fleet.crash("c", "x"));
+        let [onDisk, writes] = [stored(first), 0];
+        const save = async (journal: Journal) => {
+          const isFatal = writes++ === fatal;
+          if (!isFatal || when === "after") onDisk = stored(journal);
+          if (isFatal) throw new Error("killed");
+        };
+        await run({ save }).catch((error) => {
+          expect(error.message).toBe("killed");
+          kills++;
+        });
+        // The nodes go on with what they were told, for longer than any limit.
+        await fleet.wait(600 * SECOND);
+        const resumed = { rollout: readRollout(stored(move)), journal: readJournal(onDisk), save };
+        expect(await run(resumed)).toMatchObject({ state, stranded: [] });
+        expectAt(end);
       }
-      journal = next;
-    };
-    await expect(run({ save })).rejects.toThrow("killed");
-    await fleet.wait(5 * SECOND);
-    expect(await run({ journal })).toMatchObject({ state: "finished" });
-    expectAt("after");
-  });
+      expect(kills).toBe(state === "finished" ? 5 : 7);
+    },
+  );
 
   test("when it is halted at any look at the fleet", async () => {
+    let halts = 0;
     for (let looks = 1; looks < 70; looks += 3) {
       const { run, fleet, on, first, expectAt } = bench(move, from, looks);
       if (state === "rolled-back") on("b run/out/2", () => fleet.crash("c", "x"));
@@ -269,13 +260,31 @@ describe.each([
       const save = async (next: Journal) => {
         journal = next;
       };
-      await run({ save, halt: halt.signal }).catch((error) =>
-        expect(error).toBe(halt.signal.reason),
-      );
+      await run({ save, halt: halt.signal }).catch((error) => {
+        expect(error).toBe(halt.signal.reason);
+        halts++;
+      });
       expect(await run({ journal })).toMatchObject({ state });
       expectAt(end);
     }
+    expect(halts).toBeGreaterThan(15);
   });
+});
+
+test("a rollout that is killed once the fleet is settled on the new release still finishes", async () => {
+  const { fleet, first, run, expectAt } = bench();
+  let journal = first;
+  const save = async (next: Journal) => {
+    if (next.state === "finished") {
+      for (const order of fleet.orders.values()) await fleet.tell({ ...order, id: "release 2" });
+      throw new Error("killed");
+    }
+    journal = next;
+  };
+  await expect(run({ save })).rejects.toThrow("killed");
+  await fleet.wait(5 * SECOND);
+  expect(await run({ journal })).toMatchObject({ state: "finished" });
+  expectAt("after");
 });
 
 test("what is stored is refused if it is newer or damaged", async () => {

@@ -283,11 +283,12 @@ describe("generated pairs of manifests", () => {
     );
 
   test("every wire leads to its server at every point, and each node ends with its release's image", async () => {
-    let bridges = 0;
+    let [bridges, followed] = [0, 0];
     for (const seed of seeds(count)) {
       const [from, to] = pairOf(seed);
       const rollout = await pretendRollout(from, to, { flashable });
       if (isBridged(rollout)) {
+        followed++;
         expect(
           [...allGaps(from, rollout), ...absentees(from, to, rollout)],
           `seed ${seed}`,
@@ -303,10 +304,12 @@ describe("generated pairs of manifests", () => {
         );
       }
     }
+    expect(followed).toBeGreaterThan(count * 0.75);
     expect(bridges).toBeGreaterThan(count / 2);
   });
 
   test("an instance restarts only if it, its group or its node must", async () => {
+    let restarts = 0;
     for (const seed of seeds(count / 2)) {
       const [from, to] = pairOf(seed);
       const { preview } = await pretendRollout(from, to, { flashable });
@@ -318,11 +321,14 @@ describe("generated pairs of manifests", () => {
         };
         const needless = restarted.filter((name) => programOf(from, name) === programOf(to, name));
         expect(needless, `seed ${seed}`).toEqual([]);
+        restarts += restarted.length;
       }
     }
+    expect(restarts).toBeGreaterThan(count / 4);
   });
 
   test("with peers in a cycle, the preview names every wire that may fail", async () => {
+    let gaps = 0;
     for (const seed of seeds(count / 2)) {
       const [from, to] = pairOf(seed, { cycles: true });
       const rollout = await pretendRollout(from, to, { flashable });
@@ -335,7 +341,9 @@ describe("generated pairs of manifests", () => {
         servers.filter((server) => !warned.includes(server)),
         `seed ${seed}`,
       ).toEqual([]);
+      gaps += servers.length;
     }
+    expect(gaps).toBeGreaterThan(0);
   });
 
   test("giving every node its new image at once leaves gaps", async () => {

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { imagesOf, keyring, planOf } from "../../../../kernel/test/support/projects.ts";
 import { trial } from "../../../../kernel/test/support/trial.ts";
 import { checkLive, LiveCluster } from "../../src/index.ts";
+import { callsTo } from "../support/clusters.ts";
 import { expectScenario } from "../support/scenarios.ts";
 
 /** `front` on `near` calls `worker` on `far`. The strangers are flashed from a copy of the project. */
@@ -31,12 +32,7 @@ instances:
     (strangers.includes(node) ? new Keyring(otherKey) : keyring).ownerKey(node);
   const cluster = await LiveCluster.start({ plan, images, keyring: { ownerKey } });
   onTestFinished(() => cluster.stop());
-  const call = async (target: string, values = {}, withinMicros = 60e6) => {
-    const [instance = "", procedure = ""] = target.split(".");
-    const outcome = await cluster.call({ instance, procedure, with: values, withinMicros });
-    return outcome.ok ? outcome.value : outcome.error;
-  };
-  return { plan, cluster, call };
+  return { plan, cluster, call: callsTo(cluster) };
 }
 
 test("micro:bits call over the radio, forward to it, and ignore another project's", async () => {
@@ -62,18 +58,18 @@ nodes:
   await expectScenario("faults", plan, cluster);
   expect(await radioOf("far", "Frequency")).toBe(2440);
 
-  expect(await call("front.round_trip", { size: 5000 })).toBe(true);
-  expect(await call("from-hub.round_trip", { size: 3000 })).toBe(true);
-  expect(await call("front.burst", { calls: 20 })).toBe(20);
-  expect(await call("worker.most_marks")).toBe(1);
+  expect(await call("front", "round_trip", { size: 5000 })).toBe(true);
+  expect(await call("from-hub", "round_trip", { size: 3000 })).toBe(true);
+  expect(await call("front", "burst", { calls: 20 })).toBe(20);
+  expect(await call("worker", "most_marks")).toBe(1);
 
-  expect(await call("from-stranger.count", {}, 300_000)).toBe("timeout");
+  expect(await call("from-stranger", "count", {}, 300_000)).toBe("timeout");
   expect(await radioOf("stranger", "PacketsSent")).toBeGreaterThan(0);
 
   // In endless noise it listens seven times, and then talks all the same.
   await cluster.emulatorOf("far")?.monitor("radio NoiseMinusDbm 50");
   const before = await radioOf("far", "Measurements");
-  expect(await call("front.shout", { text: "hey" })).toBe("hey?!");
+  expect(await call("front", "shout", { text: "hey" })).toBe("hey?!");
   expect(await radioOf("far", "Measurements")).toBeGreaterThanOrEqual(before + 7);
 });
 
@@ -91,6 +87,6 @@ nodes:
   );
   await expectScenario("faults", plan, cluster);
   // More fragments than a link will hold for its module.
-  expect(await call("front.round_trip", { size: 3000 })).toBe(true);
-  expect(await call("from-hub.round_trip", { size: 3000 })).toBe(true);
+  expect(await call("front", "round_trip", { size: 3000 })).toBe(true);
+  expect(await call("from-hub", "round_trip", { size: 3000 })).toBe(true);
 });

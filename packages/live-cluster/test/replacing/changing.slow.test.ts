@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { imagesOf, keyring, planOf } from "../../../../kernel/test/support/projects.ts";
 import { pair } from "../../../agent/test/support/agents.ts";
 import { LiveCluster } from "../../src/index.ts";
+import { callsTo } from "../support/clusters.ts";
 import { hostsUnder } from "../support/processes.ts";
 
 async function versionsOf(options: Parameters<typeof pair>[0]) {
@@ -22,10 +23,7 @@ test("a node keeps its storage and its neighbours through another platform, a re
   const images = new Map(["near", "far"].map((node) => [node, first[node].image]));
   const cluster = await LiveCluster.start({ plan: first.near.plan, images, keyring });
   onTestFinished(() => cluster.stop());
-  const call = async (instance: string, procedure: string, values = {}) => {
-    const outcome = await cluster.call({ instance, procedure, with: values, withinMicros: 60e6 });
-    return outcome.ok ? outcome.value : outcome.error;
-  };
+  const call = callsTo(cluster);
   const append = () => call("log", "append", { record: "a" });
   expect([await call("front", "count"), await append()]).toEqual([1, 0]);
 

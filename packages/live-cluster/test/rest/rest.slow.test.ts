@@ -141,7 +141,10 @@ describe.each(["near", "far"])("the export %s", (instance) => {
     const tooLong = JSON.stringify({ text: "x".repeat(1 << 20) });
     expect((await post("text", tooLong)).status).toBe(413);
     expect((await post("text", new Blob([tooLong]).stream())).status).toBe(413);
-    expect(await post("levle")).toMatchObject({ status: 404, raw: /Did you mean \/\w+\/level/ });
+    expect(await post("levle")).toMatchObject({
+      status: 404,
+      raw: expect.stringContaining(`Did you mean /${instance}/level?`),
+    });
     expect((await post("../hidden/count", "", bearer("hidden"))).status).toBe(404);
     const got = await fetch(`${urlOf(instance)}/count`);
     expect([got.status, got.headers.get("Allow")]).toEqual([405, "POST"]);

@@ -30,9 +30,14 @@ export async function startBetween(topology: string): Promise<LiveCluster> {
   return cluster;
 }
 
-/** The probe's next reading, which counts up from 16, by way of the thermostat. Or the error. */
-export async function readAcross(cluster: Cluster, withinMicros = 60e6) {
-  const request = { instance: "thermostat", procedure: "average", with: { samples: 1 } };
-  const outcome = await cluster.call({ ...request, withinMicros });
-  return outcome.ok ? outcome.value : outcome.error;
+/** Gives a function that calls as the owner, and answers the value or the name of the error. */
+export function callsTo(cluster: Cluster) {
+  return async (instance: string, procedure: string, values = {}, withinMicros = 60e6) => {
+    const outcome = await cluster.call({ instance, procedure, with: values, withinMicros });
+    return outcome.ok ? outcome.value : outcome.error;
+  };
 }
+
+/** The probe's next reading, which counts up from 16, by way of the thermostat. Or the error. */
+export const readAcross = (cluster: Cluster, withinMicros?: number) =>
+  callsTo(cluster)("thermostat", "average", { samples: 1 }, withinMicros);

@@ -68,7 +68,7 @@ test("a simulated board runs its services, and is reached, but has no slots", as
 
 test("an image is held to the size of a slot", async () => {
   const source = "services/worker/worker.cpp";
-  const bulk = 'extern "C" [[gnu::used, gnu::retain]] const char bulk[250'.concat("'000] = {1};");
+  const bulk = 'extern "C" [[gnu::used, gnu::retain]] const char bulk[250000] = {1};';
   const files = trial(manifest, { [source]: `${trial(manifest).get(source)}\n${bulk}\n` });
   expect((await build(files, { nodes: ["far"] })).diagnostics).toMatchObject([
     { code: "image-too-big", message: expect.stringContaining("in each of the two slots") },
