@@ -7,7 +7,7 @@ export default defineConfig({
   timeout: 300_000,
   expect: { timeout: 20_000 },
   forbidOnly: true,
-  // With more tests than cores, calls to emulated boards run out of time.
+  // A test's browser and server keep more than a core busy.
   workers: 2,
   fullyParallel: true,
   reporter: "list",

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { LongestFirst } from "./scripts/vitest/order.ts";
@@ -20,6 +21,8 @@ const unitAlone = alone.filter((file) => !slowAlone.includes(file));
 
 export default defineConfig({
   test: {
+    // One more than the cores, since a test spends part of its time waiting.
+    maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: LongestFirst },
     projects: [
       ...projects("unit", "**/test/**/*.test.ts", ["**/*.slow.test.ts"], unitAlone),

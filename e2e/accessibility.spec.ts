@@ -18,14 +18,19 @@ const dialogs = {
   "Delete the selection": "probe",
 };
 
-/** The lists are side by side, so each round shows the next tab of every one. */
+/**
+ * The lists are side by side, so each round shows the next tab of every one. Once only one list has
+ * tabs left, the rest of the page is as the last round saw it, and is not checked again.
+ */
 async function auditTabs(page: Page, view: string): Promise<void> {
   const lists = await page.getByRole("tablist").all();
   const tabs = await Promise.all(lists.map((list) => list.getByRole("tab").all()));
   expect(tabs.flat().length).toBeGreaterThan(10);
   for (let round = 0; tabs.some((list) => list[round]); round++) {
-    for (const list of tabs) await list[round]?.click();
-    await audit(page, `${view}-${round}`);
+    const next = tabs.flatMap((list) => list[round] ?? []);
+    for (const tab of next) await tab.click();
+    const onlyPanel = next.length === 1 && (await next[0]?.getAttribute("aria-controls"));
+    await audit(page, `${view}-${round}`, onlyPanel ? `:has(> [id="${onlyPanel}"])` : undefined);
   }
 }
 

@@ -11,12 +11,9 @@ import {
 } from "../support/bench.ts";
 import { expect } from "../support/fixtures.ts";
 import { patiently, press } from "../support/studio.ts";
-import { hide, show, unthrottlingArguments } from "../support/visibility.ts";
+import { hide, show, throttlingBrowser } from "../support/visibility.ts";
 
-test.use({
-  launchOptions: ({ launchOptions }, use) =>
-    use({ ...launchOptions, ignoreDefaultArgs: unthrottlingArguments }),
-});
+test.use(throttlingBrowser);
 
 test("nothing is written without the right board and a good build", async ({
   studio,

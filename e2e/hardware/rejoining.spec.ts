@@ -4,7 +4,7 @@ import type { Page, Worker } from "@playwright/test";
 import { expect, test } from "../support/fixtures.ts";
 import type { ServedProject } from "../support/project.ts";
 import { patiently, type Studio } from "../support/studio.ts";
-import { freeze, hide, show, unthrottlingArguments } from "../support/visibility.ts";
+import { freeze, hide, show, throttlingBrowser } from "../support/visibility.ts";
 
 const deployment = `format: 1
 networks:
@@ -53,11 +53,7 @@ AE_SERVICE(watcher);
 `,
 };
 
-test.use({
-  template: "empty",
-  launchOptions: ({ launchOptions }, use) =>
-    use({ ...launchOptions, ignoreDefaultArgs: unthrottlingArguments }),
-});
+test.use({ ...throttlingBrowser, template: "empty" });
 
 /** `prepare` is given the worker that will hold the tab's node and its sockets. */
 async function goLive(studio: Studio, project: ServedProject, prepare?: (w: Worker) => unknown) {

@@ -15,13 +15,10 @@ import {
 } from "../support/bench.ts";
 import { expect } from "../support/fixtures.ts";
 import { patiently, press, type Studio } from "../support/studio.ts";
-import { hide, show, unthrottlingArguments } from "../support/visibility.ts";
+import { hide, show, throttlingBrowser } from "../support/visibility.ts";
 import { SerialPortModel } from "../support/web-serial.ts";
 
-test.use({
-  launchOptions: ({ launchOptions }, use) =>
-    use({ ...launchOptions, ignoreDefaultArgs: unthrottlingArguments }),
-});
+test.use(throttlingBrowser);
 
 const alertOf = (page: Page, title: string) =>
   page.getByRole("alert").filter({ hasText: `${title}:` });
@@ -44,9 +41,8 @@ instances:
   remote: { service: thermostat, in: pump, deps: { sensor: probe }, config: { target: 22 } }
 `;
 
-// Its two emulators keep separate clocks, so one that is starved misses the other's deadline.
 test("flashed boards answer over Web Serial, and the tab forwards", {
-  tag: ["@slow", "@alone"],
+  tag: "@slow",
 }, async ({ studio, project, page, bench }) => {
   test.slow();
   const shed = bench.plugInEmulated("microbit-v2");
@@ -187,7 +183,7 @@ instances:
 `;
 
 test("the tab joins a plugged-in board's XBee to an emulated board's line", {
-  tag: ["@slow", "@alone"],
+  tag: "@slow",
 }, async ({ studio, project, page, bench }) => {
   const console = bench.serial.add(
     new SerialPortModel({ usbVendorId: 0x1366, usbProductId: 0x1015 }),

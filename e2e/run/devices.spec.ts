@@ -2,11 +2,9 @@ import { expect, test } from "../support/fixtures.ts";
 
 test.use({ template: "remote-blink" });
 
-test("devices are wired on the canvas, set up in the inspector and called @slow", async ({
-  studio,
-  project,
-  page,
-}) => {
+test("devices are wired on the canvas, set up in the inspector and called", {
+  tag: "@slow",
+}, async ({ studio, project, page }) => {
   const manifest = () => expect.poll(() => project.read("deployment.yaml"));
   const slot = (name: string) => page.getByTitle(`that switch.${name} should call`);
   await studio.open();

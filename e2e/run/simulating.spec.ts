@@ -2,12 +2,9 @@ import type { Page } from "@playwright/test";
 import { expect, test } from "../support/fixtures.ts";
 import { meshFiles } from "../support/mesh.ts";
 import { patiently, type Studio } from "../support/studio.ts";
-import { hide, show, unthrottlingArguments } from "../support/visibility.ts";
+import { hide, show, throttlingBrowser } from "../support/visibility.ts";
 
-test.use({
-  launchOptions: ({ launchOptions }, use) =>
-    use({ ...launchOptions, ignoreDefaultArgs: unthrottlingArguments }),
-});
+test.use(throttlingBrowser);
 
 const clockOf = (page: Page) => page.getByRole("timer");
 const situationOf = (page: Page) => page.getByRole("status", { name: "Simulation" });

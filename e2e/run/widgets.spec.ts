@@ -24,7 +24,7 @@ function drawPhoto(): string {
 test.describe("the camera trap", () => {
   test.use({ template: "camera-trap" });
 
-  test("runs by itself, and takes my waves, clicks and pictures @slow", async ({
+  test("runs by itself, and takes my waves, clicks and pictures", { tag: "@slow" }, async ({
     studio,
     project,
     page,
@@ -75,7 +75,7 @@ test.describe("the camera trap", () => {
 test.describe("a bare node", () => {
   test.use({ template: "empty" });
 
-  test("has widgets that work by keyboard, and a panel that works live @slow", async ({
+  test("has widgets that work by keyboard, and a panel that works live", { tag: "@slow" }, async ({
     studio,
     project,
     page,

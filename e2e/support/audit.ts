@@ -1,8 +1,11 @@
 import { expect, type Page } from "@playwright/test";
 import { seriousOf, violationsOn } from "./axe.ts";
 
-/** Checks what the page shows now, in both themes. `SCREENSHOTS=FOLDER` also keeps a picture of each. */
-export async function audit(page: Page, view: string): Promise<void> {
+/**
+ * Checks what the page shows now in both themes, or only what is within `selector`.
+ * `SCREENSHOTS=FOLDER` also keeps a picture of each theme.
+ */
+export async function audit(page: Page, view: string, selector?: string): Promise<void> {
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
@@ -10,7 +13,7 @@ export async function audit(page: Page, view: string): Promise<void> {
     if (folder) await page.screenshot({ path: `${folder}/${view}-${colorScheme}.png` });
     // The themes differ only in colour.
     const rule = colorScheme === "dark" ? "color-contrast" : undefined;
-    const serious = seriousOf(await violationsOn(page, { rule }));
+    const serious = seriousOf(await violationsOn(page, { selector, rule }));
     expect.soft(serious, `${view}, ${colorScheme}`).toEqual([]);
   }
   const overflow = await page.evaluate(() => {

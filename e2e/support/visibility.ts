@@ -1,13 +1,25 @@
 // Hides and freezes a page for real, which Playwright otherwise prevents.
 
-import { type CDPSession, expect, type Page } from "@playwright/test";
+import {
+  type CDPSession,
+  expect,
+  type Fixtures,
+  type Page,
+  type PlaywrightWorkerOptions,
+} from "@playwright/test";
 
 /** The arguments with which Playwright keeps hidden pages at full speed. */
-export const unthrottlingArguments = [
+const unthrottlingArguments = [
   "--disable-background-timer-throttling",
   "--disable-backgrounding-occluded-windows",
   "--disable-renderer-backgrounding",
 ];
+
+/** For `test.use`: a browser that slows hidden pages down, as a user's does. */
+export const throttlingBrowser: Fixtures<object, object, object, PlaywrightWorkerOptions> = {
+  launchOptions: ({ launchOptions }, use) =>
+    use({ ...launchOptions, ignoreDefaultArgs: unthrottlingArguments }),
+};
 
 /** Playwright holds each page in front, and only its own session can let go. It has no API. */
 function ownSessionOf(page: Page): CDPSession {

@@ -31,9 +31,5 @@ const preparations = [
 await Promise.allSettled(preparations);
 await Promise.all(preparations);
 
-// With more tests than cores, calls to emulated boards run out of time.
-await stage("Slow tests", () => run("vitest", "run", "--project", "slow:*", "--maxWorkers=2"));
-await stage("Slow browser tests", async () => {
-  await run("playwright", "test", "--grep", "@slow", "--grep-invert", "@alone");
-  await run("playwright", "test", "--grep", "@alone", "--workers=1");
-});
+await stage("Slow tests", () => run("vitest", "run", "--project", "slow:*"));
+await stage("Slow browser tests", () => run("playwright", "test", "--grep", "@slow"));

@@ -1,10 +1,16 @@
+import { basename } from "node:path";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-/** Each takes a minute or more. Begun last, it would leave the other workers idle. */
-const longest = /\/(compose|field|fuzz|links|package|power-loss|same-images|swarm)\.slow\./;
+/**
+ * From an empty cache, each is among the longest of its stage. Begun last, it would leave the other
+ * workers idle, and with no times to go by, Vitest begins with the largest files.
+ */
+const longest = `lint native camera-trap.slow compose.slow constructs.slow enforcement.slow
+  ethernet.slow field.slow fuzz.slow guarded-lamp.slow live-board.slow package.slow power-loss.slow
+  same-images.slow swarm.slow`.split(/\s+/);
 
 function rankOf({ moduleId, project }: TestSpecification): number {
-  if (longest.test(moduleId)) return 0;
+  if (longest.includes(basename(moduleId, ".test.ts"))) return 0;
   // Together, since each of them also ends a shared process.
   return project.config.isolate ? 1 : 2;
 }
