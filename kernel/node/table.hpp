@@ -25,7 +25,7 @@ struct group_row {
   std::uint32_t is_kernel;
   std::uint32_t memory;       // Bytes of RAM, with its stack and static data.
   std::uint32_t ram_start;    // Boards only.
-  std::uint32_t flash_start;  // Boards only.
+  std::uint32_t flash_start;  // Or on Linux, where it is in the executable.
   std::uint32_t watchdog_ms;  // How long it may compute without yielding.
   std::uint32_t backoff_ms;   // The longest wait before a restart.
 };
@@ -106,6 +106,14 @@ struct region_row {
   std::uint32_t attributes;
 };
 
+template <class Row>
+const Row* find_row(std::span<const Row> rows, std::uint32_t Row::* key, std::uint32_t value) {
+  for (const Row& row : rows) {
+    if (row.*key == value) return &row;
+  }
+  return nullptr;
+}
+
 struct table {
   static constexpr std::uint32_t current_format = 1;
 
@@ -163,6 +171,17 @@ struct table {
     });
   }
 
+  // The instance, if a group's call to it may leave its arguments where the kernel does not see
+  // them: in a lane, or lent. Null if it is in no group, the wire is narrowed, or it is moving, and
+  // so is in both lists while wires lead to its other place.
+  const local_row* shortcut_to(std::uint32_t group, std::uint32_t instance) const {
+    const local_row* local = find_row(locals(), &local_row::instance, instance);
+    const bool is_direct = local != nullptr && local->group < groups().size() &&
+                           find_row(remotes(), &remote_row::instance, instance) == nullptr &&
+                           !is_narrowed(group, instance);
+    return is_direct ? local : nullptr;
+  }
+
   template <class Row>
   std::span<const Row> rows(extent where) const {
     const auto* start = reinterpret_cast<const std::uint8_t*>(this) + where.offset;
@@ -175,14 +194,6 @@ inline std::span<const route_row> take_routes_to_one(std::span<const route_row>&
   std::size_t count = 1;
   while (count < rest.size() && rest[count].node == rest[0].node) ++count;
   return std::exchange(rest, rest.subspan(count)).first(count);
-}
-
-template <class Row>
-const Row* find_row(std::span<const Row> rows, std::uint32_t Row::* key, std::uint32_t value) {
-  for (const Row& row : rows) {
-    if (row.*key == value) return &row;
-  }
-  return nullptr;
 }
 
 }  // namespace ae::kernel

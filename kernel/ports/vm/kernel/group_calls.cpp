@@ -45,15 +45,13 @@ bool vm_port::use_disk(std::uint32_t group, const trap& call) {
 // Whether the client is wired to that server is checked with the call, before the server runs.
 std::uint8_t vm_port::lend(std::uint32_t client, std::uint64_t instance,
                            std::uintptr_t description) {
-  const auto* server = find_row(plan_.locals(), &kernel::local_row::instance, instance);
+  const kernel::local_row* server = plan_.shortcut_to(client, instance);
   if (server == nullptr || server->group == client) return 0;
-  // The kernel must see the arguments of such a call.
-  if (plan_.is_narrowed(client, server->instance)) return 0;
   const auto slot = std::find_if(loans_.begin() + 1, loans_.end(),
                                  [](const loan& each) { return !each.message; });
+  if (slot == loans_.end()) return 0;
   lent_message message;
-  if (slot == loans_.end() || !read_group(client, description, writable_bytes_of(message)))
-    return 0;
+  if (!read_group(client, description, writable_bytes_of(message))) return 0;
   // It can lend the same pages again and again, changing them each time, so they are counted.
   group_state& state = groups_[client];
   const std::size_t size = message.bytes.size();
@@ -81,8 +79,9 @@ bool vm_port::borrow(std::uint32_t server, std::uint64_t number, std::uintptr_t 
   if (number >= loans_.size()) return false;
   loan& lent = loans_[number];
   if (!lent.message || lent.at != loan::stage::bound || lent.server != server) return false;
-  if (lent.mapped_at == 0)
+  if (lent.mapped_at == 0) {
     lent.mapped_at = groups_[server].space->map_borrowed(lent.message->pages());
+  }
   if (lent.mapped_at == 0) return false;
   return write_group(server, description, bytes_of(lent.message->placed_at(lent.mapped_at)));
 }

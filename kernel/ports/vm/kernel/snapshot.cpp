@@ -92,8 +92,9 @@ lent_message snapshot::placed_at(std::uintptr_t start) const {
   };
   // Built afresh, since the client's may hold anything past its last run.
   lent_message placed{.bytes = place(message_.bytes)};
-  for (const auto& [at, run] : runs_of(message_))
+  for (const auto& [at, run] : runs_of(message_)) {
     placed.runs[placed.run_count++] = {at, place(run)};
+  }
   return placed;
 }
 
