@@ -21,6 +21,7 @@ test("the kernel's own tests pass under ASan and UBSan", async () => {
       ...["node", "access", "crypto"].flatMap(sourcesIn),
       "libc/allocator.cpp",
       "group/log_line.cpp",
+      "ports/linux/kernel/os/event_loop.cpp",
       "ports/vm/devices/virtio/queue.cpp",
     ],
     tests: sourcesIn("test/native"),

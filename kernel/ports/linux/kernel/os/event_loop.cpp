@@ -20,14 +20,20 @@ void event_loop::wait(micros until) {
     return;
   }
 
+  // A watcher that an earlier handler destroys leaves this list too.
+  list<watcher> ready;
   auto request = requests_.begin();
   for (watcher& each : watchers_) {
-    if (request == requests_.end()) break;  // The rest were added by these handlers.
-    const short found = (request++)->found;
-    // One handler at a time, as it may destroy its watcher.
-    if ((found & ~sys::output) != 0) {
+    each.found_ = (request++)->found;
+    if (each.found_ != 0) ready.push_back(each);
+  }
+  while (!ready.empty()) {
+    watcher& each = ready.front();
+    watchers_.push_back(each);
+    // Only one of its handlers, as that may destroy it.
+    if ((each.found_ & ~sys::output) != 0) {
       each.on_input();
-    } else if (found != 0) {
+    } else {
       each.on_output();
     }
   }

@@ -9,8 +9,8 @@
 
 namespace ae::linux_port {
 
-// A descriptor that a loop watches, until it is unlisted or destroyed. It may do either to itself
-// in a handler, but not to another.
+// A descriptor that a loop watches, until it is unlisted or destroyed. A handler may do either, to
+// any watcher.
 class watcher : public listed {
  public:
   explicit watcher(int descriptor) : descriptor_(descriptor) {}
@@ -25,7 +25,10 @@ class watcher : public listed {
   ~watcher() = default;
 
  private:
+  friend class event_loop;
+
   int descriptor_;
+  short found_ = 0;
 };
 
 // The one place where a process sleeps.
