@@ -49,9 +49,10 @@ class balancer : public ae::service {
 
   // A silent backend must not use up the time of those that may yet be tried.
   ae::detail::client with_share_of_time(ae::detail::client to, std::size_t tries_left) const {
-    if (!config.retry) return to;
-    const std::chrono::microseconds deadline(ae::group::runtime::get().tasks().current().deadline);
-    return ae::within((deadline - ae::now()) / static_cast<int>(tries_left), to);
+    const ae::micros deadline = ae::group::runtime::get().tasks().current().deadline;
+    if (!config.retry || deadline == ae::never) return to;
+    const auto left = std::chrono::microseconds(deadline) - ae::now();
+    return ae::within(left / static_cast<int>(tries_left), to);
   }
 
   static bool was_refused(ae::error outcome) {

@@ -72,9 +72,9 @@ test("`busy` is passed to the next backend and earns no rest, and `failed` is an
   expect(await answers(3)).toBe("a b c");
 });
 
-test("a client in the balancer's group is served, with no deadline to share out", async () => {
+test("a client in the balancer's group is served, with no deadline or an endless one", async () => {
   const customer = "ann: { service: customer, in: hall, deps: { counter: front } }";
   const { call, simulation } = await shop("{ retry: true }", customer);
   await simulation.wait(seconds(1));
-  expect(await call("ann.first")).toBe(`a${"!".repeat(40)}`);
+  expect(await call("ann.first")).toBe(`a${"!".repeat(40)}b?`);
 });

@@ -6,6 +6,8 @@ class customer : public ae::service {
   ae::task<> run() {
     auto call = deps.counter.serve(std::string(40, '!'), 10);
     first_ = (co_await call).value_or("nothing");
+    const auto patient = ae::within(std::chrono::hours::max(), deps.counter);
+    first_ += (co_await patient.serve("?", 10)).value_or("nothing");
   }
 
   std::string first() const { return first_; }
