@@ -11,8 +11,10 @@
 #include "chips/stm32f7/ethernet_phy.hpp"
 #include "chips/stm32f7/ethernet_rings.hpp"
 #include "chips/stm32f7/pins.hpp"
+#include "chips/stm32f7/waiting.hpp"
 #include "cpu/cortex_m/cpu.hpp"
 #include "cpu/cortex_m/kernel/board_links.hpp"
+#include "cpu/cortex_m/kernel/chip.hpp"
 #include "net/card_link.hpp"
 
 namespace ae::stm32f7::ethernet {
@@ -27,7 +29,7 @@ constexpr std::uint32_t frame_received = 1U << 16U | 1U << 6U;  // With its summ
 void write_slowly(mac_register which, std::uint32_t value) {
   mac[which] = value;
   mac.settle(which);
-  within(4, [] { return false; });
+  wait_at_least(4);
 }
 
 // A locally administered address. The node's id is in it for emulators, whose chips are all alike.

@@ -5,9 +5,7 @@
 
 #include <cstdint>
 
-#include "base/time.hpp"
 #include "chips/stm32f7/peripheral.hpp"
-#include "cpu/cortex_m/kernel/chip.hpp"
 
 namespace ae::stm32f7::ethernet {
 
@@ -32,15 +30,6 @@ enum mac_register : std::uint16_t {
   dma_operation = 0x1018,           // DMAOMR
   dma_interrupts = 0x101C,          // DMAIER
 };
-
-// Whether it came true in time.
-bool within(micros limit, auto condition) {
-  const micros end = chip::now() + limit;
-  while (!condition()) {
-    if (chip::now() > end) return condition();
-  }
-  return true;
-}
 
 }  // namespace ae::stm32f7::ethernet
 

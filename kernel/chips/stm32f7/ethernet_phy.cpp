@@ -2,7 +2,9 @@
 
 #include <cstdint>
 
+#include "base/time.hpp"
 #include "chips/stm32f7/ethernet_mac.hpp"
+#include "chips/stm32f7/waiting.hpp"
 
 namespace ae::stm32f7::ethernet {
 namespace {
@@ -23,7 +25,7 @@ bool transfer(phy_register which, bool is_write) {
   constexpr std::uint32_t clock_range = 4U << 2U;
   constexpr std::uint32_t busy = 1;
   mac[phy_command] = std::uint32_t{which} << 6U | clock_range | (is_write ? 2U : 0U) | busy;
-  return within(millisecond, [] { return !mac.has(phy_command, busy); });
+  return holds_within(millisecond, [] { return !mac.has(phy_command, busy); });
 }
 
 // All ones if no PHY answers.

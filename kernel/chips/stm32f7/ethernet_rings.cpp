@@ -7,7 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/time.hpp"
 #include "chips/stm32f7/ethernet_mac.hpp"
+#include "chips/stm32f7/waiting.hpp"
 #include "cpu/cortex_m/cpu.hpp"
 #include "cpu/cortex_m/program.hpp"
 
@@ -70,7 +72,7 @@ void set_up_rings() {
 
 void queue_frame(net::parts frame) {
   // A full frame takes 1.23 ms at 10 Mbit/s.
-  if (!within(2 * millisecond, [] { return next_out->is_ours(); })) return;
+  if (!holds_within(2 * millisecond, [] { return next_out->is_ours(); })) return;
   cortex_m::barrier();
   // The MAC pads it and adds the check sequence. IP's checksums are left to the stack.
   constexpr std::uint32_t whole_and_chained = 1U << 29U | 1U << 28U | 1U << 20U;

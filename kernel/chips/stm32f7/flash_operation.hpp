@@ -5,8 +5,8 @@
 
 #include <cstdint>
 
-#include "chips/stm32f7/devices/waiting.hpp"
 #include "chips/stm32f7/peripheral.hpp"
+#include "chips/stm32f7/waiting.hpp"
 
 namespace ae::stm32f7 {
 

@@ -1,7 +1,7 @@
 // Single conversions of 12 bits. A converter is on only while it measures.
 
-#include "chips/stm32f7/devices/waiting.hpp"
 #include "chips/stm32f7/pins.hpp"
+#include "chips/stm32f7/waiting.hpp"
 #include "library/hardware.hpp"
 
 namespace ae::stm32f7 {

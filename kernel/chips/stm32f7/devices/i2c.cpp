@@ -6,8 +6,8 @@
 
 #include <array>
 
-#include "chips/stm32f7/devices/waiting.hpp"
 #include "chips/stm32f7/pins.hpp"
+#include "chips/stm32f7/waiting.hpp"
 #include "library/hardware.hpp"
 
 namespace ae::stm32f7 {
