@@ -206,11 +206,16 @@ test.each<[string, () => Promise<string>]>([
   ["newer format", async () => `file=${await newDisk(vmDiskSize, newerList)}`],
   ["failed a request", async () => `${failingWrites}=${await newDisk()}`],
 ])("a disk that will not do fails each call, and is one line: %s", async (reason, settings) => {
-  const { call, logs } = await boot(stores, "box", "microvm", rng, drive(await settings()));
+  const trace = join(await scratchFolder(), "trace");
+  const devices = [rng, drive(await settings()), `-trace virtio_set_status -D ${trace}`];
+  const { call, logs } = await boot(stores, "box", "microvm", ...devices);
   expect(await call("values.put", { key: "k", value: "v" })).toBe("error failed");
   expect(await call("log.append", { record: "r" })).toBe("error failed");
   expect(await call("box.storage.erase", { block: 1 })).toBe("error failed");
   expect(logs()).toEqual([expect.stringContaining(reason)]);
+  // The host is told, by the status FAILED, of a disk that the node has given up on.
+  const isAbandoned = /val 128$/m.test(await readFile(trace, "utf8"));
+  expect(isAbandoned).toBe(reason !== "failed a request");
 });
 
 test("with no disk or no card, a node answers its owner and says what is missing", async () => {

@@ -1,25 +1,12 @@
 #include "ports/linux/kernel/revoked_list.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstdint>
 
+#include "node/stored_revocations.hpp"
 #include "ports/linux/kernel/os/process.hpp"
 #include "ports/linux/system.hpp"
 
 namespace ae::linux_port {
-namespace {
-
-// "AERV" and the format. It is as long as an id.
-constexpr access::revocation revoked_file_head = {'A', 'E', 'R', 'V', 1, 0, 0, 0};
-
-// The ids follow it.
-struct built_in_revocations {
-  std::uint32_t slots;
-  std::uint32_t count;
-};
-
-}  // namespace
 
 revoked_list::revoked_list(const kernel::table& plan, int descriptor) : descriptor_(descriptor) {
   add_built_in(plan);
@@ -27,18 +14,17 @@ revoked_list::revoked_list(const kernel::table& plan, int descriptor) : descript
 }
 
 bool revoked_list::fits_in(byte_view after_table) {
-  const auto built_in = take<built_in_revocations>(after_table);
+  const auto built_in = take<kernel::built_in_revocations>(after_table);
   return built_in && built_in->count <= built_in->slots &&
          built_in->count <= after_table.size() / sizeof(access::revocation);
 }
 
 void revoked_list::add_built_in(const kernel::table& plan) {
-  const auto* built_in = static_cast<const built_in_revocations*>(plan.end());
-  const auto* first = reinterpret_cast<const access::revocation*>(built_in + 1);
-  for (const access::revocation& id : std::span(first, built_in->count)) {
+  const auto& built_in = kernel::built_in_revocations::after(plan);
+  for (const access::revocation& id : built_in.ids()) {
     if (std::ranges::find(ids_, id) == ids_.end()) ids_.push_back(id);
   }
-  most_ = built_in->slots;
+  most_ = built_in.slots;
 }
 
 void revoked_list::load() {
@@ -48,10 +34,10 @@ void revoked_list::load() {
                 "read the file given as --revoked");
   };
   if (read_next() == 0) {
-    if (!append(revoked_file_head)) give_up({"The file given as --revoked cannot be written."});
-    return;
+    if (append(kernel::revocations_head)) return;
+    give_up({"The file given as --revoked cannot be written."});
   }
-  if (record != revoked_file_head) {
+  if (record != kernel::revocations_head) {
     give_up({"The file given as --revoked is neither empty nor a list of revoked tokens."});
   }
   // An id that a loss of power cut short is written over by the next.

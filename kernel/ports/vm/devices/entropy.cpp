@@ -53,11 +53,14 @@ std::optional<seed> seed_from_device(virtio::device& source, micros patience) {
   std::span<std::uint8_t> rest = writable_bytes_of(got);
   while (!rest.empty()) {
     const std::size_t given = source.ask(*requests, {virtio::to_fill(rest)}, patience).value_or(0);
-    if (given == 0) break;
+    if (given == 0) {
+      source.abandon();
+      return std::nullopt;
+    }
     rest = rest.subspan(given);
   }
   source.reset();
-  return rest.empty() ? std::optional(got) : std::nullopt;
+  return got;
 }
 
 crypto::digest derive(std::uint8_t purpose) {

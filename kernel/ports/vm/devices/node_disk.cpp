@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "node/stored_revocations.hpp"
 #include "ports/vm/devices/notices.hpp"
 #include "ports/vm/group_abi.hpp"
 
@@ -13,8 +14,6 @@ namespace {
 // With the storage, it makes `vmDiskSize` in packages/manifest-model/src/platforms.ts.
 constexpr std::size_t list_size = longest_disk_access;
 
-// "AERV" and the format. It is as long as an id.
-constexpr access::revocation list_head = {'A', 'E', 'R', 'V', 1, 0, 0, 0};
 constexpr access::revocation list_end = {};
 
 constexpr std::string_view no_disk =
@@ -43,7 +42,7 @@ node_disk::node_disk(const virtio::device_list& devices) : lack_(no_disk) {
     if (device_) lack_ = inspect();
     if (lack_.empty()) return;
     device_ = nullptr;
-    each->reset();
+    each->abandon();
   }
 }
 
@@ -61,7 +60,7 @@ std::string_view node_disk::load_revoked(bool may_be_anothers) {
   if (!device_->read(storage_size, buffer)) return unreadable_disk;
   byte_view rest = buffer;
   const std::optional<access::revocation> head = take<access::revocation>(rest);
-  is_marked_ = head == list_head;
+  is_marked_ = head == kernel::revocations_head;
   if (is_marked_) {
     while (const std::optional<access::revocation> id = take<access::revocation>(rest)) {
       if (id == list_end) break;
@@ -103,12 +102,13 @@ bool node_disk::keep_revoked(const access::revocation& id) {
 }
 
 bool node_disk::save_revoked() {
-  std::array<access::revocation, sector_size / sizeof list_head> sector{};
+  std::array<access::revocation, sector_size / sizeof(access::revocation)> sector{};
   const std::size_t first = revoked_.size() / sector.size() * sector.size();
   for (std::size_t record = first; record <= revoked_.size(); ++record) {
-    sector[record - first] = record == 0 ? list_head : revoked_[record - 1];
+    sector[record - first] = record == 0 ? kernel::revocations_head : revoked_[record - 1];
   }
-  if (!device_->write(storage_size + (first * sizeof list_head), bytes_of(sector))) return false;
+  if (!device_->write(storage_size + (first * sizeof(access::revocation)), bytes_of(sector)))
+    return false;
   is_marked_ = true;
   return true;
 }

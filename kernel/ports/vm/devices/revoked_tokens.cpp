@@ -1,17 +1,16 @@
 #include "ports/vm/devices/revoked_tokens.hpp"
 
 #include <algorithm>
-#include <cstdint>
 
+#include "node/stored_revocations.hpp"
 #include "ports/vm/devices/notices.hpp"
 
 namespace ae::vm {
 
 revoked_tokens::revoked_tokens(const kernel::table& plan, node_disk& disk) : disk_(disk) {
-  // The table is followed by the number of slots, the number of ids, and those.
-  const auto* counts = static_cast<const std::uint32_t*>(plan.end());
-  const std::span built_in(reinterpret_cast<const access::revocation*>(counts + 2), counts[1]);
-  most_ = counts[0];
+  const auto& stored = kernel::built_in_revocations::after(plan);
+  const std::span built_in = stored.ids();
+  most_ = stored.slots;
   ids_.assign(built_in.begin(), built_in.end());
   for (const access::revocation& id : disk.revoked()) {
     if (std::ranges::find(built_in, id) == built_in.end()) ids_.push_back(id);

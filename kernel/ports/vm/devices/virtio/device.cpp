@@ -13,14 +13,22 @@ namespace {
 constexpr std::uint8_t has_driver = 1U | 2U;  // ACKNOWLEDGE and DRIVER
 constexpr std::uint8_t driver_ok = 4;
 constexpr std::uint8_t features_ok = 8;
+constexpr std::uint8_t failed = 128;
 constexpr std::uint32_t version_1 = 1;  // Of the high half.
 
 }  // namespace
 
-bool device::negotiate(std::uint32_t wanted) {
+bool device::negotiate(std::uint32_t wanted, std::uint32_t needed) {
+  if (agree_on(wanted, needed)) return true;
+  abandon();
+  return false;
+}
+
+bool device::agree_on(std::uint32_t wanted, std::uint32_t needed) {
   set_status(1);
   set_status(has_driver);
-  features_ = offered_features(0) & wanted;
+  features_ = offered_features(0) & (wanted | needed);
+  if (!has(needed)) return false;
   accept_features(0, features_);
   if (is_legacy()) return true;
   if ((offered_features(1) & version_1) == 0) return false;
@@ -31,9 +39,9 @@ bool device::negotiate(std::uint32_t wanted) {
 
 std::unique_ptr<queue> device::open_queue(std::uint16_t index, std::uint16_t size) {
   const std::uintptr_t page = frames::allocate();
-  if (page == 0) return nullptr;
   auto opened = std::make_unique<queue>(page, size);
-  if (attach(index, *opened)) return opened;
+  if (page != 0 && attach(index, *opened)) return opened;
+  abandon();
   frames::release(page);
   return nullptr;
 }
@@ -47,6 +55,11 @@ void device::reset() {
   set_status(0);
   const micros end = now() + second;
   while (status() != 0 && now() < end) __builtin_ia32_pause();
+}
+
+void device::abandon() {
+  reset();
+  set_status(failed);
 }
 
 void device::submit(std::uint16_t index, queue& to, std::uint16_t first,
@@ -68,7 +81,7 @@ std::optional<std::uint32_t> device::ask(queue& to, std::initializer_list<queue:
     sleep_until(began + nap);
     waited += std::min(now() - began, nap);
   }
-  reset();
+  abandon();
   return std::nullopt;
 }
 

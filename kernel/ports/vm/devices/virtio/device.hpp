@@ -20,7 +20,8 @@ namespace ae::vm::virtio {
 
 enum class device_type : std::uint8_t { network = 1, block = 2, entropy = 4 };
 
-// A driver calls `negotiate`, `open_queue` for each in order, and `start`.
+// A driver calls `negotiate`, `open_queue` for each in order, and `start`. If either of the first
+// two fails, the device has been abandoned.
 class device : public interrupt_source {
  public:
   struct place {
@@ -33,19 +34,22 @@ class device : public interrupt_source {
   bool is(device_type type) const { return place_.type == static_cast<std::uint32_t>(type); }
   bool is_legacy() const { return place_.is_legacy; }
 
-  // Takes those of the features that it offers. Each is a bit below 32.
-  [[nodiscard]] bool negotiate(std::uint32_t wanted);
+  // Takes those of the `wanted` features that it offers, and all that are `needed`. Each is a bit
+  // below 32.
+  [[nodiscard]] bool negotiate(std::uint32_t wanted, std::uint32_t needed = 0);
   bool has(std::uint32_t features) const { return (features_ & features) == features; }
   // Null if the device has no such queue, or only a smaller one.
   std::unique_ptr<queue> open_queue(std::uint16_t index, std::uint16_t size);
   void start();
   // It then uses no memory, and raises no interrupt.
   void reset();
+  // The same, and tells the host that the driver has given up on it.
+  void abandon();
 
   void submit(std::uint16_t index, queue& to, std::uint16_t first,
               std::initializer_list<queue::buffer> buffers);
   // Makes the one request of queue 0, and holds up the node until it is done. Gives how much was
-  // written. A device that takes longer than `patience` is reset.
+  // written. A device that takes longer than `patience` is abandoned.
   std::optional<std::uint32_t> ask(queue& to, std::initializer_list<queue::buffer> buffers,
                                    micros patience);
 
@@ -59,6 +63,8 @@ class device : public interrupt_source {
   ~device() = default;
 
  private:
+  bool agree_on(std::uint32_t wanted, std::uint32_t needed);
+
   virtual std::uint8_t status() = 0;
   virtual void set_status(std::uint8_t bits) = 0;
   // `half` is 0 for the low 32 features, and 1 for the high.

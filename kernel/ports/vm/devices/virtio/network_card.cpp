@@ -25,7 +25,7 @@ constexpr std::size_t smallest_frame = 60;
 
 network_card* network_card::open(device& found) {
   const std::uint32_t needed = has_address | (found.is_legacy() ? any_layout : 0);
-  if (!found.negotiate(needed | has_link_status) || !found.has(needed)) return nullptr;
+  if (!found.negotiate(has_link_status, needed)) return nullptr;
   std::unique_ptr<network_card> card(new network_card(found));
   card->in_.rings = found.open_queue(receiving, queue::largest);
   if (card->in_.rings) card->out_.rings = found.open_queue(sending, queue::largest);
@@ -50,7 +50,7 @@ void network_card::start() {
 bool network_card::check_cable() {
   if (!has_failed_ && (in_.rings->is_broken() || out_.rings->is_broken())) {
     has_failed_ = true;
-    device_.reset();
+    device_.abandon();
     notices::add("A network card has broken the rules of virtio, and is off until a restart.");
   }
   if (has_failed_) return false;
