@@ -19,6 +19,12 @@ class node;
 // How long groups have to finish what they have begun, and then calls to an instance's old place.
 inline constexpr micros drain_limit = 5 * second;
 
+// A group runs on through an adoption if it has the same id, settings and code.
+inline bool has_same_settings(const group_row& one, const group_row& other) {
+  return one.is_kernel == other.is_kernel && one.memory == other.memory &&
+         one.watchdog_ms == other.watchdog_ms && one.backoff_ms == other.backoff_ms;
+}
+
 // What more the kernel needs of a port that can adopt. No function here may call back into the
 // node.
 class adopting_port {

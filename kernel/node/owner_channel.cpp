@@ -188,6 +188,7 @@ void owner_channel::begin(const owner_head& head, byte_view arguments, std::uint
   open_call* opened = copied ? open_.try_add() : nullptr;
   if (!copied || opened == nullptr) return finish(id, error::busy, {});
   const std::uint32_t span = std::max<std::uint32_t>(++last_span_, 1);
+  // Its span has the call's id in place of a client.
   opened->head = {
       .id = id, .client = id, .server = server, .procedure = procedure, .traced = {span, span}};
   opened->began = node_.machine().now();

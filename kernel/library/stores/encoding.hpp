@@ -45,8 +45,9 @@ inline constexpr auto crc_table = [] {
 // The CRC-32 of zlib and Ethernet. `before` is that of the bytes that came first.
 inline u32 crc32(std::string_view bytes, u32 before = 0) {
   u32 crc = ~before;
-  for (const char byte : bytes)
+  for (const char byte : bytes) {
     crc = crc_table[static_cast<std::uint8_t>(crc ^ byte)] ^ (crc >> 8U);
+  }
   return ~crc;
 }
 

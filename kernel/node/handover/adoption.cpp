@@ -15,11 +15,6 @@ constexpr micros settling_interval = 10 * millisecond;
 
 table& table_in(bytes& copy) { return *reinterpret_cast<table*>(copy.span().data()); }
 
-bool has_same_settings(const group_row& one, const group_row& other) {
-  return one.is_kernel == other.is_kernel && one.memory == other.memory &&
-         one.watchdog_ms == other.watchdog_ms && one.backoff_ms == other.backoff_ms;
-}
-
 // What lasts from one adoption to the next.
 struct adopted_state {
   adopting_port& machine;

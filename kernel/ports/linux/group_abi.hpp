@@ -14,6 +14,9 @@
 
 namespace ae::linux_port {
 
+// As `hostStorage` in packages/manifest-model/src/platforms.ts.
+inline constexpr std::uint32_t storage_size = 4 * 1024 * 1024;
+
 // What a client group and a server group share, as one of them has it mapped.
 struct pair_view {
   bool is_client;

@@ -31,7 +31,6 @@ enum class number : long {
   sendto = 44,
   recvfrom = 45,
   bind = 49,
-  getsockname = 51,
   socketpair = 53,
   setsockopt = 54,
   fork = 57,
@@ -98,6 +97,12 @@ long call(number which, Arguments... arguments) {
                : "D"(words[0]), "S"(words[1]), "d"(words[2]), "r"(fourth), "r"(fifth), "r"(sixth)
                : "rcx", "r11", "memory");
   return result;
+}
+
+// Or -errno. It moves the file's position.
+inline long size_of(int file) {
+  constexpr int from_end = 2;
+  return call(number::lseek, file, 0, from_end);
 }
 
 // An eventfd, by which one process wakes another.

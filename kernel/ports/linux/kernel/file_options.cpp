@@ -1,7 +1,8 @@
 #include "ports/linux/kernel/file_options.hpp"
 
+#include "ports/linux/group_abi.hpp"
 #include "ports/linux/kernel/os/process.hpp"
-#include "ports/linux/links/options.hpp"
+#include "ports/linux/kernel/words.hpp"
 #include "ports/linux/system.hpp"
 
 namespace ae::linux_port {
@@ -26,8 +27,7 @@ int* file_options::descriptor_for(std::string_view option) {
 
 int file_options::storage() const {
   if (storage_ < 0) give_up({"This node has storage. Give it a file: --storage 3 3<>FILE"});
-  constexpr int from_end = 2;
-  const long size = must(sys::call(sys::number::lseek, storage_, 0, from_end), "use its storage");
+  const long size = must(sys::size_of(storage_), "use its storage");
   if (size == 0) {
     must(sys::call(sys::number::ftruncate, storage_, storage_size), "size its storage");
   } else if (size != storage_size) {

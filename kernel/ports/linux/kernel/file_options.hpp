@@ -1,15 +1,11 @@
 #ifndef AE_PORTS_LINUX_KERNEL_FILE_OPTIONS_HPP
 #define AE_PORTS_LINUX_KERNEL_FILE_OPTIONS_HPP
 
-#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
 
 namespace ae::linux_port {
-
-// As `hostStorage` in packages/manifest-model/src/platforms.ts.
-inline constexpr std::uint32_t storage_size = 4 * 1024 * 1024;
 
 // The files of the options `--storage`, `--revoked` and `--orders`, which each take a descriptor.
 class file_options {

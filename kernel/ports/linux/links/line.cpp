@@ -5,7 +5,7 @@
 #include <string>
 
 #include "ports/linux/kernel/os/process.hpp"
-#include "ports/linux/links/options.hpp"
+#include "ports/linux/kernel/words.hpp"
 #include "ports/linux/system.hpp"
 
 namespace ae::linux_port {

@@ -9,8 +9,9 @@
 #include "node/node.hpp"
 #include "ports/linux/kernel/os/event_loop.hpp"
 #include "ports/linux/kernel/os/process.hpp"
+#include "ports/linux/kernel/words.hpp"
+#include "ports/linux/links/addresses.hpp"
 #include "ports/linux/links/line.hpp"
-#include "ports/linux/links/options.hpp"
 #include "ports/linux/links/udp_link.hpp"
 #include "ports/linux/system.hpp"
 

@@ -6,7 +6,8 @@
 
 #include "net/card.hpp"
 #include "ports/linux/kernel/os/process.hpp"
-#include "ports/linux/links/options.hpp"
+#include "ports/linux/kernel/words.hpp"
+#include "ports/linux/links/addresses.hpp"
 #include "ports/linux/system.hpp"
 
 namespace ae::linux_port {

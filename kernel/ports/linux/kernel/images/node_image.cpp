@@ -27,18 +27,13 @@ image_trailer trailer_of(byte_view image) {
   return take<image_trailer>(end).value_or(image_trailer{});
 }
 
-long size_of(int file) {
-  constexpr int from_end = 2;
-  return sys::call(sys::number::lseek, file, 0, from_end);
-}
-
 // Gives 0, or -errno.
 long copy_file(const char* path, int to) {
   // Opening a pipe would otherwise stop the node until somebody wrote to it.
   const owned_descriptor from(
       sys::call(sys::number::open, path, sys::non_blocking | sys::close_on_exec));
   if (from.get() < 0) return from.get();
-  const long size = size_of(from.get());
+  const long size = sys::size_of(from.get());
   if (size < 0) return size;
   if (std::cmp_greater(size, node_image::size_limit)) return sys::file_too_large;
   for (long at = 0; at < size;) {
@@ -53,7 +48,8 @@ long copy_file(const char* path, int to) {
 
 node_image::node_image(owned_descriptor file)
     : file_(std::move(file)),
-      whole_(descriptor(), {0, static_cast<std::uint64_t>(size_of(descriptor()))}, rights::read) {}
+      whole_(descriptor(), {0, static_cast<std::uint64_t>(sys::size_of(descriptor()))},
+             rights::read) {}
 
 node_image node_image::own() {
   node_image image{owned_descriptor(open_self())};

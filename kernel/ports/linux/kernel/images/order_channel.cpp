@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "ports/linux/kernel/os/process.hpp"
-#include "ports/linux/links/options.hpp"
+#include "ports/linux/kernel/words.hpp"
 
 namespace ae::linux_port {
 namespace {

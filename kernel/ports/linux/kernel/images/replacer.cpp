@@ -6,11 +6,6 @@
 namespace ae::linux_port {
 namespace {
 
-bool has_same_settings(kernel::group_row one, const kernel::group_row& other) {
-  one.flash_start = other.flash_start;
-  return std::ranges::equal(bytes_of(one), bytes_of(other));
-}
-
 // The ids of the groups that are the same in both.
 std::vector<std::uint32_t> unchanged_groups(const node_image& running, const node_image& next) {
   const std::span before = running.plan().groups();

@@ -3,8 +3,6 @@
 #include <cstring>
 #include <utility>
 
-#include "ports/linux/kernel/file_options.hpp"
-
 namespace ae::linux_port {
 namespace {
 

@@ -1,7 +1,7 @@
-// Reading the parts of a command line. Each gives up, with the reason, on text that does not fit.
+// The names and addresses in the options for links.
 
-#ifndef AE_PORTS_LINUX_LINKS_OPTIONS_HPP
-#define AE_PORTS_LINUX_LINKS_OPTIONS_HPP
+#ifndef AE_PORTS_LINUX_LINKS_ADDRESSES_HPP
+#define AE_PORTS_LINUX_LINKS_ADDRESSES_HPP
 
 #include <array>
 #include <cstdint>
@@ -20,13 +20,9 @@ struct socket_address {
   std::array<std::uint8_t, 8> padding{};
 };
 
-// Removes and gives what comes before the first `separator`, or all if there is none.
-std::string_view take_until(std::string_view& text, char separator);
-
 // The same as `idOf` in packages/manifest-model.
 std::uint32_t id_of(std::string_view name);
-int parse_descriptor(std::string_view text);
-// From HOST:PORT, where the host is IPv4. The first gives nothing instead of giving up.
+// From HOST:PORT, where the host is IPv4. On other text, the second gives up with the reason.
 std::optional<socket_address> read_address(std::string_view text);
 socket_address parse_address(std::string_view text);
 
