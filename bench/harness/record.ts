@@ -16,7 +16,8 @@ export async function record(findings: ReadonlyMap<string, Findings>, docs: stri
     for (const plot of plots)
       await writeFile(join(docs, "images", `${plot.name}.svg`), asSvg(plot));
     const pictures = plots.map(({ title, name }) => `![${title}](images/${name}.svg)`).join("\n");
-    const parts = [page.slice(0, start) + opening, asMarkdown(figures), pictures, page.slice(end)];
+    const table = figures.length > 0 && asMarkdown(figures);
+    const parts = [page.slice(0, start) + opening, table, pictures, page.slice(end)];
     page = parts.filter(Boolean).join("\n\n");
   }
   await writeFile(file, page);
