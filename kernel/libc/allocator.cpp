@@ -182,8 +182,6 @@ void allocator::trim(block& used, std::size_t size) {
   note_peak();
 }
 
-void allocator::note_peak() { peak_ = std::max(peak_, use().now); }
-
 void allocator::unbin(block& free) {
   static_cast<listed*>(free.payload())->unlist();
   free.is_free = 0;

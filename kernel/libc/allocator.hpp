@@ -1,6 +1,7 @@
 #ifndef AE_LIBC_ALLOCATOR_HPP
 #define AE_LIBC_ALLOCATOR_HPP
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -63,7 +64,7 @@ class allocator {
   void merge(block& unused);
   // False if there were none.
   bool merge_spares();
-  void note_peak();
+  [[gnu::always_inline]] void note_peak() { peak_ = std::max(peak_, use().now); }
   block* take_free(std::size_t size);
   bool raise_top(std::uintptr_t start, std::size_t size);
   void set_size(block& target, std::size_t size);

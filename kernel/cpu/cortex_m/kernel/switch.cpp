@@ -91,7 +91,9 @@ extern "C" {
 [[gnu::used]] bool ae_group_goes_on(std::uint32_t exception, exception_frame* frame) {
   // With no fault, the CPU has just written the frame with the group's own rights.
   const std::uint32_t status = reg(fault_status);
-  if (status == 0 && exception == supervisor_call_exception) return current_calls->serve(*frame);
+  if (status == 0 && exception == supervisor_call_exception) {
+    return frame->call() != kernel_call::yield && current_calls->serve(*frame);
+  }
   note_interruption(exception, status, frame);
   return false;
 }
@@ -140,12 +142,14 @@ extern "C" {
 void context::begin(group_entry entry, std::uint32_t memory, micros now,
                     exception_frame& top_of_stack) {
   constexpr std::uint32_t thumb_state = 1U << 24U;
-  top_of_stack = {.r0 = memory,
-                  .r2 = static_cast<std::uint32_t>(now),
-                  .r3 = static_cast<std::uint32_t>(now >> 32U),
-                  .pc = reinterpret_cast<std::uintptr_t>(entry) & ~1U,
-                  .status = thumb_state};
-  *this = {.frame = &top_of_stack};
+  frame = &top_of_stack;
+  frame->r0 = memory;
+  frame->r2 = static_cast<std::uint32_t>(now);
+  frame->r3 = static_cast<std::uint32_t>(now >> 32U);
+  frame->pc = reinterpret_cast<std::uintptr_t>(entry) & ~1U;
+  frame->status = thumb_state;
+  frame->fpu_status = 0;
+  frame->lr = r4_to_r11[frame_pointer_index] = 0;  // A crash's report ends here.
 }
 
 // The tick runs only while a group does, so it never wakes the CPU.

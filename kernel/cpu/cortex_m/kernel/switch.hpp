@@ -16,7 +16,8 @@ namespace ae::cortex_m {
 // change that, so no handler's registers are ever left for it to read.
 struct exception_frame {
   std::uint32_t r0 = 0, r1 = 0, r2 = 0, r3 = 0, r12 = 0, lr = 0, pc = 0, status = 0;
-  std::array<std::uint32_t, 18> floating_point = {};
+  std::array<std::uint32_t, 16> s0_to_s15 = {};
+  std::uint32_t fpu_status = 0, reserved = 0;
 
   kernel_call call() const {
     return r0 <= UINT8_MAX ? static_cast<kernel_call>(r0) : kernel_call::halt;
@@ -25,13 +26,15 @@ struct exception_frame {
 
 // The rest of a group's registers, while it is not running.
 struct context {
+  static constexpr std::size_t frame_pointer_index = 3;  // r7
+
   exception_frame* frame = nullptr;  // Anywhere at all, after a fault.
   std::array<std::uint32_t, 8> r4_to_r11 = {};
   std::array<std::uint32_t, 16> s16_to_s31 = {};
 
-  // Makes it the start of a function, with all other registers 0.
+  // Makes it the start of a function. Its other registers hold only what the group itself left.
   void begin(group_entry entry, std::uint32_t memory, micros now, exception_frame& top_of_stack);
-  std::uintptr_t frame_pointer() const { return r4_to_r11[3]; }
+  std::uintptr_t frame_pointer() const { return r4_to_r11[frame_pointer_index]; }
 };
 
 class call_server {
