@@ -43,10 +43,10 @@ class letter : public listed {
 
   bool is_from_peer() const { return may_borrow && peer; }
   byte_view arguments() const {
-    return is_from_peer() && head.size == 0 ? peer->arguments : payload();
+    return is_from_peer() && head.size == 0 ? peer->arguments() : payload();
   }
   std::span<const wire::loan> loans() const {
-    return is_from_peer() ? peer->loans : std::span<const wire::loan>();
+    return is_from_peer() ? peer->loans() : std::span<const wire::loan>();
   }
 
   entry_head head;

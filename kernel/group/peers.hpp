@@ -37,8 +37,8 @@ class peer_request {
   virtual status answer(status outcome, const draft* result) = 0;
 
   // Large arguments stay in the peer's memory, where it could still change them.
-  byte_view arguments;
-  std::span<const wire::loan> loans;
+  virtual byte_view arguments() const = 0;
+  virtual std::span<const wire::loan> loans() const = 0;
 };
 
 // Another group, which serves this one.

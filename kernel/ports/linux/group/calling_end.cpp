@@ -35,7 +35,7 @@ status calling_end::send(const entry_head& request, const group::draft& argument
   // If the server is known to be down, the call waits for its next life.
   const bool is_gate_as_seen = !has_gate_changed();
   if (is_gate_as_seen && may_flush() && lanes_.try_write(request, arguments)) {
-    lanes_.sent.push_back(*new parcel(request));
+    lanes_.sent.push_back(*new receipt(request));
   } else if (!lanes_.post(request, arguments, &buffers_)) {
     return error::busy;
   }
@@ -63,7 +63,7 @@ void calling_end::collect(list<group::letter>& arrived) {
 void calling_end::follow_server(life server, bool has_stayed_open, list<group::letter>& arrived) {
   // One that crashes as it starts never opens the lane, and its calls would wait in vain.
   const bool crashed_starting = endings_of(server) - endings_of(server_life_) > (has_met_ ? 1 : 0);
-  for (parcel& call : lanes_.sent) end_call(call, error::crashed, arrived);
+  for (receipt& call : lanes_.sent) end_call(call, error::crashed, arrived);
   if (crashed_starting && has_stayed_open) {
     for (parcel& call : lanes_.waiting) end_call(call, error::crashed, arrived);
   }
@@ -110,9 +110,7 @@ void calling_end::leave_lane(list<group::letter>& arrived) {
     }
   }
   if (passage_of(turn_) != passage::closing || !lanes_.waiting.empty()) return;
-  const auto is_awaited = [now = setup_.now()](const parcel& each) {
-    return each.head.deadline > now;
-  };
+  const auto is_awaited = [now = setup_.now()](const receipt& each) { return each.deadline > now; };
   if (lanes_.sent.find(is_awaited) == nullptr && lanes_.announce_empty(turn_)) setup_.kernel.ring();
 }
 
@@ -137,17 +135,16 @@ void calling_end::note_kernel_reply(std::uint32_t id) {
 
 // A server can answer only the calls that it was sent.
 void calling_end::take_reply(const arrival& reply, list<group::letter>& arrived) {
-  parcel* call =
-      lanes_.sent.find([&](const parcel& each) { return each.head.id == reply.head.id; });
+  receipt* call = lanes_.sent.find([&](const receipt& each) { return each.id == reply.head.id; });
   if (call == nullptr) return;
   if (!reply.payload) return end_call(*call, error::failed, arrived);
   if (reply.head.size > setup_.message_limit) return end_call(*call, error::too_large, arrived);
   end_call(*call, reply.head.outcome, arrived, *reply.payload);
 }
 
-void calling_end::end_call(parcel& call, status outcome, list<group::letter>& arrived,
+void calling_end::end_call(receipt& call, status outcome, list<group::letter>& arrived,
                            byte_view result) {
-  entry_head head{.kind = entry_kind::reply, .outcome = outcome, .id = extract(call)->head.id};
+  entry_head head{.kind = entry_kind::reply, .outcome = outcome, .id = extract(call)->id};
   --open_calls_;
   std::unique_ptr<group::letter> reply = group::letter::of(head, group::draft(result));
   if (!reply) {

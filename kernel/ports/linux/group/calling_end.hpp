@@ -55,7 +55,7 @@ class calling_end final : public listed, public group::peer_server {
   void leave_lane(list<group::letter>& arrived);
   void return_to_lane();
   void take_reply(const arrival& reply, list<group::letter>& arrived);
-  void end_call(parcel& call, status outcome, list<group::letter>& arrived, byte_view result = {});
+  void end_call(receipt& call, status outcome, list<group::letter>& arrived, byte_view result = {});
 
   const group_setup& setup_;
   const pair_view& pair_;

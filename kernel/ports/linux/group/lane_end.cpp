@@ -124,8 +124,8 @@ void lane_end::publish_written() {
   if (is_other_end_asleep()) other_end_.ring();
 }
 
-bool lane_end::has_been_read(const parcel& each) const {
-  return each.block_ == nullptr || written_ - observe(theirs_->read) < written_ - each.sequence;
+bool lane_end::has_been_read(const receipt& each) const {
+  return !each.keeps_payload() || written_ - observe(theirs_->read) < written_ - each.sequence;
 }
 
 std::uint32_t lane_end::unread() const {

@@ -18,17 +18,31 @@ constexpr std::uint64_t session_of(life client, life server) {
 // The range, if all of it is inside `memory`.
 std::optional<byte_view> part_of(byte_view memory, std::uint64_t offset, std::size_t size);
 
-// An entry that this group has made. It keeps what the entry points at.
-class parcel final : public listed, wire::lender {
+// What this group remembers of an entry that it has made.
+class receipt : public listed {
  public:
-  explicit parcel(const entry_head& of) : head(of) {}
-  ~parcel();
+  explicit receipt(const entry_head& of) : deadline(of.deadline), id(of.id) {}
+  virtual ~receipt() = default;
 
+  // Whether the entry points at memory that lasts only as long as this.
+  virtual bool keeps_payload() const { return false; }
+
+  micros deadline;
+  std::uint32_t id;
+  std::uint32_t sequence = 0;  // Its place in the lane.
+};
+
+// The whole of an entry, for one that must wait or has a large payload.
+class parcel final : public receipt, wire::lender {
+ public:
+  explicit parcel(const entry_head& of) : receipt(of), head(of) {}
+  ~parcel() override;
+
+  bool keeps_payload() const override { return block_ != nullptr; }
   // Writes its whole payload, until it is sent.
   void copy_payload(std::span<std::uint8_t> to) const;
 
   entry_head head;
-  std::uint32_t sequence = 0;  // Its place in the lane.
 
  private:
   friend class lane_end;
@@ -72,7 +86,7 @@ class lane_end {
   bool can_flush() { return !waiting.empty() && has_room(); }
   // Moves what waits into the lane, and so into `sent`.
   void flush();
-  bool has_been_read(const parcel& each) const;
+  bool has_been_read(const receipt& each) const;
   bool has_all_been_read() const { return !is_open() || observe(theirs_->read) == written_; }
 
   // A counter that makes no sense counts as nothing to read.
@@ -108,7 +122,7 @@ class lane_end {
 
  public:
   owning_list<parcel> waiting;
-  owning_list<parcel> sent;
+  owning_list<receipt> sent;
 };
 
 }  // namespace ae::linux_port

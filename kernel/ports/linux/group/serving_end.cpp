@@ -14,7 +14,8 @@ byte_view bank_in(byte_view banks, std::uint32_t bank) {
 
 }  // namespace
 
-class serving_end::request final : public group::peer_request {
+// One whose arguments came in its entry, and so were copied.
+class serving_end::request : public group::peer_request {
  public:
   request(serving_end& from, std::uint32_t id) : from_(from), life_(from.client_life_), id_(id) {
     ++from_.open_requests_;
@@ -22,36 +23,56 @@ class serving_end::request final : public group::peer_request {
 
   ~request() override {
     if (is_current()) --from_.open_requests_;
-    if (!arguments.empty() && --from_.readers_[bank_of(life_)] == 0 && !is_current()) {
-      from_.claim_banks();
-    }
-  }
-
-  // Leaves the arguments in the client's bank. False if a loan is out of bounds.
-  bool view(byte_view message, byte_view lent) {
-    const byte_view buffers = bank_in(from_.pair_.buffers, bank_of(life_));
-    while (auto each = take<lane_loan>(lent)) {
-      asm volatile("" : "+m"(*each));  // The check must be of the copy.
-      const std::optional<byte_view> run = part_of(buffers, each->from, each->size);
-      if (!run) return false;
-      loans_.push_back({each->at, *run});
-    }
-    ++from_.readers_[bank_of(life_)];
-    arguments = message;
-    loans = loans_;
-    return true;
   }
 
   status answer(status outcome, const group::draft* result) override {
     return is_current() ? from_.reply(id_, outcome, result) : outcome;
   }
 
- private:
+  byte_view arguments() const override { return {}; }
+  std::span<const wire::loan> loans() const override { return {}; }
+
+ protected:
   bool is_current() const { return life_ == from_.client_life_; }
 
   serving_end& from_;
   life life_;
+
+ private:
   std::uint32_t id_;
+};
+
+// One whose arguments stay in the client's bank.
+class serving_end::large_request final : public request {
+ public:
+  // Null if a loan is out of bounds.
+  static std::unique_ptr<request> of(serving_end& from, std::uint32_t id, byte_view message,
+                                     byte_view lent) {
+    auto made = std::make_unique<large_request>(from, id, message);
+    const byte_view buffers = bank_in(from.pair_.buffers, bank_of(made->life_));
+    while (auto each = take<lane_loan>(lent)) {
+      asm volatile("" : "+m"(*each));  // The check must be of the copy.
+      const std::optional<byte_view> run = part_of(buffers, each->from, each->size);
+      if (!run) return nullptr;
+      made->loans_.push_back({each->at, *run});
+    }
+    return made;
+  }
+
+  large_request(serving_end& from, std::uint32_t id, byte_view message)
+      : request(from, id), message_(message) {
+    ++from_.readers_[bank_of(life_)];
+  }
+
+  ~large_request() override {
+    if (--from_.readers_[bank_of(life_)] == 0 && !is_current()) from_.claim_banks();
+  }
+
+  byte_view arguments() const override { return message_; }
+  std::span<const wire::loan> loans() const override { return loans_; }
+
+ private:
+  byte_view message_;
   std::vector<wire::loan> loans_;
 };
 
@@ -68,7 +89,7 @@ void serving_end::collect(list<group::letter>& arrived, bool is_busy) {
   }
   if (!has_joined_) return;
   lanes_.flush();
-  for (parcel& each : lanes_.sent) {
+  for (receipt& each : lanes_.sent) {
     if (lanes_.has_been_read(each)) extract(each);
   }
   // However busy the group is, a client with nothing here gets one call in.
@@ -126,10 +147,9 @@ void serving_end::take_request(const arrival& incoming, list<group::letter>& arr
   const auto refuse = [&](status verdict) { reply(head.id, verdict); };
   if (const status verdict = admit(incoming); !verdict.ok()) return refuse(verdict);
   const byte_view payload = incoming.payload.value_or(byte_view());
-  auto origin = std::make_unique<request>(*this, head.id);
-  if (!incoming.is_inline() && !origin->view(payload, incoming.loans)) {
-    return refuse(error::incompatible);
-  }
+  auto origin = incoming.is_inline() ? std::make_unique<request>(*this, head.id)
+                                     : large_request::of(*this, head.id, payload, incoming.loans);
+  if (!origin) return refuse(error::incompatible);
   const entry_head checked{.kind = entry_kind::request,
                            .is_alone = open_requests_ == 1,
                            .id = head.id,

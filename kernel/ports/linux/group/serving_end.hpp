@@ -21,6 +21,7 @@ class serving_end final : public listed {
 
  private:
   class request;
+  class large_request;
 
   lane& replies() const { return *reinterpret_cast<lane*>(pair_.replies.data()); }
   std::uint64_t due_session() const { return session_of(client_life_, pair_.gate->server); }

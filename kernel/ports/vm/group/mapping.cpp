@@ -28,14 +28,17 @@ class mapped_request final : public group::peer_request {
  public:
   mapped_request(const entry_head& request, group::kernel_channel& replies)
       : id_(request.id), replies_(replies) {
-    if (call_kernel(kernel_call::borrow, request.loans, address_of(&message_)) == 0) return;
-    arguments = message_.bytes;
-    loans = std::span(message_.runs).first(message_.run_count);
+    if (call_kernel(kernel_call::borrow, request.loans, address_of(&message_)) == 0) message_ = {};
+  }
+
+  byte_view arguments() const override { return message_.bytes; }
+  std::span<const wire::loan> loans() const override {
+    return std::span(message_.runs).first(message_.run_count);
   }
 
   status answer(status outcome, const group::draft* result) override {
     // The kernel had no room to map them. Nothing could be decoded, so nothing has run.
-    if (arguments.empty()) outcome = error::busy;
+    if (arguments().empty()) outcome = error::busy;
     return replies_.reply(id_, outcome, result);
   }
 
