@@ -16,9 +16,7 @@ class awaiter {
 
   group::completion* completion() const { return source_.completion(); }
 
-  bool has_ended() const { return completion() == nullptr || completion()->is_done; }
-
-  bool await_ready() const { return has_ended() && group::runtime::get().tasks().take_step(); }
+  bool await_ready() const { return group::runtime::get().tasks().take_step_past(completion()); }
 
   void await_suspend(std::coroutine_handle<> coroutine) {
     group::runtime::get().tasks().suspend(node_, coroutine, source_.completion());
@@ -31,15 +29,40 @@ class awaiter {
   group::waiter node_;
 };
 
-// For a call that is awaited as it is made, which has just read the clock.
+// For a call that is awaited as it is made. If that was direct, it has just read the clock.
 template <class Source>
 struct prompt_awaiter : awaiter<Source> {
   using awaiter<Source>::awaiter;
 
   bool await_ready() const {
-    return this->has_ended() && group::runtime::get().tasks().count_step();
+    if (this->completion() != nullptr) return awaiter<Source>::await_ready();
+    return group::runtime::get().tasks().count_step();
   }
 };
+
+// Leaves the result to be taken later, so that the waiting frame need not have room for it.
+template <class Source>
+struct end_of : awaiter<Source> {
+  using awaiter<Source>::awaiter;
+
+  static void await_resume() {}
+};
+
+// Null if it ended without waiting.
+template <class Source>
+group::completion* completion_of(Source& work) {
+  return awaiter(work).completion();
+}
+
+template <class Source>
+bool has_ended(Source& work) {
+  return group::has_ended(completion_of(work));
+}
+
+template <class Source>
+auto take_result(Source& work) {
+  return awaiter(work).await_resume();
+}
 
 // A coroutine that nothing waits for. It frees itself when it ends.
 struct detached {

@@ -20,13 +20,6 @@ concept started = requires { typename std::remove_cvref_t<Work>::result_type; };
 template <class Work>
 using result_of = std::remove_cvref_t<Work>::result_type;
 
-// Null if it ended without waiting.
-group::completion* completion_of(started auto& work) { return awaiter(work).completion(); }
-
-bool has_ended(started auto& work) { return awaiter(work).has_ended(); }
-
-auto take_result(started auto& work) { return awaiter(work).await_resume(); }
-
 // Several jobs as one. It cannot fail, so `co_await` gives the value itself.
 template <class Value>
 struct [[nodiscard("co_await this")]] joined {

@@ -62,6 +62,12 @@ void reply(const group::letter& to, const Value& value) {
   }
 }
 
+// Apart from the coroutine that waited, whose frame would otherwise hold the result.
+template <class Descriptor, class T>
+[[gnu::noinline]] void reply_with_result(const group::letter& to, task<T>& ended) {
+  reply<Descriptor>(to, take_result(ended));
+}
+
 // A detached coroutine that serves one request, and that its group can stop.
 struct served {
   struct promise_type : detached::promise_type, group::running_procedure {
@@ -115,7 +121,9 @@ struct binding {
     if (!decode_arguments<typename Signature::arguments>(*incoming, held)) {
       co_return group::runtime::get().reply(*incoming, error::incompatible);
     }
-    reply<typename Signature::returned>(*incoming, co_await invoke_with(self, held));
+    auto&& running = invoke_with(self, held);
+    co_await end_of<std::remove_cvref_t<decltype(running)>>(running);
+    reply_with_result<typename Signature::returned>(*incoming, running);
   }
 
   static constexpr group::procedure_type describe() {

@@ -16,7 +16,9 @@ template <class T>
 struct returns {
   result<owned<T>> outcome = error::failed;
 
-  void return_value(T value) { outcome = to_result<owned<T>>(std::move(value)); }
+  // By reference, as a parameter by value would take room in the coroutine's frame.
+  void return_value(const T& value) { outcome = to_result<owned<T>>(value); }
+  void return_value(T&& value) { outcome = to_result<owned<T>>(std::move(value)); }
   // Templates, so that `co_return {...}` means a T.
   void return_value(std::same_as<error> auto reason) { outcome = reason; }
   template <class U>

@@ -44,11 +44,11 @@ struct call_record {
 };
 
 // A call that has been sent. Destroying it abandons the answer, not the call.
-struct open_call : listed, completion, call_record {
+struct open_call : listed, call_record, completion {
   explicit open_call(const call_record& record) : call_record(record) {}
 
-  std::uint32_t id = 0;
   status outcome;
+  std::uint32_t id = 0;
   std::unique_ptr<letter> reply;  // There is one if the outcome is good.
 };
 

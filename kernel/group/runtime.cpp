@@ -25,22 +25,30 @@ void runtime::turn(micros now) {
   scheduler_.begin_turn(now);
   if (!instances_) start_instances();
 
-  if (!running_.empty()) stop_overdue();
+  if (has_overdue()) stop_overdue();
   take_arrivals();
   while (!open_.empty() && open_.front().deadline <= scheduler_.now()) {
     finish(open_.front(), error::timeout);
   }
   scheduler_.wake_sleepers();
 
-  // The first step is always allowed, so that every turn gets somewhere.
-  for (bool may_step = has_work(); may_step; may_step = has_work() && scheduler_.take_step()) {
-    if (!inbox_.empty()) serve_next();
-    scheduler_.resume_next();
+  // The clock was last read at the turn's start, or after the constructors, so it gets somewhere.
+  for (bool may_step = has_work() && scheduler_.count_step(); may_step;
+       may_step = has_work() && scheduler_.take_step()) {
+    step();
   }
   scheduler_.enter({});
   report_dropped_lines();
   shared().metrics.heap = heap_in_use();
   shared().group.wake_at = next_due();
+}
+
+// Requests and coroutines alternate, across turns too, so that neither kind starves the other.
+// A step runs only one, as two long ones in a row would look to the watchdog like a stuck group.
+void runtime::step() {
+  const bool resumes = inbox_.empty() || (is_coroutine_next_ && scheduler_.has_ready());
+  resumes ? scheduler_.resume_next() : serve_next();
+  is_coroutine_next_ = !resumes && scheduler_.has_ready();
 }
 
 // Work stops while the ring is backed up, so that a chatty group cannot bury itself.

@@ -64,6 +64,7 @@ class runtime {
   void take_arrivals();
   void take(std::unique_ptr<letter> arrived);
   bool has_work() const;
+  void step();
   micros next_due();
   void report_dropped_lines();
 
@@ -79,6 +80,7 @@ class runtime {
 
   void accept(request incoming);
   std::uint32_t running_count() { return shared().metrics.queued - inbox_size_; }
+  bool has_overdue() { return !running_.empty() && running_.front().deadline <= scheduler_.now(); }
   void stop_overdue();
   micros next_overdue();
   void serve_next();
@@ -95,6 +97,7 @@ class runtime {
   list<open_call> open_;             // Soonest deadline first.
   list<running_procedure> running_;  // Likewise.
   std::uint32_t last_id_ = 0;
+  bool is_coroutine_next_ = false;
   bool has_stopped_any_ = false;
   bool has_dropped_lines_ = false;
 };

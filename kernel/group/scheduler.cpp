@@ -36,10 +36,12 @@ bool scheduler::count_step() {
   return true;
 }
 
+bool scheduler::take_step_past(const completion* end) { return has_ended(end) && take_step(); }
+
 void scheduler::suspend(waiter& node, std::coroutine_handle<> coroutine, completion* until) {
   node.coroutine = coroutine;
   node.saved = current_;
-  (until == nullptr || until->is_done ? ready_ : until->waiters).push_back(node);
+  (has_ended(until) ? ready_ : until->waiters).push_back(node);
 }
 
 void scheduler::sleep(sleeper& node, std::coroutine_handle<> coroutine, micros length) {
@@ -64,18 +66,16 @@ void scheduler::wake_sleepers() {
   }
 }
 
-bool scheduler::resume_next() {
-  if (ready_.empty()) return false;
+void scheduler::resume_next() {
   waiter& node = ready_.front();
   for (; node.further != nullptr && *node.further != nullptr; ++node.further) {
     if ((*node.further)->is_done) continue;
     (*node.further)->waiters.push_back(node);
-    return true;
+    return;
   }
   node.unlist();
   enter(node.saved);
   node.coroutine.resume();
-  return true;
 }
 
 micros scheduler::next_due() {

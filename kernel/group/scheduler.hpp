@@ -34,9 +34,12 @@ struct sleeper : waiter {
 
 // Something that ends once, and that coroutines can wait for.
 struct completion {
-  bool is_done = false;
   list<waiter> waiters;
+  bool is_done = false;  // Last, so that a derived class can use the padding after it.
 };
+
+// Null stands for something that ended without waiting.
+inline bool has_ended(const completion* end) { return end == nullptr || end->is_done; }
 
 // Runs a group's coroutines, in turns short enough that its node stays responsive.
 class scheduler {
@@ -60,6 +63,8 @@ class scheduler {
   bool take_step();
   // The same, for one who has just read the clock.
   bool count_step();
+  // Whether a coroutine can go on without waiting for `end`. If so, that is a step.
+  bool take_step_past(const completion* end);
 
   // With nothing to wait for, the coroutine goes to the back of the queue.
   void suspend(waiter& node, std::coroutine_handle<> coroutine, completion* until);
@@ -70,8 +75,8 @@ class scheduler {
 
   void wake_sleepers();
   bool has_ready() const { return !ready_.empty(); }
-  // False if no coroutine is ready.
-  bool resume_next();
+  // Only if one is ready.
+  void resume_next();
   micros next_due();
 
  private:

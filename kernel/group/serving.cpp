@@ -32,8 +32,7 @@ void runtime::note_running(running_procedure& procedure) {
 
 // A procedure may outlive its deadline, but not at the cost of calls that somebody waits for.
 void runtime::stop_overdue() {
-  while (!running_.empty() && running_.front().deadline <= scheduler_.now() &&
-         (running_count() > overdue_limit || is_memory_short())) {
+  while (has_overdue() && (running_count() > overdue_limit || is_memory_short())) {
     running_procedure& oldest = running_.front();
     scheduler_.enter(context_of(oldest.serving->head));
     if (!std::exchange(has_stopped_any_, true)) {
@@ -49,7 +48,7 @@ micros runtime::next_overdue() {
 }
 
 void runtime::serve_next() {
-  if (!running_.empty()) stop_overdue();
+  if (has_overdue()) stop_overdue();
   request next = extract(inbox_.front());
   const entry_head& head = next->head;
   const instance* server = find_instance(head.server);

@@ -30,7 +30,10 @@ nodes: { here: { platform: nodejs } }
 groups: { toilers: { node: here, watchdog: 50ms } }
 instances: { toiler: { service: toiler, in: toilers } }`,
     ],
-    ["interfaces/toil.lidl", "service toil { repeat(which: u32, rounds: u32) -> u32; }"],
+    [
+      "interfaces/toil.lidl",
+      "service toil { repeat(which: u32, rounds: u32) -> u32; pace(stretches: u32) -> u32; }",
+    ],
     ["services/toiler/service.yaml", "implements: toil"],
     [
       "services/toiler/toiler.cpp",
@@ -49,6 +52,14 @@ struct toiler : ae::service {
       ${cases.map((code, index) => `case ${index}: { ${code} break; }`).join("\n")}
     }
     return (ae::now() - began).count();
+  }
+  static ae::task<> ended() { co_return; }
+  ae::task<uint32_t> pace(uint32_t stretches) {
+    for (uint32_t done = 0; done < stretches; ++done) {
+      for (const auto end = ae::now() + 30ms; ae::now() < end;) {}
+      co_await ended();
+    }
+    co_return stretches;
   }
 };
 AE_SERVICE(toiler);`,
@@ -73,6 +84,12 @@ test.each(rows)("%s without end is caught when the watchdog says", async (name) 
   const crash = events.find(({ type }) => type === "crashed");
   expect(crash).toMatchObject({ reason: expect.stringContaining("did not yield") });
   expect(Math.round(crash.micros / 10_000)).toBe(5);
+});
+
+test.each([1, 3])("%i procedures that each wait often enough are left alone", async (count) => {
+  const { call } = await simulate(files);
+  const calls = Array.from({ length: count }, () => call("toiler.pace", { stretches: 3 }));
+  expect(await Promise.all(calls)).toEqual(Array(count).fill(3));
 });
 
 test("an instruction that fuel cannot count is refused", async () => {

@@ -37,7 +37,9 @@ class dice {
 inline bool take_step() {
   ae::group::scheduler& tasks = ae::group::runtime::get().tasks();
   tasks.begin_turn(ae::group::port::now());
-  return tasks.resume_next();
+  if (!tasks.has_ready()) return false;
+  tasks.resume_next();
+  return true;
 }
 
 template <class T>
