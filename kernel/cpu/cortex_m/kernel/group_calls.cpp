@@ -35,14 +35,10 @@ bool board_port::serve(exception_frame& frame) {
 
 // Whether the client is wired to that server is checked with the call, before the server runs.
 std::uint8_t board_port::lend(const exception_frame& call) {
-  const kernel::local_row* server = find_row(plan_.locals(), &kernel::local_row::instance, call.r1);
+  const kernel::local_row* server = plan_.shortcut_to(in_mpu_, call.r1);
   const std::uintptr_t address = call.r2;
   const std::uint32_t size = call.r3;
-  // The kernel's own services are in no group.
-  if (server == nullptr || server->group >= plan_.groups().size()) return 0;
-  if (server->group == in_mpu_) return 0;
-  // A lent argument is empty in the message, where its length would pass any limit.
-  if (plan_.is_narrowed(in_mpu_, server->instance)) return 0;
+  if (server == nullptr || server->group == in_mpu_) return 0;
   if (size < least_lent_size || size > plan_.message_limit) return 0;
   if (address % region_size_for(size) != 0 || !owns(in_mpu_, address, padded_size(size))) return 0;
 
