@@ -68,8 +68,8 @@ bool write_flash(std::uint32_t address, std::uint32_t word);
 // Erases the page or sector that starts there.
 bool erase_flash(std::uint32_t address);
 // Ends each use of the flash, for where a disk stands in for it. Once it has returned, the changes
-// outlast the power, but on Linux only the node's process. False if they may not, or if what was
-// read since the last is not to be trusted.
+// outlast the power. False if they may not, or if what was read since the last is not to be
+// trusted.
 bool settle_flash();
 
 // Grey levels, in rows from the top. Only the simulator has a camera; elsewhere this gives false.

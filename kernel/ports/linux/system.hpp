@@ -23,6 +23,7 @@ enum class number : long {
   ioctl = 16,
   pread = 17,
   pwrite = 18,
+  msync = 26,
   dup2 = 33,
   setitimer = 38,
   getpid = 39,

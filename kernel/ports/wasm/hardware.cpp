@@ -20,6 +20,7 @@ bool transfer_i2c(int unit, int address, const void* out, std::size_t out_size, 
 AE_TWIN(read_flash) void read_flash(std::uint32_t address, void* into, std::size_t size);
 AE_TWIN(write_flash) bool write_flash(std::uint32_t address, std::uint32_t word);
 AE_TWIN(erase_flash) bool erase_flash(std::uint32_t address);
+AE_TWIN(settle_flash) bool settle_flash();
 AE_TWIN(show_matrix) void show_matrix(int layer, std::uint32_t picture);
 AE_TWIN(read_frame) bool read_frame(void* into, std::size_t size);
 AE_TWIN(draw_panel) void draw_panel(const void* contents, std::size_t size);
@@ -53,7 +54,7 @@ bool write_flash(std::uint32_t address, std::uint32_t word) {
   return twin::write_flash(address, word);
 }
 bool erase_flash(std::uint32_t address) { return twin::erase_flash(address); }
-bool settle_flash() { return true; }
+bool settle_flash() { return twin::settle_flash(); }
 
 bool read_frame(std::span<std::uint8_t> into) { return twin::read_frame(into.data(), into.size()); }
 

@@ -9,6 +9,8 @@ export interface FlashBacking {
   /** `into` is erased, and as long as the storage. */
   load(into: Uint8Array): void;
   save(offset: number, bytes: Uint8Array): void;
+  /** Waits until all that was saved would outlast the power. False if some of it may not. */
+  settle(): boolean;
 }
 
 export interface FlashOptions {
@@ -44,6 +46,7 @@ export class Flash implements Hardware {
         spend(times.erase);
         return this.#change(address, this.#storage.eraseSize, (block) => block.fill(ERASED));
       },
+      settle_flash: () => this.#options.backing?.settle() ?? true,
     };
   }
 

@@ -99,7 +99,7 @@ void run_group_process() {
   loaded_group group(given);
   const std::uintptr_t mailbox_address = group.mailbox_address();
   write_all(launch_socket, storage_of(&mailbox_address));
-  enter_sandbox(group.descriptor(), given.others_doorbells());
+  enter_sandbox(group.descriptor(), given.others_doorbells(), given.group.storage_file >= 0);
 
   event_loop loop;
   loop.watch(group);

@@ -82,12 +82,13 @@ void close_all_but(std::vector<int> kept) {
 
 }  // namespace
 
-void enter_sandbox(int own_doorbell, std::span<const int> others_doorbells) {
+void enter_sandbox(int own_doorbell, std::span<const int> others_doorbells, bool has_storage) {
   using enum sys::number;
   call_filter filter;
   for (const auto call : {ppoll, clock_gettime, rt_sigreturn, restart_syscall, exit_group}) {
     filter.allow(call);
   }
+  if (has_storage) filter.allow(msync);
   filter.allow(read, own_doorbell);
   for (const int each : others_doorbells) filter.allow(write, each);
 
