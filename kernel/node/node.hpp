@@ -6,10 +6,10 @@
 
 #include "base/list.hpp"
 #include "node/call.hpp"
-#include "node/group_host.hpp"
+#include "node/groups/group_host.hpp"
 #include "node/handover/handover.hpp"
 #include "node/network.hpp"
-#include "node/owner_channel.hpp"
+#include "node/owner/channel.hpp"
 #include "node/parts.hpp"
 #include "node/port.hpp"
 #include "node/table.hpp"

@@ -4,10 +4,10 @@
 #include <memory>
 
 #include "crypto/x25519.hpp"
-#include "node/adoption.hpp"
-#include "node/drain.hpp"
 #include "node/facts.hpp"
 #include "node/guard.hpp"
+#include "node/handover/adoption.hpp"
+#include "node/handover/drain.hpp"
 #include "node/kernel_services.hpp"
 #include "node/network.hpp"
 

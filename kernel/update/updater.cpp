@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "node/drain.hpp"
+#include "node/handover/drain.hpp"
 
 namespace ae::update {
 namespace {

@@ -1,4 +1,4 @@
-#include "node/adoption.hpp"
+#include "node/handover/adoption.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "node/drain.hpp"
+#include "node/handover/drain.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 // What a handover needs of a group. No other part of a kernel calls these.
 
-#include "node/group_host.hpp"
+#include "node/groups/group_host.hpp"
 #include "node/node.hpp"
 
 namespace ae::kernel {

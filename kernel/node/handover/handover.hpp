@@ -2,9 +2,9 @@
 #define AE_NODE_HANDOVER_HANDOVER_HPP
 
 #include "base/list.hpp"
-#include "node/adoption.hpp"
 #include "node/call.hpp"
-#include "node/group_host.hpp"
+#include "node/groups/group_host.hpp"
+#include "node/handover/adoption.hpp"
 
 namespace ae::kernel {
 

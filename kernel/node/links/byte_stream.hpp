@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "node/serial_line.hpp"
+#include "node/links/serial_line.hpp"
 
 namespace ae::kernel {
 

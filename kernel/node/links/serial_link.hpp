@@ -5,7 +5,7 @@
 
 #include "node/links/byte_stream.hpp"
 #include "node/links/link.hpp"
-#include "node/serial_line.hpp"
+#include "node/links/serial_line.hpp"
 
 namespace ae::kernel {
 

@@ -11,7 +11,7 @@
 #include <optional>
 
 #include "base/bytes.hpp"
-#include "node/serial_line.hpp"
+#include "node/links/serial_line.hpp"
 
 namespace ae::kernel::xbee {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "node/links/serial_line.hpp"
 #include "node/links/xbee_api.hpp"
-#include "node/serial_line.hpp"
 #include "test/fuzz/target.hpp"
 
 namespace fuzz {

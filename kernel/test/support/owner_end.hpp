@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <vector>
 
-#include "node/owner_seal.hpp"
+#include "node/owner/seal.hpp"
 
 namespace ae::test {
 

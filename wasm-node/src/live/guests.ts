@@ -1,6 +1,6 @@
 import type { GuestCall, HostAnswer } from "../host/gateway.ts";
 
-/** `drain_limit` of kernel/node/adoption.hpp. */
+/** `drain_limit` of kernel/node/handover/adoption.hpp. */
 const LIMIT_MILLISECONDS = 5000;
 
 /** A live node's calls from outside the cluster, which must not fail for a planned restart. */

@@ -1,4 +1,4 @@
-// The host's end of kernel/node/serial_line.hpp. docs/internals/protocols.md has the format.
+// The host's end of kernel/node/links/serial_line.hpp. docs/internals/protocols.md has the format.
 
 import crc32 from "crc-32";
 

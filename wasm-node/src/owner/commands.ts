@@ -1,4 +1,4 @@
-// What an owner tells a node, as kernel/node/owner_channel.hpp reads it.
+// What an owner tells a node, as kernel/node/owner/channel.hpp reads it.
 
 import { MESSAGE_HEAD_BYTES, viewOf } from "./messages.ts";
 

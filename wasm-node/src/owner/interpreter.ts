@@ -9,7 +9,7 @@ import { describeFault, faults } from "./faults.ts";
 import type { ReportOf } from "./reports.ts";
 import { findSource } from "./source-lines.ts";
 
-/** In the order of `call_kind` in kernel/node/owner_channel.hpp, before the owner's and a guest's. */
+/** In the order of `call_kind` in kernel/node/owner/channel.hpp, before the owner's and a guest's. */
 const callKinds: BindingKind[] = ["direct", "ipc", "network"];
 
 const GUEST_KIND = 4;

@@ -1,4 +1,4 @@
-// What a node tells its owner, as kernel/node/owner_channel.hpp writes it.
+// What a node tells its owner, as kernel/node/owner/channel.hpp writes it.
 
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { FRAME_HEAD_BYTES, type FrameHead, parseFrameHead } from "../frame-head.ts";

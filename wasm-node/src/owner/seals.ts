@@ -1,4 +1,4 @@
-// The owner's side of kernel/node/owner_seal.hpp. docs/internals/protocols.md has the format.
+// The owner's side of kernel/node/owner/seal.hpp. docs/internals/protocols.md has the format.
 
 import { chacha20poly1305 } from "@noble/ciphers/chacha.js";
 import { hkdf } from "@noble/hashes/hkdf.js";

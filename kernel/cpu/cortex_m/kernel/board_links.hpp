@@ -5,7 +5,7 @@
 #include <span>
 
 #include "node/links/link.hpp"
-#include "node/serial_line.hpp"
+#include "node/links/serial_line.hpp"
 #include "node/table.hpp"
 
 namespace ae::kernel {

@@ -8,8 +8,8 @@
 #include "cpu/cortex_m/kernel/board_links.hpp"
 #include "cpu/cortex_m/kernel/loans.hpp"
 #include "cpu/cortex_m/kernel/switch.hpp"
+#include "node/groups/sliced_turn.hpp"
 #include "node/port.hpp"
-#include "node/sliced_turn.hpp"
 #include "node/table.hpp"
 
 namespace ae::cortex_m {

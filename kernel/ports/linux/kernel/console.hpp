@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "node/links/serial_line.hpp"
 #include "node/node.hpp"
-#include "node/serial_line.hpp"
 #include "ports/linux/kernel/os/event_loop.hpp"
 
 namespace ae::linux_port {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "node/links/link.hpp"
-#include "node/serial_line.hpp"
+#include "node/links/serial_line.hpp"
 #include "node/table.hpp"
 #include "ports/vm/devices/virtio/device.hpp"
 #include "ports/vm/kernel/clock.hpp"

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-#include "node/owner_channel.hpp"
+#include "node/owner/channel.hpp"
 
 namespace ae::vm::notices {
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
+#include "node/groups/sliced_turn.hpp"
 #include "node/port.hpp"
-#include "node/sliced_turn.hpp"
 #include "node/table.hpp"
 #include "ports/vm/devices/machine_links.hpp"
 #include "ports/vm/devices/node_disk.hpp"

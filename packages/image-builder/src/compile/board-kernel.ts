@@ -8,7 +8,8 @@ import type { Compiler } from "./compiler.ts";
 import { sourcesOf } from "./kernel-parts.ts";
 
 const callPath = [
-  ...["node.cpp", "group_host.cpp", "group_calls.cpp", "group_rings.cpp"].map((f) => `node/${f}`),
+  "node/node.cpp",
+  ...["group_host.cpp", "calls.cpp", "group_rings.cpp"].map((file) => `node/groups/${file}`),
   ...["group_turns.cpp", "switch.cpp", "mpu.cpp"].map((file) => `cpu/cortex_m/kernel/${file}`),
 ];
 

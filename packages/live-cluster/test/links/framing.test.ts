@@ -39,7 +39,12 @@ let echoProgram = "";
 beforeAll(async () => {
   const folder = await mkdtemp(join(tmpdir(), "ambience-test-"));
   const near = (path: string) => fileURLToPath(new URL(path, import.meta.url));
-  const parts = ["node/serial_line", "node/links/xbee_api", "node/links/xbee_link", "link-echo"];
+  const parts = [
+    "node/links/serial_line",
+    "node/links/xbee_api",
+    "node/links/xbee_link",
+    "link-echo",
+  ];
   const unit = join(folder, "unit.cpp");
   await writeFile(unit, parts.map((part) => `#include "${part}.cpp"\n`).join(""));
   echoProgram = join(folder, "link-echo");

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "node/adoption.hpp"
+#include "node/handover/adoption.hpp"
 #include "node/node.hpp"
 #include "ports/linux/kernel/groups/group_set.hpp"
 #include "ports/linux/kernel/images/installation.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "node/group_host.hpp"
+#include "node/groups/group_host.hpp"
 #include "node/node.hpp"
 
 namespace ae::kernel {

@@ -1,4 +1,4 @@
-#include "node/owner_seal.hpp"
+#include "node/owner/seal.hpp"
 
 #include <cstring>
 

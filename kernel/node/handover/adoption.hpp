@@ -1,8 +1,8 @@
 // How a running node takes a new table and a new set of groups.
 // docs/internals/rollouts.md has the rules.
 
-#ifndef AE_NODE_ADOPTION_HPP
-#define AE_NODE_ADOPTION_HPP
+#ifndef AE_NODE_HANDOVER_ADOPTION_HPP
+#define AE_NODE_HANDOVER_ADOPTION_HPP
 
 #include <cstdint>
 #include <memory>

@@ -1,4 +1,4 @@
-#include "node/group_rings.hpp"
+#include "node/groups/group_rings.hpp"
 
 #include <cstddef>
 #include <cstring>

@@ -12,7 +12,7 @@
 #include "base/mailbox.hpp"
 #include "node/call.hpp"
 #include "node/overlay/frame.hpp"
-#include "node/owner_seal.hpp"
+#include "node/owner/seal.hpp"
 
 namespace ae::kernel {
 

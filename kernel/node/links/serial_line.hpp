@@ -1,8 +1,8 @@
 // Packets over a stream of bytes: SLIP around a channel number, a payload and a CRC-32. A board's
 // one UART carries both its serial link and its owner's channel this way.
 
-#ifndef AE_NODE_SERIAL_LINE_HPP
-#define AE_NODE_SERIAL_LINE_HPP
+#ifndef AE_NODE_LINKS_SERIAL_LINE_HPP
+#define AE_NODE_LINKS_SERIAL_LINE_HPP
 
 #include <cstdint>
 #include <optional>

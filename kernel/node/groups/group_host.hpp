@@ -1,5 +1,5 @@
-#ifndef AE_NODE_GROUP_HOST_HPP
-#define AE_NODE_GROUP_HOST_HPP
+#ifndef AE_NODE_GROUPS_GROUP_HOST_HPP
+#define AE_NODE_GROUPS_GROUP_HOST_HPP
 
 #include <cstdint>
 #include <optional>
@@ -7,7 +7,7 @@
 #include "base/list.hpp"
 #include "base/mailbox.hpp"
 #include "node/call.hpp"
-#include "node/group_rings.hpp"
+#include "node/groups/group_rings.hpp"
 
 namespace ae::kernel {
 

@@ -1,6 +1,6 @@
 // A group's turns: when it has one, what goes into its ring before, and what comes out after.
 
-#include "node/group_host.hpp"
+#include "node/groups/group_host.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "node/owner_channel.hpp"
+#include "node/owner/channel.hpp"
 
 #include <algorithm>
 

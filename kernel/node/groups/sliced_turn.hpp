@@ -1,7 +1,7 @@
 // For a port that preempts its groups: how one group's turn is spread over slices of time.
 
-#ifndef AE_NODE_SLICED_TURN_HPP
-#define AE_NODE_SLICED_TURN_HPP
+#ifndef AE_NODE_GROUPS_SLICED_TURN_HPP
+#define AE_NODE_GROUPS_SLICED_TURN_HPP
 
 #include <algorithm>
 #include <cstdint>

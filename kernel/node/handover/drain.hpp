@@ -1,7 +1,7 @@
 // How a node that must restart lets no call fail for it. docs/internals/rollouts.md has the rules.
 
-#ifndef AE_NODE_DRAIN_HPP
-#define AE_NODE_DRAIN_HPP
+#ifndef AE_NODE_HANDOVER_DRAIN_HPP
+#define AE_NODE_HANDOVER_DRAIN_HPP
 
 #include "node/call.hpp"
 

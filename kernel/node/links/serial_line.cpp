@@ -1,4 +1,4 @@
-#include "node/serial_line.hpp"
+#include "node/links/serial_line.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
-#ifndef AE_NODE_GROUP_RINGS_HPP
-#define AE_NODE_GROUP_RINGS_HPP
+#ifndef AE_NODE_GROUPS_GROUP_RINGS_HPP
+#define AE_NODE_GROUPS_GROUP_RINGS_HPP
 
 #include <cstdint>
 #include <optional>
