@@ -112,8 +112,8 @@ void lane_end::flush() {
     slot.head = next.head;
     slot.loan_count = next.loan_count_;
     std::ranges::copy(next.data_.view(), slot.data.begin());
-    if (next.block_ == nullptr) next.data_ = {};
-    sent.push_back(next);
+    // The lane has the whole of a small one now.
+    sent.push_back(next.keeps_payload() ? next : *new receipt(extract(next)->head));
   } while (can_flush());
   publish_written();
 }
