@@ -16,26 +16,76 @@ constexpr bool is_compact = false;
 
 using chacha_words = std::array<std::uint32_t, 16>;
 
-// Of the rounds' columns, then their diagonals: the four words of each, as hex digits.
-constexpr std::array<std::uint16_t, 8> quarters = {0x048c, 0x159d, 0x26ae, 0x37bf,
-                                                   0x05af, 0x16bc, 0x278d, 0x349e};
+// These two are of words, or of vectors of them.
+template <class Word>
+[[gnu::always_inline]] inline Word rotated_left(Word word, unsigned bits) {
+  return (word << bits) | (word >> (32 - bits));
+}
 
-[[gnu::always_inline]] inline void quarter_round(chacha_words& words, unsigned quarter) {
-  std::uint32_t& a = words[quarter >> 12];
-  std::uint32_t& b = words[(quarter >> 8) % 16];
-  std::uint32_t& c = words[(quarter >> 4) % 16];
-  std::uint32_t& d = words[quarter % 16];
-  std::uint32_t w = a, x = b, y = c, z = d;
+template <class Word>
+[[gnu::always_inline]] inline void quarter_round(Word& a, Word& b, Word& c, Word& d) {
+  Word w = a, x = b, y = c, z = d;
   w += x;
-  z = __builtin_rotateleft32(z ^ w, 16);
+  z = rotated_left(z ^ w, 16);
   y += z;
-  x = __builtin_rotateleft32(x ^ y, 12);
+  x = rotated_left(x ^ y, 12);
   w += x;
-  z = __builtin_rotateleft32(z ^ w, 8);
+  z = rotated_left(z ^ w, 8);
   y += z;
-  x = __builtin_rotateleft32(x ^ y, 7);
+  x = rotated_left(x ^ y, 7);
   a = w, b = x, c = y, d = z;
 }
+
+#ifdef __arm__
+
+using chacha_blocks = std::array<chacha_words, 1>;
+
+void make_blocks(chacha_blocks& blocks, const chacha_words& input) {
+  // Of the rounds' columns, then their diagonals: the four words of each, as hex digits.
+  static constexpr std::array<std::uint16_t, 8> quarters = {0x048c, 0x159d, 0x26ae, 0x37bf,
+                                                            0x05af, 0x16bc, 0x278d, 0x349e};
+  chacha_words& words = blocks[0] = input;
+  for (unsigned round = 0; round < 20; round += 2) {
+    for (const unsigned at : quarters) {
+      quarter_round(words[at >> 12], words[(at >> 8) % 16], words[(at >> 4) % 16], words[at % 16]);
+    }
+  }
+  for (unsigned index = 0; index < 16; ++index) words[index] += input[index];
+}
+
+#else
+
+// Each step waits for the last, so two blocks side by side take little longer than one.
+using chacha_blocks = std::array<chacha_words, 2>;
+
+void make_blocks(chacha_blocks& blocks, const chacha_words& input) {
+  using row = std::uint32_t __attribute__((vector_size(16)));
+  auto first = __builtin_bit_cast(std::array<std::array<row, 4>, 2>, (chacha_blocks{input, input}));
+  first[1][3] += row{1};
+  auto rows = first;
+  for (unsigned round = 0; round < 20; round += 2) {
+    // Turning the rows makes columns of the diagonals.
+#pragma unroll
+    for (auto& [a, b, c, d] : rows) {
+      quarter_round(a, b, c, d);
+      b = __builtin_shufflevector(b, b, 1, 2, 3, 0);
+      c = __builtin_shufflevector(c, c, 2, 3, 0, 1);
+      d = __builtin_shufflevector(d, d, 3, 0, 1, 2);
+    }
+#pragma unroll
+    for (auto& [a, b, c, d] : rows) {
+      quarter_round(a, b, c, d);
+      b = __builtin_shufflevector(b, b, 3, 0, 1, 2);
+      c = __builtin_shufflevector(c, c, 2, 3, 0, 1);
+      d = __builtin_shufflevector(d, d, 1, 2, 3, 0);
+    }
+  }
+#pragma unroll
+  for (unsigned at = 0; at < 8; ++at) rows[at / 4][at % 4] += first[at / 4][at % 4];
+  blocks = __builtin_bit_cast(chacha_blocks, rows);
+}
+
+#endif
 
 class chacha20 {
  public:
@@ -47,27 +97,22 @@ class chacha20 {
   }
 
   const chacha_words& next_block() {
-    chacha_words words = input_;
-    for (unsigned round = 0; round < 20; round += 2) {
-#pragma unroll is_compact ? 1 : 8
-      for (const unsigned quarter : quarters) quarter_round(words, quarter);
-    }
-#pragma unroll is_compact ? 1 : 16
-    for (unsigned index = 0; index < 16; ++index) block_[index] = words[index] + input_[index];
+    const std::size_t index = input_[counter] % blocks_.size();
+    if (index == 0) make_blocks(blocks_, input_);
     ++input_[counter];
-    return block_;
+    return blocks_[index];
   }
 
   // Starts with the next block.
   void apply(const sealed_parts& parts) {
-    const auto* stream = reinterpret_cast<const std::uint8_t*>(block_.data());
+    const std::uint8_t* stream = nullptr;
     std::size_t position = 0;
     for (const std::span<std::uint8_t>& part : parts.secret) {
       for (std::size_t at = 0; at < part.size();) {
-        const std::size_t used = position % sizeof block_;
-        if (used == 0) next_block();
+        const std::size_t used = position % block_size;
+        if (used == 0) stream = bytes_of(next_block()).data();
         // A run within one block is a loop that the compiler can do many bytes at a time.
-        const std::size_t run = is_compact ? 1 : std::min(part.size() - at, sizeof block_ - used);
+        const std::size_t run = is_compact ? 1 : std::min(part.size() - at, block_size - used);
         for (std::size_t index = 0; index < run; ++index) part[at + index] ^= stream[used + index];
         at += run;
         position += run;
@@ -77,9 +122,10 @@ class chacha20 {
 
  private:
   static constexpr std::size_t counter = 12;
+  static constexpr std::size_t block_size = sizeof(chacha_words);
 
   chacha_words input_;
-  chacha_words block_;
+  chacha_blocks blocks_;
 };
 
 // Only of whole blocks, which is all that the construction gives it. Numbers are in words of 32

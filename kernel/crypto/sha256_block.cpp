@@ -20,9 +20,47 @@ constexpr std::array<std::uint32_t, 64> round_constants = {
     0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
 
-// One instruction, where -Oz would call `std::rotr`.
-[[gnu::always_inline]] inline std::uint32_t rotated(std::uint32_t word, unsigned right) {
-  return __builtin_rotateright32(word, right);
+// Each of these three is of a word, or of a vector of them.
+template <class Word>
+[[gnu::always_inline]] inline Word rotated(Word word, unsigned right) {
+  return (word >> right) | (word << (32 - right));
+}
+
+// What the words 15 and 2 places back add to the schedule's next.
+template <class Word>
+[[gnu::always_inline]] inline Word early_part(Word word) {
+  return rotated(word, 7) ^ rotated(word, 18) ^ (word >> 3);
+}
+
+template <class Word>
+[[gnu::always_inline]] inline Word late_part(Word word) {
+  return rotated(word, 17) ^ rotated(word, 19) ^ (word >> 10);
+}
+
+// `input` is the round's constant plus its word of the schedule.
+[[gnu::always_inline]] inline void run_round(sha256_state& working, std::uint32_t input) {
+  auto& [a, b, c, d, e, f, g, h] = working;
+  const std::uint32_t first =
+      h + (rotated(e, 6) ^ rotated(e, 11) ^ rotated(e, 25)) + (g ^ (e & (f ^ g))) + input;
+  const std::uint32_t second =
+      (rotated(a, 2) ^ rotated(a, 13) ^ rotated(a, 22)) + ((a & b) | (c & (a | b)));
+  working = {first + second, a, b, c, d + first, e, f, g};
+}
+
+// The builtins, since <immintrin.h> takes longer to compile than the whole of this folder.
+using four_words = std::uint32_t __attribute__((vector_size(16)));
+using sixteen_bytes = std::uint8_t __attribute__((vector_size(16)));
+
+[[maybe_unused]] four_words four_words_at(const void* address) {
+  four_words words;
+  std::memcpy(&words, address, sizeof words);
+  return words;
+}
+
+[[maybe_unused]] four_words big_endian_words_at(const void* address) {
+  const auto raw = (sixteen_bytes)four_words_at(address);
+  return (four_words)__builtin_shufflevector(raw, raw, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14,
+                                             13, 12);
 }
 
 }  // namespace
@@ -32,26 +70,15 @@ void compress_portably(sha256_state& state, const sha256_block& block) {
   std::array<std::uint32_t, 16> words;
   std::memcpy(words.data(), block.data(), sizeof words);
   sha256_state working = state;
-  auto& [a, b, c, d, e, f, g, h] = working;
-#ifdef __wasm__
-  // Which keeps the words in registers. Wasm has room for that, and no instructions for SHA.
-#pragma unroll
-#endif
   for (unsigned round = 0; round < 64; ++round) {
     std::uint32_t& word = words[round % 16];
     if (round < 16) {
       word = __builtin_bswap32(word);
     } else {
-      const std::uint32_t early = words[(round + 1) % 16];
-      const std::uint32_t late = words[(round + 14) % 16];
-      word += (rotated(early, 7) ^ rotated(early, 18) ^ (early >> 3)) + words[(round + 9) % 16] +
-              (rotated(late, 17) ^ rotated(late, 19) ^ (late >> 10));
+      word += early_part(words[(round + 1) % 16]) + words[(round + 9) % 16] +
+              late_part(words[(round + 14) % 16]);
     }
-    const std::uint32_t first = h + (rotated(e, 6) ^ rotated(e, 11) ^ rotated(e, 25)) +
-                                (g ^ (e & (f ^ g))) + round_constants[round] + word;
-    const std::uint32_t second =
-        (rotated(a, 2) ^ rotated(a, 13) ^ rotated(a, 22)) + ((a & b) | (c & (a | b)));
-    working = {first + second, a, b, c, d + first, e, f, g};
+    run_round(working, round_constants[round] + word);
   }
   for (unsigned index = 0; index < 8; ++index) state[index] += working[index];
 }
@@ -59,16 +86,6 @@ void compress_portably(sha256_state& state, const sha256_block& block) {
 #ifdef __x86_64__
 
 namespace {
-
-// The builtins, since <immintrin.h> takes longer to compile than the whole of this folder.
-using four_words = std::uint32_t __attribute__((vector_size(16)));
-using sixteen_bytes = std::uint8_t __attribute__((vector_size(16)));
-
-four_words four_words_at(const void* address) {
-  four_words words;
-  std::memcpy(&words, address, sizeof words);
-  return words;
-}
 
 __attribute__((target("sha,ssse3"))) void compress_with_sha_ni(sha256_state& state,
                                                                const sha256_block& block) {
@@ -82,9 +99,7 @@ __attribute__((target("sha,ssse3"))) void compress_with_sha_ni(sha256_state& sta
   for (std::size_t step = 0; step < 16; ++step) {
     four_words& words = schedule[step % 4];
     if (step < 4) {
-      const auto raw = (sixteen_bytes)four_words_at(&block[16 * step]);
-      words = (four_words)__builtin_shufflevector(raw, raw, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8,
-                                                  15, 14, 13, 12);
+      words = big_endian_words_at(&block[16 * step]);
     } else {
       const four_words last = schedule[(step + 3) % 4];
       words = __builtin_ia32_sha256msg1(words, schedule[(step + 1) % 4]);
@@ -113,6 +128,36 @@ void compress(sha256_state& state, const sha256_block& block) {
   static constinit decltype(&compress) chosen = nullptr;
   if (chosen == nullptr) chosen = cpu_has_sha_ni() ? compress_with_sha_ni : compress_portably;
   chosen(state, block);
+}
+
+#elif defined(__wasm_simd128__)
+
+// Wasm has no instructions for SHA, but it can make the schedule four words at a time.
+void compress(sha256_state& state, const sha256_block& block) {
+  std::array<four_words, 4> schedule;
+#pragma unroll
+  for (std::size_t step = 0; step < 4; ++step) {
+    schedule[step] = big_endian_words_at(&block[16 * step]);
+  }
+  auto& [first, second, third, last] = schedule;
+  sha256_state working = state;
+  // After eight rounds, each word is back in its own register.
+#pragma unroll 2
+  for (std::size_t step = 0; step < 16; ++step) {
+    const four_words inputs = first + four_words_at(&round_constants[4 * step]);
+    four_words next = first;
+    if (step < 12) {
+      next += early_part(__builtin_shufflevector(first, second, 1, 2, 3, 4)) +
+              __builtin_shufflevector(third, last, 1, 2, 3, 4);
+      // Its later two words depend on its earlier two.
+      next += late_part(__builtin_shufflevector(last, four_words{}, 2, 3, 4, 5));
+      next += late_part(__builtin_shufflevector(four_words{}, next, 2, 3, 4, 5));
+    }
+    schedule = {second, third, last, next};
+#pragma unroll
+    for (unsigned round = 0; round < 4; ++round) run_round(working, inputs[round]);
+  }
+  for (unsigned index = 0; index < 8; ++index) state[index] += working[index];
 }
 
 #else

@@ -11,7 +11,7 @@ namespace ae::crypto {
 using sha256_state = std::array<std::uint32_t, 8>;
 using sha256_block = std::array<std::uint8_t, 64>;
 
-// With the CPU's SHA instructions, if it has them.
+// With the CPU's SHA or vector instructions, if it has them.
 void compress(sha256_state& state, const sha256_block& block);
 void compress_portably(sha256_state& state, const sha256_block& block);
 

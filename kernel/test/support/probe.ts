@@ -55,7 +55,7 @@ export async function wasmProbe<T>(
     join(bin, "clang++"),
     [
       ...targetFlags("wasm32", prefix),
-      ...["-std=c++20", "-Os", `-I${kernel}`, "-nostdlib", "-Wl,--no-entry"],
+      ...["-std=c++20", "-Os", "-msimd128", `-I${kernel}`, "-nostdlib", "-Wl,--no-entry"],
       ...exported.map((name) => `-Wl,--export=${name}`),
       ...[source, runtimeLibrary("wasm32", prefix), "-o", output],
     ],
