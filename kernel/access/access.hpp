@@ -73,10 +73,12 @@ struct circumstances {
   byte_view address = {};          // Of a REST client: 16 bytes, or none.
 };
 
+class leaf_keys;
+
 // The tag of the request as the leaf of a token. Credentials are this, then the token's frames.
-request_tag sign(const crypto::digest& token_tag, const request& call);
+request_tag sign(const crypto::digest& token_tag, const request& call, leaf_keys* recent = nullptr);
 refusal verify(const crypto::digest& root, byte_view credentials, const request& call,
-               const circumstances& now);
+               const circumstances& now, leaf_keys* recent = nullptr);
 // For frames that the kernel holds itself, and so have no tag and are not revoked. There may be
 // none.
 refusal check(byte_view frames, const request& call, const circumstances& now);

@@ -2,6 +2,7 @@
 
 #include "access/access.hpp"
 #include "access/judge.hpp"
+#include "access/leaf_keys.hpp"
 #include "access/reader.hpp"
 
 namespace ae::access {
@@ -44,23 +45,37 @@ bool split(byte_view credentials, presented_pair& tokens) {
 // Of frames that `split` has passed.
 byte_view take_frame(reader& frames) { return frames.take(frame_head + frames.rest()[1]); }
 
-crypto::digest tag_of(const crypto::digest& root, byte_view frames) {
-  crypto::digest tag = root;
+crypto::hmac derive_leaf_key(const crypto::digest& start, byte_view frames) {
+  crypto::digest tag = start;
   for (reader chain(frames); chain.has_more();) tag = crypto::hmac_of(tag, take_frame(chain));
-  return tag;
+  return crypto::hmac(tag);
+}
+
+// For the token that these frames make of the one whose tag is `start`.
+crypto::hmac leaf_key(const crypto::digest& start, byte_view frames, leaf_keys* recent) {
+  if (recent == nullptr) return derive_leaf_key(start, frames);
+  if (const crypto::hmac* known = recent->find(start, frames)) return *known;
+  const crypto::hmac derived = derive_leaf_key(start, frames);
+  recent->keep(start, frames, derived);
+  return derived;
 }
 
 // No frame of a token has a leaf's kind, so a leaf's tag is never a token's.
-request_tag leaf_tag(const crypto::digest& token_tag, frame_kind kind, byte_view body,
-                     byte_view after) {
+request_tag leaf_tag(crypto::hmac leaf, frame_kind kind, byte_view body, byte_view after) {
   const std::array head = {static_cast<std::uint8_t>(kind), static_cast<std::uint8_t>(body.size())};
-  crypto::hmac leaf(token_tag);
   leaf.add(head);
   leaf.add(body);
   leaf.add(after);
   request_tag tag;
   std::memcpy(tag.data(), leaf.finish().data(), tag.size());
   return tag;
+}
+
+request_tag tag_of(const request& call, const crypto::digest& start, byte_view frames,
+                   leaf_keys* recent) {
+  const std::array ids = {call.instance, call.procedure, call.source_node};
+  return leaf_tag(leaf_key(start, frames, recent), frame_kind::request, bytes_of(ids),
+                  call.arguments);
 }
 
 bool has_revoked(std::uint32_t instance, const presented_pair& tokens,
@@ -82,22 +97,21 @@ bool has_revoked(std::uint32_t instance, const presented_pair& tokens,
 
 }  // namespace
 
-request_tag sign(const crypto::digest& token_tag, const request& call) {
-  const std::array ids = {call.instance, call.procedure, call.source_node};
-  return leaf_tag(token_tag, frame_kind::request, bytes_of(ids), call.arguments);
+request_tag sign(const crypto::digest& token_tag, const request& call, leaf_keys* recent) {
+  return tag_of(call, token_tag, {}, recent);
 }
 
 refusal verify(const crypto::digest& root, byte_view credentials, const request& call,
-               const circumstances& now) {
+               const circumstances& now, leaf_keys* recent) {
   presented_pair tokens;
   if (!split(credentials, tokens)) return refusal::malformed;
   const auto& [grant, identity] = tokens;
-  if (!crypto::equal(sign(tag_of(root, grant.frames), call), grant.leaf_tag)) {
+  if (!crypto::equal(tag_of(call, root, grant.frames, recent), grant.leaf_tag)) {
     return refusal::forged;
   }
   if (!identity.frames.empty()) {
     const request_tag bound =
-        leaf_tag(tag_of(root, identity.frames), frame_kind::binding, grant.leaf_tag, {});
+        leaf_tag(leaf_key(root, identity.frames, recent), frame_kind::binding, grant.leaf_tag, {});
     if (!crypto::equal(bound, identity.leaf_tag)) return refusal::forged;
   }
   if (has_revoked(call.instance, tokens, now.revoked)) return refusal::revoked;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <new>
 
 #include "crypto/sha256_block.hpp"
 
@@ -16,10 +15,8 @@ constexpr sha256_state initial_state = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa5
 constexpr std::uint8_t inner_pad = 0x36;
 constexpr std::uint8_t outer_pad = 0x5c;
 
-// Starts `hash` afresh on the key, once that is masked.
-void start_keyed(sha256& hash, sha256_block& key, std::uint8_t mask) {
+void add_masked(sha256& hash, sha256_block& key, std::uint8_t mask) {
   for (std::uint8_t& byte : key) byte ^= mask;
-  new (&hash) sha256;
   hash.add(key);
 }
 
@@ -47,22 +44,23 @@ digest sha256::finish() {
   return __builtin_bit_cast(digest, state_);
 }
 
-hmac::hmac(byte_view key) : padded_key_{} {
+hmac::hmac(byte_view key) {
+  sha256_block padded = {};
   digest hashed;
-  if (key.size() > padded_key_.size()) {
-    inner_.add(key);
-    hashed = inner_.finish();
+  if (key.size() > padded.size()) {
+    sha256 hash;
+    hash.add(key);
+    hashed = hash.finish();
     key = hashed;
   }
-  if (!key.empty()) std::memcpy(padded_key_.data(), key.data(), key.size());
-  start_keyed(inner_, padded_key_, inner_pad);
+  if (!key.empty()) std::memcpy(padded.data(), key.data(), key.size());
+  add_masked(inner_, padded, inner_pad);
+  add_masked(outer_, padded, inner_pad ^ outer_pad);
 }
 
 digest hmac::finish() {
-  const digest inner = inner_.finish();
-  start_keyed(inner_, padded_key_, inner_pad ^ outer_pad);
-  inner_.add(inner);
-  return inner_.finish();
+  outer_.add(inner_.finish());
+  return outer_.finish();
 }
 
 digest hmac_of(byte_view key, byte_view message) {
@@ -82,10 +80,11 @@ digest hkdf(byte_view salt, byte_view secret, byte_view info) {
 
 bool equal(byte_view a, byte_view b) {
   if (a.size() != b.size()) return false;
-  // Volatile, so that no compiler stops at the first difference.
-  volatile std::uint8_t difference = 0;
-  for (std::size_t index = 0; index < a.size(); ++index)
-    difference = difference | (a[index] ^ b[index]);
+  unsigned difference = 0;
+  for (std::size_t index = 0; index < a.size(); ++index) {
+    difference |= a[index] ^ b[index];
+    asm("" : "+r"(difference));  // So that no compiler stops at the first difference.
+  }
   return difference == 0;
 }
 

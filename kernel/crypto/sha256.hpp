@@ -25,6 +25,7 @@ class sha256 {
   std::size_t size_ = 0;
 };
 
+// A copy has its key hashed already.
 class hmac {
  public:
   explicit hmac(byte_view key);
@@ -33,7 +34,7 @@ class hmac {
 
  private:
   sha256 inner_;
-  std::array<std::uint8_t, 64> padded_key_;
+  sha256 outer_;
 };
 
 digest hmac_of(byte_view key, byte_view message);

@@ -2,10 +2,19 @@
 
 #include <algorithm>
 
+#include "access/leaf_keys.hpp"
 #include "node/node.hpp"
 
 namespace ae::kernel {
 namespace {
+
+// A board has no room to remember keys.
+#ifdef __arm__
+constexpr access::leaf_keys* recent_keys = nullptr;
+#else
+constinit access::leaf_keys kept_keys;
+constexpr access::leaf_keys* recent_keys = &kept_keys;
+#endif
 
 access::request request_of(const call& asked, std::uint32_t source) {
   return {asked.server, asked.procedure, source, asked.arguments.view()};
@@ -24,7 +33,7 @@ bool attach_credentials(node& client, const grant_row& grant, call& outgoing) {
   const table& plan = client.plan();
   const byte_view frames = plan.rows<std::uint8_t>(grant.frames);
   const access::request_tag tag =
-      access::sign(plan.keys()[grant.key], request_of(outgoing, plan.node));
+      access::sign(plan.keys()[grant.key], request_of(outgoing, plan.node), recent_keys);
   outgoing.attached.credentials = static_cast<std::uint16_t>(tag.size() + frames.size());
   return outgoing.arguments.append(tag) && outgoing.arguments.append(frames);
 }
@@ -48,8 +57,8 @@ void deliver_with_credentials(node& server, call incoming, std::uint32_t source,
   }
   const byte_view credentials = message.subspan(size, incoming.attached.credentials);
   incoming.arguments.shrink(size);  // Which leaves the credentials where they are.
-  const access::refusal verdict =
-      access::verify(plan.keys()[row->key], credentials, request_of(incoming, source), now);
+  const access::refusal verdict = access::verify(plan.keys()[row->key], credentials,
+                                                 request_of(incoming, source), now, recent_keys);
   if (verdict != access::refusal::none) return deny(server, incoming, source, verdict);
   server.deliver(std::move(incoming));
 }

@@ -9,6 +9,7 @@
 #include "access/capvm.cpp"
 #include "access/credentials.cpp"
 #include "access/judge.cpp"
+#include "access/leaf_keys.cpp"
 #include "access/number.cpp"
 #include "access/reader.cpp"
 #include "crypto/aead.cpp"
@@ -56,6 +57,15 @@ class listed_facts final : public access::facts {
   rows<fact> all_;
 };
 
+// Whatever earlier questions have left here, and whatever this one does, changes no answer.
+access::leaf_keys recent;
+
+template <class Ask>
+void say_however_asked(Ask ask) {
+  const auto answer = ask(nullptr);
+  if (ask(&recent) == answer && ask(&recent) == answer) probe::say(bytes_of(answer));
+}
+
 }  // namespace
 
 void probe::answer(std::uint8_t asked, const fields& in) {
@@ -68,10 +78,14 @@ void probe::answer(std::uint8_t asked, const fields& in) {
   const access::circumstances now{interface.view(), revocations.view(), &known, seconds, address};
   switch (operation{asked}) {
     case operation::verify:
-      return say(bytes_of(access::verify(as<crypto::digest>(key), credentials, call, now)));
+      return say_however_asked([&](access::leaf_keys* keys) {
+        return access::verify(as<crypto::digest>(key), credentials, call, now, keys);
+      });
     case operation::check:
       return say(bytes_of(access::check(credentials, call, now)));
     case operation::sign:
-      return say(access::sign(as<crypto::digest>(key), call));
+      return say_however_asked([&](access::leaf_keys* keys) {
+        return access::sign(as<crypto::digest>(key), call, keys);
+      });
   }
 }
