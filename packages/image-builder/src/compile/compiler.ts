@@ -78,6 +78,13 @@ export const API_HEADER = "ambience/ambience.hpp";
 /** Holds one object file. */
 export const OBJECT = "unit.o";
 
+const optimiseElf: Step[] = [["ld.lld", "-r", "--threads=1", "unit.bc", "-o", OBJECT]];
+/** `wasm-ld -r` would lose the names of its imports and exports. */
+const optimiseWasm: Step[] = [
+  ["opt", "-passes=lto<O2>", "unit.bc", "-o", "whole.bc"],
+  ["llc", "-filetype=obj", "whole.bc", "-o", OBJECT],
+];
+
 /** Compiles our own C++ for one target, and says how a service's is compiled. */
 export class Compiler {
   readonly jobs: Jobs;
@@ -122,14 +129,14 @@ export class Compiler {
     const compile = (to: string) =>
       this.#clang(...ownCodeFlags, ...flags, "-c", "unit.cpp", "-o", to);
     // Optimised here and once, so that no node's link has that to do.
-    const optimise: Step = ["ld.lld", "-r", "--threads=1", "unit.bc", "-o", OBJECT];
+    const optimise = this.target === "wasm32" ? optimiseWasm : optimiseElf;
     // A board's kernel stays bitcode, as it gains more from being optimised for its node.
     const isOptimised = flags.includes(WHOLE_PROGRAM) && this.system !== "cortex-m4";
     return this.jobs.make({
       title: `Compiling ${what} for ${this.target}`,
       files: { "unit.cpp": source },
       reads: [this.kernel],
-      steps: isOptimised ? [compile("unit.bc"), optimise] : [compile(OBJECT)],
+      steps: isOptimised ? [compile("unit.bc"), ...optimise] : [compile(OBJECT)],
     });
   }
 

@@ -19,9 +19,16 @@ const x86Runtime = ["group/", "fiber/", "cpu/stack_switch.cpp", "cpu/x86_64/grou
 /** As prefixes of paths under kernel/. */
 export const sourcesOf: Record<System, Record<Part, string[]>> = {
   wasm32: {
-    kernel: [...core, "ports/wasm/kernel.cpp", "ports/wasm/gateway.cpp", "ports/wasm/updater.cpp"],
-    runtime: ["group/", "fiber/", "ports/wasm/group.cpp", "ports/wasm/fiber.cpp"],
-    heap: ["libc/"],
+    kernel: [
+      ...core,
+      "ports/wasm/kernel.cpp",
+      "ports/wasm/gateway.cpp",
+      "ports/wasm/updater.cpp",
+      "libc/",
+    ],
+    runtime: ["group/", "fiber/", "ports/wasm/group.cpp", "ports/wasm/fiber.cpp", "libc/"],
+    // The heap itself is in the other two, to be inlined there.
+    heap: [],
   },
   "cortex-m4": {
     kernel: [...core, "net/", "cpu/cortex_m/kernel/", "libc/"],
@@ -55,7 +62,7 @@ const vmFlags: Record<Part, string[]> = {
 
 export function flagsOf(system: System, part: Part): string[] {
   // A group keeps to the instructions whose fuel the builder can count, which SIMD's are not.
-  if (system === "wasm32") return part === "kernel" ? ["-O2", "-msimd128"] : [];
+  if (system === "wasm32") return part === "kernel" ? [...forSpeed, "-msimd128"] : [];
   if (system === "vm") return vmFlags[part];
   if (system === "linux") return part === "runtime" ? forSpeed : [];
   return [];
