@@ -12,6 +12,8 @@ extern "C" {
 wasm_global ae_fuel;           // Left for this turn.
 wasm_global ae_fuel_reported;  // The same, as far as the host knows.
 wasm_global ae_fuel_per_turn;
+wasm_global ae_time_reported;  // The host's clock, when it last heard of the fuel.
+wasm_global ae_time_trusted;   // For how long after that the fuel alone can tell the time.
 }
 
 namespace ae::wasm {
@@ -22,14 +24,22 @@ namespace {
 
 constexpr std::int64_t fuel_per_microsecond = 3000;
 // What the engine does for us costs about as much as the instructions that would take as long.
-constexpr std::int64_t fuel_per_host_call = 300;
+constexpr std::int64_t fuel_per_clock_reading = 300;
 constexpr std::int64_t fuel_per_bulk_operation = 60;
 
+[[gnu::always_inline]] inline std::int64_t micros_owed() {
+  return (ae_fuel_reported - ae_fuel) / fuel_per_microsecond;
+}
+
+// For the host to hear of.
+[[gnu::always_inline]] inline std::uint32_t settle_fuel() {
+  const std::int64_t owed = micros_owed();
+  ae_fuel_reported -= owed * fuel_per_microsecond;
+  return static_cast<std::uint32_t>(owed);
+}
+
 void report_fuel() {
-  const std::int64_t spent = (ae_fuel_reported - ae_fuel) / fuel_per_microsecond;
-  if (spent <= 0) return;
-  ae_fuel_reported -= spent * fuel_per_microsecond;
-  host_spend(static_cast<std::uint32_t>(spent));
+  if (const std::uint32_t spent = settle_fuel(); spent > 0) host_spend(spent);
 }
 
 // What has been burnt and not yet reported stays owed.
@@ -60,10 +70,13 @@ AE_EXPORT(start) mailbox* start(std::uint32_t memory, std::uint32_t watchdog_ms)
   return &group::start(memory);
 }
 
-AE_EXPORT(turn) void turn() {
+// Returns the microseconds that it has spent and not yet reported.
+AE_EXPORT(turn) std::uint32_t turn(double now, std::uint32_t trusted_micros) {
   refuel();
-  group::turn();
-  report_fuel();
+  ae_time_reported = static_cast<std::int64_t>(now);
+  ae_time_trusted = trusted_micros;
+  group::turn(static_cast<micros>(ae_time_reported));
+  return settle_fuel();
 }
 
 }  // namespace ae::wasm
@@ -71,9 +84,13 @@ AE_EXPORT(turn) void turn() {
 namespace ae::group::port {
 
 micros now() {
-  ae_fuel -= wasm::fuel_per_host_call;
+  ae_fuel -= wasm::fuel_per_clock_reading;
+  if (const std::int64_t owed = wasm::micros_owed(); owed < ae_time_trusted) {
+    return static_cast<micros>(ae_time_reported + owed);
+  }
   wasm::report_fuel();
-  return static_cast<micros>(wasm::host_now());
+  ae_time_reported = static_cast<std::int64_t>(wasm::host_now());
+  return static_cast<micros>(ae_time_reported);
 }
 
 void run_static_constructors() { __wasm_call_ctors(); }

@@ -47,6 +47,7 @@ class wasm_port final : public kernel::port, public kernel::adopting_port {
     if (now_ == never) now_ = static_cast<micros>(host_now());
     return now_;
   }
+  void set_time(double now) { now_ = static_cast<micros>(now); }
   void forget_time() { now_ = never; }
 
   uint32_t random() override { return host_random(); }
@@ -128,8 +129,8 @@ AE_EXPORT(boot) void boot() {
 }
 
 // Returns where the host is to write the next frame or message, or 0 if there is no room.
-AE_EXPORT(reserve_input) void* reserve_input(size_t size) {
-  machine.forget_time();  // Every entry but `poll` comes after this one.
+AE_EXPORT(reserve_input) void* reserve_input(size_t size, double now) {
+  machine.set_time(now);  // Every entry but `poll` comes after this one.
   return input.resize(size) ? input.span().data() : nullptr;
 }
 
@@ -165,8 +166,8 @@ AE_EXPORT(is_adopting) bool is_adopting() {
   return this_adopter != nullptr && this_adopter->is_adopting();
 }
 
-AE_EXPORT(poll) double poll() {
-  machine.forget_time();
+AE_EXPORT(poll) double poll(double now) {
+  machine.set_time(now);
   const micros node_due = this_node->poll();
   const micros next = std::min(node_due, this_gateway->poll());
   return next == never ? std::numeric_limits<double>::infinity() : static_cast<double>(next);

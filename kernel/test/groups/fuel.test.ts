@@ -67,7 +67,9 @@ AE_SERVICE(toiler);`,
   ]);
 
 const rows = [...loops, ...endless];
-const files = project(rows.map(([, code]) => code));
+const lateTrap = `for (const auto end = ae::now() + 30ms; ae::now() < end;) {}
+  *(volatile int*)0xfffffff0 = 1;`;
+const files = project([...rows.map(([, code]) => code), lateTrap]);
 const indexOf = (name: string) => rows.findIndex(([each]) => each === name);
 
 test.each(loops)("%s takes virtual time, the same in every run", async (name, _, nanos) => {
@@ -84,6 +86,13 @@ test.each(rows)("%s without end is caught when the watchdog says", async (name) 
   const crash = events.find(({ type }) => type === "crashed");
   expect(crash).toMatchObject({ reason: expect.stringContaining("did not yield") });
   expect(Math.round(crash.micros / 10_000)).toBe(5);
+});
+
+test("the time that a group took before it trapped has passed", async () => {
+  const { call, events } = await simulate(files);
+  expect(await call("toiler.repeat", { which: rows.length, rounds: 1 })).toBe("error crashed");
+  const crash = events.find(({ type }) => type === "crashed");
+  expect(Math.round(crash.micros / 1000)).toBe(30);
 });
 
 test.each([1, 3])("%i procedures that each wait often enough are left alone", async (count) => {

@@ -27,7 +27,7 @@ export interface Surroundings extends GroupHost {
 export interface KernelExports {
   reserve_table(size: number): number;
   boot(): void;
-  reserve_input(size: number): number;
+  reserve_input(size: number, now: number): number;
   receive_frame(link: number, neighbour: number): number;
   receive_owner(): void;
   receive_guest(
@@ -40,11 +40,13 @@ export interface KernelExports {
   receive_import_answer(ticket: number, status: number): void;
   adopt(): number;
   is_adopting(): number;
-  poll(): number;
+  poll(now: number): number;
 }
 
 /** What belongs to one life of the kernel. */
-interface Life {
+export interface Life {
+  surroundings: Surroundings;
+  groups: GroupSet;
   memory: Memory;
   sendOwner(message: Uint8Array): void;
   answerGuest(ticket: number, answer: HostAnswer): void;
@@ -53,53 +55,60 @@ interface Life {
 
 type Parts = [head: number, headSize: number, body: number, bodySize: number];
 
-/** The module `ae` that it imports. */
-export function kernelImports(surroundings: Surroundings, groups: GroupSet, life: Life) {
-  const { memory } = life;
-  const read = (address: number, size: number) =>
-    memory.range(address, size)?.slice() ?? new Uint8Array();
+/** Whose kernel is running. */
+let life: Life;
 
-  return {
-    now: surroundings.now,
-    random: () => surroundings.random(),
-    reboot: () => surroundings.reboot(),
-    keep_revoked: (id: number) => surroundings.revoked.add(read(id, REVOCATION_BYTES)),
-    send_frame: (link: number, neighbour: number, ...parts: Parts) =>
-      surroundings.sendFrame(link >>> 0, neighbour >>> 0, sharedPacket(memory, ...parts)),
-    switch_receivers: (on: number) => surroundings.switchReceivers?.(on !== 0),
-    send_owner: (...parts: Parts) => life.sendOwner(sharedPacket(memory, ...parts).slice()),
-    answer_guest: (ticket: number, status: number, result: number, size: number) =>
-      life.answerGuest(ticket, answerOf(status, read(result, size))),
-    call_import: (
-      ticket: number,
-      instance: number,
-      procedure: number,
-      withinMicros: number,
-      start: number,
-      size: number,
-    ) =>
-      surroundings.callImport(ticket, {
-        instance: instance >>> 0,
-        procedure: procedure >>> 0,
-        arguments: read(start, size),
-        withinMicros,
-      }),
-    start_group: (group: number, ...limits: GroupLimits) => groups.start(group, limits).mailbox,
-    has_same_code: (running: number, next: number) => groups.hasSameCode(running, next),
-    switch_groups: (keptFrom: number, count: number) => {
-      groups.switchOver([...new Uint32Array(read(keptFrom, 4 * count).buffer)]);
-      life.onSwitch();
-    },
-    run_group: (group: number) => groups.at(group)?.runTurn() ?? false,
-    crash_site: (group: number, to: number) => {
-      const site = groups.at(group)?.crashSite;
-      if (site) memory.range(to, site.length)?.set(site);
-    },
-    read_group: (group: number, address: number, to: number, size: number) =>
-      groups.at(group)?.memory.copyTo(memory, address, to, size) ?? false,
-    write_group: (group: number, address: number, from: number, size: number) => {
-      const target = groups.at(group)?.memory;
-      return target !== undefined && memory.copyTo(target, from, address, size);
-    },
-  };
+/** Call it around each entry into a kernel. It gives the life that is to be put back afterwards. */
+export function switchLife(next: Life): Life {
+  const outer = life;
+  life = next;
+  return outer;
 }
+
+const read = (address: number, size: number) =>
+  life.memory.range(address, size)?.slice() ?? new Uint8Array();
+
+/** The module `ae`. All kernels share it: a node's own closures would have left the processor's caches. */
+export const kernelImports = {
+  now: () => life.surroundings.now(),
+  random: () => life.surroundings.random(),
+  reboot: () => life.surroundings.reboot(),
+  keep_revoked: (id: number) => life.surroundings.revoked.add(read(id, REVOCATION_BYTES)),
+  send_frame: (link: number, neighbour: number, ...parts: Parts) =>
+    life.surroundings.sendFrame(link >>> 0, neighbour >>> 0, sharedPacket(life.memory, ...parts)),
+  switch_receivers: (on: number) => life.surroundings.switchReceivers?.(on !== 0),
+  send_owner: (...parts: Parts) => life.sendOwner(sharedPacket(life.memory, ...parts).slice()),
+  answer_guest: (ticket: number, status: number, result: number, size: number) =>
+    life.answerGuest(ticket, answerOf(status, read(result, size))),
+  call_import: (
+    ticket: number,
+    instance: number,
+    procedure: number,
+    withinMicros: number,
+    start: number,
+    size: number,
+  ) =>
+    life.surroundings.callImport(ticket, {
+      instance: instance >>> 0,
+      procedure: procedure >>> 0,
+      arguments: read(start, size),
+      withinMicros,
+    }),
+  start_group: (group: number, ...limits: GroupLimits) => life.groups.start(group, limits).mailbox,
+  has_same_code: (running: number, next: number) => life.groups.hasSameCode(running, next),
+  switch_groups: (keptFrom: number, count: number) => {
+    life.groups.switchOver([...new Uint32Array(read(keptFrom, 4 * count).buffer)]);
+    life.onSwitch();
+  },
+  run_group: (group: number) => life.groups.at(group)?.runTurn() ?? false,
+  crash_site: (group: number, to: number) => {
+    const site = life.groups.at(group)?.crashSite;
+    if (site) life.memory.range(to, site.length)?.set(site);
+  },
+  read_group: (group: number, address: number, to: number, size: number) =>
+    life.groups.at(group)?.memory.copyTo(life.memory, address, to, size) ?? false,
+  write_group: (group: number, address: number, from: number, size: number) => {
+    const target = life.groups.at(group)?.memory;
+    return target !== undefined && life.memory.copyTo(target, from, address, size);
+  },
+};

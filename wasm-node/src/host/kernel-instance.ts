@@ -2,11 +2,16 @@ import { type FrameVerdict, frameVerdicts } from "../frame-head.ts";
 import { type GuestCall, guestMessage, type HostAnswer, statusOf } from "./gateway.ts";
 import { GroupSet } from "./group-set.ts";
 import type { WasmImage } from "./image.ts";
-import { type KernelExports, kernelImports, type Surroundings } from "./kernel-abi.ts";
+import {
+  type KernelExports,
+  kernelImports,
+  type Life,
+  type Surroundings,
+  switchLife,
+} from "./kernel-abi.ts";
 import { Memory } from "./memory.ts";
 import type { MemoryPool } from "./memory-pool.ts";
 import { Program } from "./program.ts";
-import type { RevokedList } from "./revoked-list.ts";
 
 /** Neither may call into the node. */
 export interface AdoptionListener {
@@ -29,7 +34,8 @@ export class KernelInstance {
   readonly #program: Program<KernelExports>;
   readonly #memory = new Memory();
   readonly #groups: GroupSet;
-  readonly #revoked: RevokedList;
+  readonly #surroundings: Surroundings;
+  readonly #life: Life;
   #slotsAt = 0;
   #adoption: AdoptionListener | undefined;
   /** While it is set, the owner's messages go here instead. */
@@ -41,8 +47,10 @@ export class KernelInstance {
   /** The node announces itself at once. Its groups start in the first `poll`. */
   constructor(image: WasmImage, surroundings: Surroundings, pool: MemoryPool) {
     this.#groups = new GroupSet(image, surroundings, pool);
-    this.#revoked = surroundings.revoked;
-    const ae = kernelImports(surroundings, this.#groups, {
+    this.#surroundings = surroundings;
+    this.#life = {
+      surroundings,
+      groups: this.#groups,
       memory: this.#memory,
       sendOwner: (message) => {
         if (this.#overheard) this.#overheard.push(message);
@@ -50,8 +58,8 @@ export class KernelInstance {
       },
       answerGuest: (ticket, answer) => this.#answerGuest(ticket, answer),
       onSwitch: () => this.#adoption?.onSwitch?.(),
-    });
-    this.#program = new Program(image.kernel, this.#memory, { ae }, pool);
+    };
+    this.#program = new Program(image.kernel, this.#memory, { ae: kernelImports }, pool);
     this.#run(({ reserve_table, boot }) => {
       const [{ table }, { slots }] = [image, surroundings.revoked];
       const address = reserve_table(table.length + slots.length);
@@ -65,12 +73,13 @@ export class KernelInstance {
   /** Does what is due. Returns when to poll again, unless input comes first: perhaps never. */
   poll(): number {
     const exports = this.#program.enter();
+    const outer = switchLife(this.#life);
     try {
-      const next = exports.poll();
+      const next = exports.poll(this.#surroundings.now());
       if (this.#adoption && !exports.is_adopting()) this.#endAdoption();
       return next;
     } finally {
-      this.#leave();
+      this.#leave(outer);
     }
   }
 
@@ -92,17 +101,19 @@ export class KernelInstance {
 
   /** Refuses that image's revoked tokens too. */
   takeRevoked(image: WasmImage): void {
-    this.#revoked.follow(image);
-    this.#write(this.#slotsAt, this.#revoked.slots);
+    const { revoked } = this.#surroundings;
+    revoked.follow(image);
+    this.#write(this.#slotsAt, revoked.slots);
   }
 
   receiveFrame(link: number, neighbour: number, frame: Uint8Array): FrameVerdict {
     const exports = this.#program.enter();
+    const outer = switchLife(this.#life);
     try {
       if (!this.#putInput(exports, frame)) return "no memory";
       return frameVerdicts[exports.receive_frame(link, neighbour)] ?? "no memory";
     } finally {
-      this.#leave();
+      this.#leave(outer);
     }
   }
 
@@ -168,14 +179,16 @@ export class KernelInstance {
   /** The two entries that every call takes, `poll` and `receiveFrame`, spare themselves its closure. */
   #run<T>(work: (exports: KernelExports) => T): T {
     const exports = this.#program.enter();
+    const outer = switchLife(this.#life);
     try {
       return work(exports);
     } finally {
-      this.#leave();
+      this.#leave(outer);
     }
   }
 
-  #leave(): void {
+  #leave(outer: Life): void {
+    switchLife(outer);
     this.#program.leave();
     if (this.#hasEnded) this.end();
   }
@@ -190,7 +203,7 @@ export class KernelInstance {
 
   /** A kernel with no room for its input loses it, as a real link would. */
   #putInput(exports: KernelExports, input: Uint8Array): boolean {
-    const address = exports.reserve_input(input.length);
+    const address = exports.reserve_input(input.length, this.#surroundings.now());
     if (address !== 0) this.#write(address, input);
     return address !== 0;
   }

@@ -23,6 +23,8 @@ interface Code {
   pages: number;
   /** The exports that are its mutable globals. */
   globals: string[];
+  /** Whether it imports from `hardware`. */
+  hasDevices: boolean;
   /** How much later its code lies than in the image, whose line tables a crash is looked up in. */
   codeShift: number;
 }
@@ -97,8 +99,10 @@ async function compile(linked: Uint8Array): Promise<Code> {
   const bytes = new Uint8Array(linked.length + codeShift);
   bytes.set(head);
   bytes.set(linked.subarray(exports.end), head.length);
+  const module = await WebAssembly.compile(bytes);
   return {
-    module: await WebAssembly.compile(bytes),
+    module,
+    hasDevices: WebAssembly.Module.imports(module).some((each) => each.module === "hardware"),
     pages,
     globals: mutable.map(nameOf),
     codeShift,

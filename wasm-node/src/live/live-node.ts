@@ -179,6 +179,7 @@ export class LiveNode {
     this.#bootedAt = performance.now();
     // Output leaves in a microtask, so that a listener which answers cannot re-enter the kernel.
     const surroundings: Surroundings = {
+      isVirtual: false,
       now: () => this.#now(),
       spend: () => {},
       hardware: (memory) => this.#hardware.imports({ memory, spend: () => {} }),

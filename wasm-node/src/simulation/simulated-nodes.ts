@@ -48,11 +48,13 @@ export class SimulatedNodes {
     const id = idOf(name);
     const random = this.#randoms.get(id) ?? new Random(seed, id);
     this.#randoms.set(id, random);
-    const node = new SimulatedNode(image, timeline, random, {
+    const node = new SimulatedNode(image, {
+      id,
+      timeline,
+      networks,
+      random,
       memories,
       hardware: twins.hardwareOf(name),
-      sendFrame: (link, to, frame, micros) =>
-        networks.transmit({ from: id, link, to }, frame, micros),
       sendOwner: (packet, micros) =>
         timeline.at(micros, () => this.#byId.has(id) && owner.hear(name, packet)),
       serveImport: (call) => simulatedAnswer(owner.view.planOf(name), call),
