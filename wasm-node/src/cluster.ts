@@ -1,8 +1,8 @@
 import type { Value } from "@ambience/lidl-lang";
 import type { BindingKind, CallError, FaultStep } from "@ambience/manifest-model";
+import type { Fault } from "./crash-causes.ts";
 import type { FrameHead } from "./frame-head.ts";
 import type { NodeMetrics } from "./metrics.ts";
-import type { Fault } from "./owner/faults.ts";
 import type { Twins } from "./simulation/twins/twins.ts";
 
 /**

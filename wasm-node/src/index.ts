@@ -37,7 +37,6 @@ export * from "./observing/index.ts";
 export type { OwnerOptions } from "./owner/owner.ts";
 export type { Announcement } from "./owner/reports.ts";
 export type { Revocation, RevocationReceipt } from "./owner/revocations.ts";
-
 export {
   type ImageSummary,
   type NodeTarget,
@@ -48,6 +47,7 @@ export {
 export { readResult } from "./results.ts";
 export { breachOf } from "./scenarios/measures.ts";
 export { needsSimulator, runScenario } from "./scenarios/run-scenario.ts";
+export { keptLogLines, runTrial, type Trial, type TrialOptions } from "./scenarios/trial.ts";
 export { type Breakpoints, type Happening, isBreakpoint } from "./simulation/breakpoints.ts";
 export { simulatedSeconds } from "./simulation/calendar.ts";
 export type { Action } from "./simulation/journal.ts";
@@ -55,8 +55,6 @@ export { recordedSteps } from "./simulation/journal-steps.ts";
 export type { InjectedFrame, Judgement, SentFrame } from "./simulation/networks.ts";
 export type { SimulationOptions } from "./simulation/options.ts";
 export { Player } from "./simulation/player.ts";
-
 export { Simulation } from "./simulation/simulation.ts";
 export type { TokenCall, TokenOutcome } from "./simulation/token-call.ts";
-
 export { noFaults, STRIKE_MICROS, type StandingFaults } from "./standing-faults.ts";

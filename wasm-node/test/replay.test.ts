@@ -163,17 +163,17 @@ test("the seed shows in a run, and the size of the pool does not", async () => {
 });
 
 test("crashes, restarts, replays and a stop give their memories back", async () => {
-  const memories = new MemoryPool();
+  // Three kernels and two groups. One that was kept would have to be evicted.
+  const memories = new MemoryPool(5);
   const { player } = await start(1, memories);
   play(player, everything);
   for (let round = 0; round < 5; round++) {
     player.rewind();
     player.advance(player.horizonMicros);
   }
-  // Three kernels and two groups.
-  expect(memories.lentCount).toBe(5);
   player.stop();
-  expect(memories.lentCount).toBe(0);
+  play((await start(1, memories)).player, everything);
+  expect(memories.counts.evictions).toBe(0);
 });
 
 test("the future is kept until something is done in the past", async () => {

@@ -15,8 +15,8 @@ import {
   type Variant,
 } from "@ambience/manifest-model";
 import type { MemoryPool } from "../host/memory-pool.ts";
+import { runTrial, type Trial } from "../scenarios/trial.ts";
 import { type Choice, objectionTo, type Placement, placementsOf } from "./placements.ts";
-import { runTrial, type Trial } from "./trial.ts";
 
 export interface Comparison extends Choice {
   files: ProjectFiles;

@@ -1,4 +1,3 @@
 export * from "./comparison.ts";
 export * from "./placements.ts";
 export * from "./ranking.ts";
-export * from "./trial.ts";

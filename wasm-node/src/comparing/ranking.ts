@@ -2,8 +2,8 @@
 
 import { sum } from "@ambience/basics";
 import type { EnergyEstimate } from "../observing/energy.ts";
+import type { Trial } from "../scenarios/trial.ts";
 import type { Candidate } from "./comparison.ts";
-import type { Trial } from "./trial.ts";
 
 /** In the order in which they break ties. */
 export const measures = ["latency", "radio", "traffic", "energy"] as const;

@@ -1,6 +1,6 @@
 // Reads what the engine says of a trap, for `crash_site` in kernel/base/fault.hpp.
 
-import { type Fault, faults } from "../owner/faults.ts";
+import { type Fault, faults } from "../crash-causes.ts";
 
 const MOST_ADDRESSES = 16;
 /** A function that calls no other uses the stack without moving its pointer. */

@@ -1,6 +1,7 @@
 // The host's side of kernel/ports/wasm/gateway.hpp: calls from guests, and calls to imports.
 
-import { type CallError, callErrors, type Plan } from "@ambience/manifest-model";
+import type { CallError, Plan } from "@ambience/manifest-model";
+import { errorOf } from "../call-status.ts";
 
 /** Instances and procedures go by their ids. */
 export interface HostCall {
@@ -41,15 +42,11 @@ export function guestMessage(call: GuestCall, unixSeconds: number): Uint8Array {
 }
 
 export function answerOf(status: number, result: Uint8Array): HostAnswer {
-  if (status === 0) return { ok: true, result };
-  const error = callErrors[status - 1] ?? "failed";
+  const error = errorOf(status);
+  if (!error) return { ok: true, result };
   return error === "denied" && result.length === 1
     ? { ok: false, error, refusal: result[0] }
     : { ok: false, error };
-}
-
-export function statusOf(answer: HostAnswer): number {
-  return answer.ok ? 0 : callErrors.indexOf(answer.error) + 1;
 }
 
 /** The import that a call is for, with the procedure in lidl and as a request. */

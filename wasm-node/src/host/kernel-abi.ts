@@ -8,6 +8,9 @@ import type { Memory } from "./memory.ts";
 import { sharedPacket } from "./packets.ts";
 import type { RevokedList } from "./revoked-list.ts";
 
+/** Between two lives of a node: `least_downtime` in kernel/node/port.hpp. */
+export const LEAST_DOWN_MICROS = 100_000;
+
 /** All that a kernel has of the world. Links and neighbours go by their ids. */
 export interface Surroundings extends GroupHost {
   readonly revoked: RevokedList;
@@ -68,7 +71,7 @@ export function switchLife(next: Life): Life {
 const read = (address: number, size: number) =>
   life.memory.range(address, size)?.slice() ?? new Uint8Array();
 
-/** The module `ae`. All kernels share it: a node's own closures would have left the processor's caches. */
+/** The module `ae`. All kernels share it, so that it stays in the processor's caches. */
 export const kernelImports = {
   now: () => life.surroundings.now(),
   random: () => life.surroundings.random(),

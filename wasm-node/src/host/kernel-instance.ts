@@ -1,5 +1,6 @@
+import { statusOf } from "../call-status.ts";
 import { type FrameVerdict, frameVerdicts } from "../frame-head.ts";
-import { type GuestCall, guestMessage, type HostAnswer, statusOf } from "./gateway.ts";
+import { type GuestCall, guestMessage, type HostAnswer } from "./gateway.ts";
 import { GroupSet } from "./group-set.ts";
 import type { WasmImage } from "./image.ts";
 import {
@@ -132,7 +133,7 @@ export class KernelInstance {
   answerImport(ticket: number, answer: HostAnswer): void {
     const result = answer.ok ? answer.result : new TextEncoder().encode(answer.why ?? answer.error);
     const isTaken = this.#offer(result, ({ receive_import_answer }) =>
-      receive_import_answer(ticket, statusOf(answer)),
+      receive_import_answer(ticket, statusOf(answer.ok ? undefined : answer.error)),
     );
     if (!isTaken && answer.ok) this.answerImport(ticket, { ok: false, error: "too_large" });
   }
@@ -176,7 +177,7 @@ export class KernelInstance {
     onAnswer?.(answer);
   }
 
-  /** The two entries that every call takes, `poll` and `receiveFrame`, spare themselves its closure. */
+  /** `poll` and `receiveFrame`, which every call takes, do the same without a closure. */
   #run<T>(work: (exports: KernelExports) => T): T {
     const exports = this.#program.enter();
     const outer = switchLife(this.#life);

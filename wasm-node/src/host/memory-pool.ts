@@ -31,10 +31,6 @@ export class MemoryPool {
     this.#capacity = capacity;
   }
 
-  get lentCount(): number {
-    return this.#lent.size;
-  }
-
   /** The memory holds `bytes`, or else zeros. */
   lend(tenant: Tenant, bytes?: Uint8Array): WebAssembly.Memory {
     const { made } = this.counts;

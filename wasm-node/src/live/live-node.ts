@@ -3,7 +3,7 @@ import { Flash, type FlashBacking } from "../host/flash.ts";
 import type { GuestCall, HostAnswer, HostCall } from "../host/gateway.ts";
 import { allOf, type Hardware } from "../host/hardware.ts";
 import { loadImage, loadReplacement, type WasmImage } from "../host/image.ts";
-import type { Surroundings } from "../host/kernel-abi.ts";
+import { LEAST_DOWN_MICROS, type Surroundings } from "../host/kernel-abi.ts";
 import { KernelInstance } from "../host/kernel-instance.ts";
 import { MemoryPool } from "../host/memory-pool.ts";
 import { PanelScreen } from "../host/panel-screen.ts";
@@ -12,8 +12,8 @@ import { type Named, Names } from "../names.ts";
 import { type Replacement, replacementOf } from "../replacement.ts";
 import { Guests } from "./guests.ts";
 
-/** At least `least_downtime` of kernel/node/port.hpp, though a timer may fire a little early. */
-const REBOOT_MILLISECONDS = 110;
+/** A timer may fire a little early. */
+const REBOOT_MILLISECONDS = LEAST_DOWN_MICROS / 1000 + 10;
 /** How long a busy node keeps the thread before sockets and timers get their turn. */
 const SLICE_MICROS = 10_000;
 /** `setTimeout` fires at once for more than this. */

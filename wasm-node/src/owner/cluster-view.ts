@@ -1,8 +1,13 @@
-import { findNamed, type Plan, type PlannedInstance } from "@ambience/manifest-model";
+import {
+  findNamed,
+  idOf,
+  type Plan,
+  type PlannedInstance,
+  updateWires,
+} from "@ambience/manifest-model";
 import type { CallRequest } from "../cluster.ts";
 import { Names } from "../names.ts";
 import { type NodeTarget, summaryOf } from "../replacement.ts";
-import { courierFor } from "./courier.ts";
 
 type Version = { plan: Plan; image: Uint8Array | undefined };
 
@@ -32,7 +37,7 @@ export class ClusterView {
   /** Those of the latest plan, and those that a node is on or is about to be. */
   get networks(): Set<string> {
     const joined = [...this.#running, ...this.#expected].flatMap(
-      ([node, { plan }]) => plan.nodes.find(({ name }) => name === node)?.links ?? [],
+      ([node, { plan }]) => findNamed(plan.nodes, node)?.links ?? [],
     );
     const planned = this.#latest.networks.map(({ name }) => name);
     return new Set([...planned, ...joined.map(({ network }) => network)]);
@@ -58,8 +63,10 @@ export class ClusterView {
   clientFor(request: CallRequest): { id: number; node: string } | undefined {
     if (request.as !== undefined) return this.find(request.as)?.instance;
     for (const plan of new Set(Array.from(this.#running.values(), (each) => each.plan))) {
-      const courier = courierFor(plan, request);
-      if (courier && this.#running.get(courier.node)?.plan === plan) return courier;
+      // A call to a board's updater enters at the board's gateway.
+      const wire = updateWires(plan).find(({ server }) => server === request.instance);
+      const node = wire?.path[0] ?? "";
+      if (wire && this.#running.get(node)?.plan === plan) return { node, id: idOf(wire.client) };
     }
     return undefined;
   }

@@ -19,6 +19,7 @@ export class GatheredMetrics {
 
   remove(node: string): void {
     this.#whole.delete(node);
+    this.#partial.delete(node);
   }
 
   note(node: string, report: ReportOf<"metrics">): void {

@@ -1,11 +1,12 @@
 import { refusals } from "@ambience/caplets";
 import { decodeMessage, type Value, WireError } from "@ambience/lidl-lang";
-import { type BindingKind, callErrors } from "@ambience/manifest-model";
+import { type BindingKind, findNamed } from "@ambience/manifest-model";
+import { errorOf } from "../call-status.ts";
 import type { CrashEvent, NodeEvent } from "../cluster.ts";
+import { describeFault, faults } from "../crash-causes.ts";
 import type { Names } from "../names.ts";
 import { readResult } from "../results.ts";
 import type { ClusterView } from "./cluster-view.ts";
-import { describeFault, faults } from "./faults.ts";
 import type { ReportOf } from "./reports.ts";
 import { findSource } from "./source-lines.ts";
 
@@ -69,7 +70,7 @@ export class Interpreter {
         const kind = callKinds[report.kind] ?? "owner";
         const client = report.kind === GUEST_KIND ? "guest" : "owner";
         const parties = { ...this.#parties(report), ...(kind === "owner" && { client }) };
-        const outcome = status === 0 ? "ok" : (callErrors[status - 1] ?? "failed");
+        const outcome = errorOf(status) ?? "ok";
         const ids = { trace, span, parent };
         return { ...origin, type: "span", ...ids, ...parties, kind, outcome, durationMicros };
       }
@@ -119,7 +120,7 @@ export class Interpreter {
     const group = this.#names.of(report.group);
     const plan = this.#view.planOf(node);
     const instance = plan.instances.find(({ id }) => id === report.instance);
-    const watchdog = plan.groups.find(({ name }) => name === group)?.watchdogMicros;
+    const watchdog = findNamed(plan.groups, group)?.watchdogMicros;
     const fault = faults[report.fault] ?? "trap";
     const culprit = report.instance === 0 ? "it" : this.#names.of(report.instance);
     const which =

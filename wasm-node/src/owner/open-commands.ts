@@ -1,5 +1,6 @@
 import type { Value } from "@ambience/lidl-lang";
-import { type CallError, callErrors } from "@ambience/manifest-model";
+import type { CallError } from "@ambience/manifest-model";
+import { errorOf } from "../call-status.ts";
 import type { CallOutcome } from "../cluster.ts";
 import { MESSAGE_HEAD_BYTES } from "./messages.ts";
 import type { ReportOf } from "./reports.ts";
@@ -149,7 +150,8 @@ export class OpenCommands {
 }
 
 function toOutcome({ read }: Command, { elapsed: micros, status, payload }: Result): CallOutcome {
-  if (status !== 0) return { ok: false, error: callErrors[status - 1] ?? "failed", micros };
+  const error = errorOf(status);
+  if (error) return { ok: false, error, micros };
   const value = read(payload);
   return value === undefined ? { ok: false, error: "failed", micros } : { ok: true, value, micros };
 }

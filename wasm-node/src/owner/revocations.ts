@@ -1,4 +1,10 @@
-import { type Plan, type RevokedToken, revocationSlots, revokedOn } from "@ambience/manifest-model";
+import {
+  findNamed,
+  type Plan,
+  type RevokedToken,
+  revocationSlots,
+  revokedOn,
+} from "@ambience/manifest-model";
 import { hexToBytes } from "@noble/ciphers/utils.js";
 import type { CallOutcome } from "../cluster.ts";
 
@@ -28,6 +34,6 @@ export function outcomeOf(answer: CallOutcome): RevocationReceipt["outcome"] {
 }
 
 export function describeFull({ nodes }: Plan, node: string): string {
-  const slots = revocationSlots(nodes.find(({ name }) => name === node)?.platform ?? {});
+  const slots = revocationSlots(findNamed(nodes, node)?.platform ?? {});
   return `Node ${node} has no room for more than ${slots} revoked tokens, so it still takes the newest. \`ambience keys rotate\` ends every token.`;
 }

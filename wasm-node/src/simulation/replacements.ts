@@ -1,6 +1,6 @@
 // How a simulation's nodes go from one image to the next, as their real platforms would.
 
-import type { Plan } from "@ambience/manifest-model";
+import { findNamed, type Plan } from "@ambience/manifest-model";
 import type { WasmImage } from "../host/image.ts";
 import { type NodeTarget, type Replacement, replacementOf, summaryOf } from "../replacement.ts";
 import type { SimulatedNode } from "./simulated-node.ts";
@@ -179,4 +179,4 @@ export class Replacements {
 }
 
 const platformOf = ({ plan }: NodeTarget, node: string) =>
-  plan.nodes.find(({ name }) => name === node)?.platform.name;
+  findNamed(plan.nodes, node)?.platform.name;

@@ -1,6 +1,7 @@
 import type { FrameVerdict } from "../frame-head.ts";
 import type { GuestCall, HostAnswer, HostCall } from "../host/gateway.ts";
 import type { WasmImage } from "../host/image.ts";
+import { LEAST_DOWN_MICROS } from "../host/kernel-abi.ts";
 import { KernelInstance } from "../host/kernel-instance.ts";
 import type { MemoryPool } from "../host/memory-pool.ts";
 import { RevokedList } from "../host/revoked-list.ts";
@@ -8,8 +9,6 @@ import type { NodeWork } from "../observing/energy.ts";
 import { type MachineParts, SimulatedMachine } from "./simulated-machine.ts";
 import { Alarm, type Timeline } from "./timeline.ts";
 
-/** How long a node is down when it restarts: `least_downtime` in kernel/node/port.hpp. */
-const REBOOT_MICROS = 100_000;
 /** Every poll takes time, so that services calling each other for ever cannot stop the clock. */
 const POLL_MICROS = 5;
 const OFFER_AGAIN_MICROS = 10_000;
@@ -19,7 +18,7 @@ export interface SimulatedWiring extends MachineParts {
   serveImport(call: HostCall): HostAnswer;
 }
 
-/** A node on virtual time. It goes from one life to the next, and polls its kernel when that is due. */
+/** A node on virtual time. It boots one kernel after another, and polls each when that is due. */
 export class SimulatedNode {
   readonly #timeline: Timeline;
   readonly #wiring: SimulatedWiring;
@@ -74,7 +73,7 @@ export class SimulatedNode {
     this.#halt();
     if (this.#isBooting) return;
     this.#isBooting = true;
-    this.#timeline.at(this.#haltedAt + REBOOT_MICROS, () => {
+    this.#timeline.at(this.#haltedAt + LEAST_DOWN_MICROS, () => {
       this.#isBooting = false;
       if (this.#hasPower) this.#boot();
     });

@@ -5,8 +5,8 @@ import { planUnder, type Scenario } from "@ambience/manifest-model";
 import type { CrashEvent, NodeEvent, SpanEvent } from "../cluster.ts";
 import { type CallTally, countCall, type Figures, noCalls } from "../observing/meter.ts";
 import { startMetered } from "../observing/metered.ts";
-import { runScenario } from "../scenarios/run-scenario.ts";
 import type { SimulationOptions } from "../simulation/options.ts";
+import { runScenario } from "./run-scenario.ts";
 
 export const keptLogLines = 20;
 
