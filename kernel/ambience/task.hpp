@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <coroutine>
+#include <type_traits>
 #include <utility>
 
 #include "ambience/awaiter.hpp"
@@ -16,9 +17,15 @@ template <class T>
 struct returns {
   result<owned<T>> outcome = error::failed;
 
-  // By reference, as a parameter by value would take room in the coroutine's frame.
-  void return_value(const T& value) { outcome = to_result<owned<T>>(value); }
-  void return_value(T&& value) { outcome = to_result<owned<T>>(std::move(value)); }
+  // A copy of a class would take room in the coroutine's frame. A number may be volatile.
+  using lvalue = std::conditional_t<std::is_scalar_v<T>, T, const T&>;
+
+  void return_value(lvalue value) { outcome = to_result<owned<T>>(value); }
+  void return_value(T&& value)
+    requires(!std::is_scalar_v<T>)
+  {
+    outcome = to_result<owned<T>>(std::move(value));
+  }
   // Templates, so that `co_return {...}` means a T.
   void return_value(std::same_as<error> auto reason) { outcome = reason; }
   template <class U>
