@@ -79,7 +79,7 @@ test("every command of the tutorial prints what its page shows", { timeout: 600_
   expect(await readFile(await pathOf(".ambience/build/shed.hex"), "utf8")).toMatch(/^:0/);
 });
 
-test("that was not root, with no checkout and a read-only installation", async () => {
+test("the tutorial was followed by a user who is not root, with no checkout and a read-only installation", async () => {
   expect(await stranger.succeeds(`id -u; ls -A "${root}"`)).toBe(`${nobody}\n`);
   const { stderr } = await stranger.start(`touch ${installation}/new`).ended;
   expect(stderr).toContain("Permission denied");

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { idOf, platforms } from "@ambience/manifest-model";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { startBoardNode } from "../support/board-node.ts";
+import { edit } from "../support/edit.ts";
 import { clumsyProject, mishaps, reportOf } from "../support/mishaps.ts";
 import { readProject } from "../support/projects.ts";
 
@@ -14,15 +15,11 @@ const project = readProject(new URL("project", import.meta.url));
 
 /** With the service whose crashes every platform must report alike. */
 function projectOn(platform: string) {
-  const manifest = project
-    .get("deployment.yaml")
-    .replace("microbit-v2", platform)
-    .replace(
-      "groups:\n",
-      "$&  ward: { node: board, memory: 12KiB, watchdog: 50ms, backoff: 10ms }\n",
-    )
-    .replace("instances:\n", "$&  victim: { service: clumsy, in: ward }\n");
-  return new Map([...clumsyProject(platform), ...project, ["deployment.yaml", manifest]]);
+  const files = new Map([...clumsyProject(platform), ...project]);
+  const ward = "ward: { node: board, memory: 12KiB, watchdog: 50ms, backoff: 10ms }";
+  edit(files, "microbit-v2", platform);
+  edit(files, "groups:\n", `$&  ${ward}\n`);
+  return edit(files, "instances:\n", "$&  victim: { service: clumsy, in: ward }\n");
 }
 
 function lineOf(mishap: string) {
@@ -269,7 +266,7 @@ function testIsolation({ platform, noAlarm }: (typeof boards)[number]) {
         await offer(start, 0xffff_ff00),
         await offer(start, 256, 12345),
       ];
-      expect(refused).not.toContain(true);
+      expect(refused).toEqual(refused.map(() => false));
     });
 
     test("outlives its call's deadline and its client, and is copied when regions run out", async () => {

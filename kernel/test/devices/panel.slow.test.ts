@@ -49,8 +49,10 @@ test("a panel draws what it is shown, and starts blank after a restart", async (
 
 test("a panel refuses what is past its limits", async () => {
   const { ask } = await start();
-  const fill = async (count: number, procedure: string, values: object) => {
-    for (let n = 0; n < count; n++) await ask(procedure, { label: `${n}`, ...values }, ms);
+  const fill = async (count: number, procedure: string, values: object, taken: unknown = true) => {
+    for (let n = 0; n < count; n++) {
+      expect(await ask(procedure, { label: `${n}`, ...values }, ms)).toBe(taken);
+    }
     return ask(procedure, { label: "one more", ...values }, 100 * ms);
   };
   expect(await ask("show", { label: "", text: "" })).toBe("error failed");
@@ -61,7 +63,7 @@ test("a panel refuses what is past its limits", async () => {
   expect(await ask("show_picture", { width: 257, height: 0, pixels: [] })).toBe("error too_large");
   expect(await fill(16, "show", { text: "" })).toBe("error too_large");
   expect(await fill(4, "plot", { value: 1 })).toBe("error too_large");
-  expect(await fill(8, "wait_for_click", {})).toBe("error too_large");
+  expect(await fill(8, "wait_for_click", {}, "error timeout")).toBe("error too_large");
   expect(await ask("show", { label: "15", text: "still works" })).toBe(true);
 });
 

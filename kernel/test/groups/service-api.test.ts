@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { simulate } from "../support/projects.ts";
-import { placed, seconds } from "../support/trial.ts";
+import { loggedValues, placed, seconds } from "../support/trial.ts";
 
 describe.each([
   { kind: "direct", place: "shared" },
@@ -99,13 +99,7 @@ test("run starts with its instance, on virtual time", async () => {
 test("a log line shows each kind of value, within a board's stack", async () => {
   const { call, logs } = await simulate(placed("near", { platform: "microbit-v2" }));
   await call("front.log_all");
-  expect(logs()).toEqual([
-    "text string c true 200 -9223372036854775808 18446744073709551615",
-    "17.5 0.1 0.1 -1e-7 1e21 250ms 120s too_large 1",
-    "[1, 2] 3 busy 1.41421",
-    "2.500000",
-    `${"x".repeat(997)}...`,
-  ]);
+  expect(logs()).toEqual(loggedValues);
 });
 
 test("a flood of log lines is cut short on a board, and says so", async () => {

@@ -1,14 +1,9 @@
 // Fibers where they are real stacks: in a Linux process, and on a Cortex-M in Renode.
 
-import { LiveCluster } from "@ambience/live-cluster";
-import type { NodeEvent } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
+import { startBoardNode } from "../support/board-node.ts";
 import { jobsProject } from "../support/jobs.ts";
 import { startLinuxNode } from "../support/linux-node.ts";
-import { imagesOf, keyring, planOf } from "../support/projects.ts";
-
-/** The hub keeps a deadline by the wall clock, however slowly the emulator runs. */
-const withinMicros = 120_000_000;
 
 const alone = (platform: string, memory: string) =>
   jobsProject({
@@ -19,24 +14,9 @@ const alone = (platform: string, memory: string) =>
   });
 
 async function startBoard() {
-  const files = alone("microbit-v2", "28KiB");
-  const [{ node, bytes }] = await imagesOf(files, { sim: false });
-  const events: NodeEvent[] = [];
-  const cluster = await LiveCluster.start({
-    plan: planOf(files),
-    images: new Map([[node, bytes.image]]),
-    keyring,
-    onEvent: (event) => events.push(event),
-  });
-  onTestFinished(() => cluster.stop());
-  return {
-    logs: () => events.flatMap((event) => (event.type === "log" ? [event.text] : [])),
-    async call(target: string, values = {}) {
-      const [instance, procedure] = target.split(".");
-      const outcome = await cluster.call({ instance, procedure, with: values, withinMicros });
-      return outcome.ok ? outcome.value : `error ${outcome.error}`;
-    },
-  };
+  const board = await startBoardNode(alone("microbit-v2", "28KiB"));
+  onTestFinished(() => board.cluster.stop());
+  return board;
 }
 
 test.each([

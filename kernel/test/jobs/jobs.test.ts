@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { edit } from "../support/edit.ts";
 import { jobsProject } from "../support/jobs.ts";
 import { build, simulate, wasmImagesOf } from "../support/projects.ts";
 import { seconds } from "../support/trial.ts";
@@ -94,10 +95,7 @@ test.each([
 test("a wait in a service with no fiber is warned of at its line", async () => {
   const files = jobsProject();
   const file = "services/helper/helper.cpp";
-  files.set(
-    file,
-    files.get(file).replace("co_await ae::sleep_for", "ae::wait(ae::sleep_for(1s));\n$&"),
-  );
+  edit(files, "co_await ae::sleep_for", "ae::wait(ae::sleep_for(1s));\n$&", file);
   expect((await build(files)).diagnostics).toMatchObject([
     { severity: "warning", code: "wait-without-fiber", file, start: { line: 8, column: 5 } },
   ]);

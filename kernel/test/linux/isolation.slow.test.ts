@@ -56,7 +56,7 @@ test("a group has no descriptors but its doorbells", async () => {
 test("a system call of its own crashes a group, and does nothing", async () => {
   const { call, crashes } = await start();
   const path = join(await scratchFolder(), "made");
-  const attempts = ["create_file", "socket", "fork", "map", "unprotect", "print", "old_abi"];
+  const attempts = "create_file socket fork map unprotect print sync old_abi".split(" ");
   for (const what of attempts) {
     expect([what, await call("rogue.attempt", { what, path })]).toEqual([what, "error crashed"]);
   }

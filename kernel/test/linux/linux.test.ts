@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { edit } from "../support/edit.ts";
 import { eventually, procFile, startLinuxNode } from "../support/linux-node.ts";
 import { expectUsualAnswers, oneNode } from "../support/one-node.ts";
+import { loggedValues } from "../support/trial.ts";
 
 const layout = (frontIn: string, workerIn: string) => oneNode("linux", frontIn, workerIn);
 
@@ -21,13 +23,7 @@ describe.each([
 test("a log line reads as it does in wasm", async () => {
   const { call, logs } = await startLinuxNode(layout("first", "second"));
   await call("front.log_all");
-  expect(logs()).toEqual([
-    "text string c true 200 -9223372036854775808 18446744073709551615",
-    "17.5 0.1 0.1 -1e-7 1e21 250ms 120s too_large 1",
-    "[1, 2] 3 busy 1.41421",
-    "2.500000",
-    `${"x".repeat(997)}...`,
-  ]);
+  expect(logs()).toEqual(loggedValues);
 });
 
 test.each([
@@ -55,14 +51,16 @@ test.each([
 
 test("calls that have timed out do not fill a lane for good", async () => {
   const { call } = await startLinuxNode(layout("first", "second"));
-  for (let round = 0; round < 5; round++) await call("front.abandon_naps", { calls: 1500 });
+  for (let round = 0; round < 5; round++) {
+    expect(await call("front.abandon_naps", { calls: 1500 })).toBe(true);
+  }
   await eventually(async () => expect(await call("front.nap", { ms: 1 })).toBe(1));
 });
 
 test("a server that crashes as it starts ends its calls in crashed", async () => {
   const files = layout("first", "second");
   const source = "services/worker/worker.cpp";
-  files.set(source, files.get(source).replace(" public:", "$&\n  worker() { __builtin_trap(); }"));
+  edit(files, " public:", "$&\n  worker() { __builtin_trap(); }", source);
   const { call } = await startLinuxNode(files);
   expect([await call("front.count"), await call("front.count")]).toEqual(
     Array(2).fill("error crashed"),
@@ -72,9 +70,8 @@ test("a server that crashes as it starts ends its calls in crashed", async () =>
 test("a service may have megabytes of initialised data", async () => {
   const files = layout("first", "second");
   const source = "services/worker/worker.cpp";
-  const checked = "$&\n  worker() { if (large[0] != 7) __builtin_trap(); }";
-  const text = files.get(source).replace(" public:", checked);
-  files.set(source, `volatile char large[6 << 20] = {7};\n${text}`);
+  edit(files, " public:", "$&\n  worker() { if (large[0] != 7) __builtin_trap(); }", source);
+  edit(files, /^/, "volatile char large[6 << 20] = {7};\n", source);
   expect(await (await startLinuxNode(files)).call("front.count")).toBe(1);
 });
 

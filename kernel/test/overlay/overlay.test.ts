@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { edit } from "../support/edit.ts";
 import { simulate, wasmImagesOf } from "../support/projects.ts";
 import { placed, seconds, trial } from "../support/trial.ts";
 
@@ -23,7 +24,7 @@ test("every call runs exactly once through loss, repeats and reordering", async 
 
 test("no call runs twice when its server restarts under it", async () => {
   const images = await wasmImagesOf(stormy);
-  let interrupted = 0;
+  let [interrupted, runs] = [0, 0];
   for (const seed of seeds) {
     const { begin, call, logs, simulation } = await simulate(stormy, seed, images);
     await call("front.count", {}, seconds(60));
@@ -33,9 +34,11 @@ test("no call runs twice when its server restarts under it", async () => {
     await simulation.wait(seconds(61));
     expect({ seed, runs: logs().length }).toEqual({ seed, runs: new Set(logs()).size });
     interrupted += 60 - (await burst);
+    runs += logs().length;
     expect(await call("front.count", {}, seconds(60))).toBe(1);
   }
   expect(interrupted).toBeGreaterThan(0);
+  expect(runs).toBeGreaterThan(0);
 });
 
 test("a call begun just after either end is back succeeds", async () => {
@@ -88,10 +91,8 @@ test("the same seed gives the same run, and another seed does not", async () => 
 
 test("a node built from another interface answers incompatible", async () => {
   const other = placed("far");
-  const change = (path: string, from: string | RegExp, to: string) =>
-    other.set(path, other.get(path).replace(from, to));
-  change("interfaces/trial.lidl", "refuse() -> u8", "refuse() -> u16");
-  change("deployment.yaml", /^ {2}front:.*\n/m, "");
+  edit(other, "refuse() -> u8", "refuse() -> u16", "interfaces/trial.lidl");
+  edit(other, /^ {2}front:.*\n/m, "");
   const images = await wasmImagesOf(placed("far"));
   images.set("far", (await wasmImagesOf(other)).get("far"));
   const { call } = await simulate(placed("far"), 1, images);

@@ -3,7 +3,7 @@
 
 import { accessOf, idOf, sessionTerms } from "@ambience/manifest-model";
 import { describe, expect, test } from "vitest";
-import { eavesdrop, kindOf } from "../support/eavesdropper.ts";
+import { eavesdrop, inject, kindOf } from "../support/eavesdropper.ts";
 import { keyring, planOf, simulate, wasmImagesOf } from "../support/projects.ts";
 import { seconds, trial } from "../support/trial.ts";
 
@@ -25,20 +25,10 @@ instances:
 async function overhear(files, images?) {
   const frames = [];
   const run = await simulate(files, 1, images, { onFrame: (frame) => frames.push(frame) });
-  const { simulation } = run;
-  /** The verdict of the last node that the frame reaches. */
-  const inject = async (frame) => {
-    let last: string;
-    simulation.injectFrame(frame, ({ verdict }) => {
-      last = verdict;
-    });
-    await simulation.wait(20_000);
-    return last;
-  };
   return {
     ...run,
     frames,
-    inject,
+    inject: (frame) => inject(run.simulation, frame),
     forwarded: () => frames.filter(({ from }) => from === "middle"),
   };
 }
@@ -62,6 +52,7 @@ describe.each([
     expect(await call("front.shout", { text: secret })).toContain(secret);
     for (const kind of ["request", "reply"]) {
       const heard = textOf(forwarded().filter((frame) => kindOf(frame) === kind));
+      expect(heard.length).toBeGreaterThan(secret.length);
       expect(heard.includes(secret)).toBe(onTheWire);
     }
   });
@@ -86,8 +77,9 @@ describe.each([
     const answer = begin("front.count", {}, seconds(60));
     for (const kind of ["hello", "welcome", "request", "reply"]) {
       const next = () => forwarded().find((frame) => kindOf(frame) === kind);
-      while (!next()) simulation.tick(seconds(60));
+      while (!next() && simulation.micros < seconds(60)) simulation.tick(seconds(60));
       const frame = next();
+      expect(frame, kind).toBeDefined();
       const verdicts = new Set();
       for (let bit = 0; bit < 8 * frame.bytes.length; bit++) {
         const bytes = frame.bytes.slice();

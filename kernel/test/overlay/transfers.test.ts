@@ -1,6 +1,8 @@
 import type { SentFrame } from "@ambience/wasm-node";
 import { Simulation } from "@ambience/wasm-node";
 import { expect, test } from "vitest";
+import { kindOf } from "../support/eavesdropper.ts";
+import { edit } from "../support/edit.ts";
 import { planOf, wasmImagesOf } from "../support/projects.ts";
 import { seconds, trial } from "../support/trial.ts";
 
@@ -20,12 +22,11 @@ ${nodes.join("")}instances:
 `);
 }
 
-/** `builtFor` is the manifest that the images believe in. */
-async function watch(files, builtFor = files, images?) {
+async function watch(files, images?) {
   const frames: SentFrame[] = [];
   const simulation = await Simulation.start({
     plan: planOf(files),
-    images: images ?? (await wasmImagesOf(builtFor)),
+    images: images ?? (await wasmImagesOf(files)),
     onFrame: (frame) => frames.push(frame),
   });
   const call = (procedure: string, values = {}) =>
@@ -33,8 +34,8 @@ async function watch(files, builtFor = files, images?) {
   return { simulation, frames, call };
 }
 
-const isRequest = ({ bytes }: SentFrame) => bytes[1] === 1;
-const isReply = ({ bytes }: SentFrame) => bytes[1] === 3;
+const isRequest = (frame: SentFrame) => kindOf(frame) === "request";
+const isReply = (frame: SentFrame) => kindOf(frame) === "reply";
 
 test("200 KB crosses three lossy links of mixed MTUs, and little arrives twice", async () => {
   const kinds = ["udp", "serial", "xbee"].map((kind) => `kind: ${kind}, loss: 0.1`);
@@ -43,13 +44,16 @@ test("200 KB crosses three lossy links of mixed MTUs, and little arrives twice",
 
   const fragments = 200_000 / (95 - 40 - 16);
   const arrived = (node: string) => frames.filter(({ to, lost }) => to === node && !lost);
-  expect(arrived("n3").filter(isRequest).length / fragments).toBeLessThan(1.1);
-  expect(arrived("n0").filter(isReply).length / fragments).toBeLessThan(1.1);
+  for (const { length } of [arrived("n3").filter(isRequest), arrived("n0").filter(isReply)]) {
+    expect(length / fragments).toBeGreaterThanOrEqual(1);
+    expect(length / fragments).toBeLessThan(1.1);
+  }
   expect(Math.max(...frames.map(({ bytes }) => bytes.length))).toBe(95);
 });
 
 test("retransmission adapts to a link far slower than the manifest says", async () => {
-  const { call, frames } = await watch(chain("kind: udp, latency: 700ms"), chain("kind: udp"));
+  const images = await wasmImagesOf(chain("kind: udp"));
+  const { call, frames } = await watch(chain("kind: udp, latency: 700ms"), images);
   for (let round = 0; round < 5; round++) await call("count");
   frames.length = 0;
   for (let round = 0; round < 10; round++) await call("count");
@@ -72,11 +76,12 @@ test("a call begun just after a distant server is back succeeds", async () => {
 });
 
 test("a message over its server's limit is refused after one burst", async () => {
-  const files = chain("kind: serial");
-  const text = files
-    .get("deployment.yaml")
-    .replace("n1: { platform: nodejs", "n1: { platform: microbit-v2");
-  const { call, frames } = await watch(files.set("deployment.yaml", text));
+  const files = edit(
+    chain("kind: serial"),
+    "n1: { platform: nodejs",
+    "n1: { platform: microbit-v2",
+  );
+  const { call, frames } = await watch(files);
   await call("count");
   frames.length = 0;
   expect(await call("round_trip", { size: 1_000_000 })).toMatchObject({ error: "too_large" });
@@ -87,12 +92,15 @@ test("a message over its server's limit is refused after one burst", async () =>
 test("a server whose interface has gained a procedure still serves an older client", async () => {
   const files = chain("kind: udp");
   const newer = new Map(files);
-  const change = (path: string, from: string | RegExp, to: string) =>
-    newer.set(path, newer.get(path).replace(from, to));
-  change("interfaces/trial.lidl", "    ticks() -> u32;", "$&\n    added() -> u8;");
-  change("services/worker/worker.cpp", " private:", "  std::uint8_t added() { return 1; }\n$&");
-  change("deployment.yaml", /^ {2}front:.*\n/m, "");
+  edit(newer, "    ticks() -> u32;", "$&\n    added() -> u8;", "interfaces/trial.lidl");
+  edit(
+    newer,
+    " private:",
+    "  std::uint8_t added() { return 1; }\n$&",
+    "services/worker/worker.cpp",
+  );
+  edit(newer, /^ {2}front:.*\n/m, "");
   const images = (await wasmImagesOf(files)).set("n1", (await wasmImagesOf(newer)).get("n1"));
-  const { call } = await watch(files, files, images);
+  const { call } = await watch(files, images);
   expect(await call("shout", { text: "hi" })).toMatchObject({ value: "hi!" });
 });

@@ -22,6 +22,12 @@ function onVm(watchdog: string, conditions = {}, near = "nodejs"): Layout {
   };
 }
 
+const fromVm = (watchdog: string): Layout => ({
+  nodes: { near: { platform: "x86-64-vm" }, far: {} },
+  groups: { a: { node: "near", watchdog } },
+  instances: { alpha: client("a"), east: server("far") },
+});
+
 test.for([
   ["short calls", {}, "nodejs", {}],
   ["long calls on a lossy link", lossy, "nodejs", { nap_ms: 300 }],
@@ -132,23 +138,13 @@ test("no call runs twice wherever in a drain the link is cut", async () => {
 });
 
 test("a client that restarts finishes its own calls first, and the owner's wait for its next boot", async () => {
-  const layout = (watchdog: string): Layout => ({
-    nodes: { near: { platform: "x86-64-vm" }, far: {} },
-    groups: { a: { node: "near", watchdog } },
-    instances: { alpha: client("a"), east: server("far") },
-  });
-  const rig = await Rig.start(await release(layout("1s")));
-  await rig.roll(await release(layout("2s")), ["near"], { nap_ms: 200 });
+  const rig = await Rig.start(await release(fromVm("1s")));
+  await rig.roll(await release(fromVm("2s")), ["near"], { nap_ms: 200 });
   expect([await rig.tally(), rig.boots("near")]).toEqual([faultless, 2]);
 });
 
 test("an owner's call that waits out a drain keeps its deadline, and is not run late", async () => {
-  const layout = (watchdog: string): Layout => ({
-    nodes: { near: { platform: "x86-64-vm" }, far: {} },
-    groups: { a: { node: "near", watchdog } },
-    instances: { alpha: client("a"), east: server("far") },
-  });
-  const [rig, next] = [await Rig.start(await release(layout("1s"))), await release(layout("2s"))];
+  const [rig, next] = [await Rig.start(await release(fromVm("1s"))), await release(fromVm("2s"))];
   const { simulation } = rig;
   rig.send({ nap_ms: 2000 });
   await simulation.wait(10 * MILLISECOND);

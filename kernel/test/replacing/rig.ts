@@ -9,6 +9,7 @@ import { oneCall } from "../swarm/schedule.ts";
 
 export const MILLISECOND = 1000;
 export const SECOND = 1_000_000;
+const SEND_DEADLINE = 60 * SECOND;
 
 export interface Layout {
   /** Nodes are `nodejs` and on `lan`, unless this says otherwise. */
@@ -79,17 +80,16 @@ export class Rig {
   }
 
   /** Has `alpha` call its first server. It leaves time alone. */
-  send(changes: Partial<typeof oneCall> = {}, onEnd?: () => void): void {
+  send(changes: Partial<typeof oneCall> = {}): void {
     const calls = { ...oneCall, ...changes, first_id: this.#calls };
     this.#calls += calls.count;
     const request = { instance: "alpha", procedure: "send", with: { calls } };
-    this.simulation.open({ ...request, withinMicros: 60 * SECOND }, (outcome) => {
-      const codes = outcome.ok ? Array.from(outcome.value as ArrayLike<number>) : [];
-      this.verdicts.push(
-        ...codes.map((code) => (code === 0 ? "right" : String(callErrors[code - 1]))),
-      );
-      if (!outcome.ok) this.verdicts.push(`send: ${outcome.error}`);
-      onEnd?.();
+    this.simulation.open({ ...request, withinMicros: SEND_DEADLINE }, (outcome) => {
+      const verdictOf = (code: number) => (code === 0 ? "right" : String(callErrors[code - 1]));
+      const verdicts = outcome.ok
+        ? Array.from(outcome.value as ArrayLike<number>, verdictOf)
+        : Array(calls.count).fill(`send: ${outcome.error}`);
+      this.verdicts.push(...verdicts);
     });
   }
 
@@ -121,7 +121,9 @@ export class Rig {
 
   /** Lets the open calls end, and counts. */
   async tally() {
-    for (let waits = 0; this.verdicts.length < this.#calls && waits < 100; waits++) {
+    const end = this.simulation.micros + SEND_DEADLINE;
+    while (this.verdicts.length < this.#calls) {
+      if (this.simulation.micros > end) throw new Error("A call never ended.");
       await this.simulation.wait(100 * MILLISECOND);
     }
     const ran = this.runs().map(({ id }) => id);

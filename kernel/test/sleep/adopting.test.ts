@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { client, MILLISECOND, Rig, release, SECOND, server } from "../replacing/rig.ts";
+import { client, faultless, MILLISECOND, Rig, release, SECOND, server } from "../replacing/rig.ts";
 
 const networks = { lan: { kind: "udp" }, air: { kind: "udp" } };
 const fieldWith = (sleep: object | undefined, more = {}) =>
@@ -9,7 +9,6 @@ const fieldWith = (sleep: object | undefined, more = {}) =>
     instances: { alpha: client("near"), east: server("far"), ...more },
   });
 const usual = { every: "2s", awake: "50ms" };
-const whole = { failed: [], ranTwice: 0, neverRan: 0 };
 
 test("a holder that adopts a new table keeps its queue", async () => {
   const [before, after] = [await fieldWith(usual), await fieldWith(usual, { west: server("far") })];
@@ -33,7 +32,7 @@ test("a holder that adopts a new table keeps its queue", async () => {
   await rig.simulation.wait(2 * SECOND);
   expect(rig.runs()).toHaveLength(4);
   await rig.simulation.heal("lan");
-  expect(await rig.tally()).toEqual(whole);
+  expect(await rig.tally()).toEqual(faultless);
 });
 
 test("a sleeper takes a new period, and its client and holder follow, under steady calls", async () => {
@@ -44,7 +43,7 @@ test("a sleeper takes a new period, and its client and holder follow, under stea
     { kind: "table" },
     { kind: "table" },
   ]);
-  expect(await rig.tally()).toEqual(whole);
+  expect(await rig.tally()).toEqual(faultless);
 });
 
 test.each([
@@ -62,6 +61,6 @@ test.each([
       least: 3 * SECOND,
       within_ms: 30_000,
     });
-    expect(await rig.tally(), `${order}`).toEqual(whole);
+    expect(await rig.tally(), `${order}`).toEqual(faultless);
   }
 });

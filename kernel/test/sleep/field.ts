@@ -1,11 +1,9 @@
 // The test project with `worker` on a sleeper, and what is seen of its frames and its wakings.
 
 import type { SentFrame } from "@ambience/wasm-node";
-import { kindOf } from "../support/eavesdropper.ts";
+import { inject, kindOf } from "../support/eavesdropper.ts";
 import { simulate } from "../support/projects.ts";
 import { seconds, trial } from "../support/trial.ts";
-
-export { seconds };
 
 export interface Layout {
   sleep?: string;
@@ -43,6 +41,8 @@ export async function watched(files: Map<string, string>, seed = 1) {
   const run = await simulate(files, seed, undefined, options);
   const { simulation, events } = run;
   const until = (at: number) => simulation.wait(seconds(at) - simulation.micros);
+  const sent = (from: string, kind: string) =>
+    frames.filter((frame) => frame.from === from && kindOf(frame) === kind);
   await until(12);
   frames.length = 0;
   events.length = 0;
@@ -62,8 +62,7 @@ export async function watched(files: Map<string, string>, seed = 1) {
           }),
         );
       }),
-    sent: (from: string, kind: string) =>
-      frames.filter((frame) => frame.from === from && kindOf(frame) === kind),
+    sent,
     /** Each as its start and its length, in seconds. */
     wakings(node = "far") {
       const own = events.filter((event) => event.type === "listening" && event.node === node);
@@ -71,13 +70,16 @@ export async function watched(files: Map<string, string>, seed = 1) {
         isListening ? { at: micros / 1e6, length: (own[index + 1]?.micros - micros) / 1e6 } : [],
       );
     },
-    /** What the node that it reaches last made of a frame. */
-    async inject(frame: SentFrame, changes: Partial<SentFrame> = {}) {
-      const verdicts: string[] = [];
-      simulation.injectFrame({ ...frame, ...changes }, ({ verdict }) => verdicts.push(verdict));
-      await simulation.wait(20_000);
-      return verdicts.at(-1);
+    /** Runs time in small steps, until `from` has sent that many such frames. */
+    async untilSent(from: string, kind: string, count: number) {
+      const end = simulation.micros + seconds(1);
+      while (sent(from, kind).length < count) {
+        if (simulation.micros > end) throw new Error(`${from} sent no ${kind}.`);
+        await simulation.wait(100);
+      }
     },
+    inject: (frame: SentFrame, changes: Partial<SentFrame> = {}) =>
+      inject(simulation, { ...frame, ...changes }),
     listed: async (holder = "hub") => (await run.call(`${holder}.registry.list`))[0],
   };
 }

@@ -84,6 +84,7 @@ describe("a deadline", () => {
     await field.until(29);
     // With its 10 s intact, the nap would have ended well at 23 s.
     const replies = field.sent("far", "reply");
+    expect(replies).not.toEqual([]);
     expect(replies.filter(({ bytes }) => bytes[4] === 0)).toEqual([]);
     const sent = field.sent("hub", "request").at(-1).bytes;
     expect(Buffer.from(sent).readUInt32LE(sent.length - 12)).toBeCloseTo(8000, -2);
@@ -93,7 +94,7 @@ describe("a deadline", () => {
     const field = await watched(fieldOf());
     void field.ask("mark", { id: 1 });
     await field.until(20);
-    while (field.sent("hub", "request").length === 0) await field.simulation.wait(100);
+    await field.untilSent("hub", "request", 1);
     const [stamped] = field.sent("hub", "request");
     expect(await field.inject(withByte(stamped, stamped.bytes.length - 11, 0))).toBe("forged");
   });
@@ -141,6 +142,7 @@ describe("a check-in", () => {
     const field = await watched(fieldOf());
     await field.until(20.5);
     const checkIns = field.sent("far", "check-in");
+    expect(checkIns).toHaveLength(2);
     const answer = field.ask("count");
     for (const at of [20.6, 25]) {
       await field.until(at);
@@ -158,7 +160,7 @@ describe("a check-in", () => {
   test("that was kept from the holder is of no use later", async () => {
     const field = await watched(fieldOf());
     await field.until(20);
-    while (field.sent("far", "check-in").length < 2) await field.simulation.wait(100);
+    await field.untilSent("far", "check-in", 2);
     await field.simulation.cut("air");
     await field.until(23);
     expect(await field.inject(field.sent("far", "check-in")[1])).toBe("out of date");

@@ -34,6 +34,7 @@ async function talliesOf(restarted: Role, conditions = {}) {
     expect(await rig.roll(next, [restarted], load)).toEqual([{ kind: "restart" }]);
     await rig.simulation.wait(30 * SECOND);
     tallies.push(await rig.tally());
+    expect(rig.verdicts.at(-1), "the last call, after the restart").toBe("right");
   }
   return tallies;
 }
@@ -46,7 +47,7 @@ test.each(["far", "hub", "near"] as const)(
 );
 
 test.each(["far", "hub"] as const)(
-  "none runs twice on lossy links, as %s restarts",
+  "no call to a sleeper runs twice on lossy links, as %s restarts",
   async (role) => {
     const tallies = await talliesOf(role, lossy);
     expect(tallies.map(({ ranTwice }) => ranTwice)).toEqual(Array(STEPS).fill(0));

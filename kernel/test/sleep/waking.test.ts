@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { fieldOf, seconds, watched, withByte } from "./field.ts";
+import { edit } from "../support/edit.ts";
+import { seconds } from "../support/trial.ts";
+import { fieldOf, watched, withByte } from "./field.ts";
 
 const near = (value: number, digits = 1) => expect.closeTo(value, digits);
 
@@ -83,9 +85,7 @@ test("a stranger who replays every frame and fills the queue keeps it up for lit
 });
 
 test("it wakes for a call of its own, only until that is answered", async () => {
-  const files = fieldOf({ client: "owl" });
-  files.set("deployment.yaml", files.get("deployment.yaml").replace("in: far", "in: hub"));
-  const field = await watched(files);
+  const field = await watched(edit(fieldOf({ client: "owl" }), "in: far", "in: hub"));
   await field.until(15);
   field.events.length = 0;
   expect(await field.call("front.nap", { ms: 300 })).toBe(300);

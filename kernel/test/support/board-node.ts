@@ -1,6 +1,7 @@
 import { LiveCluster } from "@ambience/live-cluster";
 import type { ProjectFiles } from "@ambience/manifest-model";
 import type { NodeEvent } from "@ambience/wasm-node";
+import { logsIn, plainly, requestFor } from "./calls.ts";
 import { imagesOf, keyring, planOf } from "./projects.ts";
 
 /** The owner keeps a deadline by the wall clock, however slowly the emulator runs. */
@@ -26,7 +27,7 @@ export async function startBoardNode(files: ProjectFiles, outputDirectory?: stri
     image,
     events,
     eventsOf,
-    logs: () => eventsOf("log").map(({ text }) => text),
+    logs: () => logsIn(events),
     /** Resolves once there has been an event of that kind. */
     until: (kind: NodeEvent["type"]) =>
       new Promise<void>((resolve) => {
@@ -35,10 +36,7 @@ export async function startBoardNode(files: ProjectFiles, outputDirectory?: stri
         check();
       }),
     /** The value, or "error NAME". */
-    async call(target: string, values = {}) {
-      const [instance, procedure] = target.split(".");
-      const outcome = await cluster.call({ instance, procedure, with: values, withinMicros });
-      return outcome.ok ? outcome.value : `error ${outcome.error}`;
-    },
+    call: (target: string, values = {}) =>
+      cluster.call(requestFor(target, values, withinMicros)).then(plainly),
   };
 }

@@ -1,12 +1,22 @@
-// docs/internals/protocols.md's key exchange and sealing once more, on Node.js's own cryptography.
+// What someone on a network can do. It has docs/internals/protocols.md's key exchange and sealing
+// once more, on Node.js's own cryptography.
 
 import { createDecipheriv, hkdfSync } from "node:crypto";
+import type { SentFrame, Simulation } from "@ambience/wasm-node";
 import { parseFrameHead } from "../../../wasm-node/src/frame-head.ts";
 
 const TAG_AT = 40;
 const BODY_AT = 56;
 
 export const kindOf = ({ bytes }) => parseFrameHead(bytes).kind;
+
+/** Puts a frame on its network, and gives the verdict of the last node that it reaches. */
+export async function inject(simulation: Simulation, frame: SentFrame) {
+  const verdicts: string[] = [];
+  simulation.injectFrame(frame, ({ verdict }) => verdicts.push(verdict));
+  await simulation.wait(20_000);
+  return verdicts.at(-1);
+}
 
 /** What someone who has recorded a session, and later learns the pair's key, can read of it. */
 export function eavesdrop(frames, pairKey: Uint8Array): string {

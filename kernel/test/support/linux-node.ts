@@ -5,8 +5,8 @@ import { startChildNode } from "./child-node.ts";
 
 export const procFile = (pid: number, name: string) => readFileSync(`/proc/${pid}/${name}`, "utf8");
 
-export async function startLinuxNode(files: ProjectFiles, options = {}) {
-  const node = await startChildNode(files, (executable) => [executable], options);
+export async function startLinuxNode(files: ProjectFiles) {
+  const node = await startChildNode(files, (executable) => [executable]);
   const pid = node.child.pid as number;
   return {
     ...node,

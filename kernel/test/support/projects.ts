@@ -9,6 +9,7 @@ import { formatDiagnostic } from "@ambience/lidl-lang";
 import { isProjectFile, loadProject, type ProjectFiles } from "@ambience/manifest-model";
 import { type NodeEvent, Simulation, type SimulationOptions } from "@ambience/wasm-node";
 import { onTestFinished } from "vitest";
+import { logsIn, plainly, requestFor } from "./calls.ts";
 
 export function readProject(url: URL, changes: Record<string, string> = {}): Map<string, string> {
   const root = fileURLToPath(url);
@@ -70,20 +71,15 @@ export async function simulate(
   const onEvent = (event: NodeEvent) => events.push(event);
   const plan = planOf(files);
   const simulation = await Simulation.start({ plan, images, seed, onEvent, ...options });
-  const request = (target: string, values: object, withinMicros?: number) => {
-    const [, instance, procedure] = /^(.*)\.(.*)$/.exec(target);
-    return { instance, procedure, with: values, withinMicros };
-  };
-  const plain = (outcome) => (outcome.ok ? outcome.value : `error ${outcome.error}`);
   return {
     simulation,
     events,
     /** The value, or "error NAME". */
     call: (target: string, values = {}, withinMicros?: number) =>
-      simulation.call(request(target, values, withinMicros)).then(plain),
+      simulation.call(requestFor(target, values, withinMicros)).then(plainly),
     /** The same, but it leaves time to the test. */
     begin: (target: string, values = {}, withinMicros?: number) =>
-      simulation.begin(request(target, values, withinMicros)).then(plain),
-    logs: () => events.flatMap((event) => (event.type === "log" ? [event.text] : [])),
+      simulation.begin(requestFor(target, values, withinMicros)).then(plainly),
+    logs: () => logsIn(events),
   };
 }

@@ -26,3 +26,12 @@ instances:
   worker: { service: worker, in: ${workerIn}, config: { suffix: "?!" } }
 `);
 }
+
+/** What `front.log_all` logs, on every platform. */
+export const loggedValues = [
+  "text string c true 200 -9223372036854775808 18446744073709551615",
+  "17.5 0.1 0.1 -1e-7 1e21 250ms 120s too_large 1",
+  "[1, 2] 3 busy 1.41421",
+  "2.500000",
+  `${"x".repeat(997)}...`,
+];

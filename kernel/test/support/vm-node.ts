@@ -4,14 +4,18 @@ import type { ProjectFiles } from "@ambience/manifest-model";
 import { isoAdvice } from "@ambience/toolchain";
 import { startChildNode } from "./child-node.ts";
 
-/** Boots a project's one node in QEMU, with no network or disk unless it is given them. */
+/** Boots a project's first node, or `node`, in QEMU, with no network or disk by default. */
 export function startVmNode(
   files: ProjectFiles,
-  { fromIso, ...options }: Partial<QemuOptions> & { fromIso?: boolean } = {},
+  { fromIso, node, ...options }: Partial<QemuOptions> & { fromIso?: boolean; node?: string } = {},
 ) {
-  return startChildNode(files, async (elf, built) => {
-    const image = fromIso ? await writeIso(built) : elf;
-    if (!image) throw new Error(isoAdvice);
-    return qemuCommand({ image, mebibytes: 256, ...options });
-  });
+  return startChildNode(
+    files,
+    async (elf, built) => {
+      const image = fromIso ? await writeIso(built) : elf;
+      if (!image) throw new Error(isoAdvice);
+      return qemuCommand({ image, mebibytes: 256, ...options });
+    },
+    { nodes: node && [node] },
+  );
 }

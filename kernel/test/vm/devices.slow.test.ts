@@ -10,7 +10,9 @@ import { accessOf, hostStorage, type ProjectFiles, vmDiskSize } from "@ambience/
 import { requireQemu } from "@ambience/toolchain";
 import { SerialLine } from "@ambience/wasm-node";
 import { expect, onTestFinished, test } from "vitest";
+import { bridgeFor } from "../../../packages/rollout/src/waves/bridge.ts";
 import { startChildNode } from "../support/child-node.ts";
+import { edit } from "../support/edit.ts";
 import { eventually } from "../support/linux-node.ts";
 import { build, imagesOf, planOf, scratchFolder } from "../support/projects.ts";
 import { trial } from "../support/trial.ts";
@@ -124,9 +126,29 @@ test.each<[Machine, Machine]>([
   await eventually(async () => expect(await far.call("far_front.count")).toBe("error denied"));
 });
 
+test("a large call to an instance that is moving reaches its new place whole", async () => {
+  const before = edit(
+    new Map(pair),
+    'in: far, config: { suffix: " far"',
+    'in: near, config: { suffix: " old"',
+  );
+  const [from, to] = [before, pair].map((files) => ({ files, plan: planOf(files) }));
+  // `front` has been rewired, and its old server has yet to stop.
+  const plan = bridgeFor(from, to, "near", [{ kind: "switch", node: "near", instance: "front" }]);
+  const card = await cables();
+  const devices = [rng, card("a", "b", "02"), card("spare", "nobody", "01")];
+  const command = (image: string) => commandOf("microvm", image, devices);
+  const near = await startChildNode(pair, command, { nodes: ["near"], plan });
+  await boot(pair, "far", "microvm", rng, card("b", "a", "03"));
+
+  const text = "large".repeat(4000);
+  expect(await near.call("far_worker.shout", { text: "the" })).toBe("the old");
+  expect(await near.call("front.shout", { text })).toBe(`${text} far`);
+});
+
 test("a network whose packets no card can carry is not built", async () => {
-  const manifest = pair.get("deployment.yaml").replace("lan: { kind: udp", "$&, mtu: 1473");
-  const { diagnostics } = await build(trial(manifest), { sim: false, nodes: ["far"] });
+  const files = edit(new Map(pair), "lan: { kind: udp", "$&, mtu: 1473");
+  const { diagnostics } = await build(files, { sim: false, nodes: ["far"] });
   expect(diagnostics).toMatchObject([
     { code: "link-not-built", hint: expect.stringContaining("1472") },
   ]);
@@ -229,7 +251,7 @@ test("with no disk or no card, a node answers its owner and says what is missing
 });
 
 /** What a machine with no owner writes on its console. */
-async function consoleOf(image: string, ...devices: string[]) {
+function consoleOf(image: string, ...devices: string[]) {
   return outputOf(commandOf("microvm", image, devices));
 }
 
@@ -245,7 +267,7 @@ function outputOf([program, ...words]: string[]) {
 
 async function firstLines(count: number, image: string, ...devices: string[]) {
   const lines: string[] = [];
-  for await (const line of createInterface(await consoleOf(image, ...devices))) {
+  for await (const line of createInterface(consoleOf(image, ...devices))) {
     if (line && lines.push(line) === count) break;
   }
   return lines.join("\n");
@@ -255,7 +277,7 @@ test("each source of entropy gives each boot its own salt, and none stops the ke
   const [{ file }] = await imagesOf(stores, { sim: false });
   const salts = new Set<string>();
   for (const source of [rng, rng, "-cpu qemu64,+rdrand", "-cpu qemu64,+rdrand"]) {
-    const output = await consoleOf(file, source);
+    const output = consoleOf(file, source);
     const announcement = await new Promise<Uint8Array>((resolve) => {
       const line = new SerialLine((_channel, packet) => resolve(packet.slice()));
       output.on("data", (bytes) => line.receive(bytes));

@@ -3,6 +3,7 @@
 
 import { idOf } from "@ambience/manifest-model";
 import { describe, expect, test } from "vitest";
+import { edit } from "../support/edit.ts";
 import { eventually } from "../support/linux-node.ts";
 import { readProject } from "../support/projects.ts";
 import { startVmNode } from "../support/vm-node.ts";
@@ -15,6 +16,7 @@ const apic = 0xfee0_00b0n;
 const ownCode = 0x1_0000_0000n;
 const ownRam = 0x1_1000_0000n;
 const noAddress = 2n ** 63n;
+const soundLoan = { bytes: ownRam, size: 20_000, at: 8, run: ownCode, run_size: 8192, runs: 1 };
 
 test("whatever a group attempts, it alone is restarted", async () => {
   const { call, crashes } = await start();
@@ -158,9 +160,7 @@ describe("a large argument", () => {
   });
 
   test("is mapped and not copied: a machine holds more of them than it has memory", async () => {
-    const files = project();
-    files.set("deployment.yaml", files.get("deployment.yaml").replace("4MiB", "256MiB"));
-    const { call } = await startVmNode(files, { mebibytes: 16 });
+    const { call } = await startVmNode(edit(project(), "4MiB", "256MiB"), { mebibytes: 16 });
     await call("rogue.prepare", { offset: 7, size: 1_000_000, fill: 1 });
     await call("rogue.leave_held", { calls: 100 });
     await eventually(async () => expect(await call("keeper.held")).toBe(100));
@@ -190,7 +190,7 @@ test("no frame is lost to calls or to restarts", async () => {
   );
 });
 
-test("nor to the tables of a server that has been lent more than a GiB", async () => {
+test("no frame is lost to the tables of a server that has been lent more than a GiB", async () => {
   const { call, logs } = await start({ mebibytes: 8 });
   expect(await call("rogue.prepare", { offset: 0, size: 1_800_000, fill: 1 })).toBeNull();
   expect(await call("rogue.show_often", { calls: 600 })).toBeNull();
@@ -215,9 +215,8 @@ test("a group that uses up the machine's memory is restarted alone", async () =>
 
 test("a group lends only what it can read, and borrows only what it was sent", async () => {
   const { call, crashes } = await start();
-  const sound = { bytes: ownRam, size: 20_000, at: 8, run: ownCode, run_size: 8192, runs: 1 };
   const forge = (change: object) =>
-    call("rogue.forge", { server: idOf("keeper"), ...sound, ...change });
+    call("rogue.forge", { server: idOf("keeper"), ...soundLoan, ...change });
   const changes = [
     ...[kernelCode, 0n, noAddress, 2n ** 64n - 4096n].flatMap((at) => [{ bytes: at }, { run: at }]),
     ...[2n ** 63n, 5_000_000].map((size) => ({ size })),
@@ -231,4 +230,15 @@ test("a group lends only what it can read, and borrows only what it was sent", a
   await call("rogue.prepare", { offset: 0, size: 8192, fill: 1 });
   await call("rogue.leave_held", { calls: 1 });
   expect([await call("rogue.steal"), crashes()]).toEqual([0, []]);
+});
+
+test("nothing is lent to an instance that the kernel serves itself", async () => {
+  // A node that shares a network with a sleeper has a registry.
+  const files = edit(project(), "nodes:\n", "networks: { lan: { kind: udp } }\n$&");
+  const sleeper = "owl: { platform: nodejs, networks: [lan], sleep: { every: 10s, awake: 50ms } }";
+  edit(files, "x86-64-vm }", `x86-64-vm, networks: [lan] }\n  ${sleeper}`);
+  const { call, crashes } = await startVmNode(files, { node: "box" });
+  const lendTo = (server: string) => call("rogue.forge", { ...soundLoan, server: idOf(server) });
+  expect(await call("box.registry.list")).toEqual([]);
+  expect([await lendTo("box.registry"), await lendTo("keeper"), crashes()]).toEqual([0n, 1n, []]);
 });

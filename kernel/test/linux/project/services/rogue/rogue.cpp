@@ -34,6 +34,9 @@ class rogue : public ae::service {
         return ae::sys::call(mprotect, nullptr, 0, 3);
       case forbidden::print:
         return ae::sys::call(write, 1, "x", 1);
+      case forbidden::sync:
+        // Only a group that has storage may make this call.
+        return ae::sys::call(msync, nullptr, 0, 0);
       case forbidden::old_abi:
         // The 32-bit utimes, which has the number of a 64-bit call that is allowed.
         int result = static_cast<int>(ppoll);
