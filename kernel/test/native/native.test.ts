@@ -1,11 +1,10 @@
-import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { compileNative } from "@ambience/toolchain";
 import { expect, test } from "vitest";
+import { allPassed, printedBy } from "../support/doctest.ts";
 import { scratchFolder } from "../support/projects.ts";
 
 const kernel = fileURLToPath(new URL("../..", import.meta.url));
@@ -14,7 +13,7 @@ const sourcesIn = (folder: string) =>
     .filter((path) => path.endsWith(".cpp"))
     .map((path) => `${folder}/${path}`);
 
-test("the kernel's own tests pass under ASan and UBSan", async () => {
+test("the kernel's own tests pass under ASan and UBSan", async ({ signal }) => {
   const folder = await scratchFolder();
   const units = {
     kernel: [
@@ -34,6 +33,5 @@ test("the kernel's own tests pass under ASan and UBSan", async () => {
   const output = join(folder, "tests");
   await compileNative({ sources, includes: [kernel], output });
 
-  const { stdout, stderr } = await promisify(execFile)(output).catch((failure) => failure);
-  expect(stdout + stderr).toMatch(/test cases: +[1-9]\d* .*\n.*\n.*Status: SUCCESS!\n$/);
+  expect(await printedBy(output, [], { signal })).toMatch(allPassed);
 });

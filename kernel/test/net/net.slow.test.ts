@@ -1,14 +1,13 @@
-import { execFile } from "node:child_process";
 import { mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { everyHost, hostNumber, idOf } from "@ambience/manifest-model";
 import { compileNative } from "@ambience/toolchain";
 import { LiveOwner, SerialLine } from "@ambience/wasm-node";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { planBetween } from "../../../packages/live-cluster/test/support/plans.ts";
+import { allPassed, printedBy } from "../support/doctest.ts";
 import { imagesOf, ownerKey } from "../support/projects.ts";
 import { ensureTools, openNamespace } from "./namespace.ts";
 
@@ -34,9 +33,8 @@ beforeAll(async () => {
 });
 afterAll(() => rm(folder, { recursive: true, force: true }));
 
-test("the stack's own tests pass under ASan and UBSan", async () => {
-  const { stdout, stderr } = await promisify(execFile)(join(folder, "tests")).catch((f) => f);
-  expect(stdout + stderr).toMatch(/test cases: +[1-9]\d* .*\n.*\n.*Status: SUCCESS!\n$/);
+test("the stack's own tests pass under ASan and UBSan", async ({ signal }) => {
+  expect(await printedBy(join(folder, "tests"), [], { signal })).toMatch(allPassed);
 });
 
 /** The stack on one end of a wire, and Linux on the other as 10.0.0.1. */

@@ -1,10 +1,9 @@
-import { execFile } from "node:child_process";
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { compileNative } from "@ambience/toolchain";
 import { expect, test } from "vitest";
+import { allPassed, printedBy } from "../support/doctest.ts";
 import { scratchFolder } from "../support/projects.ts";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
@@ -23,19 +22,13 @@ async function compileTests(folder: string, flags: string[], signal: AbortSignal
   }
   const output = join(folder, "tests");
   await compileNative({ sources, includes: [folder, kernel], output, flags });
-  return async (options: string[], env = {}) => {
-    const run = promisify(execFile)(output, options, { cwd: here, env, signal });
-    const { stdout, stderr } = await run.catch((failure) => failure);
-    return stdout + stderr;
-  };
+  return (options: string[], env = {}) => printedBy(output, options, { cwd: here, env, signal });
 }
 
-const success = /test cases: +[1-9]\d* .*\n.*\n.*Status: SUCCESS!\n$/;
-
 // Cutting the power is ten times as slow under the sanitizers, and frees nothing early.
-test("limits, formats and calls that are stopped, under ASan and UBSan", async ({ signal }) => {
+test("limits, formats and stopped calls hold under ASan and UBSan", async ({ signal }) => {
   const run = await compileTests(await scratchFolder(), [], signal);
-  expect(await run(["--test-case-exclude=power may fail*"])).toMatch(success);
+  expect(await run(["--test-case-exclude=power may fail*"])).toMatch(allPassed);
 });
 
 /**
@@ -75,7 +68,7 @@ test("the stores survive a loss of power at any write, and no mutant does", asyn
   }
   const run = await compileTests(folder, ["-O1", "-fno-sanitize=all"], signal);
 
-  expect(await run([])).toMatch(success);
+  expect(await run([])).toMatch(allPassed);
   for (const [index, [fault, , , , caughtBy = "power may fail*"]] of mutants.entries()) {
     const options = ["--abort-after=1", `--test-case=${caughtBy}`];
     expect(await run(options, { [`M${index}`]: "1" }), fault).toMatch(/FATAL ERROR/);

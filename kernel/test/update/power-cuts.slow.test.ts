@@ -1,13 +1,12 @@
 // The boot loader's and the updater's own C++, under ASan and UBSan, over a strict model of flash.
 
-import { execFile } from "node:child_process";
 import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { compileNative } from "@ambience/toolchain";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { allPassed, printedBy } from "../support/doctest.ts";
 import { chips, writePackages } from "./packages.ts";
 
 const kernel = fileURLToPath(new URL("../..", import.meta.url));
@@ -123,12 +122,9 @@ beforeAll(async () => {
 
 afterAll(() => rm(folder, { recursive: true, force: true }));
 
-async function run(platform: string, signal: AbortSignal, mutant = -1, ...options: string[]) {
+function run(platform: string, signal: AbortSignal, mutant = -1, ...options: string[]) {
   const env = { MUTANT: `${mutant}`, ...(process.env.EVERY_CUT && { EVERY_CUT: "1" }) };
-  const settings = { cwd: join(folder, platform), env, signal };
-  const running = promisify(execFile)(join(folder, "tests"), options, settings);
-  const { stdout, stderr } = await running.catch((failure) => failure);
-  return stdout + stderr;
+  return printedBy(join(folder, "tests"), options, { cwd: join(folder, platform), env, signal });
 }
 
 // The two nRFs differ only in their addresses, so they share the work.
@@ -141,7 +137,7 @@ test.concurrent.for([
   { timeout: process.env.EVERY_CUT ? 0 : 180_000 },
   async ([platform, leftOut], { expect, signal }) => {
     const printed = await run(platform, signal, -1, `--test-case-exclude=${leftOut}`);
-    expect(printed).toMatch(/test cases: +[1-9]\d* .*\n.*\n.*Status: SUCCESS!\n$/);
+    expect(printed).toMatch(allPassed);
     expect(Number(/cuts: (\d+)/.exec(printed)?.[1])).toBeGreaterThan(1000);
   },
 );
