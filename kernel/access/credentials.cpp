@@ -45,37 +45,50 @@ bool split(byte_view credentials, presented_pair& tokens) {
 // Of frames that `split` has passed.
 byte_view take_frame(reader& frames) { return frames.take(frame_head + frames.rest()[1]); }
 
-crypto::hmac derive_leaf_key(const crypto::digest& start, byte_view frames) {
-  crypto::digest tag = start;
+crypto::digest tag_of(const crypto::digest& root, byte_view frames) {
+  crypto::digest tag = root;
   for (reader chain(frames); chain.has_more();) tag = crypto::hmac_of(tag, take_frame(chain));
-  return crypto::hmac(tag);
-}
-
-// For the token that these frames make of the one whose tag is `start`.
-crypto::hmac leaf_key(const crypto::digest& start, byte_view frames, leaf_keys* recent) {
-  if (recent == nullptr) return derive_leaf_key(start, frames);
-  if (const crypto::hmac* known = recent->find(start, frames)) return *known;
-  const crypto::hmac derived = derive_leaf_key(start, frames);
-  recent->keep(start, frames, derived);
-  return derived;
-}
-
-// No frame of a token has a leaf's kind, so a leaf's tag is never a token's.
-request_tag leaf_tag(crypto::hmac leaf, frame_kind kind, byte_view body, byte_view after) {
-  const std::array head = {static_cast<std::uint8_t>(kind), static_cast<std::uint8_t>(body.size())};
-  leaf.add(head);
-  leaf.add(body);
-  leaf.add(after);
-  request_tag tag;
-  std::memcpy(tag.data(), leaf.finish().data(), tag.size());
   return tag;
 }
 
-request_tag tag_of(const request& call, const crypto::digest& start, byte_view frames,
-                   leaf_keys* recent) {
+// No frame of a token has a leaf's kind, so a leaf's tag is never a token's.
+struct leaf {
+  frame_kind kind;
+  byte_view body;
+  byte_view after;
+
+  request_tag tag_under(crypto::hmac& key) const {
+    key.add(std::array{static_cast<std::uint8_t>(kind), static_cast<std::uint8_t>(body.size())});
+    key.add(body);
+    key.add(after);
+    request_tag tag;
+    std::memcpy(tag.data(), key.finish().data(), tag.size());
+    return tag;
+  }
+};
+
+// These two are never inlined, so that a board's stack holds one HMAC at a time.
+
+[[gnu::noinline]] request_tag leaf_tag(const crypto::digest& token_tag, const leaf& last) {
+  crypto::hmac key(token_tag);
+  return last.tag_under(key);
+}
+
+[[gnu::noinline]] request_tag leaf_tag(const crypto::digest& start, byte_view frames,
+                                       const leaf& last, leaf_keys& recent) {
+  const crypto::hmac* known = recent.find(start, frames);
+  crypto::hmac key = known != nullptr ? *known : crypto::hmac(tag_of(start, frames));
+  if (known == nullptr) recent.keep(start, frames, key);
+  return last.tag_under(key);
+}
+
+// Under the token that the frames make of the one whose tag is `start`.
+request_tag tag_request(const crypto::digest& start, byte_view frames, const request& call,
+                        leaf_keys* recent) {
   const std::array ids = {call.instance, call.procedure, call.source_node};
-  return leaf_tag(leaf_key(start, frames, recent), frame_kind::request, bytes_of(ids),
-                  call.arguments);
+  const leaf last{frame_kind::request, bytes_of(ids), call.arguments};
+  if (recent != nullptr) return leaf_tag(start, frames, last, *recent);
+  return leaf_tag(tag_of(start, frames), last);
 }
 
 bool has_revoked(std::uint32_t instance, const presented_pair& tokens,
@@ -98,7 +111,7 @@ bool has_revoked(std::uint32_t instance, const presented_pair& tokens,
 }  // namespace
 
 request_tag sign(const crypto::digest& token_tag, const request& call, leaf_keys* recent) {
-  return tag_of(call, token_tag, {}, recent);
+  return tag_request(token_tag, {}, call, recent);
 }
 
 refusal verify(const crypto::digest& root, byte_view credentials, const request& call,
@@ -106,12 +119,12 @@ refusal verify(const crypto::digest& root, byte_view credentials, const request&
   presented_pair tokens;
   if (!split(credentials, tokens)) return refusal::malformed;
   const auto& [grant, identity] = tokens;
-  if (!crypto::equal(tag_of(call, root, grant.frames, recent), grant.leaf_tag)) {
+  if (!crypto::equal(tag_request(root, grant.frames, call, recent), grant.leaf_tag)) {
     return refusal::forged;
   }
   if (!identity.frames.empty()) {
     const request_tag bound =
-        leaf_tag(leaf_key(root, identity.frames, recent), frame_kind::binding, grant.leaf_tag, {});
+        leaf_tag(tag_of(root, identity.frames), {frame_kind::binding, grant.leaf_tag, {}});
     if (!crypto::equal(bound, identity.leaf_tag)) return refusal::forged;
   }
   if (has_revoked(call.instance, tokens, now.revoked)) return refusal::revoked;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <new>
 
 #include "crypto/sha256_block.hpp"
 
@@ -48,9 +49,9 @@ hmac::hmac(byte_view key) {
   sha256_block padded = {};
   digest hashed;
   if (key.size() > padded.size()) {
-    sha256 hash;
-    hash.add(key);
-    hashed = hash.finish();
+    inner_.add(key);
+    hashed = inner_.finish();
+    new (&inner_) sha256;  // A temporary would take room on a board's stack.
     key = hashed;
   }
   if (!key.empty()) std::memcpy(padded.data(), key.data(), key.size());
