@@ -47,7 +47,7 @@ export {
 export { readResult } from "./results.ts";
 export { breachOf } from "./scenarios/measures.ts";
 export { needsSimulator, runScenario } from "./scenarios/run-scenario.ts";
-export { keptLogLines, runTrial, type Trial, type TrialOptions } from "./scenarios/trial.ts";
+export { keptLogLines, runTrial, type Trial } from "./scenarios/trial.ts";
 export { type Breakpoints, type Happening, isBreakpoint } from "./simulation/breakpoints.ts";
 export { simulatedSeconds } from "./simulation/calendar.ts";
 export type { Action } from "./simulation/journal.ts";
