@@ -4,6 +4,9 @@ import { type Target, targetFlags } from "@ambience/toolchain";
 import { isCHeader } from "./files.ts";
 import { writeServiceHeader } from "./service-headers.ts";
 
+/** doctest would name tests by their lines, which clash when files are checked together. */
+const DISTINCT_TEST_NAMES = "-DDOCTEST_COUNTER=__COUNTER__";
+
 /** A file of a service in an Ambience project: the project's folder, then the service's. */
 const inService = /^(?!kernel\/(?!test\/))(.+)\/(services\/[^/]+)\//;
 /** `library/stores` is no service, but the headers that several share. */
@@ -27,7 +30,9 @@ export function sharedFlags(file: string, prefix: string): string[] {
   const target = targetOf(file);
   return [
     isCpp(file) ? "-std=c++20" : "-ffreestanding",
-    ...(target === "native" ? ["-isystem", `${prefix}/include`] : targetFlags(target, prefix)),
+    ...(target === "native"
+      ? ["-isystem", `${prefix}/include`, DISTINCT_TEST_NAMES]
+      : targetFlags(target, prefix)),
     ...["-Wall", "-Wextra"],
   ];
 }

@@ -63,7 +63,9 @@ access::leaf_keys recent;
 template <class Ask>
 void say_however_asked(Ask ask) {
   const auto answer = ask(nullptr);
-  if (ask(&recent) == answer && ask(&recent) == answer) probe::say(bytes_of(answer));
+  const auto while_keeping = ask(&recent);
+  const auto once_kept = ask(&recent);
+  if (while_keeping == answer && once_kept == answer) probe::say(bytes_of(answer));
 }
 
 }  // namespace

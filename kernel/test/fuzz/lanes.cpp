@@ -171,7 +171,7 @@ class lane_pair final : os::kernel_way {
     for (ae::group::letter& each : arrived) {
       held_.push_back(each);
       require(each.head.server == instance && each.head.client == 0, "a request is as wired");
-      const ae::byte_view viewed = each.peer->arguments;
+      const ae::byte_view viewed = each.peer->arguments();
       require(viewed.empty() || contains(requests, viewed), "arguments are in the lane");
       for (const ae::wire::loan& lent : each.loans()) {
         require(contains(buffers, lent.run), "a loan is in the client's buffers");
