@@ -116,7 +116,7 @@ test("a module that is no image, or an image of a later format, is refused", asy
     ...[...Buffer.from(name), ...content],
   ];
   const empty = [...Buffer.from("\0asm"), 1, 0, 0, 0];
-  const later = [...empty, ...section("ambience.format", 2), ...section("ambience.table", 0)];
+  const later = [...empty, ...section("ambience.format", 3), ...section("ambience.table", 0)];
   await expect(loadImage(Uint8Array.from(empty))).rejects.toThrow("not an Ambience image");
-  await expect(loadImage(Uint8Array.from(later))).rejects.toThrow("has format 2");
+  await expect(loadImage(Uint8Array.from(later))).rejects.toThrow("has format 3");
 });

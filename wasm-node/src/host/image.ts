@@ -8,7 +8,7 @@ import { summaryOf } from "../replacement.ts";
 import { Cursor, sectionsOf } from "./sections.ts";
 import { compileSwappable, type SwappableModule } from "./swappable.ts";
 
-const FORMAT = 1;
+const FORMATS = [1, 2];
 const CUSTOM_SECTION = 0;
 /** In a table's head. */
 const [NODE_AT, IDENTITY_AT, IDENTITY_END, GROUP_COUNT_AT] = [4, 8, 40, 68];
@@ -29,8 +29,9 @@ export async function loadImage(bytes: Uint8Array): Promise<WasmImage> {
   const [format] = named("ambience.format");
   const [table] = named("ambience.table");
   if (!format || !table) throw new Error("This file is not an Ambience image.");
-  if (format[0] !== FORMAT) {
-    throw new Error(`This image has format ${format[0]}, and this version runs format ${FORMAT}.`);
+  if (!FORMATS.some((known) => known === format[0])) {
+    const known = FORMATS.join(" and ");
+    throw new Error(`This image has format ${format[0]}, and this version runs formats ${known}.`);
   }
   const [list] = named("ambience.revoked");
   if (!list) throw new Error("This image is from an earlier Ambience. Build it again.");

@@ -22,7 +22,7 @@ import {
 } from "../node-parts.ts";
 import { finishGroup, hasFibers } from "./group.ts";
 
-const FORMAT = 1;
+const FORMAT = 2;
 const KERNEL_STACK = 4 * 1024;
 /** On top of every stack: `long double` is twice as wide as a board's, and so `%f` needs 8 KiB. */
 const STACK_MARGIN = 12 * 1024;
