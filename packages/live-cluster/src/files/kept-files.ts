@@ -1,5 +1,5 @@
-import { closeSync, constants, mkdirSync, openSync } from "node:fs";
-import { join } from "node:path";
+import { closeSync, constants, fsyncSync, mkdirSync, openSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { openNamelessFile } from "./nameless-file.ts";
 
 /** The open files that outlast a node's processes and its images. Hosts borrow the descriptors. */
@@ -42,7 +42,22 @@ export class KeptFiles {
 
   #create(name: string): number {
     if (this.#folder === undefined) return openNamelessFile();
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    return openSync(join(this.#folder, name), constants.O_RDWR | constants.O_CREAT, 0o600);
+    const file = resolve(this.#folder, name);
+    const firstMade = mkdirSync(dirname(file), { recursive: true, mode: 0o700 }) ?? file;
+    const descriptor = openSync(file, constants.O_RDWR | constants.O_CREAT, 0o600);
+    // Syncing a file does not make its name outlast a power cut, nor that of a new folder above it.
+    for (let made = file; made.length >= firstMade.length; made = dirname(made)) {
+      syncFolder(dirname(made));
+    }
+    return descriptor;
+  }
+}
+
+function syncFolder(folder: string): void {
+  const descriptor = openSync(folder, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
 }
