@@ -29,7 +29,7 @@ export {
 } from "./live/browser-wiring.ts";
 export { greetBoard, greetXBee } from "./live/greeters.ts";
 export * from "./live/links/index.ts";
-export { LiveNode } from "./live/live-node.ts";
+export { LiveNode, REBOOT_MILLISECONDS } from "./live/live-node.ts";
 export { LiveOwner } from "./live/live-owner.ts";
 export { SerialLine } from "./live/serial-line.ts";
 export type { GroupMetrics, HeapUse, NodeMetrics } from "./metrics.ts";

@@ -13,7 +13,7 @@ import { type Replacement, replacementOf } from "../replacement.ts";
 import { Guests } from "./guests.ts";
 
 /** A timer may fire a little early. */
-const REBOOT_MILLISECONDS = LEAST_DOWN_MICROS / 1000 + 10;
+export const REBOOT_MILLISECONDS = LEAST_DOWN_MICROS / 1000 + 10;
 /** How long a busy node keeps the thread before sockets and timers get their turn. */
 const SLICE_MICROS = 10_000;
 /** `setTimeout` fires at once for more than this. */

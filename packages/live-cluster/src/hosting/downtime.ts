@@ -1,7 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { REBOOT_MILLISECONDS } from "@ambience/wasm-node";
 
-/**
- * `least_downtime` of kernel/node/port.hpp, between two lives of a node. Its callers count on it to
- * tell which calls the earlier life cannot have run. A timer may fire a little early.
- */
-export const stayDown = () => sleep(110);
+/** Between two lives of a node. Its callers count on it to tell what the first cannot have run. */
+export const stayDown = () => sleep(REBOOT_MILLISECONDS);
