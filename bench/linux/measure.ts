@@ -1,6 +1,6 @@
 // Calls on a `linux` node, beside a Unix socket, gRPC and iceoryx.
 
-import { ratios } from "../harness/rounds.ts";
+import { median, ratios } from "../harness/rounds.ts";
 import type { Figure, Suite } from "../harness/suite.ts";
 import { type Entry, entry, fastest, latenciesOf, placed, takeTurns } from "./contest.ts";
 import { type BenchNode, withNode } from "./node.ts";
@@ -65,11 +65,10 @@ const latency = (each: Entry): Figure => ({
   values: latenciesOf(each),
 });
 
-const processorUse = ({ label, runs }: Entry): Figure => ({
-  label: `${label}: processor use`,
-  unit: "% of a core",
-  values: runs.map(({ busyMicros, micros }) => (100 * busyMicros) / micros),
-});
+function latencyAndUse(each: Entry): Figure {
+  const use = median(each.runs.map(({ busyMicros, micros }) => (100 * busyMicros) / micros));
+  return { ...latency(each), label: `${each.label} (processor use ${Math.round(use)}%)` };
+}
 
 function figuresOf(all: ReturnType<typeof entriesOf>): Figure[] {
   const { direct, ipc, unpinned, iceoryx, socket, pollingSocket, grpc, grpcStream } = all;
@@ -89,13 +88,10 @@ function figuresOf(all: ReturnType<typeof entriesOf>): Figure[] {
         ]
       : []),
     ...[...direct, ...all.floor].map(latency),
-    ...[...ipc, ...unpinned, ...iceoryx, ...socket, ...pollingSocket].flatMap((each) => [
-      latency(each),
-      processorUse(each),
-    ]),
-    ...[grpc, grpcStream, largeIpc, largePlain, largeSocket, rewrittenIpc, rewrittenSocket].map(
-      (entries) => latency(fastest(entries)),
-    ),
+    ...[ipc, unpinned, iceoryx, socket, pollingSocket, largeIpc, largePlain, rewrittenIpc]
+      .flat()
+      .map(latencyAndUse),
+    ...[grpc, grpcStream, largeSocket, rewrittenSocket].map(fastest).map(latencyAndUse),
   ];
 }
 
