@@ -25,6 +25,7 @@ try {
   await studio.openFile("interfaces/greenhouse.lidl");
   await studio.openFile("services/thermostat/thermostat.cpp");
   await studio.code.getByText("co_await").first().waitFor();
+  await page.getByText("clangd is ready").waitFor({ timeout: 60_000 });
   const drivers = studio.group("drivers");
   await studio.carry(studio.title(studio.service("thermostat")), drivers, { x: 4, y: 60 });
   await page.screenshot({ path, animations: "disabled" });
