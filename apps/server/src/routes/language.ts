@@ -51,9 +51,13 @@ export async function languageRoutes(
   });
 }
 
+/** A megabyte, so all sessions share it. */
+let kernel: SessionOptions["kernel"] | undefined;
+
 /** Loaded here, so that the first page does not wait for it. */
 async function openSession(options: Omit<SessionOptions, "kernel">) {
   const { LanguageSession } = await import("../language/session.ts");
   const { readKernelSources } = await import("@ambience/image-builder/editing");
-  return new LanguageSession({ ...options, kernel: readKernelSources() });
+  kernel ??= readKernelSources();
+  return new LanguageSession({ ...options, kernel });
 }
