@@ -4,8 +4,9 @@ import { Workbench } from "./workbench.ts";
 
 const bench = await Workbench.open();
 
-// In 5995, the owner calls a board whose kernel has no memory left.
-test.for([1, 2, 3, 4, 5, 6, 7, 8, 5995])("seed %i keeps every rule", async (seed) => {
+// In 2344, a link drops every frame of some slots. In 5995, the owner calls a board whose kernel has
+// no memory left.
+test.for([1, 2, 3, 4, 5, 6, 7, 8, 2344, 5995])("seed %i keeps every rule", async (seed) => {
   const { problems } = await runSeed(bench, seed);
   expect(problems, describeFailure(seed, problems)).toEqual([]);
 });

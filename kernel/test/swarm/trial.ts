@@ -153,7 +153,12 @@ export class Trial {
       this.#contacts.set(end, (this.#contacts.get(end) ?? new Set()).add(head.getUint32(8, true)));
     }
     if (head.getUint8(1) !== REQUEST_FRAME || head.getUint32(12, true) !== senderId) return;
-    this.#slots.get(from)?.add(`${head.getUint32(8, true)} ${head.getUint16(6, true)}`);
+    // Slots are numbered from 0, and a full link may have dropped every frame of the lower ones.
+    for (let slot = head.getUint16(6, true); slot >= 0; slot--) {
+      const [slots, name] = [this.#slots.get(from), `${head.getUint32(8, true)} ${slot}`];
+      if (!slots || slots.has(name)) break;
+      slots.add(name);
+    }
   }
 }
 
